@@ -1,0 +1,1 @@
+"""A translation benchmark that lives in a GitHub repository."""

@@ -1,0 +1,3 @@
+from transjury.cli import main
+
+main()

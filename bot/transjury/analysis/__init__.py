@@ -1,0 +1,1 @@
+"""Totals derived from the stored facts, shared by the bot, the CLI and the dashboard."""

@@ -1,0 +1,1 @@
+"""Frozen records and the parsers of what people type. No I/O."""

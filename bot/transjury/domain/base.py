@@ -1,0 +1,34 @@
+"""What all records share."""
+
+import hashlib
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, StringConstraints
+
+# Ids become file names and issue markers.
+Id = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]{0,119}$")]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)
+
+
+class Record(Model):
+    """A stored fact."""
+
+    format: Literal[1] = 1
+
+
+class Person(Model):
+    """A GitHub account. Logins can change hands, so `id` decides; imported people have none."""
+
+    login: str
+    id: int | None = None
+
+    @property
+    def key(self) -> str:
+        return f"login:{self.login.casefold()}" if self.id is None else f"id:{self.id}"
+
+
+def digest(*parts: str) -> str:
+    return hashlib.blake2b("\0".join(parts).encode(), digest_size=8).hexdigest()

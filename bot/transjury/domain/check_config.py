@@ -1,0 +1,7 @@
+"""The `checks` section of `config.yaml`."""
+
+from transjury.domain.base import Model
+
+
+class CheckConfig(Model):
+    pass

@@ -1,0 +1,64 @@
+"""`config.yaml`: qebench's four keys, and a default for everything else."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, NonNegativeInt, StringConstraints, field_validator
+
+from transjury.domain.base import Model
+from transjury.domain.check_config import CheckConfig
+from transjury.domain.judging import JudgeConfig
+from transjury.domain.run_config import Budget, ModelConfig, Schedule
+
+LanguageCode = Annotated[
+    str, StringConstraints(to_lower=True, pattern=r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*$")
+]
+
+
+class LanguagePair(Model):
+    source: LanguageCode = "en"
+    target: LanguageCode = "zh-cn"
+
+
+class Targets(Model):
+    terms: NonNegativeInt = 500
+    sentences: NonNegativeInt = 100
+    paragraphs: NonNegativeInt = 30
+
+
+class Voting(Model):
+    """People are listed by login or by numeric id, which survives a rename."""
+
+    open_pairs: Annotated[int, Field(ge=0, le=500)] = 10
+    votes_per_pair: Annotated[int, Field(ge=1, le=100)] = 1
+    grace_minutes: NonNegativeInt = 60
+    second_voter_share: Annotated[float, Field(ge=0, le=1)] = 0.2
+    second_voter_hours: NonNegativeInt = 48
+    voters: Literal["anyone", "collaborators"] | tuple[int | str, ...] = "anyone"
+    min_account_days: NonNegativeInt = 30
+    excluded: tuple[int | str, ...] = ()
+
+
+class Config(Model):
+    language_pair: LanguagePair = LanguagePair()
+    glossary_path: str | None = None
+    domains: Annotated[tuple[str, ...], Field(min_length=1)] = ("general",)
+    targets: Targets = Targets()
+    voting: Voting = Voting()
+    models: dict[str, ModelConfig] = Field(default_factory=dict)
+    budget: Budget = Budget()
+    schedule: Schedule = Schedule()
+    checks: CheckConfig = CheckConfig()
+    judge: JudgeConfig = JudgeConfig()
+
+    @field_validator("domains")
+    @classmethod
+    def _fit_a_dropdown(cls, domains: tuple[str, ...]) -> tuple[str, ...]:
+        seen: set[str] = set()
+        for domain in domains:
+            folded = domain.casefold()
+            if folded in seen:
+                raise ValueError(f"{domain!r} is listed twice")
+            if folded == "none" or "," in domain or not domain.strip():
+                raise ValueError(f"{domain!r} cannot be an option in an issue form")
+            seen.add(folded)
+        return domains

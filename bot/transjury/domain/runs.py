@@ -1,0 +1,16 @@
+"""What a benchmark run leaves behind, besides its outputs."""
+
+from pydantic import AwareDatetime
+
+from transjury.domain.base import Id, Person, Record
+
+
+class Run(Record):
+    """One `benchmark` command. A trial compares a pull request's files and enters no rating."""
+
+    id: Id
+    words: str
+    systems: tuple[str, ...]
+    started: AwareDatetime
+    author: Person | None = None
+    trial: bool = False

@@ -1,0 +1,1 @@
+"""What the bot does on GitHub, one behaviour a file."""

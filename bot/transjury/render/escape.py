@@ -1,0 +1,59 @@
+"""Text that stays text on GitHub: no mention, link, emoji, math or markup comes alive.
+
+GitHub's filters skip whatever is inside a code element, and unlike a fence it wraps on a phone.
+"""
+
+import html
+import re
+from collections.abc import Iterable, Sequence
+
+from rapidfuzz.distance import Indel
+
+Span = tuple[str, bool]
+# A run of Latin, Greek, Cyrillic or Arabic letters is marked whole; other scripts by character.
+_TOKEN = re.compile(r"[0-9A-Za-z\u00c0-\u06ff]+|.", re.DOTALL)
+_INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
+
+
+def inline(text: object) -> str:
+    """One line of text, safe in a Markdown sentence or table cell."""
+    line = _visible(" ".join(str(text).split()))
+    # Markdown is still parsed between inline tags, so its punctuation becomes entities.
+    escaped = re.sub(r"[!-+<>@\[-`{-~:]|(?<=www)\.", lambda mark: f"&#{ord(mark[0])};", line)
+    return f"<code>{escaped}</code>" if line else ""
+
+
+def block(text: str | Sequence[Span]) -> str:
+    """Any text, exactly, as an HTML block. It needs a blank line before and after."""
+    spans = [(text, False)] if isinstance(text, str) else text
+    lines: list[list[Span]] = [[]]
+    for piece, marked in spans:
+        first, *rest = piece.split("\n")
+        lines[-1].append((first, marked))
+        lines += [[(part, marked)] for part in rest]
+    return '<blockquote dir="auto">' + "<br>".join(map(_line, lines)) + "</blockquote>"
+
+
+def differences(a: str, b: str) -> tuple[list[Span], list[Span]]:
+    """Both texts in pieces, each flagged when the other text lacks it."""
+    left, right = _TOKEN.findall(a), _TOKEN.findall(b)
+    steps = Indel.opcodes(left, right)
+    return (
+        _spans((left[s.src_start : s.src_end], s.tag != "equal") for s in steps),
+        _spans((right[s.dest_start : s.dest_end], s.tag != "equal") for s in steps),
+    )
+
+
+def _spans(pieces: Iterable[tuple[list[str], bool]]) -> list[Span]:
+    return [("".join(tokens), marked) for tokens, marked in pieces if tokens]
+
+
+def _line(spans: list[Span]) -> str:
+    pieces = ((html.escape(_visible(text), quote=False), marked) for text, marked in spans if text)
+    inner = "".join(f"<b><ins>{text}</ins></b>" if marked else text for text, marked in pieces)
+    return f"<code>{inner}</code>" if inner else ""
+
+
+def _visible(text: str) -> str:
+    """Control characters could end the block or reorder the page, so show their code points."""
+    return _INVISIBLE.sub(lambda mark: f"⟨U+{ord(mark[0]):04X}⟩", text)

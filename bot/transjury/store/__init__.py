@@ -1,0 +1,126 @@
+"""The files of one benchmark. Nothing else knows where a fact is kept."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from transjury.domain.base import digest
+from transjury.domain.config import Config
+from transjury.domain.entries import ENTRY_TYPES, Entry, EntryFile, EntryType
+from transjury.domain.errors import DamagedFileError, UserError
+from transjury.domain.glossary import Glossary
+from transjury.domain.judging import JudgeScore
+from transjury.domain.judgments import Judgment, Pair
+from transjury.domain.outputs import Output, System
+from transjury.domain.requests import Report, Request
+from transjury.domain.runs import Run
+from transjury.domain.scores import Scores
+from transjury.domain.translations import Exercise, Explanation, Translation
+from transjury.store.files import read_json, read_text, read_yaml, write_json
+from transjury.store.shelf import Shelf
+
+
+class Store:
+    """Reads go to the disk every time, so they follow the checkout as it moves."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.config_path = root / "config.yaml"
+        self.glossary_path = root / "data" / "glossary.json"
+        self.prompts_folder = root / "prompts"
+        self.suite_folder = root / "evals"
+        self.results_folder = results = root / "results"
+        self.requests = Shelf(results / "requests", Request, sharded=True)
+        self.reports = Shelf(results / "reports", Report, sharded=True)
+        self.runs = Shelf(results / "runs", Run, sharded=True)
+        self.systems = Shelf(results / "systems", System)
+        self.outputs = Shelf(results / "model-outputs", Output)
+        self.scores = Shelf(results / "scores", Scores)
+        self.judge_scores = Shelf(results / "judge-scores", JudgeScore, sharded=True)
+        self.pairs = Shelf(results / "pairs", Pair)
+        self.judgments = Shelf(results / "judgments", Judgment, sharded=True)
+        self.exercises = Shelf(results / "exercises", Exercise, sharded=True)
+        self.translations = Shelf(results / "translations", Translation, sharded=True)
+        self.explanations = Shelf(results / "explanations", Explanation, sharded=True)
+
+    def shelves(self) -> list[Shelf[Any]]:
+        return [value for value in vars(self).values() if isinstance(value, Shelf)]
+
+    def config(self) -> Config:
+        if not self.config_path.exists():
+            raise UserError(
+                f"{self.root.resolve()} is not a benchmark: it has no config.yaml. "
+                "Pass --root DIR, or start one with 'transjury init DIR'."
+            )
+        return read_yaml(self.config_path, Config)
+
+    def glossary(self) -> Glossary:
+        """The snapshot, which is empty until the glossary has been fetched."""
+        exists = self.glossary_path.exists()
+        return read_json(self.glossary_path, Glossary) if exists else Glossary()
+
+    def save_glossary(self, glossary: Glossary) -> None:
+        self.glossary()  # a damaged file is reported, never overwritten
+        write_json(self.glossary_path, glossary)
+
+    def prompt_names(self) -> list[str]:
+        return sorted(path.stem for path in self.prompts_folder.glob("*.txt"))
+
+    def prompt(self, name: str) -> str:
+        return read_text(self.prompts_folder / f"{name}.txt")
+
+    def entry_files(self) -> list[Path]:
+        folders = (self._entry_folder(entry_type) for entry_type in ENTRY_TYPES)
+        return [path for folder in folders for path in sorted(folder.rglob("*.json"), key=str)]
+
+    def read_entry_file(self, path: Path) -> tuple[Entry, ...]:
+        return read_json(path, EntryFile).entries
+
+    def write_entry_file(self, path: Path, entries: Iterable[Entry]) -> None:
+        write_json(path, EntryFile(entries=tuple(entries)))
+
+    def entries(self) -> dict[str, Entry]:
+        entries: dict[str, Entry] = {}
+        for path in self.entry_files():
+            for entry in self.read_entry_file(path):
+                if entries.setdefault(entry.id, entry) is not entry:
+                    raise DamagedFileError(f"{path}: the id {entry.id} is used twice")
+        return entries
+
+    def entry_path(self, entry: Entry) -> Path:
+        """The file of an entry that came on its own, through a form."""
+        return self._entry_folder(entry.type) / digest(entry.id)[0] / f"{entry.id}.json"
+
+    def add_seeded(self, name: str, entries: Iterable[Entry]) -> None:
+        """Append new entries to the `_seed_NAME.json` of their type."""
+        entries = list(entries)
+        for entry_type in ENTRY_TYPES:
+            if new := [entry for entry in entries if entry.type == entry_type]:
+                path = self._entry_folder(entry_type) / f"_seed_{name}.json"
+                old = self.read_entry_file(path) if path.exists() else ()
+                self.write_entry_file(path, [*old, *new])
+
+    def update_entries(self, changed: Iterable[Entry]) -> None:
+        """Rewrite entries in the files that hold them."""
+        by_id = {entry.id: entry for entry in changed}
+        for path in self.entry_files():
+            old = self.read_entry_file(path)
+            if (new := tuple(by_id.get(entry.id, entry) for entry in old)) != old:
+                self.write_entry_file(path, new)
+
+    def latest_report(self, request: str) -> Report | None:
+        reports = self.reports.under(request)
+        return max(reports, key=lambda report: (report.final, report.at), default=None)
+
+    def add_report(self, report: Report) -> None:
+        name = "final" if report.final else digest(report.at.isoformat(), report.markdown)
+        self.reports.add(f"{report.request}/{name}", [report])
+
+    def pending_requests(self) -> list[Request]:
+        """Accepted commands with no final report, oldest first."""
+        names = (name for name in self.requests.names() if f"{name}/final" not in self.reports)
+        pending = (request for name in names for request in self.requests.get(name))
+        return sorted(pending, key=lambda request: (request.at, request.id))
+
+    def _entry_folder(self, entry_type: EntryType) -> Path:
+        return self.root / "data" / f"{entry_type}s"

@@ -1,0 +1,1 @@
+"""Pure scoring: values in, values out. Import the submodule you need."""
