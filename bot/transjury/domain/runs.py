@@ -14,3 +14,9 @@ class Run(Record):
     started: AwareDatetime
     author: Person | None = None
     trial: bool = False
+
+
+class Batch(Record):
+    """Calls handed to a vendor's batch API, to be collected by a later run."""
+
+    id: Id

@@ -13,8 +13,10 @@ from transjury.domain.judging import JudgeScore
 from transjury.domain.judgments import Judgment, Pair
 from transjury.domain.outputs import Output, System
 from transjury.domain.requests import Report, Request
-from transjury.domain.runs import Run
+from transjury.domain.runs import Batch, Run
 from transjury.domain.scores import Scores
+from transjury.domain.spending import Spend
+from transjury.domain.suites import SuiteRun
 from transjury.domain.translations import Exercise, Explanation, Translation
 from transjury.store.files import read_json, read_text, read_yaml, write_json
 from transjury.store.shelf import Shelf
@@ -33,6 +35,10 @@ class Store:
         self.requests = Shelf(results / "requests", Request, sharded=True)
         self.reports = Shelf(results / "reports", Report, sharded=True)
         self.runs = Shelf(results / "runs", Run, sharded=True)
+        self.batches = Shelf(results / "batches", Batch)
+        self.spending = Shelf(results / "spending", Spend)
+        self.journal = Shelf(results / ".journal", Output)
+        self.suite_history = Shelf(results / "suite-history", SuiteRun, sharded=True)
         self.systems = Shelf(results / "systems", System)
         self.outputs = Shelf(results / "model-outputs", Output)
         self.scores = Shelf(results / "scores", Scores)
