@@ -1,8 +1,12 @@
 """The clock and the variables of GitHub Actions."""
 
 import os
+import platform
+from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
+
+from transjury.domain.base import digest
 
 
 def now() -> datetime:
@@ -20,3 +24,26 @@ def set_output(name: str, value: str) -> None:
     if path := os.environ.get("GITHUB_OUTPUT"):
         with Path(path).open("a", encoding="utf-8") as outputs:
             outputs.write(f"{name}={value}\n")
+
+
+def run_name() -> str:
+    """Who holds a lease: this Actions run, or else this process."""
+    return os.environ.get("GITHUB_RUN_ID") or f"{_machine()}:{os.getpid()}"
+
+
+def has_finished(holder: str, actions_run_finished: Callable[[str], bool]) -> bool:
+    """Whether a lease's holder is known to be gone. If we cannot tell, its term has to run out."""
+    machine, _, process = holder.rpartition(":")
+    if not machine:
+        return actions_run_finished(holder)
+    if machine != _machine() or os.name != "posix":
+        return False
+    try:
+        os.kill(int(process), 0)
+    except OSError as error:
+        return isinstance(error, ProcessLookupError)
+    return False
+
+
+def _machine() -> str:
+    return digest(platform.node())

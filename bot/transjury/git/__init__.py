@@ -1,0 +1,171 @@
+"""The checkout and its remote. A fact is safe only once it has been pushed."""
+
+import random
+import re
+import subprocess
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from transjury.domain.errors import UserError
+
+FACT_FOLDERS = ("data", "results")
+_MOST_LOST_RACES = 40
+_MOST_REFUSALS = 3
+_TIMEOUT_SECONDS = 300
+_SETTINGS = (
+    "user.name=github-actions[bot]",
+    "user.email=41898282+github-actions[bot]@users.noreply.github.com",
+    "core.quotePath=false",
+    "maintenance.auto=false",
+)
+
+
+class GitError(UserError):
+    pass
+
+
+def git(folder: Path, *words: str, stdin: str = "") -> str:
+    settings = [word for setting in _SETTINGS for word in ("-c", setting)]
+    try:
+        done = subprocess.run(
+            ["git", *settings, *words],
+            cwd=folder,
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=_TIMEOUT_SECONDS,
+            check=False,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise GitError(f"git {words[0]} did not run: {error}") from None
+    if done.returncode:
+        reason = re.sub(r"://[^/\s]*@", "://", done.stderr.strip())
+        raise GitError(f"git {words[0]} failed in {folder}: {reason}")
+    return done.stdout.rstrip("\n")
+
+
+class Repository:
+    """HEAD only ever moves to a commit that the remote has."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.branch = git(root, "branch", "--show-current")
+        if not self.branch:
+            raise GitError(f"{root} is not on a branch; check out the default branch by name.")
+        self._upstream = f"refs/remotes/origin/{self.branch}"
+
+    def head(self) -> str:
+        return git(self.root, "rev-parse", "HEAD")
+
+    def require_clean(self) -> None:
+        """Refuse to mix a person's unfinished work into the bot's commits."""
+        changed = git(self.root, "status", "--porcelain", "--untracked-files=no")
+        new = git(self.root, "ls-files", "--others", "--exclude-standard", "--", *FACT_FOLDERS)
+        if changed or new:
+            first = (changed[3:] or new).partition("\n")[0]
+            raise GitError(f"There are uncommitted changes, such as {first}. Commit and push them.")
+
+    def fetch(self) -> str:
+        git(self.root, "fetch", "-q", "origin", f"+refs/heads/{self.branch}:{self._upstream}")
+        return git(self.root, "rev-parse", self._upstream)
+
+    def pull(self) -> None:
+        self._advance_to(self.fetch())
+
+    def publish(self, message: str, write: Callable[[], object]) -> bool:
+        """Commit and push what `write` changes, calling it afresh whenever the branch has moved."""
+
+        def attempt() -> bool:
+            try:
+                write()
+                return self._push_changes(message)
+            finally:
+                self._discard_changes()
+
+        return self._until_pushed(attempt)
+
+    def publish_new(self, message: str) -> bool:
+        """Commit and push what is already on disk. The files stay, whatever happens."""
+        return self._until_pushed(lambda: self._push_changes(message))
+
+    def propose(self, branch: str, message: str, path: Path, write: Callable[[], object]) -> None:
+        """Make `branch` the present head plus the one file that `write` makes."""
+        mirror = f"refs/remotes/origin/{branch}"
+        parents = ["HEAD"]
+        if git(self.root, "ls-remote", "origin", f"refs/heads/{branch}"):
+            git(self.root, "fetch", "-q", "origin", f"+refs/heads/{branch}:{mirror}")
+            parents.insert(0, mirror)
+        try:
+            write()
+            self._stage()
+            file = str(path.relative_to(self.root))
+            if git(self.root, "diff", "--cached", "--name-only", parents[0], "--", file):
+                commit = self._commit(message, parents)
+                git(self.root, "push", "-q", "origin", f"{commit}:refs/heads/{branch}")
+        finally:
+            self._discard_changes()
+
+    def _until_pushed(self, attempt: Callable[[], bool]) -> bool:
+        refusals = 0
+        for race in range(_MOST_LOST_RACES):
+            try:
+                return attempt() or race > 0
+            except _RejectedError as rejection:
+                reason = str(rejection)
+            time.sleep(random.uniform(0, min(0.02 * 2**race, 1)))
+            if (latest := self.fetch()) != self.head():
+                self._advance_to(latest)
+            elif (refusals := refusals + 1) == _MOST_REFUSALS:
+                break
+        raise GitError(
+            f"Could not push to {self.branch}. The workflow needs 'contents: write', and a "
+            f"protected branch needs the TRANSJURY_TOKEN secret. {reason}"
+        )
+
+    def _push_changes(self, message: str) -> bool:
+        if not self._stage():
+            return False
+        commit = self._commit(message, ["HEAD"])
+        try:
+            git(self.root, "push", "-q", "origin", f"{commit}:refs/heads/{self.branch}")
+        except GitError as error:
+            raise _RejectedError(str(error)) from None
+        git(self.root, "reset", "-q", "--soft", commit)
+        return True
+
+    def _stage(self) -> list[str]:
+        if folders := [name for name in FACT_FOLDERS if (self.root / name).is_dir()]:
+            git(self.root, "add", "--all", "--", *folders, ":(exclude)*.partial")
+        return self._changed("--cached")
+
+    def _commit(self, message: str, parents: list[str]) -> str:
+        options = [word for parent in parents for word in ("-p", parent)]
+        return git(self.root, "commit-tree", git(self.root, "write-tree"), *options, stdin=message)
+
+    def _discard_changes(self) -> None:
+        self._restore("HEAD", self._stage())
+
+    def _advance_to(self, commit: str) -> None:
+        if commit == self.head():
+            return
+        if git(self.root, "rev-list", "-1", f"{commit}..HEAD"):
+            raise GitError(f"{self.branch} has commits that origin lacks. Push them first.")
+        if ours := set(self._changed("--cached")):
+            # Two writers named the same fact, and the first to push it wins.
+            self._restore(commit, sorted(ours.intersection(self._changed("HEAD", commit))))
+        git(self.root, "merge", "-q", "--ff-only", commit)
+
+    def _changed(self, *revisions: str) -> list[str]:
+        options = ("--name-only", "--no-renames", "--relative", "-z")
+        return git(self.root, "diff", *options, *revisions, "--", *FACT_FOLDERS).split("\0")[:-1]
+
+    def _restore(self, source: str, paths: list[str]) -> None:
+        if paths:
+            options = ("--staged", "--worktree", "--pathspec-from-file=-", "--pathspec-file-nul")
+            git(self.root, "restore", f"--source={source}", *options, stdin="\0".join(paths))
+
+
+class _RejectedError(Exception):
+    pass
