@@ -1,10 +1,36 @@
 """Regression suites: the compact history that is committed."""
 
+from typing import Literal
+
 from pydantic import AwareDatetime
 
-from transjury.domain.base import Id, Record
+from transjury.domain.base import Id, Model, Record
+
+Status = Literal["passed", "failed", "error", "skipped"]
+ORIGINAL = "original"  # the instruction that a case brings itself
+
+
+class CaseOutcome(Model):
+    """One case under one instruction. `error` and `skipped` are neither a pass nor a fail."""
+
+    case: str
+    instruction: str = ORIGINAL
+    status: Status
+    model: str = ""
+    score: float | None = None
+    note: str = ""
 
 
 class SuiteRun(Record):
+    """`known` names every case that the suite held, whether it ran or not."""
+
     id: Id
     at: AwareDatetime
+    words: str = ""
+    scheduled: bool = False
+    outcomes: tuple[CaseOutcome, ...] = ()
+    known: tuple[str, ...] = ()
+    cost: float | None = None
+
+    def count(self, status: Status) -> int:
+        return sum(outcome.status == status for outcome in self.outcomes)
