@@ -37,7 +37,9 @@ class Store:
         self.runs = Shelf(results / "runs", Run, sharded=True)
         self.batches = Shelf(results / "batches", Batch)
         self.spending = Shelf(results / "spending", Spend)
-        self.journal = Shelf(results / ".journal", Output)
+        self.journal = Shelf(results / ".journal" / "outputs", Output)
+        self.unsaved_spending = Shelf(results / ".journal" / "spending", Spend)
+        self.spending_lock = results / ".journal" / "lock"
         self.suite_history = Shelf(results / "suite-history", SuiteRun, sharded=True)
         self.systems = Shelf(results / "systems", System)
         self.outputs = Shelf(results / "model-outputs", Output)
@@ -93,9 +95,9 @@ class Store:
                     raise DamagedFileError(f"{path}: the id {entry.id} is used twice")
         return entries
 
-    def entry_path(self, entry: Entry) -> Path:
+    def entry_path(self, entry_type: EntryType, entry_id: str) -> Path:
         """The file of an entry that came on its own, through a form."""
-        return self._entry_folder(entry.type) / digest(entry.id)[0] / f"{entry.id}.json"
+        return self._entry_folder(entry_type) / digest(entry_id)[0] / f"{entry_id}.json"
 
     def add_seeded(self, name: str, entries: Iterable[Entry]) -> None:
         """Append new entries to the `_seed_NAME.json` of their type."""
