@@ -1,0 +1,37 @@
+"""Why a call has no answer. A message is plain text, and never holds a key."""
+
+
+class ProviderError(Exception):
+    """This call failed, and others may still succeed."""
+
+
+class FatalError(ProviderError):
+    """No call to this model can succeed: a bad key, an unknown model, no credit."""
+
+
+class NotFoundError(FatalError):
+    """The server has no such model, batch or endpoint."""
+
+
+class ForbiddenError(FatalError):
+    """The key is valid, but may not do this."""
+
+
+class LostReplyError(ProviderError):
+    """The server took the call and may bill it, but no usable reply came. Never sent again."""
+
+
+class TransientError(ProviderError):
+    """The same call may succeed in a moment."""
+
+    def __init__(self, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class RateLimitError(TransientError):
+    """The server wants fewer calls, and did nothing with this one."""
+
+
+class StoppedError(ProviderError):
+    """The call was not sent, because the run is ending."""

@@ -1,0 +1,114 @@
+"""OpenAI's Chat Completions and Batch API, which Gemini and most local servers also speak."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping
+from datetime import date
+from typing import Any
+
+import openai
+
+from transjury_providers.calls import Call, Model, Reply, Status, Usage
+from transjury_providers.errors import FatalError, ProviderError
+from transjury_providers.prices import cost
+from transjury_providers.sdk import CHECK_TIMEOUT_SECONDS, TIMEOUT, SdkProvider
+
+_STATUS: dict[str, Status] = {"stop": "ok", "length": "truncated"}
+_ENDED = ("completed", "failed", "expired", "cancelled")
+_FIRST_WITH_BREAKPOINTS = (5, 6)
+
+
+class OpenAIChat(SdkProvider):
+    def __init__(self, model: Model, url: str, key: str) -> None:
+        super().__init__(model, key, openai)
+        self._api = openai.OpenAI(api_key=key, base_url=url, max_retries=0, timeout=TIMEOUT)
+        self._is_openai = model.provider == "openai" and model.base_url is None
+        if not self._is_openai:
+            self._api.organization = self._api.project = None
+
+    def check(self, today: date) -> None:
+        with self._errors():
+            found = self._api.models.retrieve(self._model.id, timeout=CHECK_TIMEOUT_SECONDS)
+            if found.shutdown_date and found.shutdown_date[:10] <= today.isoformat():
+                raise FatalError(f"{self._model.id} was retired on {found.shutdown_date[:10]}.")
+
+    def send(self, call: Call) -> Reply:
+        body = self._body(call)
+        required = {name: body.pop(name) for name in ("model", "messages")}
+        with self._errors():
+            raw = self._api.chat.completions.with_raw_response.create(**required, extra_body=body)
+            return self._reply(raw.http_response.json())
+
+    def submit(self, calls: Mapping[str, Call]) -> str:
+        request = {"method": "POST", "url": "/v1/chat/completions"}
+        lines = (request | {"custom_id": id, "body": self._body(c)} for id, c in calls.items())
+        content = "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines).encode()
+        with self._errors():
+            file = self._api.files.create(file=("calls.jsonl", content), purpose="batch")
+            return self._api.batches.create(
+                input_file_id=file.id, endpoint="/v1/chat/completions", completion_window="24h"
+            ).id
+
+    def collect(self, batch: str) -> Mapping[str, Reply | ProviderError] | None:
+        with self._errors():
+            found = self._api.batches.retrieve(batch)
+            if found.status not in _ENDED:
+                return None
+            if found.status == "failed":
+                reasons = found.errors.to_dict().get("data") if found.errors else None
+                raise ProviderError(f"The batch failed: {self._explain(reasons)}")
+            files = filter(None, (found.output_file_id, found.error_file_id))
+            content = b"\n".join(self._api.files.content(file).content for file in files)
+            lines = map(json.loads, filter(None, content.splitlines()))
+            return {line["custom_id"]: self._result(line) for line in lines}
+
+    def _result(self, line: dict[str, Any]) -> Reply | ProviderError:
+        response = line.get("response") or {}
+        if response.get("status_code") == 200:
+            return self._reply(response["body"], batch=True)
+        return ProviderError(f"In the batch: {self._explain(response.get('body') or line)}")
+
+    def _body(self, call: Call) -> dict[str, Any]:
+        limit = "max_completion_tokens" if self._is_openai else "max_tokens"
+        body = dict(self._model.parameters) | {
+            "model": self._model.id,
+            limit: self._model.max_tokens or call.max_tokens,
+        }
+        system: Any = call.system
+        if self._takes_breakpoints():
+            # The implicit breakpoint would pay to cache each call's own text, and never read it.
+            body["prompt_cache_options"] = {"mode": "explicit"}
+            if call.cacheable:
+                marker = {"prompt_cache_breakpoint": {"mode": "explicit"}}
+                system = [{"type": "text", "text": call.system} | marker]
+        if self._is_openai and call.cacheable:
+            body["prompt_cache_key"] = hashlib.sha256(call.system.encode()).hexdigest()[:32]
+        body["messages"] = [{"role": "system", "content": system}] if system else []
+        body["messages"] += [{"role": turn.role, "content": turn.text} for turn in call.turns]
+        if call.schema:
+            schema = {"name": "reply", "strict": True, "schema": call.schema}
+            body["response_format"] = {"type": "json_schema", "json_schema": schema}
+        return body
+
+    def _takes_breakpoints(self) -> bool:
+        version = re.match(r"gpt-(\d+)(?:\.(\d+))?", self._model.id) if self._is_openai else None
+        return bool(version and (int(version[1]), int(version[2] or 0)) >= _FIRST_WITH_BREAKPOINTS)
+
+    def _reply(self, completion: dict[str, Any], *, batch: bool = False) -> Reply:
+        choice = completion["choices"][0]
+        refusal = choice["message"].get("refusal")
+        status = "refused" if refusal else _STATUS.get(choice["finish_reason"], "refused")
+        text = refusal or choice["message"].get("content") or ""
+        usage = _usage(completion["usage"]) if completion.get("usage") else None
+        price = usage and cost(self._model, usage, batch=batch)
+        return Reply(self._without_key(text), status, usage, price)
+
+
+def _usage(counts: dict[str, Any]) -> Usage:
+    details = counts.get("prompt_tokens_details") or {}
+    prompt = counts["prompt_tokens"]
+    # Gemini bills thinking, but shows it only in the total.
+    output = max(counts["completion_tokens"], (counts.get("total_tokens") or 0) - prompt)
+    read, written = details.get("cached_tokens") or 0, details.get("cache_write_tokens") or 0
+    return Usage(prompt, output, read, written)

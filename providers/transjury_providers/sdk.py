@@ -1,0 +1,86 @@
+"""What the two SDKs have in common: their settings and their errors."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import httpx2
+
+from transjury_providers.calls import Model
+from transjury_providers.connection import key_variable
+from transjury_providers.errors import (
+    FatalError,
+    ForbiddenError,
+    LostReplyError,
+    NotFoundError,
+    ProviderError,
+    RateLimitError,
+    TransientError,
+)
+
+TIMEOUT = httpx2.Timeout(900, connect=10)
+CHECK_TIMEOUT_SECONDS = 20
+_OUT_OF_CREDIT = ("insufficient_quota", "credit balance", "usage limits")
+_SHORTEST_REAL_KEY = 8
+
+
+class SdkProvider:
+    def __init__(self, model: Model, key: str, sdk: Any) -> None:
+        self._model = model
+        self._key = key
+        self._sdk = sdk
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        """The SDK's error is never chained to ours: it holds the request, and so the key."""
+        try:
+            yield
+        except self._sdk.APIStatusError as error:
+            raise self._refusal(error) from None
+        except self._sdk.APIConnectionError as error:
+            if isinstance(error.__cause__, httpx2.ReadTimeout):
+                raise LostReplyError(f"No reply within {TIMEOUT.read:.0f} seconds.") from None
+            raise TransientError(f"The server of {self._model.id} cannot be reached.") from None
+        except httpx2.TransportError:
+            raise TransientError("The connection broke during a download.") from None
+        except (LookupError, TypeError, ValueError, AttributeError):
+            raise LostReplyError("The server's reply does not follow the protocol.") from None
+
+    def _without_key(self, text: str) -> str:
+        return text.replace(self._key, "[key]") if len(self._key) >= _SHORTEST_REAL_KEY else text
+
+    def _explain(self, body: object) -> str:
+        """The message in an error's body, which the vendors nest to different depths."""
+        while isinstance(body, dict | list) and body:
+            body = body[0] if isinstance(body, list) else body.get("error") or body.get("message")
+        return " ".join(self._without_key(str(body or "no reason given")).split())[:300]
+
+    def _refusal(self, error: Any) -> ProviderError:
+        status, said = error.status_code, str(error.body)
+        if status == 401 or (status == 400 and "API key" in said):  # Gemini answers 400
+            # The server's own words quote part of the key.
+            name = key_variable(self._model)
+            return FatalError(
+                f"The key in {name} was refused (HTTP {status})."
+                if name
+                else f"{self._model.id} needs a key: give it a key_variable in config.yaml."
+            )
+        message = f"HTTP {status}: {self._explain(error.body)}"
+        if status == 404:
+            return NotFoundError(message)
+        if status == 403:
+            return ForbiddenError(message)
+        if status == 402 or any(sign in said for sign in _OUT_OF_CREDIT):
+            return FatalError(message)
+        if status == 429:
+            return RateLimitError(message, _retry_after(error.response.headers))
+        if status in (408, 409) or status >= 500:
+            return TransientError(message, _retry_after(error.response.headers))
+        return ProviderError(message)
+
+
+def _retry_after(headers: httpx2.Headers) -> float | None:
+    for name, per_second in (("retry-after-ms", 1000), ("retry-after", 1)):
+        if (value := headers.get(name, "")).replace(".", "", 1).isdecimal():
+            return float(value) / per_second
+    return None
