@@ -1,0 +1,52 @@
+"""The one rule for whether a reference can be a translation of its source."""
+
+from transjury_scoring import myst
+from transjury_scoring.languages import Language, acronym_allowance, language
+
+# How many times longer or shorter than expected a reference may be, and letters of slack.
+_LEEWAY = {"term": (4.0, 12), "sentence": (2.0, 12), "paragraph": (1.8, 12)}
+_MOST_NAMED = 3
+
+
+def misalignments(
+    source: str, reference: str, entry_type: str, source_lang: str, target_lang: str
+) -> list[str]:
+    """Plain sentences, none when the pair is aligned."""
+    ours, theirs = myst.parse(source), myst.parse(reference)
+    problems = []
+    for kind, noun in (("math", "math"), ("role", "cross-reference")):
+        wanted, present = _markup(ours, kind), _markup(theirs, kind)
+        if lost := [text for key, text in wanted.items() if key not in present]:
+            problems.append(f"The reference lacks the source's {noun}: {_listed(lost)}.")
+        elif kind == "role" and (added := [v for k, v in present.items() if k not in wanted]):
+            problems.append(f"The reference has a {noun} that the source lacks: {_listed(added)}.")
+    languages = language(source_lang), language(target_lang)
+    return problems + _length(myst.prose_of(ours), myst.prose_of(theirs), entry_type, *languages)
+
+
+def _markup(blocks: list[myst.Block], kind: str) -> dict[str, str]:
+    found = {span.key: span.text for block in blocks for span in block.spans if span.kind == kind}
+    return found | {myst.math_key(b.text): b.text for b in blocks if b.kind == kind}
+
+
+def _listed(texts: list[str]) -> str:
+    named = ", ".join(myst.excerpt(text) for text in texts[:_MOST_NAMED])
+    return named + (f" and {len(texts) - _MOST_NAMED} more" if len(texts) > _MOST_NAMED else "")
+
+
+def _length(
+    source: str, reference: str, entry_type: str, source_lang: Language, target_lang: Language
+) -> list[str]:
+    factor, slack = _LEEWAY[entry_type]
+    ours, theirs = source_lang.size(source), target_lang.size(reference)
+    # An acronym on one side may be spelled out on the other.
+    if theirs > factor * (ours + acronym_allowance(source)) + slack:
+        word = "long"
+    elif ours > factor * (theirs + acronym_allowance(reference)) + slack:
+        word = "short"
+    else:
+        return []
+    return [
+        f"The reference is too {word} to translate the source: {len(reference):,} characters of "
+        f"{target_lang.name} prose for {len(source):,} of {source_lang.name}."
+    ]

@@ -1,0 +1,44 @@
+"""markdown-it, set up for MyST. It is imported only when a text has markup."""
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+
+from transjury_scoring.myst.fences import fence_rule
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_inline import StateInline
+
+# "$5 and $10", or "$5 a unit of $x$": the second sign opens something, and closes nothing.
+_MONEY = re.compile(r"\$\d[^$\\^_={}]{0,500}+(?:\$(?=\d)|(?<=\w\w )\$(?=[\w\\]))")
+
+
+@cache
+def markdown() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.amsmath import amsmath_plugin
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+    from mdit_py_plugins.footnote import footnote_plugin
+    from mdit_py_plugins.myst_blocks import myst_block_plugin
+    from mdit_py_plugins.myst_role import myst_role_plugin
+    from mdit_py_plugins.substitution import substitution_plugin
+
+    parser = MarkdownIt("commonmark", {"inline_definitions": True}).enable("table")
+    parser.use(dollarmath_plugin, double_inline=True).use(amsmath_plugin)
+    parser.use(myst_block_plugin).use(myst_role_plugin).use(substitution_plugin)
+    parser.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
+    interrupts = ["paragraph", "reference", "blockquote", "list", "footnote_def"]
+    parser.block.ruler.at("fence", fence_rule, {"alt": interrupts})
+    parser.inline.ruler.before("math_inline", "money", _money_rule)
+    # Inline text is parsed later, one block at a time, and only where it has markup.
+    return parser.disable(["math_block", "substitution_block", "inline", "text_join"])
+
+
+def _money_rule(state: "StateInline", silent: bool) -> bool:
+    if not _MONEY.match(state.src, state.pos):
+        return False
+    if not silent:
+        state.pending += "$"
+    state.pos += 1
+    return True

@@ -1,0 +1,190 @@
+"""Which blocks of a translation answer which blocks of its source.
+
+Blocks whose markup is unique and equal on both sides are pinned first. Between pins, the cheapest
+path through the two lists is found as in Gale and Church's sentence aligner, within a window, so
+that time grows with the length of the document and not with its square.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import inf, log
+
+from rapidfuzz.distance import Indel
+
+from transjury_scoring.languages import Language
+from transjury_scoring.myst.model import PROSE_KINDS, Block
+from transjury_scoring.myst.tex import math_key
+
+_WINDOW = 20
+_MOST_JOINED = 5
+# Costs, on the scale of a negative log probability.
+_UNPAIRED = 4.0
+_UNPAIRED_AT_END = 2.5
+_JOINED = 3.0
+_OTHER_KIND = 4.5
+_SENTENCE_END = re.compile(r"[。！？：；؟।]+|(?<!\b[A-Z])(?<!\.[a-z])[.!?:;]+[\"')\]”]*(?=\s|$)")
+_WORD = re.compile(r"[A-Za-z_]\w*|\d+", re.ASCII)
+_LANDMARK = re.compile(r"\d+|[A-Z][A-Za-z]+", re.ASCII)
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """One side is empty for a block with no counterpart; joined or split prose has several."""
+
+    source: tuple[Block, ...]
+    target: tuple[Block, ...]
+
+
+class _Traits:
+    def __init__(self, block: Block, language: Language) -> None:
+        self.block = block
+        self.is_prose = block.kind in PROSE_KINDS
+        self.size = language.size(block.prose) + 4 * len(block.spans)
+        self.marks = frozenset(span.key for span in block.spans)
+        self.pin = ""
+        if not self.is_prose:
+            body = math_key(block.text) if block.kind == "math" else block.text.strip()
+            label = block.options.get("label", "")
+            self.pin = f"{block.kind} {block.name} {label} {body}"
+
+    @cached_property
+    def sentences(self) -> int:
+        return sum(1 for part in _SENTENCE_END.split(self.block.prose) if len(part.strip()) > 1)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        block = self.block
+        if self.is_prose:
+            return frozenset(_LANDMARK.findall(block.prose))
+        parts = (block.name, block.argument, *block.options.values(), block.text)
+        return frozenset(_WORD.findall(" ".join(parts)))
+
+
+def align(
+    source: Sequence[Block], target: Sequence[Block], source_lang: Language, target_lang: Language
+) -> list[Match]:
+    """Every block of both documents, once, in order."""
+    if len(source) == len(target) == 1 and source[0].kind == target[0].kind:
+        return [Match(tuple(source), tuple(target))]
+    left = [_Traits(block, source_lang) for block in source]
+    right = [_Traits(block, target_lang) for block in target]
+    matches: list[Match] = []
+    i = j = 0
+    for next_i, next_j in _pins(left, right):
+        matches += _cheapest_path(left[i:next_i], right[j:next_j], at_end=False)
+        matches.append(Match((source[next_i],), (target[next_j],)))
+        i, j = next_i + 1, next_j + 1
+    return matches + _cheapest_path(left[i:], right[j:], at_end=True)
+
+
+def _pins(left: list[_Traits], right: list[_Traits]) -> Iterator[tuple[int, int]]:
+    """Prose is not pinned, as its neighbours may have been joined to it."""
+    counts = [Counter(t.pin for t in side if not t.is_prose) for side in (left, right)]
+    unique = {pin for pin, count in counts[0].items() if count == 1 == counts[1][pin]}
+    ours, theirs = ([n for n, t in enumerate(side) if t.pin in unique] for side in (left, right))
+    steps = Indel.opcodes([left[n].pin for n in ours], [right[n].pin for n in theirs])
+    for step in steps:
+        if step.tag == "equal":
+            run = ours[step.src_start : step.src_end], theirs[step.dest_start : step.dest_end]
+            yield from zip(*run, strict=True)
+
+
+def _cheapest_path(left: list[_Traits], right: list[_Traits], at_end: bool) -> list[Match]:
+    if len(left) == len(right) and all(
+        _cost([a], [b]) < _UNPAIRED for a, b in zip(left, right, strict=True)
+    ):
+        return [Match((a.block,), (b.block,)) for a, b in zip(left, right, strict=True)]
+    # rows[i][j]: the cost of the best path through i and j blocks, and its last step
+    rows: list[dict[int, tuple[float, int, int]]] = []
+    centre = 0
+    for i in range(len(left) + 1):
+        row = {} if i else {0: (0.0, 0, 0)}
+        rows.append(row)
+        last = len(right) if i == len(left) else min(len(right), centre + _WINDOW)
+        for j in range(max(centre - _WINDOW, 0 if i else 1), last + 1):
+            row[j] = min(_steps(rows, left, right, j, at_end), default=(inf, 0, 0))
+        centre = min(row, key=row.__getitem__)
+    matches = []
+    i, j = len(left), len(right)
+    while i or j:
+        _, ours, theirs = rows[i][j]
+        sides = left[i - ours : i], right[j - theirs : j]
+        matches.append(Match(*(tuple(t.block for t in side) for side in sides)))
+        i, j = i - ours, j - theirs
+    return matches[::-1]
+
+
+def _steps(
+    rows: list[dict[int, tuple[float, int, int]]],
+    left: list[_Traits],
+    right: list[_Traits],
+    j: int,
+    at_end: bool,
+) -> Iterator[tuple[float, int, int]]:
+    i = len(rows) - 1
+    if before := rows[i].get(j - 1):
+        yield before[0] + _UNPAIRED, 0, 1
+    if i and (before := rows[i - 1].get(j)):
+        yield before[0] + (_UNPAIRED_AT_END if at_end and j == len(right) else _UNPAIRED), 1, 0
+    if not (i and j):
+        return
+    if before := rows[i - 1].get(j - 1):
+        yield before[0] + _cost(left[i - 1 : i], right[j - 1 : j]), 1, 1
+    if not (left[i - 1].is_prose and right[j - 1].is_prose):
+        return
+    for count in _joinable(left, i, right[j - 1]):
+        if before := rows[i - count].get(j - 1):
+            yield before[0] + _cost(left[i - count : i], right[j - 1 : j]), count, 1
+    for count in _joinable(right, j, left[i - 1]):
+        if before := rows[i - 1].get(j - count):
+            yield before[0] + _cost(left[i - 1 : i], right[j - count : j]), 1, count
+
+
+def _joinable(side: list[_Traits], end: int, other: _Traits) -> Iterator[int]:
+    """How many blocks before `end` could be one passage that says as much as `other`."""
+    size = side[end - 1].size
+    for count in range(2, min(_MOST_JOINED, end) + 1):
+        first, second = side[end - count], side[end - count + 1]
+        size += first.size
+        if second.block.kind != "paragraph" or first.block.kind not in ("paragraph", "item"):
+            return
+        if size > 1.4 * other.size + 10:
+            return
+        yield count
+
+
+def _cost(ours: list[_Traits], theirs: list[_Traits]) -> float:
+    a, b = ours[0], theirs[0]
+    if a.is_prose != b.is_prose:
+        return inf
+    if not a.is_prose:
+        unlike = 1 - len(a.words & b.words) / len(a.words | b.words) if a.words or b.words else 0
+        if a.block.kind != b.block.kind:
+            return _OTHER_KIND + 4 * unlike if a.block.fence and b.block.fence else inf
+        return 4 * unlike + 2 * (a.block.name != b.block.name)
+    cost = _prose_cost(ours, theirs) + _JOINED * (len(ours) + len(theirs) - 2)
+    if a.block.kind != b.block.kind:
+        return cost + _OTHER_KIND
+    return cost + (a.block.level != b.block.level) + (a.block.within != b.block.within)
+
+
+def _prose_cost(ours: list[_Traits], theirs: list[_Traits]) -> float:
+    (size, sentences, marks, words), (size2, sentences2, marks2, words2) = map(_sum, (ours, theirs))
+    # Short texts vary more in length than long ones.
+    surprise = abs(log((size2 + 12) / (size + 12))) / (0.15 + 1 / (size + size2 + 4) ** 0.5 / 1.5)
+    cost = min(surprise**2 / 2, 2 + surprise / 2, 5.5) + min(0.7 * abs(sentences - sentences2), 1.4)
+    shared = len(marks & marks2)
+    cost += min(1.2 * (len(marks) + len(marks2) - 2 * shared), 2) - min(shared, 2)
+    return cost - min(len(words & words2), 2) / 2
+
+
+def _sum(side: list[_Traits]) -> tuple[float, int, frozenset[str], frozenset[str]]:
+    first, *rest = side
+    size, sentences, marks, words = first.size, first.sentences, first.marks, first.words
+    for more in rest:
+        size, sentences = size + more.size, sentences + more.sentences
+        marks, words = marks | more.marks, words | more.words
+    return size, sentences, marks, words
