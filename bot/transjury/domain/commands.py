@@ -11,9 +11,7 @@ NAMES = (
 
 # One character for one, so that a match's positions hold in the text as typed.
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-_NARROW |= {
-    ord(wide): ord(narrow) for wide, narrow in zip("　\u00a0、。【】", "  ,.[]", strict=True)
-}
+_NARROW |= str.maketrans("\u3000\u00a0、。【】", "  ,.[]")
 _COMMAND = re.compile(r" {0,3}/([A-Za-z]{1,20})(?:[:,.!?]?(?:\s+|$)|:|(?=[^\x00-\x7f]))")
 _MAIL_TAIL = re.compile(
     r"^(?:-- ?$|_{10,}$|-{2,} ?(?:Original|Replied|原始邮件|回复的原邮件)|Sent from |Get Outlook for "

@@ -1,0 +1,68 @@
+"""`transjury sync`."""
+
+import os
+import random
+import time
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from transjury.cli import environment
+from transjury.cli.github import connect
+from transjury.git import Repository, git, scratch
+from transjury.handlers.turn import World
+from transjury.store import Store
+from transjury.sync import Outcome, sync
+from transjury.tracker import TrackerError
+from transjury.tracker.rehearsal import Rehearsal
+
+_OWN_TOKEN = "TRANSJURY_TOKEN"
+
+
+@click.command("sync")
+@click.option("--dry-run", is_flag=True, help="Say what would be done, and do none of it.")
+@click.pass_obj
+def command(root: Path, dry_run: bool) -> None:
+    """Answer forms and commands, count votes and open pairs. The sync workflow runs this."""
+    Store(root).config()
+    try:
+        outcome = _rehearse(_world(root)) if dry_run else sync(_world(root))
+    except TrackerError as error:
+        raise click.ClickException(str(error)) from None
+    environment.set_output("changed", "true" if outcome.changed and not dry_run else "false")
+    if outcome.failures:
+        raise click.ClickException("\n".join(dict.fromkeys(outcome.failures)))
+    click.echo(f"{outcome.put_off} A later pass goes on." if outcome.put_off else "Up to date.")
+
+
+def _world(root: Path) -> World:
+    tracker = connect()
+    api = os.environ.get("GITHUB_API_URL", "https://api.github.com")
+    return World(
+        repository=Repository(root),
+        reader=tracker,
+        writer=tracker,
+        pulls=connect(_OWN_TOKEN) if os.environ.get(_OWN_TOKEN) else tracker,
+        now=environment.now,
+        sleep=time.sleep,
+        rng=random.Random(),
+        say=click.echo,
+        # GitHub asks for a second between writes. It is never served over plain HTTP.
+        write_pause=1 if api.startswith("https:") else 0,
+        holder=environment.run_name(),
+        finished=lambda holder: environment.has_finished(holder, tracker.run_finished),
+    )
+
+
+def _rehearse(world: World) -> Outcome:
+    writer = Rehearsal(click.echo)
+    with TemporaryDirectory() as folder:
+        shadow = scratch.shadow(world.repository, Path(folder))
+        before = shadow.head()
+        quiet = replace(world, sleep=lambda seconds: None, say=lambda done: None)
+        outcome = sync(replace(quiet, repository=shadow, writer=writer, pulls=writer))
+        log = git(shadow.root, "log", "--reverse", "--format=Would commit: %s", f"{before}..")
+    click.echo(log, nl=bool(log))
+    return outcome

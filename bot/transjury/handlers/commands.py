@@ -1,0 +1,127 @@
+"""Each new comment is read once, and its commands get at most one reply."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from transjury.domain.commands import NAMES, find_commands
+from transjury.domain.errors import DamagedFileError, UserError
+from transjury.domain.issues import Account, Comment
+from transjury.domain.markers import Marker, marker_of
+from transjury.domain.words import choose
+from transjury.git import GitError
+from transjury.handlers import board, exercises, pairs, requests, suggestions, votes
+from transjury.handlers.turn import CLOCK_SLACK, Ask, Turn
+from transjury.render import message
+from transjury.tracker import ForbiddenError
+
+MAX_COMMANDS = 25
+_PAID = ("benchmark", "eval")
+# Past this many comments, moving the memo on is cheaper than listing them again.
+_LONG_LIST = 50
+
+# An action returns its part of the reply, and changes nothing when it is run a second time.
+Action = Callable[[Turn, Ask], str | None]
+_ACTIONS: dict[str, Action] = {
+    "vote": votes.check_vote,
+    "tally": votes.tally,
+    "suggest": suggestions.suggest,
+    "pairs": pairs.open_more,
+    "translate": exercises.start,
+    "why": exercises.explain,
+    "benchmark": requests.accept_benchmark,
+    "eval": requests.accept_eval,
+    "stats": board.show_stats,
+    "help": board.show_help,
+}
+
+
+def answer_comments(turn: Turn) -> None:
+    memo = turn.memo
+    comments = turn.tracker.comments_since(memo.comments_since)
+    replied = {m.key for c in comments if (m := marker_of(c)) and m.kind == "reply"}
+    waiting = {
+        comment.id: (comment, comment.author)
+        for comment in comments
+        if comment.author and not (comment.ours or comment.author.is_bot)
+        if comment.id not in memo.handled_comments and str(comment.id) not in replied
+    }
+    exercise_issues = exercises.by_issue(turn) if waiting else {}
+    try:
+        for comment, author in list(waiting.values()):
+            with turn.item(f"Comment {comment.id} on #{comment.issue}"):
+                _answer(turn, comment, author, exercise_issues.get(comment.issue))
+                del waiting[comment.id]
+    finally:
+        _move_on(turn, comments, [comment for comment, _ in waiting.values()])
+
+
+def _answer(turn: Turn, comment: Comment, author: Account, exercise: str | None) -> None:
+    steps = _steps(comment, author, exercise)
+    marker = Marker("reply", str(comment.id))
+    if not steps or _answered_long_ago(turn, comment, marker):
+        return
+    parts = list(dict.fromkeys(filter(None, (_part(turn, *step) for step in steps))))
+    if parts and turn.people.allow_posts(author):
+        with suppress(ForbiddenError):  # the issue is locked
+            turn.comment(comment.issue, marker, "\n".join(parts))
+    if parts or any(action is not exercises.take_answers for action, _ in steps):
+        turn.hold()
+        turn.memo.handled_comments.add(comment.id)
+
+
+def _steps(comment: Comment, author: Account, exercise: str | None) -> list[tuple[Action, Ask]]:
+    commands = find_commands(comment.body)
+    names = [command.name for command in commands]
+    if len(names) > MAX_COMMANDS or sum(name in _PAID for name in names) > 1:
+        return [(_refuse_all, Ask(comment, author, "", ""))]
+    steps: list[tuple[Action, Ask]] = []
+    if exercise:
+        steps.append((exercises.take_answers, Ask(comment, author, exercise, comment.body)))
+    for position, (name, words, text) in enumerate(commands):
+        if name in _ACTIONS:
+            index = names[:position].count(name)
+            steps.append((_ACTIONS[name], Ask(comment, author, words, text, index)))
+        else:
+            steps.append((_refuse_unknown, Ask(comment, author, name, text)))
+    return steps
+
+
+def _part(turn: Turn, action: Action, ask: Ask) -> str | None:
+    try:
+        return action(turn, ask)
+    except (DamagedFileError, GitError):
+        raise  # not the commenter's mistake: the next pass tries again
+    except UserError as error:
+        return message("refusal", problems=error.problems)
+
+
+def _refuse_all(turn: Turn, ask: Ask) -> str | None:
+    raise UserError(
+        f"A comment can hold at most {MAX_COMMANDS} commands, and one /benchmark or /eval. "
+        "Commas make a grid, as in model=claude,openai."
+    )
+
+
+def _refuse_unknown(turn: Turn, ask: Ask) -> str | None:
+    return choose(f"/{ask.words}", (f"/{name}" for name in NAMES), "command")
+
+
+def _answered_long_ago(turn: Turn, comment: Comment, marker: Marker) -> bool:
+    """An edit brings an old comment back into the list, without the reply that it got."""
+    since = turn.memo.comments_since
+    if since is None or comment.created >= since:
+        return False
+    issue = turn.issue(comment.issue)
+    return issue is None or marker.find(issue.comments) is not None
+
+
+def _move_on(turn: Turn, comments: list[Comment], unfinished: list[Comment]) -> None:
+    if not comments:
+        return
+    newest = min(max(comment.updated for comment in comments), turn.world.now() - CLOCK_SLACK)
+    since = min([newest, *(comment.updated for comment in unfinished)])
+    still_listed = {comment.id for comment in comments if comment.updated >= since}
+    turn.memo.comments_since = since
+    turn.memo.handled_comments &= still_listed
+    if len(comments) - len(still_listed) > _LONG_LIST:
+        turn.hold()

@@ -1,0 +1,139 @@
+"""An entry form becomes a pull request, or one reply listing what to fix."""
+
+from functools import cached_property
+
+from transjury.domain.base import digest
+from transjury.domain.entries import Entry, EntryType, duplicate_key, id_from_issue
+from transjury.domain.errors import DamagedFileError, UserError
+from transjury.domain.forms import form_type, parse_entry, read_fields
+from transjury.domain.issues import Issue
+from transjury.domain.markers import Marker, marker_of
+from transjury.handlers.turn import Turn
+from transjury.render import message
+from transjury.tracker import ForbiddenError
+
+_REPLY = Marker("entry")
+_BLOCKED = "-blocked"
+
+
+def answer_forms(turn: Turn) -> None:
+    forms = _Forms(turn)
+    for issue, entry_type in forms.open:
+        with turn.item(f"Entry form #{issue.number}"):
+            forms.answer(issue, entry_type)
+
+
+class _Forms:
+    def __init__(self, turn: Turn) -> None:
+        self._turn = turn
+        self._pulls_forbidden = False
+        self.open = [
+            (issue, entry_type)
+            for issue in turn.issues.values()
+            if not issue.ours and (entry_type := form_type(issue.body))
+        ]
+
+    def answer(self, issue: Issue, entry_type: EntryType) -> None:
+        turn = self._turn
+        if turn.store.entry_path(entry_type, id_from_issue(entry_type, issue.number)).exists():
+            turn.close_issue(issue.number)  # merged in a way that did not close it
+            return
+        version = digest(issue.body, *turn.corpus.config.domains)
+        reply = _REPLY.find(issue.comments)
+        answered = marker.state if reply and (marker := marker_of(reply)) else ""
+        if answered == version or issue.locked or issue.author is None:
+            return
+        if answered == version + _BLOCKED:
+            if self._pulls_forbidden:
+                return
+        elif not turn.people.allow_posts(issue.author, 2):
+            return  # a later pass answers it
+        try:
+            entry = self._entry(issue, entry_type)
+        except DamagedFileError:
+            raise
+        except UserError as error:
+            body = message("entry_problems", problems=error.problems)
+        else:
+            pull = self._propose(issue, entry)
+            version += "" if pull else _BLOCKED
+            branches = f"{turn.world.repository.branch}...{_branch(issue)}"
+            compare = f"{turn.tracker.url}/compare/{branches}?expand=1"
+            body = message("entry_accepted", entry=entry, pull=pull, compare=compare)
+        turn.comment(issue.number, _REPLY._replace(state=version), body, over=reply)
+
+    def _entry(self, issue: Issue, entry_type: EntryType) -> Entry:
+        from transjury.seeding.completion import complete
+        from transjury_scoring.alignment import misalignments
+
+        config = self._turn.corpus.config
+        values = read_fields(issue.body, entry_type)
+        source, reference = values["source"], values["reference"]
+        problems = self._duplicates(issue, entry_type, source)
+        try:
+            entry = parse_entry(issue, entry_type, values, config.domains)
+        except UserError as error:
+            problems = [*error.problems, *problems]
+        if source and reference:
+            languages = config.language_pair
+            problems += misalignments(
+                source, reference, entry_type, languages.source, languages.target
+            )
+        if problems:
+            raise UserError(*problems)
+        return complete(entry, self._turn.corpus)
+
+    def _duplicates(self, issue: Issue, entry_type: EntryType, source: str) -> list[str]:
+        key = (entry_type, duplicate_key(source))
+        if stored := self._stored.get(key):
+            return [f"The benchmark already has this {entry_type}, as {stored}."]
+        if (first := self._proposed.get(key, issue.number)) < issue.number:
+            return [f"Issue {first} already proposes this {entry_type}."]
+        return []
+
+    @cached_property
+    def _stored(self) -> dict[tuple[EntryType, str], str]:
+        entries = self._turn.corpus.entries.values()
+        return {(entry.type, duplicate_key(entry.source)): entry.id for entry in entries}
+
+    @cached_property
+    def _proposed(self) -> dict[tuple[EntryType, str], int]:
+        """The first open issue that holds each source in a complete form."""
+        first: dict[tuple[EntryType, str], int] = {}
+        for issue, entry_type in self.open:
+            try:
+                values = read_fields(issue.body, entry_type)
+                entry = parse_entry(issue, entry_type, values, self._turn.corpus.config.domains)
+            except UserError:
+                continue
+            first.setdefault((entry_type, duplicate_key(entry.source)), issue.number)
+        return first
+
+    def _propose(self, issue: Issue, entry: Entry) -> int | None:
+        """The pull request's number, or None when the repository forbids opening one."""
+        turn, branch = self._turn, _branch(issue)
+        repository, path = turn.world.repository, turn.store.entry_path(entry.type, entry.id)
+        title = f"Add the {entry.type} from issue {issue.number}"
+        assert entry.author is not None
+        login = entry.author.login
+        credit = f"Co-authored-by: {login} <{entry.author.id}+{login}@users.noreply.github.com>"
+        turn.hold()
+        repository.propose(
+            branch,
+            f"{title}\n\n{credit}\n",
+            path,
+            lambda: turn.store.write_entry_file(path, [entry]),
+        )
+        body = message("entry_pull", entry=entry, issue=issue.number)
+        try:
+            if pull := turn.tracker.open_pull_for(branch):
+                turn.write(turn.world.pulls).edit_issue(pull, title, body)
+                return pull
+            return turn.write(turn.world.pulls).open_pull(branch, repository.branch, title, body)
+        except ForbiddenError:
+            self._pulls_forbidden = True
+            return None
+
+
+def _branch(issue: Issue) -> str:
+    return f"transjury/entry-{issue.number}"

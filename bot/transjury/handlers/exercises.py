@@ -1,0 +1,174 @@
+"""`/translate`, the answers to it, and `/why`."""
+
+from transjury.analysis.exercise_choice import choose_entries
+from transjury.domain.answers import REASONS, Answer, parse_answers, parse_why
+from transjury.domain.entries import DIFFICULTIES, Entry
+from transjury.domain.errors import UserError
+from transjury.domain.issues import EXERCISE_LABEL
+from transjury.domain.markers import Marker, marker_of
+from transjury.domain.translations import Exercise, Explanation, Translation
+from transjury.domain.words import as_count, as_switch, choose, parse_words
+from transjury.handlers.turn import Ask, Turn
+from transjury.render import MAX_POST_LENGTH, message
+
+MOST_ENTRIES = 20
+ASK_WHY_BELOW = 0.85
+
+
+def start(turn: Turn, ask: Ask) -> str:
+    turn.people.require_voter(ask.author)
+    if ask.id not in turn.store.exercises:
+        chosen = _choose(turn, ask)
+        turn.people.require_posts(ask.author, 1)
+        turn.publish("Start an exercise", lambda: turn.store.exercises.add(ask.id, [chosen]))
+        turn.made_now(ask.id)
+    [exercise] = turn.store.exercises.get(ask.id)
+    if exercise.issue is None:
+        title = f"Translation exercise for {exercise.person.login}"
+        marker, body = Marker("exercise", exercise.id), _body(turn, exercise)
+        issue = turn.find_or_open(marker, exercise.created, title, body, EXERCISE_LABEL)
+        exercise = exercise.model_copy(update={"issue": issue.number})
+        turn.publish(
+            "Record an exercise's issue", lambda: turn.store.exercises.replace(ask.id, [exercise])
+        )
+    return message("exercise_opened", exercise=exercise)
+
+
+def by_issue(turn: Turn) -> dict[int, str]:
+    return {exercise.issue: exercise.id for exercise in turn.store.exercises if exercise.issue}
+
+
+def take_answers(turn: Turn, ask: Ask) -> str | None:
+    """Any comment on an exercise; `ask.words` is the exercise's id."""
+    [exercise] = turn.store.exercises.get(ask.words)
+    if ask.author.id != exercise.person.id:
+        return None
+    entries, name = _entries(turn, exercise), f"{exercise.id}/{ask.id}"
+    if name not in turn.store.translations:
+        answers = parse_answers(ask.text, [entry.source if entry else "" for entry in entries])
+        done = {translation.entry for translation in turn.store.translations.under(exercise.id)}
+        new = [
+            _translation(ask, exercise, entry, answer, saw_reference=entry.id in done)
+            for answer in answers
+            if (entry := entries[answer.number - 1])
+        ]
+        if not new:
+            is_attempt = not done and not ask.text.lstrip().startswith(("/", "／"))
+            return message("exercise_format") if is_attempt else None
+        turn.publish("Record translations", lambda: turn.store.translations.add(name, new))
+    results = [
+        {"number": exercise.entries.index(entry.id) + 1, "entry": entry, "translation": translation}
+        | {"similarity": _similarity(entry, translation)}
+        for translation in turn.store.translations.get(name)
+        if (entry := turn.corpus.entries.get(translation.entry))
+    ]
+    return message(
+        "exercise_results",
+        results=results,
+        ask_below=ASK_WHY_BELOW,
+        reasons=REASONS,
+        left=_unanswered(turn, exercise),
+        hidden={pair.entry for pair in turn.corpus.open_pairs},
+    )
+
+
+def explain(turn: Turn, ask: Ask) -> str:
+    found = (found for found in turn.store.exercises if found.issue == ask.comment.issue)
+    exercise = next(found, None)
+    if exercise is None or exercise.person.id != ask.author.id:
+        raise UserError("/why works on your own exercise. /translate starts one.")
+    why = parse_why(ask.words)
+    translation = _explained(turn, exercise, why.number)
+    explanation = Explanation(
+        translation=translation.id, reason=why.reason, note=why.note, at=ask.comment.created
+    )
+    if ask.id not in turn.store.explanations:
+        turn.publish("Record a reason", lambda: turn.store.explanations.add(ask.id, [explanation]))
+    return message("explained", number=exercise.entries.index(translation.entry) + 1, why=why)
+
+
+def close_finished(turn: Turn) -> None:
+    for issue in list(turn.issues.values()) if turn.facts_changed else ():
+        if (marker := marker_of(issue)) and marker.kind == "exercise":
+            with turn.item(f"Exercise #{issue.number}"):
+                exercises = turn.store.exercises.get(marker.key)
+                if not any(_unanswered(turn, exercise) for exercise in exercises):
+                    turn.close_issue(issue.number)
+
+
+def _choose(turn: Turn, ask: Ask) -> Exercise:
+    words = parse_words(ask.words, ("n", "domain", "difficulty", "uniform"))
+    count = as_count("n", words.get("n", "5"), MOST_ENTRIES)
+    uniform = as_switch("uniform", words.get("uniform", "false"))
+    entries = list(turn.corpus.entries.values())
+    for key, valid in (("domain", turn.corpus.config.domains), ("difficulty", DIFFICULTIES)):
+        if key in words:
+            wanted = choose(words[key], valid, key)
+            entries = [entry for entry in entries if getattr(entry, key) == wanted]
+    person = ask.author.person
+    chosen = choose_entries(turn.corpus, person, entries, count, turn.world.rng, uniform=uniform)
+    while chosen:
+        ids = tuple(entry.id for entry in chosen)
+        exercise = Exercise(id=ask.id, person=person, entries=ids, created=turn.world.now())
+        # The reply has to hold the references, so leave it room.
+        if len(_body(turn, exercise)) <= MAX_POST_LENGTH // 2 or len(chosen) == 1:
+            return exercise
+        chosen.pop()
+    raise UserError("No entry that fits is left for you. Try another domain or difficulty.")
+
+
+def _body(turn: Turn, exercise: Exercise) -> str:
+    return message("exercise", exercise=exercise, entries=_entries(turn, exercise))
+
+
+def _entries(turn: Turn, exercise: Exercise) -> list[Entry | None]:
+    return [turn.corpus.entries.get(name) for name in exercise.entries]
+
+
+def _unanswered(turn: Turn, exercise: Exercise) -> list[int]:
+    done = {translation.entry for translation in turn.store.translations.under(exercise.id)}
+    numbered = enumerate(_entries(turn, exercise), 1)
+    return [number for number, entry in numbered if entry and entry.id not in done]
+
+
+def _translation(
+    ask: Ask, exercise: Exercise, entry: Entry, answer: Answer, *, saw_reference: bool
+) -> Translation:
+    return Translation(
+        id=f"{ask.id}-{answer.number}",
+        entry=entry.id,
+        source_digest=entry.source_digest,
+        text=answer.text,
+        author=ask.author.person,
+        at=ask.comment.created,
+        confidence=answer.confidence,
+        notes=answer.notes,
+        saw_others=saw_reference,
+        exercise=exercise.id,
+    )
+
+
+def _similarity(entry: Entry, translation: Translation) -> float:
+    from transjury_scoring.overlap import similarity
+
+    accepted = (entry.reference, *entry.alternatives)
+    return max(similarity(translation.text, text) for text in accepted)
+
+
+def _explained(turn: Turn, exercise: Exercise, number: int | None) -> Translation:
+    """The translation meant: the numbered one, or the only one that the bot asked about."""
+    by_age = sorted(turn.store.translations.under(exercise.id), key=lambda made: made.at)
+    first = {exercise.entries.index(made.entry) + 1: made for made in reversed(by_age)}
+    if number is None:
+        asked = [
+            made
+            for made in first.values()
+            if (entry := turn.corpus.entries.get(made.entry))
+            and _similarity(entry, made) < ASK_WHY_BELOW
+        ]
+        if len(asked) != 1:
+            raise UserError("Say which entry you mean, as in /why 2 context.")
+        return asked[0]
+    if number not in first:
+        raise UserError(f"You have not translated entry {number} in this exercise.")
+    return first[number]

@@ -1,0 +1,12 @@
+"""The bot's labels. GitHub silently drops a form's label that does not exist."""
+
+from transjury.domain.issues import LABELS
+from transjury.handlers.turn import Turn
+
+
+def create_labels(turn: Turn) -> None:
+    if turn.facts_changed:
+        existing = {name.casefold() for name in turn.tracker.label_names()}
+        for label in LABELS:
+            if label.name not in existing:
+                turn.write().create_label(label)

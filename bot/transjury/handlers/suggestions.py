@@ -1,0 +1,43 @@
+"""`/suggest`: a better translation, offered on a judging issue."""
+
+from transjury.domain.answers import MAX_ANSWER_LENGTH
+from transjury.domain.base import digest
+from transjury.domain.errors import UserError
+from transjury.domain.markers import marker_of
+from transjury.domain.translations import Translation
+from transjury.handlers.turn import Ask, Turn
+from transjury.render import message
+
+
+def suggest(turn: Turn, ask: Ask) -> str:
+    turn.people.require_voter(ask.author)
+    if not 0 < len(ask.text) <= MAX_ANSWER_LENGTH:
+        raise UserError(
+            f"Put your translation, of at most {MAX_ANSWER_LENGTH:,} characters, after /suggest."
+        )
+    entry, source_digest = _subject(turn, ask)
+    suggestion = Translation(
+        id=f"{ask.id}-suggestion",
+        entry=entry,
+        source_digest=source_digest,
+        text=ask.text,
+        author=ask.author.person,
+        at=ask.comment.created,
+        saw_others=True,
+    )
+    if suggestion.id not in turn.store.translations:
+        turn.publish(
+            "Record a suggestion", lambda: turn.store.translations.add(suggestion.id, [suggestion])
+        )
+    return message("suggested", text=ask.text)
+
+
+def _subject(turn: Turn, ask: Ask) -> tuple[str, str | None]:
+    """The entry and source that the issue showed, whether its pair is open or closed."""
+    issue = turn.issue(ask.comment.issue)
+    if issue and (marker := marker_of(issue)) and marker.kind == "pair":
+        for pair in turn.store.pairs.get(marker.key):
+            return pair.entry, digest(pair.source)
+        for judgment in turn.store.judgments.get(marker.key):
+            return judgment.entry, judgment.source_digest
+    raise UserError("/suggest works on a judging issue, where it is clear which entry you mean.")

@@ -1,0 +1,164 @@
+"""Turning the votes on judging issues into committed judgments."""
+
+from datetime import datetime, timedelta
+
+from transjury.domain.base import digest
+from transjury.domain.errors import UserError
+from transjury.domain.issues import Issue
+from transjury.domain.judgments import Judgment, Pair, Side
+from transjury.domain.markers import Marker
+from transjury.domain.votes import Vote, count_votes, parse_vote
+from transjury.domain.words import parse_words
+from transjury.handlers.turn import Ask, Turn
+from transjury.render import message
+
+
+def record_votes(turn: Turn) -> None:
+    """Log every pair that has its votes, and every one that can get no more."""
+    ready: dict[str, list[Judgment]] = {}
+    for pair in _unlogged(turn):
+        with turn.item(f"Votes on #{pair.issue}"):
+            issue = issue_of(turn, pair)
+            if issue and (votes := _eligible(turn, issue)) and _is_due(turn, pair, issue, votes):
+                ready[pair.id] = as_judgments(turn, pair, votes)
+    _log(turn, ready)
+
+
+def tally(turn: Turn, ask: Ask) -> str:
+    """Count now: this pair if asked on its issue, else all that have their votes."""
+    turn.people.require_voter(ask.author)
+    parse_words(ask.words, ())
+    here = pair_at(turn, ask.comment.issue)
+    ready: dict[str, list[Judgment]] = {}
+    for pair in _unlogged(turn):
+        if (here is None or pair is here) and (issue := issue_of(turn, pair)):
+            votes = _eligible(turn, issue)
+            if len(votes) >= (1 if here else pair.votes_wanted):
+                ready[pair.id] = as_judgments(turn, pair, votes)
+    # Each counted pair is revealed and replaced.
+    turn.people.require_posts(ask.author, min(2 * len(ready), 20))
+    _log(turn, ready)
+    logged = [
+        pair.issue
+        for pair in ([here] if here else turn.corpus.open_pairs)
+        if pair.id in turn.store.judgments
+    ]
+    return "" if here and logged else message("tallied", issues=logged, here=bool(here))
+
+
+def check_vote(turn: Turn, ask: Ask) -> None:
+    """Say at once why a `/vote` will not count. One that will needs no reply."""
+    parse_vote(ask.words)
+    turn.people.require_voter(ask.author)
+    if pair_at(turn, ask.comment.issue) is None and not _was_counted(turn, ask):
+        raise UserError("There is no open pair here to vote on. /pairs opens some.")
+
+
+def wanting_first_vote(turn: Turn) -> list[Pair]:
+    """Pairs that fill the quota. One that only awaits a second voter must not hold up a first."""
+    voting = turn.corpus.config.voting
+    counted_before = turn.world.now() - timedelta(minutes=voting.grace_minutes)
+
+    def awaits_second_voter(pair: Pair) -> bool:
+        issue = turn.issues.get(pair.issue or 0)
+        if issue is None or pair.votes_wanted <= voting.votes_per_pair:
+            return False
+        return len(_eligible(turn, issue, counted_before)) >= voting.votes_per_pair
+
+    return [pair for pair in _unlogged(turn) if not awaits_second_voter(pair)]
+
+
+def pair_at(turn: Turn, number: int) -> Pair | None:
+    return next((pair for pair in turn.corpus.open_pairs if _number(turn, pair) == number), None)
+
+
+def issue_of(turn: Turn, pair: Pair) -> Issue | None:
+    """None if it is not open yet, or was deleted."""
+    number = _number(turn, pair)
+    return turn.issue(number) if number else None
+
+
+def is_outdated(turn: Turn, pair: Pair) -> bool:
+    """Whether the pair's entry was edited or removed."""
+    if not turn.facts_changed:
+        return False
+    entry = turn.corpus.entries.get(pair.entry)
+    return entry is None or entry.source != pair.source
+
+
+def late_judgments(turn: Turn, pair: Pair, issue: Issue, until: datetime | None) -> list[Judgment]:
+    """Votes cast after the count but before the reveal were blind too."""
+    logged = {judgment.voter.id for judgment in turn.store.judgments.get(pair.id)}
+    late = [vote for vote in _eligible(turn, issue, until) if vote.voter.id not in logged]
+    return as_judgments(turn, pair, late) if late else []
+
+
+def as_judgments(turn: Turn, pair: Pair, votes: list[Vote]) -> list[Judgment]:
+    entry = turn.corpus.entries.get(pair.entry)
+
+    def side(text: str, vote: Vote, index: int) -> Side:
+        return Side(
+            text=text,
+            is_reference=entry is not None and text == entry.reference,
+            accuracy=vote.choice.accuracy[index],
+            fluency=vote.choice.fluency[index],
+        )
+
+    return [
+        Judgment(
+            pair=pair.id,
+            entry=pair.entry,
+            source_digest=digest(pair.source),
+            a=side(pair.a, vote, 0),
+            b=side(pair.b, vote, 1),
+            winner=vote.choice.winner,
+            voter=vote.voter.person,
+            at=vote.at,
+            via=vote.via,
+            note=vote.choice.note,
+            issue=_number(turn, pair),
+        )
+        for vote in votes
+    ]
+
+
+def _unlogged(turn: Turn) -> list[Pair]:
+    return [pair for pair in turn.corpus.open_pairs if pair.id not in turn.store.judgments]
+
+
+def _number(turn: Turn, pair: Pair) -> int | None:
+    if pair.issue is None and (issue := Marker("pair", pair.id).find(turn.issues.values())):
+        return issue.number
+    return pair.issue
+
+
+def _eligible(turn: Turn, issue: Issue, until: datetime | None = None) -> list[Vote]:
+    return [vote for vote in count_votes(issue, until) if turn.people.may_vote(vote.voter)]
+
+
+def _is_due(turn: Turn, pair: Pair, issue: Issue, votes: list[Vote]) -> bool:
+    if not issue.open or issue.locked or is_outdated(turn, pair):
+        return True
+    voting = turn.corpus.config.voting
+    needed = min(voting.votes_per_pair, pair.votes_wanted)
+    if len(votes) >= pair.votes_wanted:
+        due = votes[pair.votes_wanted - 1].at + timedelta(minutes=voting.grace_minutes)
+    elif len(votes) >= needed:
+        due = votes[needed - 1].at + timedelta(hours=voting.second_voter_hours)
+    else:
+        return False
+    return turn.world.now() >= due
+
+
+def _was_counted(turn: Turn, ask: Ask) -> bool:
+    """The pair can be closed before a delayed pass gets to the comment."""
+    mine = (vote for vote in turn.store.judgments if vote.voter.id == ask.author.id)
+    return any(vote.issue == ask.comment.issue and vote.at >= ask.comment.created for vote in mine)
+
+
+def _log(turn: Turn, ready: dict[str, list[Judgment]]) -> None:
+    if ready:
+        turn.publish(
+            "Record votes",
+            lambda: [turn.store.judgments.add(name, votes) for name, votes in ready.items()],
+        )

@@ -1,0 +1,69 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from transjury.domain.answers import Answer, Why, parse_answers, parse_why
+from transjury.domain.errors import UserError
+
+SOURCES = ["inflation", "price"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "[1] 通胀\nconfidence: 4\nnotes: \n\n[2] 价格\nconfidence: \nnotes: 常用",
+        "Here you go!\r\n1. 通胀 (4)\r\n2. 价格\r\nNote: 常用\r\n\r\nSent from my phone",
+        "１、通胀（4）\n２、价格 | notes：常用",
+        "【1】通胀\nConfidence：4/5\n【2】价格\nnotes: 常用\n/why 1 other",
+        "```text\n[1] 通胀 | conf=4\n[2]\n价格\nnotes: 常用\n```",
+        "> **[1]** term\n\n1) 通胀 | 4\n2) 价格\nnotes: 常用",
+    ],
+)
+def test_answers_as_people_type_them(body):
+    assert parse_answers(body, SOURCES) == [
+        Answer(1, "通胀", 4, ""),
+        Answer(2, "价格", None, "常用"),
+    ]
+
+
+def test_blank_answers_are_left_out():
+    body = "[1] \nconfidence: \nnotes: \n\n[2] 价格\nconfidence: 3\nnotes: "
+    assert parse_answers(body, SOURCES) == [Answer(2, "价格", 3, "")]
+
+
+def test_words_after_the_confidence_are_a_note():
+    assert parse_answers("[1] 通胀\nconfidence: 4\nThanks", SOURCES)[0] == (1, "通胀", 4, "Thanks")
+
+
+def test_a_paragraph_keeps_its_lines_lists_and_numbers():
+    text = "步骤：\n\n1. 甲\n2. 乙\n\n```python\nx = 1\n```\n见 (3)"
+    [answer] = parse_answers(f"[1] {text}", ["Steps:\n\n1. a\n2. b\n\nSee (3)"])
+    assert (answer.text, answer.confidence) == (text, None)
+
+
+@pytest.mark.parametrize(
+    ("body", "sources", "reason"),
+    [
+        ("[3] 甲", SOURCES, "no entry 3"),
+        ("[1] 甲\n[1] 乙", SOURCES, "twice"),
+        ("[1] 甲\nconfidence: 9", SOURCES, "1 to 5"),
+        ("1. 1. 甲\n2. 乙", ["1. a\n2. b", "c"], "square brackets"),
+    ],
+)
+def test_an_ambiguous_reply_is_refused(body, sources, reason):
+    with pytest.raises(UserError, match=reason):
+        parse_answers(body, sources)
+
+
+@pytest.mark.parametrize(
+    "words", ["2 context 见上文", "[2] Context: 见上文", "２．context，见上文"]
+)
+def test_why(words):
+    assert parse_why(words) == Why(2, "context", "见上文")
+
+
+@given(st.text("甲乙，。$x \n`*", max_size=40), st.integers(1, 5))
+def test_a_filled_template_reads_back(middle, confidence):
+    text = f"始{middle}终"
+    body = f"[1] \nconfidence: \nnotes: \n\n[2] {text}\nconfidence: {confidence}\nnotes: "
+    assert parse_answers(body, SOURCES) == [Answer(2, text, confidence, "")]

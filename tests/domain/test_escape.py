@@ -1,0 +1,54 @@
+import html
+import re
+
+import cmarkgfm
+from hypothesis import given
+from hypothesis import strategies as st
+
+from transjury.render.escape import block, differences, inline
+
+PIECES = [
+    *"`*_<>&|\\[]()$#@~ \n通a",
+    "```",
+    "</code>",
+    "&amp;",
+    "<!--",
+    "http://a.example",
+    "www.a.b",
+]
+MARKUP = st.lists(st.sampled_from(PIECES), max_size=20).map("".join)
+
+
+def rendered(markdown):
+    return cmarkgfm.github_flavored_markdown_to_html(markdown, cmarkgfm.Options.CMARK_OPT_UNSAFE)
+
+
+def shown(page):
+    return html.unescape(re.sub("<[^>]+>", "", page.strip().replace("<br>", "\n")))
+
+
+@given(MARKUP, MARKUP)
+def test_a_block_shows_exactly_its_text_with_or_without_marks(a, b):
+    for markdown in (block(a), block(differences(a, b)[0])):
+        page = rendered(markdown)
+        assert shown(page) == a
+        assert set(re.findall(r"</?(\w+)", page)) <= {"blockquote", "code", "br", "b", "ins"}
+
+
+@given(MARKUP)
+def test_inline_text_stays_in_its_table_cell(text):
+    page = rendered(f"| h |\n|---|\n| {inline(text)} |")
+    [cell] = re.findall("<td>(.*)</td>", page)
+    assert shown(cell) == " ".join(text.split())
+    assert set(re.findall(r"</?(\w+)", cell)) <= {"code"}
+
+
+def test_whole_words_and_single_characters_are_marked():
+    assert differences("the rate 通胀", "the ratio 通货") == (
+        [("the ", False), ("rate", True), (" 通", False), ("胀", True)],
+        [("the ", False), ("ratio", True), (" 通", False), ("货", True)],
+    )
+
+
+def test_control_characters_are_shown():
+    assert "⟨U+000D⟩⟨U+202E⟩" in block("a\r\u202eb")
