@@ -1,0 +1,16 @@
+"""`transjury forms`."""
+
+from pathlib import Path
+
+import click
+
+from transjury.scaffold import write_forms
+from transjury.store import Store
+
+
+@click.command("forms")
+@click.pass_obj
+def command(root: Path) -> None:
+    """Regenerate the issue forms from config.yaml. In an edited form only the options change."""
+    changed = write_forms(Store(root))
+    click.echo("\n".join(f"Wrote {path}" for path in changed) or "The forms are up to date.")

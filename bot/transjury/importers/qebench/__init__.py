@@ -1,0 +1,89 @@
+"""`import qebench`: a whole checkout. What is already here is never replaced."""
+
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+from typing import TypeVar
+
+from transjury.domain.base import digest
+from transjury.domain.config import Config
+from transjury.domain.entries import Entry
+from transjury.domain.errors import UserError
+from transjury.importers import Imported, some
+from transjury.importers.outputs import CHUNK, add_outputs
+from transjury.importers.qebench.records import Checkout
+from transjury.importers.qebench.settings import (
+    bring_glossary,
+    bring_prompts,
+    merged_config,
+    save_config,
+)
+from transjury.store import Store
+from transjury.store.shelf import Shelf
+
+T = TypeVar("T")
+
+
+def import_qebench(store: Store, path: Path, start: Config, now: datetime) -> Imported:
+    """`start` is the config that `init` writes: a value that differs from it is the user's."""
+    if path.resolve() == store.root.resolve():
+        raise UserError(
+            "A qebench checkout cannot be converted in place. Run 'transjury init DIR --empty', "
+            "then 'transjury --root DIR import qebench PATH'."
+        )
+    if not ((path / "config.yaml").is_file() and (path / "data").is_dir()):
+        raise UserError(f"{path} is not a qebench checkout: it needs config.yaml and data/.")
+    store.config()
+    held = store.entries()
+    checkout = Checkout(path, now)
+    save_config(store, merged_config(store, checkout, held, start))
+    prompts, kept_prompts = bring_prompts(store, checkout)
+    entries = [entry for entry in checkout.entries.values() if entry.id not in held]
+    store.add_seeded("qebench", entries)
+    for run in checkout.runs:
+        store.runs.add(run.id, [run])
+    added = {
+        "entries": len(entries),
+        "prompts": prompts,
+        "systems": sum(store.systems.add(s.id, [s]) for s in checkout.systems.values()),
+        "outputs": sum(add_outputs(store, *item) for item in checkout.outputs.items()),
+        "judgments": _add_new(store.judgments, checkout.judgments, lambda vote: vote.pair),
+        "translations": _add_new(store.translations, checkout.translations, lambda t: t.id),
+        "reasons": _add_new(store.explanations, checkout.explanations, lambda e: e.translation),
+    }
+    notes = [*bring_glossary(store, checkout), *_entry_notes(checkout, held)]
+    if kept_prompts:
+        notes.append(f"Kept your prompts, which differ from qebench's: {some(kept_prompts)}.")
+    return Imported(added, notes)
+
+
+def _add_new(shelf: Shelf[T], records: list[T], key: Callable[[T], str]) -> int:
+    held = set(map(key, shelf))
+    new = [record for record in records if key(record) not in held]
+    for start in range(0, len(new), CHUNK):
+        chunk = new[start : start + CHUNK]
+        shelf.add(f"qebench-{digest(*map(key, chunk))}", chunk)
+    return len(new)
+
+
+def _entry_notes(checkout: Checkout, held: dict[str, Entry]) -> list[str]:
+    notes = []
+    if differing := [
+        theirs.id
+        for theirs in checkout.entries.values()
+        if (ours := held.get(theirs.id))
+        and (ours.source, ours.reference) != (theirs.source, theirs.reference)
+    ]:
+        notes.append(f"Kept your entries, which differ from qebench's: {some(differing)}.")
+    digests = {entry.id: entry.source_digest for entry in (checkout.entries | held).values()}
+    outputs = (output for outputs in checkout.outputs.values() for output in outputs)
+    if stale := sum(digests.get(output.entry) != output.source_digest for output in outputs):
+        notes.append(
+            f"Outputs whose source has since changed or gone: {stale:,}. They are kept, "
+            "but not scored or shown to voters."
+        )
+    if checkout.scored_entries:
+        notes.append(
+            f"Left out human_scores, which name no voter: {some(checkout.scored_entries)}."
+        )
+    return notes

@@ -1,0 +1,9 @@
+"""Experience points. They are worked out from the logs each time, so a retry cannot double them."""
+
+PER_TRANSLATION = 10
+PER_ENTRY = 15
+PER_JUDGMENT = 5
+
+
+def xp(*, translations: int, entries: int, judgments: int) -> int:
+    return PER_TRANSLATION * translations + PER_ENTRY * entries + PER_JUDGMENT * judgments
