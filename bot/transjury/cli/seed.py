@@ -1,0 +1,60 @@
+"""`transjury seed`."""
+
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from transjury.domain.entries import ENTRY_TYPES
+from transjury.domain.errors import UserError
+from transjury.importers.glossary import ensure_glossary
+from transjury.seeding.admission import Seeded
+from transjury.seeding.contexts import seed_contexts
+from transjury.seeding.lectures import seed_lectures
+from transjury.seeding.terms import seed_terms
+from transjury.store import Store
+
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+
+
+@click.group("seed")
+def command() -> None:
+    """Grow the data set. Seeding again adds only what is missing."""
+
+
+@command.command()
+@click.argument("source_dir", type=_FOLDER)
+@click.argument("target_dir", type=_FOLDER)
+@click.pass_obj
+def lectures(root: Path, source_dir: Path, target_dir: Path) -> None:
+    """Take sentences and paragraphs from MyST files and their translations, up to the targets."""
+    _report(seed_lectures(Store(root), source_dir, target_dir))
+
+
+@command.command()
+@click.pass_obj
+def glossary(root: Path) -> None:
+    """Make a term entry of each glossary term that has none."""
+    store = Store(root)
+    if not ensure_glossary(store).terms:
+        raise UserError("There is no glossary: set glossary_path in config.yaml to a URL or file.")
+    _report(seed_terms(store))
+
+
+@command.command()
+@click.argument("folder", metavar="DIR", type=_FOLDER)
+@click.pass_obj
+def contexts(root: Path, folder: Path) -> None:
+    """Give each term up to five sentences that use it, from MyST files in the source language."""
+    changed = seed_contexts(Store(root), folder)
+    click.echo(f"Terms given new context sentences: {len(changed):,}.")
+
+
+def _report(seeded: Seeded) -> None:
+    counts = Counter(entry.type for entry in seeded.added)
+    added = [
+        f"{counts[kind]:,} {kind}{'s' * (counts[kind] > 1)}" for kind in ENTRY_TYPES if counts[kind]
+    ]
+    click.echo(f"Added {' and '.join(added)}." if added else "Nothing new to add.")
+    for note in seeded.notes:
+        click.echo(note)

@@ -1,0 +1,69 @@
+"""The MyST files of a folder, and which of two folders' files belong together."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+
+from transjury.domain.errors import UserError
+from transjury.store.files import read_text
+from transjury_scoring import myst
+
+MAX_FILE_BYTES = 5_000_000
+_NOT_SOURCES = ("_build", "node_modules")
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    text: str
+
+    @cached_property
+    def blocks(self) -> list[myst.Block]:
+        return myst.parse(self.text)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def following(self) -> dict[myst.Block, myst.Block]:
+        return dict(pairwise(self.blocks))
+
+    def cut(self, blocks: list[myst.Block]) -> str:
+        """The lines from the first of these blocks to the last, as they were written."""
+        last = max(block.last_line for block in blocks)
+        return "\n".join(self.lines[blocks[0].line - 1 : last]).strip()
+
+
+def find_documents(folder: Path) -> dict[str, Path]:
+    """By path within the folder, in the same order on every system."""
+    found = {}
+    for path in folder.rglob("*"):
+        within = path.relative_to(folder)
+        skipped = any(part.startswith(".") or part in _NOT_SOURCES for part in within.parts)
+        if path.suffix.lower() == ".md" and not skipped and path.is_file():
+            found[within.as_posix()] = path
+    if not found:
+        raise UserError(f"{folder} holds no Markdown (.md) files.")
+    return dict(sorted(found.items()))
+
+
+def read_document(name: str, path: Path) -> Document:
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise UserError(f"{path} is larger than {MAX_FILE_BYTES:,} bytes; split or move it.")
+    return Document(name, read_text(path))
+
+
+def pair_files(sources: Path, targets: Path) -> tuple[dict[str, tuple[Path, Path]], list[str]]:
+    """The files that have the same path in both folders, and the names of the others."""
+    if sources.resolve() == targets.resolve():
+        raise UserError("The lectures and their translations must be in two different folders.")
+    ours, theirs = find_documents(sources), find_documents(targets)
+    pairs = {name: (path, theirs[name]) for name, path in ours.items() if name in theirs}
+    if not pairs:
+        raise UserError(
+            f"No file has the same path in {sources} and {targets}: the first holds "
+            f"{next(iter(ours))}, the second {next(iter(theirs))}."
+        )
+    return pairs, sorted(ours.keys() ^ theirs.keys())
