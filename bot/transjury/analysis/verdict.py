@@ -1,0 +1,121 @@
+"""The answer in words: what to ship, how sure that is, and what would be cheaper."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from transjury.render import dollars
+from transjury_scoring.ratings.decision import Decision, decide
+from transjury_scoring.ratings.rating import Z95, Ratings
+
+# A system must have been run on this share of the entries that the most complete one was.
+FULL_ENOUGH = 0.8
+
+
+class Candidate(NamedTuple):
+    name: str
+    is_floor: bool
+    entries: int
+    cost: float | None  # dollars to translate every entry in question once
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`sentence` is plain text. `ship` is None until there is enough evidence."""
+
+    sentence: str
+    ship: str | None = None
+    leader: str | None = None
+    probability_best: float | None = None
+    level_with: tuple[str, ...] = ()
+    cheapest: str | None = None
+    votes_needed: int | None = None
+
+
+def verdict(ratings: Ratings, candidates: list[Candidate]) -> Verdict:
+    voted = ratings.likelihood.votes > 0
+    entries = np.array([candidate.entries for candidate in candidates])
+    rivals = ~np.array([candidate.is_floor for candidate in candidates]) & (voted | (entries > 0))
+    if rivals.sum() < 2:
+        return TOO_FEW
+    contenders = rivals & (entries >= FULL_ENOUGH * entries[rivals].max())
+    decision = decide(ratings, contenders, rivals)
+    leader = decision.leader
+    if not voted[leader]:
+        return Verdict(
+            f"Not enough evidence: no votes yet. {_outlook(decision)}",
+            votes_needed=decision.votes_needed,
+        )
+
+    gap, variance = ratings.measured.gaps()
+    ahead = ratings.together[leader] & (gap[:, leader] > Z95 * np.sqrt(variance[leader]))
+    partial = np.flatnonzero(rivals & ~contenders & ((entries > 0) | ahead))
+    floors_ahead = [
+        c.name for c, wins in zip(candidates, ahead, strict=True) if wins and c.is_floor
+    ]
+    ship = decision.ship and not ahead[partial].any() and not floors_ahead
+    level = [candidates[system] for system in decision.level]
+    priced = [c for c in (candidates[leader], *level) if c.cost is not None]
+    cheapest = min(priced, key=lambda c: c.cost or 0) if ship and priced else None
+
+    name, chance = candidates[leader].name, _chance(decision.chance_best)
+    if ship:
+        words = [f"Ship {name}: {chance} likely to be the best."]
+        words += _alternatives(candidates[leader], level, cheapest)
+    else:
+        words = [f"Not enough evidence: {name} leads, {chance} likely to be the best."]
+        words += [] if decision.ship else [_outlook(decision)]
+    if strangers := [
+        candidates[s].name for s in np.flatnonzero(contenders & ~ratings.together[leader])
+    ]:
+        words.append(f"No votes link it to {_listed(strangers)}.")
+    if floors_ahead:
+        words.append(f"It is behind the floor {_listed(floors_ahead)}.")
+    if len(partial):
+        left_out = [candidates[s].name + (" (rated higher)" if ahead[s] else "") for s in partial]
+        words.append(f"Run on too few entries to be considered: {_listed(left_out)}.")
+    return Verdict(
+        " ".join(words),
+        ship=name if ship else None,
+        leader=name,
+        probability_best=decision.chance_best,
+        level_with=tuple(candidate.name for candidate in level),
+        cheapest=cheapest.name if cheapest else None,
+        votes_needed=decision.votes_needed,
+    )
+
+
+TOO_FEW = Verdict("Not enough evidence: it takes two systems, other than floors, to compare.")
+
+
+def _outlook(decision: Decision) -> str:
+    if decision.votes_needed is None:
+        return "The systems are so close that more votes are unlikely to separate them."
+    return f"About {decision.votes_needed:,} more votes would settle it."
+
+
+def _alternatives(
+    leader: Candidate, level: list[Candidate], cheapest: Candidate | None
+) -> list[str]:
+    if not level:
+        return []
+    words = [f"It cannot be told from {_listed([candidate.name for candidate in level])}."]
+    if cheapest:
+        known = "" if all(c.cost is not None for c in (leader, *level)) else " with a known price"
+        against = "" if cheapest is leader else f", against {dollars(leader.cost)}"
+        words.append(
+            f"The cheapest of these{known} is {cheapest.name}: "
+            f"{dollars(cheapest.cost)} for all entries{against}."
+        )
+    return words
+
+
+def _chance(chance: float) -> str:
+    return "over 99%" if chance > 0.99 else f"{chance:.0%}"
+
+
+def _listed(names: Sequence[str]) -> str:
+    shown = list(names) if len(names) <= 4 else [*names[:3], f"{len(names) - 3} others"]
+    return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"

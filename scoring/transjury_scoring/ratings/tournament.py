@@ -1,0 +1,58 @@
+"""Plays every pair of systems on every entry with the fitted odds, and rates the result.
+
+This is where identical texts become ties and failures become losses, without a vote.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from transjury_scoring.ratings.likelihood import logistic
+from transjury_scoring.ratings.pool import Floats, Mask, Sample
+
+FAILURE = -20.0  # the strength of a refusal: it loses to any text
+# Competitors with no entry in common play once on strength alone, with this share of the entries.
+TOKEN_GAME = 1e-7
+
+
+class Outcome(NamedTuple):
+    strength: Floats
+    slopes: Floats  # of each strength in each parameter, to carry the uncertainty through
+
+
+def play(sample: Sample, teams: Floats, together: Mask, parameters: Floats) -> Outcome:
+    """Bradley-Terry strengths, with mean 0. Only competitors that are `together` play."""
+    systems, competitors = teams.shape
+    own, signals = parameters[:competitors], parameters[competitors:]
+    quality = sample.features @ np.r_[teams @ own, signals].astype(np.float32)
+    quality[sample.failed] = FAILURE
+    chance = logistic(quality[:, :, None] - quality[:, None, :])
+    games = sample.meetings * (teams @ (together & ~np.eye(competitors, dtype=bool)) @ teams.T > 0)
+    won = games * chance
+    by_system = (_laplacian(won * (1 - chance)) @ sample.features).sum(0, dtype=float)
+    pull = teams.T @ np.c_[by_system[:, :systems] @ teams, by_system[:, systems:]]
+
+    token = logistic(own[:, None] - own)
+    wins = teams.T @ won.sum(0, dtype=float) @ teams + TOKEN_GAME * token
+    pull[:, :competitors] += _laplacian(TOKEN_GAME * token * (1 - token))
+    strength, curvature = _bradley_terry(wins)
+    return Outcome(strength, np.linalg.solve(curvature, pull))
+
+
+def _bradley_terry(wins: Floats) -> tuple[Floats, Floats]:
+    games, strength = wins + wins.T, np.zeros(len(wins))
+    for _ in range(100):
+        chance = logistic(strength[:, None] - strength)
+        # The constant pins the mean, which wins and losses leave free.
+        curvature = _laplacian(games * chance * (1 - chance)) + games.mean()
+        step = np.linalg.solve(curvature, (wins - games * chance).sum(1))
+        strength += step
+        if np.abs(step).max() < 1e-4:
+            break
+    return strength, curvature
+
+
+def _laplacian(weights: Floats) -> Floats:
+    return np.asarray(
+        np.eye(weights.shape[-1], dtype=weights.dtype) * weights.sum(-1)[..., None] - weights
+    )
