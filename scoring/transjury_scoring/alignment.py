@@ -13,15 +13,30 @@ def misalignments(
 ) -> list[str]:
     """Plain sentences, none when the pair is aligned."""
     ours, theirs = myst.parse(source), myst.parse(reference)
-    problems = []
-    for kind, noun in (("math", "math"), ("role", "cross-reference")):
-        wanted, present = _markup(ours, kind), _markup(theirs, kind)
-        if lost := [text for key, text in wanted.items() if key not in present]:
-            problems.append(f"The reference lacks the source's {noun}: {_listed(lost)}.")
-        elif kind == "role" and (added := [v for k, v in present.items() if k not in wanted]):
-            problems.append(f"The reference has a {noun} that the source lacks: {_listed(added)}.")
+    problems = _math(ours, theirs) + _roles(ours, theirs)
     languages = language(source_lang), language(target_lang)
     return problems + _length(myst.prose_of(ours), myst.prose_of(theirs), entry_type, *languages)
+
+
+def _math(ours: list[myst.Block], theirs: list[myst.Block]) -> list[str]:
+    """A translator may put a symbol into words or split a formula, but not write another one."""
+    wanted, present = _markup(ours, "math"), _markup(theirs, "math")
+    lost = [text for key, text in wanted.items() if key not in present]
+    known = "\n".join(wanted)
+    is_altered = any(key not in known for key in present)
+    displayed = {block.text for block in ours if block.kind == "math"}
+    if lost and (is_altered or 2 * len(lost) > len(wanted) or displayed.intersection(lost)):
+        return [f"The reference lacks the source's math: {_listed(lost)}."]
+    return []
+
+
+def _roles(ours: list[myst.Block], theirs: list[myst.Block]) -> list[str]:
+    wanted, present = _markup(ours, "role"), _markup(theirs, "role")
+    if lost := [text for key, text in wanted.items() if key not in present]:
+        return [f"The reference lacks the source's roles: {_listed(lost)}."]
+    if added := [text for key, text in present.items() if key not in wanted]:
+        return [f"The reference has roles that the source lacks: {_listed(added)}."]
+    return []
 
 
 def _markup(blocks: list[myst.Block], kind: str) -> dict[str, str]:

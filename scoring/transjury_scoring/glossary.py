@@ -56,8 +56,8 @@ class Matcher:
                 found.append((start, self._terms[key]))
         return list(dict.fromkeys(term for _, term in sorted(found)))
 
-    def missing(self, terms: Iterable[Term], prose: str, also: Iterable[str] = ()) -> list[Term]:
-        """The terms with no accepted translation, nor one of `also`, in a translation's prose."""
+    def missing(self, terms: Iterable[Term], prose: str) -> list[Term]:
+        """The terms with no accepted translation in a translation's prose."""
         text = _fold(prose).lower()
         text = text if self._target.spaced else text.replace(" ", "")
         return [
@@ -65,7 +65,7 @@ class Matcher:
             for source, target in terms
             if not any(
                 _pattern(accepted, self._target).search(text)
-                for accepted in (*self._accepted.get(_key(source), [target]), *also)
+                for accepted in self._accepted.get(_key(source), [target])
             )
         ]
 

@@ -30,6 +30,7 @@ class Language:
     role_spacing: bool
     refusal: re.Pattern[str]
     commentary: re.Pattern[str]
+    personal: re.Pattern[str]
 
     def size(self, prose: str) -> float:
         """How much a text says, in English letters, so that two languages can be compared."""
@@ -69,6 +70,7 @@ def language(code: str) -> Language:
         role_spacing=rules.get("role_spacing", False),
         refusal=re.compile(rules.get("refusal", _NOTHING), re.IGNORECASE),
         commentary=re.compile(rules.get("commentary", _NOTHING), re.IGNORECASE),
+        personal=re.compile(rules.get("personal", ""), re.IGNORECASE),
     )
 
 

@@ -114,7 +114,7 @@ def _describe_prose(block: Block, tokens: "list[Token]", index: int) -> bool:
 
 def _describe(block: Block, token: "Token") -> bool:
     if token.type in _LEAVES:
-        block.kind, block.text = _LEAVES[token.type], token.content
+        block.kind, block.text, block.text_line = _LEAVES[token.type], token.content, block.line
     elif token.type == "myst_target":
         block.kind, block.name = "target", token.content
     elif token.type == "definition":

@@ -1,6 +1,7 @@
 """A MyST document as a flat list of blocks."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 BlockKind = Literal[
@@ -30,7 +31,7 @@ class Span:
     text: str
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Block:
     """Lines count from 1, and `last_line` is the block's own.
 
@@ -53,6 +54,10 @@ class Block:
     within: tuple[str, ...] = ()
     fence: str = ""
     closing: str = ""
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
 
     @property
     def is_closed(self) -> bool:

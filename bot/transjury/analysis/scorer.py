@@ -1,0 +1,82 @@
+"""Scoring one text against one entry."""
+
+from dataclasses import dataclass
+
+from transjury.analysis.corpus import Corpus
+from transjury.domain.check_config import CheckConfig
+from transjury.domain.config import LanguagePair
+from transjury.domain.entries import Entry
+from transjury.domain.scores import MAX_STORED_FINDINGS, Scores
+from transjury_scoring import fidelity, myst, overlap
+from transjury_scoring.finding import NON_TRANSLATIONS
+from transjury_scoring.glossary import Matcher, Term
+from transjury_scoring.languages import language
+
+_ENTRIES_KEPT = 256
+
+
+def rules_for(languages: LanguagePair, checks: CheckConfig) -> fidelity.Rules:
+    source, target = language(languages.source), language(languages.target)
+    return fidelity.Rules(source, target, checks.allow_code, checks.allow_links, checks.ignore)
+
+
+@dataclass(frozen=True)
+class _Parsed:
+    entry: Entry
+    source: list[myst.Block]
+    references: list[str]
+    terms: list[Term]
+
+
+class Scorer:
+    """Quickest when one entry's texts come together, as its parts are parsed once."""
+
+    def __init__(self, corpus: Corpus, terms: list[Term]) -> None:
+        languages = corpus.config.language_pair
+        self._rules = rules_for(languages, corpus.config.checks)
+        self._matcher = Matcher(terms, languages.source, languages.target)
+        self._recent: dict[str, _Parsed] = {}
+
+    def score(self, entry: Entry, text: str) -> Scores:
+        parsed = self._parsed(entry)
+        report = fidelity.compare(parsed.source, text, self._rules, parsed.references)
+        faults = tuple(sorted({finding.kind for finding in report.findings}))
+        prose, is_term = myst.prose_of(report.target), entry.type == "term"
+        references = parsed.references
+        compliance = None
+        if parsed.terms and is_term and not NON_TRANSLATIONS.isdisjoint(faults):
+            compliance = 0.0  # a page about a term is bound to mention it
+        elif parsed.terms:
+            missing = self._matcher.missing(parsed.terms, prose)
+            compliance = 1 - len(missing) / len(parsed.terms)
+        return Scores(
+            faults=faults,
+            findings=report.findings[:MAX_STORED_FINDINGS],
+            directive_balance=report.directive_balance,
+            fence_consistency=report.fence_consistency,
+            code_block_integrity=report.code_block_integrity,
+            fullwidth_punctuation=_rounded(report.fullwidth_punctuation),
+            directive_spacing=_rounded(report.directive_spacing),
+            glossary=_rounded(compliance),
+            chrf=round(overlap.chrf(prose, *references), 2) if references else None,
+            overlap=_rounded(max((overlap.similarity(prose, r) for r in references), default=None)),
+            exact=overlap.is_exact(text, (entry.reference, *entry.alternatives))
+            if is_term
+            else None,
+        )
+
+    def _parsed(self, entry: Entry) -> _Parsed:
+        parsed = self._recent.get(entry.id)
+        if parsed is None or parsed.entry is not entry:
+            if len(self._recent) >= _ENTRIES_KEPT:
+                self._recent.clear()
+            source = myst.parse(entry.source)
+            references = map(myst.prose, (entry.reference, *entry.alternatives))
+            terms = self._matcher.find_in_prose(myst.prose_of(source, myst.HOLE))
+            parsed = _Parsed(entry, source, list(filter(None, references)), terms)
+            self._recent[entry.id] = parsed
+        return parsed
+
+
+def _rounded(share: float | None) -> float | None:
+    return None if share is None else round(share, 4)

@@ -1,0 +1,89 @@
+"""Whether a translation of MyST kept everything that it must."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from transjury_scoring.fidelity import style
+from transjury_scoring.fidelity.blocks import has_mixed_fences
+from transjury_scoring.fidelity.rules import Rules
+from transjury_scoring.fidelity.structure import structure_findings
+from transjury_scoring.fidelity.whole import non_translation, unwrap
+from transjury_scoring.fidelity.wording import Wording
+from transjury_scoring.finding import Finding
+from transjury_scoring.myst import Block, align, parse
+
+__all__ = ["Report", "Rules", "check", "compare"]
+
+
+@dataclass(frozen=True)
+class Report:
+    """The findings, and qebench's five scores, each None where there is nothing to check."""
+
+    findings: tuple[Finding, ...]
+    source: list[Block]
+    target: list[Block]
+    rules: Rules
+
+    @property
+    def ok(self) -> bool:
+        return not self.findings
+
+    @property
+    def directive_balance(self) -> bool | None:
+        """As many fenced blocks as the source, and as many of them closed."""
+        ours, theirs = (
+            sorted(block.is_closed for block in side if block.fence not in ("", "$$"))
+            for side in (self.source, self.target)
+        )
+        wrapped = any(finding.kind == "wrapped" for finding in self.findings)
+        return ours == theirs and not wrapped if ours or theirs or wrapped else None
+
+    @property
+    def fence_consistency(self) -> bool | None:
+        """Displayed math is there, and none of it mixes `$$` with a `{math}` fence."""
+        ours, theirs = (
+            [has_mixed_fences(block) for block in side if block.kind == "math"]
+            for side in (self.source, self.target)
+        )
+        return bool(theirs) and sum(theirs) <= sum(ours) if ours or theirs else None
+
+    @property
+    def code_block_integrity(self) -> bool | None:
+        """Every code block is there and does what it did."""
+        ours, theirs = (
+            [block.is_closed for block in side if block.kind == "code"]
+            for side in (self.source, self.target)
+        )
+        changed = any(finding.kind in ("code", "code_string") for finding in self.findings)
+        return sum(theirs) >= sum(ours) and not changed if ours else None
+
+    @property
+    def fullwidth_punctuation(self) -> float | None:
+        return style.native_punctuation(self.target, self.rules.target)
+
+    @property
+    def directive_spacing(self) -> float | None:
+        return style.role_spacing(self.target, self.rules.target)
+
+
+def check(source: str, translation: str, rules: Rules) -> Report:
+    return compare(parse(source), translation, rules)
+
+
+def compare(
+    source: list[Block], translation: str, rules: Rules, accepted: Iterable[str] = ()
+) -> Report:
+    """For a source parsed once. `accepted` translations tell a kept name from a copied word."""
+    text, findings = unwrap(source, translation.removeprefix("\ufeff"))
+    target = parse(text)
+    wording = Wording(target, rules, accepted)
+    verdict = non_translation(source, target, wording)
+    if verdict and verdict.kind not in rules.ignore:
+        findings.append(verdict)
+    if not verdict or verdict.kind == "untranslated" or verdict.kind in rules.ignore:
+        found = structure_findings(
+            align(source, target, rules.source, rules.target), wording, rules
+        )
+        findings += [one for one in found if not (verdict and one.kind == verdict.kind)]
+    kept = sorted((one for one in findings if one.kind not in rules.ignore), key=lambda f: f.line)
+    return Report(tuple(kept), source, target, rules)

@@ -1,0 +1,104 @@
+"""Inline markup must survive, in any order."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rapidfuzz.distance import Indel
+
+from transjury_scoring.fidelity.rules import Rules, contrast
+from transjury_scoring.finding import Finding, Kind
+from transjury_scoring.myst import Block, Match, Span
+
+_KINDS: dict[str, tuple[Kind, str]] = {
+    "math": ("inline_math", "Inline math"),
+    "code": ("inline_code", "Inline code"),
+    "role": ("role", "A role"),
+    "citation": ("citation", "A citation"),
+    "link": ("link", "A link"),
+    "image": ("link", "An image"),
+    "footnote": ("footnote", "A footnote mark"),
+    "substitution": ("substitution", "A substitution"),
+}
+# Word order can carry a span across a displayed formula, into the next paragraph but one.
+_REACH = 2
+_MOST_COMPARED = 20
+
+
+@dataclass(eq=False)
+class _Stray:
+    span: Span
+    block: Block
+
+
+def span_findings(matches: list[Match], rules: Rules) -> Iterator[Finding]:
+    lost = [_surplus(match.source, match.target) for match in matches]
+    gained = [_surplus(match.target, match.source) for match in matches]
+    for index, strays in enumerate(lost):
+        for nearby in gained[max(index - _REACH, 0) : index + _REACH + 1] if strays else ():
+            _cancel(strays, nearby)
+    for match, ours, theirs in zip(matches, lost, gained, strict=True):
+        if ours or theirs:
+            yield from _findings(match, ours, theirs, rules)
+
+
+def _surplus(blocks: tuple[Block, ...], others: tuple[Block, ...]) -> list[_Stray]:
+    if not any(block.spans for block in blocks):
+        return []
+    spare = Counter((span.kind, span.key) for block in others for span in block.spans)
+    strays = []
+    for block in blocks:
+        for span in block.spans:
+            spare[span.kind, span.key] -= 1
+            if spare[span.kind, span.key] < 0:
+                strays.append(_Stray(span, block))
+    return strays
+
+
+def _cancel(lost: list[_Stray], gained: list[_Stray]) -> None:
+    for stray in lost[:_MOST_COMPARED]:
+        twin = next((one for one in gained if one.span.key == stray.span.key), None)
+        if twin:
+            lost.remove(stray)
+            gained.remove(twin)
+
+
+def _findings(
+    match: Match, lost: list[_Stray], gained: list[_Stray], rules: Rules
+) -> Iterator[Finding]:
+    ours, theirs = match.source[0], match.target[0]
+    for stray in lost[:_MOST_COMPARED]:
+        span = stray.span
+        kind, noun = _named(span)
+        rivals = [one for one in gained[:_MOST_COMPARED] if one.span.kind == span.kind]
+        twin = min(rivals, key=lambda one: Indel.distance(one.span.key, span.key), default=None)
+        line, found = theirs.line, ""
+        if twin:
+            gained.remove(twin)
+            line, found = twin.block.line_of(twin.span.text), twin.span.text
+        if not _is_allowed(kind, span.text + found, rules):
+            problem = f"{noun} differs" if twin else f"{noun} is missing"
+            source_line = stray.block.line_of(span.text)
+            yield Finding(kind, line, source_line, problem, *contrast(span.text, found))
+    said = "".join("".join(block.text for block in match.source).split())
+    for stray in gained[:_MOST_COMPARED]:
+        span = stray.span
+        kind, noun = _named(span)
+        # Repeating a symbol, or marking up one that the source left plain, changes nothing.
+        if span.kind in ("math", "code", "role") and _bare(span) in said:
+            continue
+        if not _is_allowed(kind, span.text, rules):
+            line = stray.block.line_of(span.text)
+            yield Finding(kind, line, ours.line, f"{noun} was added", *contrast("", span.text))
+
+
+def _bare(span: Span) -> str:
+    return "".join(span.text.strip("$`").split())
+
+
+def _named(span: Span) -> tuple[Kind, str]:
+    return _KINDS["citation" if span.key.startswith("{cite") else span.kind]
+
+
+def _is_allowed(kind: Kind, text: str, rules: Rules) -> bool:
+    return kind in ("link", "role") and any(allowed in text for allowed in rules.allow_links)

@@ -1,0 +1,86 @@
+"""Whether a string in code is there for a reader, going by where it stands."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from keyword import iskeyword
+from typing import Literal
+
+from transjury_scoring.fidelity.lexing import STRING, Token
+
+# shown: drawn or printed. name: given to a column or key. lookup: finds one by that name.
+# setting: an argument that a library interprets. unknown: the place says nothing.
+Use = Literal["shown", "name", "lookup", "setting", "unknown"]
+
+_SHOWN = re.compile(
+    r"label|title|text|txt|caption|legend|annot|descr|message|msg|header|comment|note|help|tick"
+    r"|print|warn|error|exception|^(display|markdown|latex|html|input|info|debug|cat|disp|echo)$",
+    re.IGNORECASE,
+)
+_STYLE = re.compile(
+    r"colou?r|font|loc$|size|style|align|coords|position|weight|family|format$|^label(top|left)$"
+    r"|tick_params|file|path|url|mode$",
+    re.IGNORECASE,
+)
+_NAMING = re.compile(r"(^|_)(names?|columns|cols|index|keys|categories)$|^rename", re.IGNORECASE)
+_PASSING = frozenset({"format", "join", "append", "extend", "array", "list", "tuple", "zip", "str"})
+_COMPARING = frozenset({"==", "!="})
+
+
+@dataclass
+class _Bracket:
+    owner: str
+    is_subscript: bool = False
+    is_call: bool = False
+    is_dict: bool = False
+    keyword: str = ""
+
+
+def uses(tokens: list[Token]) -> Iterator[Use]:
+    """One for each string of a statement."""
+    symbols = ["", *(token.symbol for token in tokens), "", ""]
+    stack = [_Bracket("assert" if symbols[1] == "assert" else "")]
+    for at in range(1, len(tokens) + 1):
+        before, symbol = symbols[at - 1 : at + 1]
+        if symbol in ("(", "[", "{"):
+            follows = before in (")", "]") or (before.isidentifier() and not iskeyword(before))
+            subscript, call = follows and symbol == "[", follows and symbol == "("
+            stack.append(_Bracket(before, subscript, call, is_dict=symbol == "{"))
+        elif symbol in (")", "]", "}") and len(stack) > 1:
+            stack.pop()
+        elif symbol == "=" or (symbol == ":" and stack[-1].is_dict):
+            stack[-1].keyword = _assigned(tokens, at - 2)
+        elif symbol == "," and len(stack) > 1:
+            stack[-1].keyword = ""
+        elif symbol == STRING:
+            yield _use(stack[:-21:-1], before, symbols[at + 1], symbols[at + 2])
+
+
+def _assigned(tokens: list[Token], at: int) -> str:
+    """The name before an equals sign, or the key in `settings["key"] =`."""
+    token = tokens[max(at - (tokens[at].symbol == "]"), 0)]
+    return token.value or token.symbol
+
+
+def _use(brackets: list[_Bracket], before: str, after: str, then: str) -> Use:
+    inner = brackets[0]
+    if before in _COMPARING or after in _COMPARING or after == "in":
+        return "lookup"
+    if (inner.is_dict and after == ":") or (inner.is_subscript and (after, then) == ("]", "=")):
+        return "setting" if "rc" in inner.owner else "name"
+    for bracket in brackets:
+        if bracket.is_subscript:
+            return "lookup"
+        if use := _by_name(bracket.keyword or (bracket.owner if bracket.is_call else "")):
+            return use
+        if bracket.is_call and bracket.owner not in _PASSING:
+            return "setting" if bracket.keyword else "unknown"
+    return "shown" if brackets[-1].owner == "assert" else "unknown"
+
+
+def _by_name(name: str) -> Use | None:
+    if _STYLE.search(name):
+        return "setting"
+    if _SHOWN.search(name):
+        return "shown"
+    return "name" if _NAMING.search(name) else None

@@ -1,0 +1,128 @@
+"""Findings from two aligned documents: one for each fault, and none for its knock-on effects."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from transjury_scoring.fidelity.blocks import block_findings, noun, opening
+from transjury_scoring.fidelity.code import code_findings
+from transjury_scoring.fidelity.rules import Rules, differs
+from transjury_scoring.fidelity.spans import span_findings
+from transjury_scoring.fidelity.wording import Wording
+from transjury_scoring.finding import Finding, Kind
+from transjury_scoring.myst import Block, Match, excerpt, prose_of
+
+Gap = tuple[list[Block], list[Block], Match | None]
+
+
+def structure_findings(matches: list[Match], wording: Wording, rules: Rules) -> list[Finding]:
+    findings: list[Finding] = []
+    if cut := _cut_off(matches, wording):
+        findings.append(cut[0])
+        matches = matches[: cut[1]]
+    sound: list[Match] = []
+    for match in matches:
+        if match.source and match.target:
+            ours, theirs = match.source[0], match.target[0]
+            findings += block_findings(ours, theirs, rules)
+            if not _swallows(match) and (ours.kind == theirs.kind or ours.prose):
+                sound.append(match)
+    for match in sound:
+        if match.source[0].prose or match.target[0].prose:
+            findings += wording.findings(match)
+    findings += span_findings(sound, rules)
+    code = [(m.source[0], m.target[0]) for m in sound if m.source[0].kind == "code"]
+    findings += code_findings(code, rules)
+    findings += _gap_findings(list(_gaps(matches)), wording, rules)
+    if not findings:
+        findings += _nesting(sound)
+    return findings
+
+
+def _swallows(match: Match) -> bool:
+    return match.source[0].is_closed and not match.target[0].closing and bool(match.target[0].fence)
+
+
+def _cut_off(matches: list[Match], wording: Wording) -> tuple[Finding, int] | None:
+    """The finding for a text that ends early, and how many matches come before the break."""
+    last = next((n for n in reversed(range(len(matches))) if matches[n].target), None)
+    if last is None or not matches[last].source:
+        return None
+    match, rest = matches[last], [m.source[0] for m in matches[last + 1 :]]
+    ours, theirs = match.source[0], match.target[-1]
+    if _swallows(match):
+        broken = len(theirs.text.strip()) < 0.7 * len(ours.text.strip())
+        if not broken:
+            return None
+    else:
+        broken = bool(ours.prose) and wording.stops_short(match)
+    if not broken and len(rest) < 2:
+        return None
+    missing = ours if broken else rest[0]
+    sides = excerpt(opening(missing)), excerpt(opening(theirs)[-60:] if broken else "")
+    problem = "The translation ends early"
+    return Finding("truncated", theirs.last_line, missing.line, problem, *sides), last + (
+        not broken
+    )
+
+
+def _gaps(matches: list[Match]) -> Iterator[Gap]:
+    """Runs of blocks with no counterpart, each with the pair before it."""
+    before = None
+    for paired, group in groupby(matches, lambda match: bool(match.source and match.target)):
+        run = list(group)
+        if paired:
+            before = run[-1]
+        elif not (before and _swallows(before)):
+            lost = [block for match in run for block in match.source]
+            added = [b for match in run for b in match.target if b.kind != "front_matter"]
+            yield lost, added, before
+
+
+def _gap_findings(gaps: list[Gap], wording: Wording, rules: Rules) -> Iterator[Finding]:
+    elsewhere = {
+        opening(block): block for _, added, _ in gaps for block in added if not block.prose
+    }
+    moved: set[Block] = set()
+    for lost, _, _ in gaps:
+        for block in lost:
+            if twin := elsewhere.pop(opening(block), None):
+                moved |= {block, twin}
+                yield differs("moved", block, twin, f"A {noun(block)} moved", found=opening(twin))
+    for lost, added, before in gaps:
+        line = before.target[-1].last_line if before else 1
+        if ours := [block for block in lost if block not in moved]:
+            problem = f"A {noun(ours[0])}{_and_more(ours)} is missing"
+            yield Finding("missing", line, ours[0].line, problem, excerpt(opening(ours[0])))
+        if theirs := [b for b in added if b not in moved and not _is_localised(b, rules)]:
+            said = prose_of(theirs)
+            kind: Kind = "commentary" if said and wording.is_commentary("", said) else "added"
+            problem = f"A {noun(theirs[0])}{_and_more(theirs)} is not in the source"
+            source_line = before.source[-1].last_line if before else 1
+            yield Finding(
+                kind, theirs[0].line, source_line, problem, "", excerpt(opening(theirs[0]))
+            )
+
+
+def _and_more(blocks: list[Block]) -> str:
+    more = sum(len(block.within) <= len(blocks[0].within) for block in blocks[1:])
+    return f", with {more} more block{'s' * (more > 1)} after it," if more else ""
+
+
+def _is_localised(block: Block, rules: Rules) -> bool:
+    allowed = (*rules.allow_code, "# i18n")
+    lines = (line for line in block.lines if line.strip() and not line.lstrip().startswith("#"))
+    return block.kind == "code" and all(any(ok in line for ok in allowed) for line in lines)
+
+
+def _nesting(pairs: list[Match]) -> Iterator[Finding]:
+    """The first of each run of blocks that left, or fell into, a directive or quotation."""
+    for differ, run in groupby(pairs, lambda m: _around(m.source[0]) != _around(m.target[0])):
+        if differ:
+            match = next(run)
+            ours, theirs = match.source[0], match.target[0]
+            places = (" > ".join(_around(block)) or "the top level" for block in (ours, theirs))
+            yield differs("nesting", ours, theirs, f"A {noun(ours)} is nested differently", *places)
+
+
+def _around(block: Block) -> list[str]:
+    return [name for name in block.within if not name.endswith("list")]

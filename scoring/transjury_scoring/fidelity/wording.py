@@ -1,0 +1,149 @@
+"""What can be told about prose without understanding it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from transjury_scoring.fidelity.rules import Rules, differs
+from transjury_scoring.finding import Finding
+from transjury_scoring.languages import acronym_allowance
+from transjury_scoring.myst import HOLE, Block, Match, prose_of
+
+_WORD = re.compile(r"(?<![\w./\\-])[^\W\d_]++(?![\w/\\]|\.\w)")
+_QUOTED = re.compile(r'"[^"]{0,400}"|“[^“”]{0,400}”|«[^«»]{0,400}»|《[^《》]{0,400}》')
+_SET_OFF = re.compile(r"\[[^\[\]]{0,400}\]|\*[^*]{1,400}\*|`[^`]{1,400}`|\$[^$]{1,400}\$")
+_ENDS_SENTENCE = re.compile(r"[.!?。！？．؟।][\"'”’)）»」\s]*$")
+_ENDS_IN_A_MARK = re.compile(rf"[^\w\s{HOLE},，、،(（]\s*$")
+_NUMBER = re.compile(r"(?<![\d.,])\d++(?:[.,\u202f\u00a0٫٬]\d++)*")
+_STARS = re.compile(r"\*\*")
+# Sizes are in English letters. Outside these bounds something was left out or put in.
+_SHORTEST, _LONGEST, _SLACK = 0.5, 2.2, 25
+_SHORTEST_UNFINISHED = 0.8
+_COPIED_WORDS = 8
+
+
+class Wording:
+    """`accepted` are translations known to be right, which may equal the source."""
+
+    def __init__(self, target: list[Block], rules: Rules, accepted: Iterable[str] = ()) -> None:
+        self._target, self._rules, self._accepted = target, rules, tuple(accepted)
+
+    def findings(self, match: Match) -> Iterator[Finding]:
+        ours, theirs = match.source[0], match.target[0]
+        source, text = prose_of(match.source, HOLE), prose_of(match.target, HOLE)
+        if self.is_refusal(source, text):
+            yield differs("refusal", ours, theirs, "This is a reply, not a translation", found=text)
+        elif self.is_untranslated(source, text, theirs):
+            yield differs("untranslated", ours, theirs, "Left untranslated", found=text)
+        elif self.is_commentary(source, text) or self._is_too_long(source, text):
+            yield differs("commentary", ours, theirs, "Says more than its source", source, text)
+        elif copied := self._copied_passage(match):
+            yield differs("untranslated", ours, theirs, "Partly left untranslated", found=copied)
+        elif self._size(text) + _SLACK / 2 < _SHORTEST * self._expected(source, text):
+            yield differs("shortened", ours, theirs, "Says much less than its source", source, text)
+        else:
+            yield from _changed_number(ours, theirs, source, text)
+        if len(_STARS.findall(text)) > len(_STARS.findall(source)):
+            shown = text[max(text.index("**") - 10, 0) :]
+            yield differs("emphasis", ours, theirs, "Bold marks show as asterisks", found=shown)
+
+    def is_refusal(self, source: str, text: str) -> bool:
+        rules = self._rules
+        cued = rules.target.refusal.search(text) or rules.source.refusal.search(text)
+        return bool(cued) and not (rules.source.personal.search(source) or text == source)
+
+    def is_commentary(self, source: str, text: str) -> bool:
+        rules = self._rules
+        cued = rules.target.commentary.search(text) or rules.source.commentary.search(text)
+        return bool(cued and rules.source.common_words) and not (
+            rules.source.commentary.search(source) or text == source
+        )
+
+    def stops_short(self, match: Match) -> bool:
+        """Whether the text breaks off in the middle of what its source says."""
+        source, text = prose_of(match.source, HOLE), prose_of(match.target, HOLE)
+        if _ENDS_IN_A_MARK.search(text[-20:]) or text == source:
+            return False
+        expected = self._expected(source, text)
+        if _ENDS_SENTENCE.search(source[-20:]):
+            return self._size(text) + 4 < _SHORTEST_UNFINISHED * expected
+        return self._size(text) + _SLACK / 2 < 0.65 * expected
+
+    def is_untranslated(self, source: str, text: str, block: Block) -> bool:
+        """Names and acronyms may be kept; ordinary words may not."""
+        rules = self._rules
+        other_script = rules.target.stands_out_from(rules.source)
+        if other_script and rules.target.script.search(text):
+            return False
+        if not other_script and text.casefold() != source.casefold():
+            return False
+        if any(text.casefold() == known.casefold() for known in self._accepted):
+            return False
+        if not rules.source.spaced or not rules.source.letters:
+            return bool(rules.source.script.search(text))
+        words = _WORD.findall(_QUOTED.sub("", text)) or _WORD.findall(text)
+        ordinary = [word for word in words if len(word) > 2 and word == word.lower()]
+        is_alone = len(self._target) == 1
+        if is_alone and self._accepted:
+            return any(not word.isupper() for word in words)
+        if not other_script:  # a word or two may be the same in both languages
+            return len(ordinary) > 2 or not rules.source.common_words.isdisjoint(words)
+        if block.kind == "heading" or is_alone or len(words) == 1:
+            ordinary += [word for word in words if len(word) > 2 and word.istitle()]
+        ordinary += rules.source.common_words.intersection(word.lower() for word in words)
+        return any(word in rules.source.common_words or word not in self._kept for word in ordinary)
+
+    @cached_property
+    def _kept(self) -> set[str]:
+        """Words that the translator leaves as they are inside translated sentences."""
+        script = self._rules.target.script
+        translated = (block.prose for block in self._target if script.search(block.prose))
+        return {word for text in translated for word in _WORD.findall(script.sub(" ", text))}
+
+    def _copied_passage(self, match: Match) -> str:
+        """A run of the source's own words, outside quotations, titles and links."""
+        common = self._rules.source.common_words - self._rules.target.common_words
+        ours, theirs = (" ".join(b.text for b in side) for side in (match.source, match.target))
+        if len(common.intersection(theirs.split())) < 2:
+            return ""
+        ours, theirs = (_SET_OFF.sub(" | ", _QUOTED.sub(" | ", text)) for text in (ours, theirs))
+        runs = set(_runs(ours))
+        for run in _runs(theirs):
+            if run in runs and len(common.intersection(run)) > 1 and sum(map(str.islower, run)) > 5:
+                return " ".join(run) + " …"
+        return ""
+
+    def _size(self, text: str) -> float:
+        return self._rules.target.size(text)
+
+    def _expected(self, source: str, text: str) -> float:
+        return self._rules.source.size(source) - acronym_allowance(text)
+
+    def _is_too_long(self, source: str, text: str) -> bool:
+        most = _LONGEST * self._rules.source.size(source) + _SLACK
+        size = self._size(text)
+        return size > most and size > most + acronym_allowance(source)
+
+
+def _runs(text: str) -> Iterator[tuple[str, ...]]:
+    words = re.findall(r"[A-Za-z\u00c0-\u052f]+|[^\W\d_]+|\|", text)
+    return zip(*(words[start:] for start in range(_COPIED_WORDS)), strict=False)
+
+
+def _changed_number(ours: Block, theirs: Block, source: str, text: str) -> Iterator[Finding]:
+    """One figure for another. Units move zeros and words replace digits, so nothing less counts."""
+    wanted = _numbers(source)
+    present = _numbers(text) if wanted else {}
+    lost = [digits for digits in wanted if digits not in present]
+    gained = [digits for digits in present if digits not in wanted]
+    if len(lost) == len(gained) == 1:
+        expected, found = wanted[lost[0]], present[gained[0]]
+        if len(expected) == len(found) > 1:
+            yield differs("number", ours, theirs, "A number differs", expected, found)
+
+
+def _numbers(text: str) -> dict[str, str]:
+    return {
+        "".join(str(int(digit)) for digit in number if digit.isdecimal()).strip("0"): number
+        for number in _NUMBER.findall(text)
+    }
