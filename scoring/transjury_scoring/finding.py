@@ -8,6 +8,7 @@ NonTranslation = Literal["empty", "untranslated", "truncated", "refusal", "comme
 Kind = Literal[
     NonTranslation,
     "wrapped",
+    "missing_file",
     "missing",
     "added",
     "moved",
@@ -37,6 +38,8 @@ Kind = Literal[
     "number",
 ]
 NON_TRANSLATIONS = frozenset(get_args(NonTranslation))
+# Worth a look, but common in published translations, so not counted as faults.
+WARNINGS = frozenset({"emphasis"})
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from transjury_scoring.fidelity.rules import Rules
 from transjury_scoring.fidelity.structure import structure_findings
 from transjury_scoring.fidelity.whole import non_translation, unwrap
 from transjury_scoring.fidelity.wording import Wording
-from transjury_scoring.finding import Finding
+from transjury_scoring.finding import WARNINGS, Finding
 from transjury_scoring.myst import Block, align, parse
 
 __all__ = ["Report", "Rules", "check", "compare"]
@@ -20,6 +20,7 @@ class Report:
     """The findings, and qebench's five scores, each None where there is nothing to check."""
 
     findings: tuple[Finding, ...]
+    warnings: tuple[Finding, ...]
     source: list[Block]
     target: list[Block]
     rules: Rules
@@ -86,4 +87,6 @@ def compare(
         )
         findings += [one for one in found if not (verdict and one.kind == verdict.kind)]
     kept = sorted((one for one in findings if one.kind not in rules.ignore), key=lambda f: f.line)
-    return Report(tuple(kept), source, target, rules)
+    faults = tuple(one for one in kept if one.kind not in WARNINGS)
+    warnings = tuple(one for one in kept if one.kind in WARNINGS)
+    return Report(faults, warnings, source, target, rules)

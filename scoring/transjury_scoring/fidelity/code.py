@@ -10,7 +10,7 @@ from rapidfuzz.distance import Indel
 
 from transjury_scoring.fidelity.lexing import STRING, Statement, Token, statements
 from transjury_scoring.fidelity.rules import Rules, contrast
-from transjury_scoring.fidelity.strings import Use, uses
+from transjury_scoring.fidelity.strings import Use, uses, without_labels
 from transjury_scoring.finding import Finding
 from transjury_scoring.myst import Block, math_key
 
@@ -19,6 +19,13 @@ _LOCALISED = "# i18n"
 _FIELD = re.compile(r"\{\0[^{}]*\}|\{\w*(?::[^{}]*)?\}|%[-+0#]?\d*\.?\d*[sdfeg](?![a-z])")
 _FORMULA = re.compile(r"\$([^$]+)\$")
 _FOR_PEOPLE = re.compile(r"[^\W\d_] +\S|^[A-Z][a-z]+\W*$|[^\x00-\x7f]")
+_STYLE_WORD = re.compile(
+    r"^.$|(red|green|blue|black|white|gr[ae]y|orange|yellow|purple|pink|brown|cyan|magenta)$"
+    r"|^(solid|dashed|dotted|dashdot|left|right|top|bottom|center|none|auto)$"
+)
+_WORD_IN_MATH = re.compile(r"(?<![\\A-Za-z\a\b\f\r\t\v\n])[A-Za-z]{3}|\\$")
+_NESTED_STRING = re.compile(r"""'[^']*'|"[^"]*\"|\s""")
+_WIDTH = re.compile(r"(?<=[:<>^])\d+")
 _ADDRESS = re.compile(r"://|\.[a-z]{2,7}$")
 
 
@@ -40,6 +47,7 @@ def code_findings(pairs: list[tuple[Block, Block]], rules: Rules) -> list[Findin
     for ours, theirs in pairs:
         left = _statements(ours, ours, rules)
         right = left if ours.text == theirs.text else _statements(theirs, ours, rules)
+        _drop_added_labels(left, right)
         steps = Indel.opcodes([s.shape for s in left], [s.shape for s in right])
         for equal, group in groupby(steps, lambda step: step.tag == "equal"):
             run = list(group)
@@ -59,6 +67,14 @@ def _statements(block: Block, source: Block, rules: Rules) -> list[Statement]:
     lines = block.text.split("\n")
     allowed = {n for n, line in enumerate(lines) if any(ok in line for ok in rules.allow_code)}
     return [one for one in found if one.tokens[0].line not in allowed]
+
+
+def _drop_added_labels(left: list[Statement], right: list[Statement]) -> None:
+    ours, theirs = ({statement.shape for statement in side} for side in (left, right))
+    for new in (statement for statement in right if statement.shape not in ours):
+        bare = Statement(new.indent, without_labels(new.tokens))
+        if bare.shape in ours and bare.shape not in theirs:
+            new.tokens = bare.tokens
 
 
 def _written(block: Block, run: list[Statement]) -> str:
@@ -107,7 +123,7 @@ def _string_findings(changes: list[_Change], rules: Rules) -> Iterator[Finding]:
         working = [change for change in places if change.use != "shown"]
         consistent = len({change.new.value for change in working}) == 1
         looked_up = any(change.use == "lookup" for change in working)
-        named = any(change.use in ("name", "unknown") for change in working)
+        named = any(change.use in ("name", "argument", "loose") for change in working)
         for change in places:
             if change.new.value == value:
                 continue
@@ -123,7 +139,9 @@ def _string_problem(change: _Change, renamed: bool | None, rules: Rules) -> str:
     """`renamed` says whether a name that is looked up changed alike wherever it stands."""
     old, new = change.old.value, change.new.value
     if _fields(old) != _fields(new):
-        return "A string's fields or formulas differ"
+        return "The fields that a string fills in differ"
+    if not _formulas(old) <= {math_key(formula) for formula in _FORMULA.findall(new)}:
+        return "A formula in a string differs"
     if change.use == "shown":
         return ""
     translated = not rules.target.stands_out_from(rules.source) or rules.target.script.search(new)
@@ -131,10 +149,19 @@ def _string_problem(change: _Change, renamed: bool | None, rules: Rules) -> str:
         return "A string that the code depends on differs"
     if renamed or change.use == "name" or _FOR_PEOPLE.search(old):
         return ""
+    if change.use == "loose" and old.isalpha() and old.islower() and not _STYLE_WORD.search(old):
+        return ""
     return "A string that the code may depend on was translated"
 
 
-def _fields(text: str) -> list[str]:
-    formulas = [math_key(formula.replace("\0", "")) for formula in _FORMULA.findall(text)]
-    fields = _FIELD.findall(_FORMULA.sub("", text))
-    return sorted({"".join(part.split()) for part in (*formulas, *fields)})
+def _fields(text: str) -> set[str]:
+    filled = [field for field in _FIELD.findall(text) if "\0" in field]
+    plain = [field for field in _FIELD.findall(_FORMULA.sub("", text)) if "\0" not in field]
+    # A field's width may change with the text around it.
+    return {_WIDTH.sub("", _NESTED_STRING.sub("", field)) for field in filled + plain}
+
+
+def _formulas(text: str) -> set[str]:
+    """Those with no words in them: plot labels use math for italics."""
+    found = _FORMULA.findall(text)
+    return {math_key(formula) for formula in found if not _WORD_IN_MATH.search(formula)}

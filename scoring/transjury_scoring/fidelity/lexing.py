@@ -21,6 +21,8 @@ _PYTHON = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _QUOTED = re.compile(r"""([A-Za-z]{0,2})(\"\"\"|'''|"|')(.*)\2""", re.DOTALL)
+_ESCAPES = dict(zip("\\'\"abfnrtv", "\\'\"\a\b\f\n\r\t\v", strict=True))
+_ESCAPE = re.compile(r"""\\([\\'"abfnrtv])""")
 _PYTHON_NAMES = re.compile(r"(i?python|py)\d?|")
 _MOST_FOR_PYGMENTS = 20_000  # some of its lexers take quadratic time
 
@@ -87,12 +89,17 @@ def _python_tokens(code: str) -> Iterator[Token]:
     for match in _PYTHON.finditer(code):
         text = match[0]
         if match.lastgroup == "string" and (quoted := _QUOTED.fullmatch(text)):
-            # An f-string that lost its prefix no longer fills its fields.
-            filled = "f" in quoted[1].lower()
-            yield Token(STRING, line, quoted[3].replace("{", "{\0") if filled else quoted[3])
+            yield Token(STRING, line, _value(quoted[1].lower(), quoted[3]))
         elif match.lastgroup != "comment":
             yield Token(text, line)
         line += text.count("\n")
+
+
+def _value(prefix: str, text: str) -> str:
+    """A lost `r` turns `\\beta` into a backspace, and a lost `f` leaves the fields unfilled."""
+    if "r" not in prefix:
+        text = _ESCAPE.sub(lambda escape: _ESCAPES[escape[1]], text)
+    return text.replace("{", "{\0") if "f" in prefix else text
 
 
 def _other_tokens(code: str, lexer: "Lexer") -> Iterator[Token]:

@@ -67,6 +67,8 @@ def _findings(
     match: Match, lost: list[_Stray], gained: list[_Stray], rules: Rules
 ) -> Iterator[Finding]:
     ours, theirs = match.source[0], match.target[0]
+    if _listed(lost) == _listed(gained):
+        return
     for stray in lost[:_MOST_COMPARED]:
         span = stray.span
         kind, noun = _named(span)
@@ -90,6 +92,11 @@ def _findings(
         if not _is_allowed(kind, span.text, rules):
             line = stray.block.line_of(span.text)
             yield Finding(kind, line, ours.line, f"{noun} was added", *contrast("", span.text))
+
+
+def _listed(strays: list[_Stray]) -> list[str]:
+    """`$x, y$` says the same as `$x$ and $y$`."""
+    return sorted(part for stray in strays for part in stray.span.key.split(" , "))
 
 
 def _bare(span: Span) -> str:

@@ -9,8 +9,8 @@ from typing import Literal
 from transjury_scoring.fidelity.lexing import STRING, Token
 
 # shown: drawn or printed. name: given to a column or key. lookup: finds one by that name.
-# setting: an argument that a library interprets. unknown: the place says nothing.
-Use = Literal["shown", "name", "lookup", "setting", "unknown"]
+# setting: something a library interprets. argument: passed by position. loose: none of these.
+Use = Literal["shown", "name", "lookup", "setting", "argument", "loose"]
 
 _SHOWN = re.compile(
     r"label|title|text|txt|caption|legend|annot|descr|message|msg|header|comment|note|help|tick"
@@ -24,6 +24,7 @@ _STYLE = re.compile(
 )
 _NAMING = re.compile(r"(^|_)(names?|columns|cols|index|keys|categories)$|^rename", re.IGNORECASE)
 _PASSING = frozenset({"format", "join", "append", "extend", "array", "list", "tuple", "zip", "str"})
+_LITERAL_ARGUMENT = re.compile(r'(?:, |(?<=\( ))(\w+) = (?:""|\[ ""(?: , "")* \])(?= [,)])')
 _COMPARING = frozenset({"==", "!="})
 
 
@@ -56,6 +57,17 @@ def uses(tokens: list[Token]) -> Iterator[Use]:
             yield _use(stack[:-21:-1], before, symbols[at + 1], symbols[at + 2])
 
 
+def without_labels(tokens: list[Token]) -> list[Token]:
+    """Without arguments such as `xlabel="Year"`, which translators add to replace a default."""
+    symbols = " ".join(token.symbol for token in tokens)
+    dropped: set[int] = set()
+    for argument in _LITERAL_ARGUMENT.finditer(symbols) if len(tokens) < 1000 else ():
+        if _by_name(argument[1]) == "shown":
+            first = symbols.count(" ", 0, argument.start())
+            dropped.update(range(first, first + argument[0].count(" ") + 1))
+    return [token for index, token in enumerate(tokens) if index not in dropped]
+
+
 def _assigned(tokens: list[Token], at: int) -> str:
     """The name before an equals sign, or the key in `settings["key"] =`."""
     token = tokens[max(at - (tokens[at].symbol == "]"), 0)]
@@ -74,8 +86,8 @@ def _use(brackets: list[_Bracket], before: str, after: str, then: str) -> Use:
         if use := _by_name(bracket.keyword or (bracket.owner if bracket.is_call else "")):
             return use
         if bracket.is_call and bracket.owner not in _PASSING:
-            return "setting" if bracket.keyword else "unknown"
-    return "shown" if brackets[-1].owner == "assert" else "unknown"
+            return "setting" if bracket.keyword else "argument"
+    return "shown" if brackets[-1].owner == "assert" else "loose"
 
 
 def _by_name(name: str) -> Use | None:

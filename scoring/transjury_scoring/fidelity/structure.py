@@ -54,7 +54,7 @@ def _cut_off(matches: list[Match], wording: Wording) -> tuple[Finding, int] | No
         if not broken:
             return None
     else:
-        broken = bool(ours.prose) and wording.stops_short(match)
+        broken = bool(ours.prose) and wording.stops_short(match, more_is_missing=bool(rest))
     if not broken and len(rest) < 2:
         return None
     missing = ours if broken else rest[0]
@@ -75,7 +75,14 @@ def _gaps(matches: list[Match]) -> Iterator[Gap]:
         elif not (before and _swallows(before)):
             lost = [block for match in run for block in match.source]
             added = [b for match in run for b in match.target if b.kind != "front_matter"]
+            if before and before.source[0].kind != before.target[0].kind:
+                # What a misnamed directive holds is read differently too.
+                lost, added = _outside(lost, before.source[0]), _outside(added, before.target[0])
             yield lost, added, before
+
+
+def _outside(blocks: list[Block], container: Block) -> list[Block]:
+    return [block for block in blocks if block.line > container.last_line]
 
 
 def _gap_findings(gaps: list[Gap], wording: Wording, rules: Rules) -> Iterator[Finding]:
@@ -125,4 +132,4 @@ def _nesting(pairs: list[Match]) -> Iterator[Finding]:
 
 
 def _around(block: Block) -> list[str]:
-    return [name for name in block.within if not name.endswith("list")]
+    return [name for name in block.within if not name.endswith(("list", "indent"))]

@@ -31,16 +31,19 @@ class Wording:
     def findings(self, match: Match) -> Iterator[Finding]:
         ours, theirs = match.source[0], match.target[0]
         source, text = prose_of(match.source, HOLE), prose_of(match.target, HOLE)
+        written = ours.text, match.target[-1].text
+        # Each part of a split paragraph has to be a translation.
+        parts = (b for b in match.target if self.is_untranslated(source, prose_of([b], HOLE), b))
         if self.is_refusal(source, text):
             yield differs("refusal", ours, theirs, "This is a reply, not a translation", found=text)
-        elif self.is_untranslated(source, text, theirs):
-            yield differs("untranslated", ours, theirs, "Left untranslated", found=text)
+        elif part := next(parts, None):
+            yield differs("untranslated", ours, part, "Left untranslated", found=part.text)
         elif self.is_commentary(source, text) or self._is_too_long(source, text):
-            yield differs("commentary", ours, theirs, "Says more than its source", source, text)
+            yield differs("commentary", ours, theirs, "Says more than its source", *written)
         elif copied := self._copied_passage(match):
             yield differs("untranslated", ours, theirs, "Partly left untranslated", found=copied)
         elif self._size(text) + _SLACK / 2 < _SHORTEST * self._expected(source, text):
-            yield differs("shortened", ours, theirs, "Says much less than its source", source, text)
+            yield differs("shortened", ours, theirs, "Says much less than its source", *written)
         else:
             yield from _changed_number(ours, theirs, source, text)
         if len(_STARS.findall(text)) > len(_STARS.findall(source)):
@@ -59,14 +62,14 @@ class Wording:
             rules.source.commentary.search(source) or text == source
         )
 
-    def stops_short(self, match: Match) -> bool:
+    def stops_short(self, match: Match, more_is_missing: bool) -> bool:
         """Whether the text breaks off in the middle of what its source says."""
         source, text = prose_of(match.source, HOLE), prose_of(match.target, HOLE)
         if _ENDS_IN_A_MARK.search(text[-20:]) or text == source:
             return False
         expected = self._expected(source, text)
         if _ENDS_SENTENCE.search(source[-20:]):
-            return self._size(text) + 4 < _SHORTEST_UNFINISHED * expected
+            return more_is_missing or self._size(text) + 4 < _SHORTEST_UNFINISHED * expected
         return self._size(text) + _SLACK / 2 < 0.65 * expected
 
     def is_untranslated(self, source: str, text: str, block: Block) -> bool:
@@ -120,7 +123,7 @@ class Wording:
         return self._rules.source.size(source) - acronym_allowance(text)
 
     def _is_too_long(self, source: str, text: str) -> bool:
-        most = _LONGEST * self._rules.source.size(source) + _SLACK
+        most = _LONGEST * self._rules.source.size(source) + _SLACK + 6 * source.count(HOLE)
         size = self._size(text)
         return size > most and size > most + acronym_allowance(source)
 

@@ -1,5 +1,6 @@
 """MyST Markdown: its blocks, its prose, and how two documents line up."""
 
+import re
 from collections.abc import Iterable
 from typing import Literal
 
@@ -23,6 +24,7 @@ __all__ = [
     "prose_of",
 ]
 
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 Feature = Literal["math", "code", "directives", "roles"]
 
 
@@ -49,6 +51,7 @@ def prose_of(blocks: Iterable[Block], hole: str = " ") -> str:
 
 
 def excerpt(text: str, most: int = 80) -> str:
-    """The start of a text, on one line."""
+    """The start of a text, on one line, with control characters spelled out."""
     line = " ".join(text[: 20 * most].split())
+    line = _CONTROL.sub(lambda mark: ascii(mark[0])[1:-1], line)
     return line if len(line) <= most else line[: most - 1] + "…"

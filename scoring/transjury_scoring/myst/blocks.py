@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 MAX_NESTING = 20
 # One line that starts as no other kind of block can: most terms and sentences.
 _LONE_PARAGRAPH = re.compile(r"(?:[^\W\d_]|\{\w|\$[^$\n]|\*\*\w)[^\n]*\n*")
+_MATH = re.compile(r"\$\$?[^$]{1,2000}\$\$?|`[^`]{1,200}`")
+_CODE_SIGN = re.compile(r"[a-z_]\(|=|^ *(import|from \w+ import|pip|conda|git|cd|\$|>>>) ", re.M)
 _CONTAINERS = {"bullet_list": "list", "ordered_list": "numbered list", "blockquote": "quote"}
 _LEAVES: dict[str, BlockKind] = {
     "code_block": "code",
@@ -59,6 +61,8 @@ class _Reader:
                 block = Block("paragraph", offset + first + 1, offset + last, within=within)
                 if token.type == "fence":
                     self._fenced(block, token)
+                elif token.type == "code_block" and not _is_code(token.content, within):
+                    self.read(token.content, offset + first, (*within, "indent"))
                 elif _describe_prose(block, tokens, index) or _describe(block, token):
                     self.blocks.append(block)
 
@@ -86,6 +90,11 @@ class _Reader:
             else:
                 body, block.text = block.text, ""
                 self.read(body, block.line + taken, (*block.within, f"{{{name}}}"))
+
+
+def _is_code(indented: str, within: tuple[str, ...]) -> bool:
+    """Authors often indent prose too far, and it is still theirs to have translated."""
+    return len(within) >= MAX_NESTING or bool(_CODE_SIGN.search(_MATH.sub("", indented)))
 
 
 def _describe_prose(block: Block, tokens: "list[Token]", index: int) -> bool:

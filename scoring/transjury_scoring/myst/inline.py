@@ -37,10 +37,9 @@ def parse_inline(text: str, env: dict[str, Any]) -> tuple[str, tuple[Span, ...]]
             words.append(_read(token, spans))
     prose = "".join(words)
     if "://" in prose:
-        linked = {span.key for span in spans}
-        spans += [
-            Span("link", url, url) for url in _URL.findall(prose) if unquote(url) not in linked
-        ]
+        linked = {span.text for span in spans}
+        bare = [url for url in map(unquote, _URL.findall(prose)) if url not in linked]
+        spans += [Span("link", url.rstrip("/"), url) for url in bare]
         prose = _URL.sub(HOLE, prose)
     return prose, tuple(spans)
 
@@ -65,7 +64,7 @@ def _read(token: "Token", spans: list[Span]) -> str:
             spans.append(Span("code", " ".join(content.split()), f"`{content}`"))
         case "link_open" | "image":
             url = unquote(str(token.attrs.get("href", token.attrs.get("src"))))
-            spans.append(Span("image" if token.type == "image" else "link", url, url))
+            spans.append(Span("image" if token.type == "image" else "link", url.rstrip("/"), url))
             return content
         case "footnote_ref":
             spans.append(Span("footnote", token.meta["label"], f"[^{token.meta['label']}]"))

@@ -24,6 +24,8 @@ _MOST_JOINED = 5
 _UNPAIRED = 4.0
 _UNPAIRED_AT_END = 2.5
 _JOINED = 3.0
+_EACH_FURTHER = 2.0
+_SPLIT = 3.5
 _OTHER_KIND = 4.5
 _SENTENCE_END = re.compile(r"[。！？：；؟।]+|(?<!\b[A-Z])(?<!\.[a-z])[.!?:;]+[\"')\]”]*(?=\s|$)")
 _WORD = re.compile(r"[A-Za-z_]\w*|\d+", re.ASCII)
@@ -66,7 +68,7 @@ class _Traits:
 def align(
     source: Sequence[Block], target: Sequence[Block], source_lang: Language, target_lang: Language
 ) -> list[Match]:
-    """Every block of both documents, once, in order."""
+    """Every block of both documents, once."""
     if len(source) == len(target) == 1 and source[0].kind == target[0].kind:
         return [Match(tuple(source), tuple(target))]
     left = [_Traits(block, source_lang) for block in source]
@@ -77,7 +79,31 @@ def align(
         matches += _cheapest_path(left[i:next_i], right[j:next_j], at_end=False)
         matches.append(Match((source[next_i],), (target[next_j],)))
         i, j = next_i + 1, next_j + 1
-    return matches + _cheapest_path(left[i:], right[j:], at_end=True)
+    matches += _cheapest_path(left[i:], right[j:], at_end=True)
+    return _rejoin(matches, {traits.block: traits for traits in (*left, *right)})
+
+
+def _rejoin(matches: list[Match], traits: dict[Block, _Traits]) -> list[Match]:
+    """Word order can put half a sentence on the other side of a displayed formula."""
+    for index, lone in enumerate(matches):
+        blocks = lone.source + lone.target
+        for step in (-1, 1) if [block.kind for block in blocks] == ["paragraph"] else ():
+            if not 0 <= index + 2 * step < len(matches):
+                continue
+            formula, pair = matches[index + step], matches[index + 2 * step]
+            kinds = [[block.kind for block in m.source + m.target] for m in (formula, pair)]
+            if kinds != [["math"] * 2, ["paragraph"] * 2] or not (pair.source and pair.target):
+                continue
+            first, second = (lone, pair)[::step]
+            whole = Match(first.source + second.source, first.target + second.target)
+            before, after = (
+                _prose_cost([traits[b] for b in m.source], [traits[b] for b in m.target])
+                for m in (pair, whole)
+            )
+            if after + _JOINED < before:
+                matches[index + 2 * step], matches[index] = whole, Match((), ())
+                break
+    return [match for match in matches if match.source or match.target]
 
 
 def _pins(left: list[_Traits], right: list[_Traits]) -> Iterator[tuple[int, int]]:
@@ -163,9 +189,15 @@ def _cost(ours: list[_Traits], theirs: list[_Traits]) -> float:
     if not a.is_prose:
         unlike = 1 - len(a.words & b.words) / len(a.words | b.words) if a.words or b.words else 0
         if a.block.kind != b.block.kind:
-            return _OTHER_KIND + 4 * unlike if a.block.fence and b.block.fence else inf
+            return _OTHER_KIND + 2 * unlike if a.block.fence and b.block.fence else inf
         return 4 * unlike + 2 * (a.block.name != b.block.name)
-    cost = _prose_cost(ours, theirs) + _JOINED * (len(ours) + len(theirs) - 2)
+    cost = _prose_cost(ours, theirs)
+    if len(ours) > 1:
+        cost += _JOINED + _EACH_FURTHER * (len(ours) - 2)
+    elif len(theirs) > 1:
+        # A split shares sentences out, so one more of them is something added.
+        cost += _SPLIT * (len(theirs) - 1)
+        cost += _EACH_FURTHER * (sum(t.sentences for t in theirs) > a.sentences)
     if a.block.kind != b.block.kind:
         return cost + _OTHER_KIND
     return cost + (a.block.level != b.block.level) + (a.block.within != b.block.within)

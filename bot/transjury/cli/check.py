@@ -1,0 +1,174 @@
+"""`transjury check`."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+from pydantic import BaseModel, ConfigDict, JsonValue, ValidationError
+
+from transjury.analysis.scorer import rules_for
+from transjury.domain.config import Config, LanguagePair
+from transjury.domain.errors import UserError
+from transjury.store import Store
+from transjury.store.files import read_text, read_yaml
+from transjury.store.shelf import Shelf
+from transjury_scoring import fidelity
+from transjury_scoring.finding import WARNINGS, Finding
+from transjury_scoring.myst import excerpt
+
+MAX_CHARACTERS = 2_000_000
+_SUFFIXES = (".md", ".myst", ".markdown")
+_NOT_SOURCES = ("_build", "node_modules")
+_PATH = click.Path(exists=True, path_type=Path)
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+class Row(BaseModel):
+    model_config = ConfigDict(str_max_length=MAX_CHARACTERS, defer_build=True)
+
+    id: JsonValue
+    source: str
+    translation: str
+
+
+@click.command("check")
+@click.argument("source", type=_PATH, required=False)
+@click.argument("translation", type=_PATH, required=False)
+@click.option("--jsonl", type=_FILE, help="Check rows of {id, source, translation} instead.")
+@click.option("--source-lang", metavar="CODE", help="[default: the config's, or en]")
+@click.option("--target-lang", metavar="CODE", help="[default: the config's, or zh-cn]")
+@click.option("--config", type=_FILE, help="Read language_pair and checks from this file.")
+@click.pass_context
+def command(
+    ctx: click.Context,
+    source: Path | None,
+    translation: Path | None,
+    jsonl: Path | None,
+    config: Path | None,
+    **languages: str | None,
+) -> None:
+    """Find what a translation broke, in two MyST files or two folders of them.
+
+    Exits with 1 if there is a fault.
+    """
+    settings = _settings(config, Store(ctx.obj))
+    rules = rules_for(_languages(settings.language_pair, languages), settings.checks)
+    if jsonl and not source:
+        is_sound = _check_rows(jsonl, rules)
+    elif source and translation and not jsonl:
+        is_sound = _check_files(_paired(source, translation), rules)
+    else:
+        raise click.UsageError("Give SOURCE and TRANSLATION, or --jsonl FILE.")
+    ctx.exit(0 if is_sound else 1)
+
+
+def _settings(named: Path | None, store: Store) -> Config:
+    """A translation repository may keep a config.yaml for some other tool."""
+    if named:
+        return read_yaml(named, Config)
+    text = read_text(store.config_path) if store.config_path.is_file() else ""
+    is_ours = re.search(r"""(^|[{,]\s?)["']?(language_pair|checks)["']?\s?:""", text, re.MULTILINE)
+    return store.config() if is_ours else Config()
+
+
+def _languages(default: LanguagePair, options: dict[str, str | None]) -> LanguagePair:
+    given = {name.removesuffix("_lang"): code for name, code in options.items() if code}
+    try:
+        codes = {side: code.strip().replace("_", "-") for side, code in given.items()}
+        return LanguagePair.model_validate(default.model_dump() | codes)
+    except ValidationError as error:
+        typed = error.errors()[0]["input"]
+        raise UserError(f"'{typed}' is not a language code such as fr or zh-cn.") from None
+
+
+def _check_rows(path: Path, rules: fidelity.Rules) -> bool:
+    rows = Shelf(path.parent, Row).read_file(path)
+    if not rows:
+        raise UserError(f"{path} has no rows to check.")
+    is_sound = True
+    for row in rows:
+        report = fidelity.check(row.source, row.translation, rules)
+        findings = [asdict(one) | {"message": one.message} for one in report.findings]
+        result = {"id": row.id, "ok": report.ok, "findings": findings}
+        click.echo(json.dumps(result, ensure_ascii=False))
+        is_sound &= report.ok
+    return is_sound
+
+
+def _paired(source: Path, translation: Path) -> list[tuple[Path, Path]]:
+    if source.is_dir() != translation.is_dir():
+        raise UserError("Give two files or two folders, not one of each.")
+    if not source.is_dir():
+        return [(source, translation)]
+    names = sorted(_documents(source, besides=translation))
+    if not names:
+        raise UserError(f"{source} has no MyST files ({', '.join(_SUFFIXES)}).")
+    return [(source / name, translation / name) for name in names]
+
+
+def _documents(folder: Path, besides: Path) -> Iterator[Path]:
+    for place, folders, files in os.walk(folder):
+        folders[:] = [
+            name
+            for name in folders
+            if not (name.startswith(".") or name in _NOT_SOURCES)
+            and Path(place, name).resolve() != besides.resolve()
+        ]
+        for name in files:
+            if name.lower().endswith(_SUFFIXES) and not name.startswith("."):
+                yield Path(place, name).relative_to(folder)
+
+
+def _check_files(pairs: list[tuple[Path, Path]], rules: fidelity.Rules) -> bool:
+    counts = []
+    for source, translation in pairs:
+        findings = _findings(source, translation, rules)
+        for finding in findings:
+            _show(finding, translation if translation.exists() else source)
+        counts.append(sum(finding.kind not in WARNINGS for finding in findings))
+    files = f"{len(pairs):,} file{'s' * (len(pairs) != 1)}"
+    if faults := sum(counts):
+        broken = sum(map(bool, counts))
+        click.echo(f"{faults:,} fault{'s' * (faults != 1)} in {broken:,} of {files}.")
+    else:
+        click.echo(f"No faults in {files}.")
+    return not faults
+
+
+def _findings(source: Path, translation: Path, rules: fidelity.Rules) -> list[Finding]:
+    if not translation.exists():
+        absent = Finding("missing_file", 1, 1, "There is no translation", excerpt(str(translation)))
+        return [] if absent.kind in rules.ignore else [absent]
+    report = fidelity.check(_read(source), _read(translation), rules)
+    return sorted(report.findings + report.warnings, key=lambda finding: finding.line)
+
+
+def _read(path: Path) -> str:
+    if len(text := read_text(path)) > MAX_CHARACTERS:
+        raise UserError(f"{path} is over the limit of {MAX_CHARACTERS:,} characters.")
+    return text
+
+
+def _show(finding: Finding, path: Path) -> None:
+    level = "warning" if finding.kind in WARNINGS else "error"
+    label = f"{finding.kind} (warning)" if level == "warning" else finding.kind
+    message = f"{finding.message} (source line {finding.source_line})"
+    line = f"{excerpt(str(path), 4096)}:{finding.line}: {label}: {message}"
+    if os.environ.get("GITHUB_ACTIONS") == "true":
+        file = _escaped(_in_workspace(path)).replace(":", "%3A").replace(",", "%2C")
+        line = f"::{level} file={file},line={finding.line},title={finding.kind}::{_escaped(line)}"
+    click.echo(line)
+
+
+def _in_workspace(path: Path) -> str:
+    workspace = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
+    full = path.resolve()
+    return (full.relative_to(workspace) if full.is_relative_to(workspace) else path).as_posix()
+
+
+def _escaped(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
