@@ -72,9 +72,10 @@ def _statements(block: Block, source: Block, rules: Rules) -> list[Statement]:
 def _drop_added_labels(left: list[Statement], right: list[Statement]) -> None:
     ours, theirs = ({statement.shape for statement in side} for side in (left, right))
     for new in (statement for statement in right if statement.shape not in ours):
-        bare = Statement(new.indent, without_labels(new.tokens))
-        if bare.shape in ours and bare.shape not in theirs:
-            new.tokens = bare.tokens
+        for tokens in without_labels(new.tokens):
+            if (shape := Statement(new.indent, tokens).shape) in ours and shape not in theirs:
+                new.tokens = tokens
+                break
 
 
 def _written(block: Block, run: list[Statement]) -> str:
@@ -122,12 +123,14 @@ def _string_findings(changes: list[_Change], rules: Rules) -> Iterator[Finding]:
             continue
         working = [change for change in places if change.use != "shown"]
         consistent = len({change.new.value for change in working}) == 1
-        looked_up = any(change.use == "lookup" for change in working)
+        lookups = {change.new.value for change in working if change.use == "lookup"}
         named = any(change.use in ("name", "argument", "loose") for change in working)
         for change in places:
             if change.new.value == value:
                 continue
-            renamed = consistent and named if looked_up else None
+            # A loose string may be a label that only happens to equal a column's name.
+            matters = lookups - {value} if change.use == "loose" else lookups
+            renamed = consistent and named if matters else None
             if problem := _string_problem(change, renamed, rules):
                 old, new = (token.value.replace("\0", "") for token in (change.old, change.new))
                 line = change.theirs.text_line + change.new.line

@@ -9,7 +9,7 @@ from typing import Literal
 from transjury_scoring.fidelity.lexing import STRING, Token
 
 # shown: drawn or printed. name: given to a column or key. lookup: finds one by that name.
-# setting: something a library interprets. argument: passed by position. loose: none of these.
+# setting: something a library interprets. argument: passed to a method. loose: none of these.
 Use = Literal["shown", "name", "lookup", "setting", "argument", "loose"]
 
 _SHOWN = re.compile(
@@ -25,6 +25,10 @@ _STYLE = re.compile(
 _NAMING = re.compile(r"(^|_)(names?|columns|cols|index|keys|categories)$|^rename", re.IGNORECASE)
 _PASSING = frozenset({"format", "join", "append", "extend", "array", "list", "tuple", "zip", "str"})
 _LITERAL_ARGUMENT = re.compile(r'(?:, |(?<=\( ))(\w+) = (?:""|\[ ""(?: , "")* \])(?= [,)])')
+_LOOKING_UP = frozenset(
+    {"get", "pop", "getattr", "startswith", "endswith", "split", "groupby", "isin", "query", "xs"}
+    | {"drop", "dropna", "sort_values", "merge", "melt", "pivot", "x", "y", "by", "on", "hue"}
+)
 _COMPARING = frozenset({"==", "!="})
 
 
@@ -34,6 +38,7 @@ class _Bracket:
     is_subscript: bool = False
     is_call: bool = False
     is_dict: bool = False
+    is_method: bool = False
     keyword: str = ""
 
 
@@ -46,7 +51,7 @@ def uses(tokens: list[Token]) -> Iterator[Use]:
         if symbol in ("(", "[", "{"):
             follows = before in (")", "]") or (before.isidentifier() and not iskeyword(before))
             subscript, call = follows and symbol == "[", follows and symbol == "("
-            stack.append(_Bracket(before, subscript, call, is_dict=symbol == "{"))
+            stack.append(_Bracket(before, subscript, call, symbol == "{", symbols[at - 2] == "."))
         elif symbol in (")", "]", "}") and len(stack) > 1:
             stack.pop()
         elif symbol == "=" or (symbol == ":" and stack[-1].is_dict):
@@ -57,15 +62,17 @@ def uses(tokens: list[Token]) -> Iterator[Use]:
             yield _use(stack[:-21:-1], before, symbols[at + 1], symbols[at + 2])
 
 
-def without_labels(tokens: list[Token]) -> list[Token]:
-    """Without arguments such as `xlabel="Year"`, which translators add to replace a default."""
+def without_labels(tokens: list[Token]) -> Iterator[list[Token]]:
+    """Without each, then all, of the arguments such as `xlabel="Year"` that replace a default."""
     symbols = " ".join(token.symbol for token in tokens)
-    dropped: set[int] = set()
-    for argument in _LITERAL_ARGUMENT.finditer(symbols) if len(tokens) < 1000 else ():
+    labels: list[set[int]] = []
+    for argument in _LITERAL_ARGUMENT.finditer(symbols) if len(tokens) < 200 else ():
         if _by_name(argument[1]) == "shown":
             first = symbols.count(" ", 0, argument.start())
-            dropped.update(range(first, first + argument[0].count(" ") + 1))
-    return [token for index, token in enumerate(tokens) if index not in dropped]
+            labels.append(set(range(first, first + argument[0].count(" ") + 1)))
+    for dropped in [*labels, set().union(*labels)] if labels else ():
+        kept = [token for index, token in enumerate(tokens) if index not in dropped]
+        yield [b for a, b in zip([kept[0], *kept], kept, strict=False) if a[0] + b[0] != "(,"]
 
 
 def _assigned(tokens: list[Token], at: int) -> str:
@@ -86,11 +93,15 @@ def _use(brackets: list[_Bracket], before: str, after: str, then: str) -> Use:
         if use := _by_name(bracket.keyword or (bracket.owner if bracket.is_call else "")):
             return use
         if bracket.is_call and bracket.owner not in _PASSING:
-            return "setting" if bracket.keyword else "argument"
+            if bracket.keyword in _LOOKING_UP or bracket.owner in _LOOKING_UP:
+                return "lookup"
+            return "setting" if bracket.keyword else "argument" if bracket.is_method else "loose"
     return "shown" if brackets[-1].owner == "assert" else "loose"
 
 
 def _by_name(name: str) -> Use | None:
+    if name in ("set_index", "sheet_name", "index_col", "usecols"):
+        return "lookup"
     if _STYLE.search(name):
         return "setting"
     if _SHOWN.search(name):

@@ -94,7 +94,10 @@ class _Reader:
 
 def _is_code(indented: str, within: tuple[str, ...]) -> bool:
     """Authors often indent prose too far, and it is still theirs to have translated."""
-    return len(within) >= MAX_NESTING or bool(_CODE_SIGN.search(_MATH.sub("", indented)))
+    if len(within) >= MAX_NESTING:
+        return True
+    is_list = indented.lstrip().startswith(("* ", "- ", "1. "))
+    return not is_list and bool(_CODE_SIGN.search(_MATH.sub("", indented)))
 
 
 def _describe_prose(block: Block, tokens: "list[Token]", index: int) -> bool:

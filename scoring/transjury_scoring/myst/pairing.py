@@ -20,6 +20,7 @@ from transjury_scoring.myst.tex import math_key
 
 _WINDOW = 20
 _MOST_JOINED = 5
+_FEW_WORDS = 12
 # Costs, on the scale of a negative log probability.
 _UNPAIRED = 4.0
 _UNPAIRED_AT_END = 2.5
@@ -100,7 +101,8 @@ def _rejoin(matches: list[Match], traits: dict[Block, _Traits]) -> list[Match]:
                 _prose_cost([traits[b] for b in m.source], [traits[b] for b in m.target])
                 for m in (pair, whole)
             )
-            if after + _JOINED < before:
+            is_tail = step < 0 and lone.target and traits[blocks[0]].size < _FEW_WORDS
+            if after + _JOINED < before or is_tail:
                 matches[index + 2 * step], matches[index] = whole, Match((), ())
                 break
     return [match for match in matches if match.source or match.target]
