@@ -5,7 +5,7 @@ import cmarkgfm
 from hypothesis import given
 from hypothesis import strategies as st
 
-from transjury.render.escape import block, differences, inline
+from transjury.render.escape import block, differences, inline, prose
 
 PIECES = [
     *"`*_<>&|\\[]()$#@~ \n通a",
@@ -41,6 +41,21 @@ def test_inline_text_stays_in_its_table_cell(text):
     [cell] = re.findall("<td>(.*)</td>", page)
     assert shown(cell) == " ".join(text.split())
     assert set(re.findall(r"</?(\w+)", cell)) <= {"code"}
+
+
+@given(MARKUP)
+def test_prose_leaves_nothing_alive_outside_code(text):
+    page = rendered(f"Said {prose(text)}")
+    assert shown(page) == " ".join(["Said", *text.split()])
+    assert not re.search(r"[@#$*`/<]", re.sub("<code>.*?</code>|</?p>", "", page))
+
+
+def test_prose_keeps_plain_words_plain():
+    sentence = "Ship a:b (91% of 1,200), not GH-1 or deadbeef."
+    quoted = (
+        "Ship <code>a&#58;b</code> (91% of 1,200), not <code>GH-1</code> or <code>deadbeef</code>."
+    )
+    assert prose(sentence) == quoted
 
 
 def test_whole_words_and_single_characters_are_marked():

@@ -3,17 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.bot.harness import form
-from tests.builders import NOW
 from transjury.domain.errors import UserError
 from transjury.domain.forms import form_type, parse_entry, read_fields
-from transjury.domain.issues import Issue
-
-ISSUE = Issue(number=7, title="", body="", author=None, created=NOW)
 
 
 def parse(body):
     kind = form_type(body)
-    return parse_entry(ISSUE, kind, read_fields(body, kind), ["economics"])
+    return parse_entry("term-1", kind, read_fields(body, kind), ["economics"])
 
 
 @pytest.mark.parametrize(

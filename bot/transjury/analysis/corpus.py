@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from pathlib import Path
 
 from transjury.domain.base import Person
 from transjury.domain.entries import Entry
@@ -19,6 +20,16 @@ class Corpus:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.config = store.config()
+
+    def follow(self, changed: Iterable[Path]) -> "Corpus":
+        """The corpus after these files changed. A vote is no reason to read all outputs again."""
+        store = self.store
+        light = (store.pairs, store.judgments, store.requests, store.exercises, store.translations)
+        if not all(any(path.is_relative_to(shelf.folder) for shelf in light) for path in changed):
+            return Corpus(store)
+        for part in ("open_pairs", "judgments"):
+            vars(self).pop(part, None)
+        return self
 
     @cached_property
     def entries(self) -> dict[str, Entry]:

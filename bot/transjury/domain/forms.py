@@ -11,11 +11,9 @@ from transjury.domain.entries import (
     Context,
     Entry,
     EntryType,
-    id_from_issue,
 )
 from transjury.domain.errors import UserError
 from transjury.domain.form_fields import FORMS, Field
-from transjury.domain.issues import Issue
 from transjury.domain.words import choose
 
 MAX_ALTERNATIVES = 20
@@ -56,7 +54,7 @@ def read_fields(body: str, entry_type: EntryType) -> dict[str, str]:
 
 
 def parse_entry(
-    issue: Issue, entry_type: EntryType, values: dict[str, str], domains: Sequence[str]
+    entry_id: str, entry_type: EntryType, values: dict[str, str], domains: Sequence[str]
 ) -> Entry:
     """The entry that the fields describe, or an error listing everything to fix."""
     problems = [
@@ -76,15 +74,13 @@ def parse_entry(
     if problems:
         raise UserError(*problems)
     return Entry(
-        id=id_from_issue(entry_type, issue.number),
+        id=entry_id,
         type=entry_type,
         source=values["source"],
         reference=values["reference"],
         alternatives=alternatives,
         contexts=(Context(text=values["context"]),) if values.get("context") else (),
         origin=values["origin"],
-        author=issue.author.person if issue.author else None,
-        added=issue.created,
         **chosen,
     )
 

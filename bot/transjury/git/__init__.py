@@ -67,6 +67,9 @@ class Repository:
             first = (changed[3:] or new).partition("\n")[0]
             raise GitError(f"There are uncommitted changes, such as {first}. Commit and push them.")
 
+    def changed_since(self, commit: str) -> list[Path]:
+        return [self.root / name for name in self._changed(commit, "HEAD", within=())]
+
     def fetch(self) -> str:
         git(self.root, "fetch", "-q", "origin", f"+refs/heads/{self.branch}:{self._upstream}")
         return git(self.root, "rev-parse", self._upstream)
@@ -157,9 +160,9 @@ class Repository:
             self._restore(commit, sorted(ours.intersection(self._changed("HEAD", commit))))
         git(self.root, "merge", "-q", "--ff-only", commit)
 
-    def _changed(self, *revisions: str) -> list[str]:
+    def _changed(self, *revisions: str, within: tuple[str, ...] = FACT_FOLDERS) -> list[str]:
         options = ("--name-only", "--no-renames", "--relative", "-z")
-        return git(self.root, "diff", *options, *revisions, "--", *FACT_FOLDERS).split("\0")[:-1]
+        return git(self.root, "diff", *options, *revisions, "--", *within).split("\0")[:-1]
 
     def _restore(self, source: str, paths: list[str]) -> None:
         if paths:

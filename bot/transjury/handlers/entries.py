@@ -71,7 +71,7 @@ class _Forms:
         source, reference = values["source"], values["reference"]
         problems = self._duplicates(issue, entry_type, source)
         try:
-            entry = parse_entry(issue, entry_type, values, config.domains)
+            entry = self._parse(issue, entry_type, values)
         except UserError as error:
             problems = [*error.problems, *problems]
         if source and reference:
@@ -82,6 +82,12 @@ class _Forms:
         if problems:
             raise UserError(*problems)
         return complete(entry, self._turn.corpus)
+
+    def _parse(self, issue: Issue, entry_type: EntryType, values: dict[str, str]) -> Entry:
+        entry_id = id_from_issue(entry_type, issue.number)
+        entry = parse_entry(entry_id, entry_type, values, self._turn.corpus.config.domains)
+        credit = {"author": issue.author and issue.author.person, "added": issue.created}
+        return entry.model_copy(update=credit)
 
     def _duplicates(self, issue: Issue, entry_type: EntryType, source: str) -> list[str]:
         key = (entry_type, duplicate_key(source))
@@ -103,7 +109,7 @@ class _Forms:
         for issue, entry_type in self.open:
             try:
                 values = read_fields(issue.body, entry_type)
-                entry = parse_entry(issue, entry_type, values, self._turn.corpus.config.domains)
+                entry = self._parse(issue, entry_type, values)
             except UserError:
                 continue
             first.setdefault((entry_type, duplicate_key(entry.source)), issue.number)

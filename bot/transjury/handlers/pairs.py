@@ -2,9 +2,10 @@
 
 import re
 from contextlib import suppress
+from typing import cast
 
 from transjury.domain.base import digest
-from transjury.domain.entries import ENTRY_TYPES, Entry
+from transjury.domain.entries import ENTRY_TYPES, Entry, EntryType
 from transjury.domain.issues import PAIR_LABEL
 from transjury.domain.judgments import Pair
 from transjury.domain.markers import Marker
@@ -38,11 +39,9 @@ def open_more(turn: Turn, ask: Ask) -> str:
     words = parse_words(ask.words, ("n", "type", "domain"))
     config = turn.corpus.config
     count = as_count("n", words.get("n", "5"), MOST_AT_ONCE)
-    filters = {}
-    if "type" in words:
-        filters["entry_type"] = choose(words["type"].lower().rstrip("s"), ENTRY_TYPES, "type")
-    if "domain" in words:
-        filters["domain"] = choose(words["domain"], config.domains, "domain")
+    typed = words.get("type", "").lower().removesuffix("s")
+    entry_type = cast(EntryType, choose(typed, ENTRY_TYPES, "type")) if typed else None
+    domain = choose(words["domain"], config.domains, "domain") if "domain" in words else None
 
     def asked() -> list[Pair]:
         return [pair for pair in turn.corpus.open_pairs if pair.asked_by == ask.comment.id]
@@ -52,7 +51,7 @@ def open_more(turn: Turn, ask: Ask) -> str:
         turn.people.require_posts(ask.author, count)
         turn.publish(
             "Open pairs on request",
-            lambda: asked() or _add_pairs(turn, min(count, room), ask.comment.id, **filters),
+            lambda: _add_pairs(turn, min(count, room), ask.comment.id, entry_type, domain),
         )
     announce(turn)
     return message("pairs_opened", pairs=asked(), wanted=count, full=room < count)
@@ -72,11 +71,19 @@ def announce(turn: Turn) -> None:
         )
 
 
-def _add_pairs(turn: Turn, count: int, asked_by: int | None = None, **filters: str) -> None:
+def _add_pairs(
+    turn: Turn,
+    count: int,
+    asked_by: int | None = None,
+    entry_type: EntryType | None = None,
+    domain: str | None = None,
+) -> None:
     from transjury.analysis.pairing import choose_pairs
 
     voting, rng, now = turn.corpus.config.voting, turn.world.rng, turn.world.now()
-    for proposal in choose_pairs(turn.corpus, max(count, 0), rng, **filters):
+    for proposal in choose_pairs(
+        turn.corpus, count, rng, entry_type=entry_type, domain=domain, cards=turn.scorecards
+    ):
         entry = proposal.entry
         second_voter = rng.random() < voting.second_voter_share
         pair = Pair(

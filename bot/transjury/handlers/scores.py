@@ -5,6 +5,5 @@ from transjury.handlers.turn import Turn
 
 def keep_scores(turn: Turn) -> None:
     if turn.facts_changed and turn.corpus.systems:
-        from transjury.analysis.scorecards import refresh_scores
-
-        turn.publish("Update the automatic scores", lambda: refresh_scores(turn.store))
+        # Looked up on each call: a rejected push brings a new corpus.
+        turn.publish("Update the automatic scores", lambda: turn.scorecards.refresh())  # noqa: PLW0108

@@ -169,9 +169,12 @@ class Turn:
             self.world.say(f"Updated a comment on #{number}")
 
     def _follow_head(self) -> None:
-        if (head := self.world.repository.head()) != self.head:
-            self.head, self.corpus = head, Corpus(self.store)
-            vars(self).pop("scorecards", None)
+        repository = self.world.repository
+        if (head := repository.head()) != self.head:
+            corpus = self.corpus.follow(repository.changed_since(self.head))
+            if corpus is not self.corpus:
+                vars(self).pop("scorecards", None)
+            self.head, self.corpus = head, corpus
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from functools import cache
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from transjury.bundled import bundled
-from transjury.render.escape import block, inline
+from transjury.render.escape import block, inline, prose
 
 MAX_POST_LENGTH = 65_000  # GitHub takes 65,536 characters; the rest is for the marker
 
@@ -37,7 +37,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"inline": inline, "block": block, "percent": percent, "plural": plural}
+    templates.filters |= {f.__name__: f for f in (inline, block, prose, percent, plural)}
     # Two bare dollar signs on a line would be read as math.
     templates.filters["dollars"] = lambda cost: inline(dollars(cost))
     return templates

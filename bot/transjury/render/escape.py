@@ -12,6 +12,9 @@ from rapidfuzz.distance import Indel
 Span = tuple[str, bool]
 # A run of Latin, Greek, Cyrillic or Arabic letters is marked whole; other scripts by character.
 _TOKEN = re.compile(r"[0-9A-Za-z\u00c0-\u06ff]+|.", re.DOTALL)
+_WORD = re.compile(r"(['(]?)(.*?)([')]?[.,:;?]?)")
+# GitHub links what looks like a commit or GH-12.
+_PLAIN = re.compile(r"(?![0-9a-fA-F]{7}|[gG][hH]-)[^\W_]*(?:[-'’,][^\W\d_]+|,\d{3})*%?")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -21,6 +24,16 @@ def inline(text: object) -> str:
     # Markdown is still parsed between inline tags, so its punctuation becomes entities.
     escaped = re.sub(r"[!-+<>@\[-`{-~:]|(?<=www)\.", lambda mark: f"&#{ord(mark[0])};", line)
     return f"<code>{escaped}</code>" if line else ""
+
+
+def prose(sentence: str) -> str:
+    """A sentence of ours that quotes others' words: whatever is not a plain word goes `inline`."""
+    words = (_WORD.fullmatch(word) for word in sentence.split())
+    return " ".join(
+        word[1] + (word[2] if _PLAIN.fullmatch(word[2]) else inline(word[2])) + word[3]
+        for word in words
+        if word
+    )
 
 
 def block(text: str | Sequence[Span]) -> str:

@@ -1,0 +1,31 @@
+from tests.bot.harness import ANA
+
+
+def test_one_board_is_kept_current(bench, said):
+    bench.github.react(bench.pair(), "rocket", by=ANA)
+    bench.count()
+    [board] = bench.issues("board", open=None)
+    assert f"#{bench.pair()}" in board.body
+    said("board", board.body)
+    said("stats", bench.ask("/stats"))
+
+
+def test_help(quiet, said):
+    said("help", quiet.ask("/help"))
+
+
+def test_a_closed_board_stays_closed_and_a_deleted_one_returns(quiet):
+    quiet.sync()
+    [board] = quiet.issues("board")
+    quiet.github.close_issue(board.number)
+    quiet.configure(budget={"per_month": 1})
+    assert quiet.sync() == []
+    del quiet.github.issues[board.number]
+    quiet.configure(budget={"per_month": 2})
+    assert quiet.sync() == ["create_issue"]
+
+
+def test_labels_are_created(quiet):
+    quiet.github.labels.add("Vote")
+    quiet.sync()
+    assert quiet.github.labels == {"Vote", "entry", "exercise", "status"}

@@ -1,0 +1,94 @@
+import json
+
+from tests.bot.harness import ANA, BO, form, raises
+from transjury.git import git
+from transjury.tracker import ForbiddenError
+
+
+def submit(bench, body, by=ANA):
+    number = bench.github.create_issue("New entry", body, [], by=by)
+    bench.sync()
+    return number
+
+
+def proposed(bench, number):
+    branch = f"transjury/entry-{number}"
+    [path] = git(bench.remote, "diff", "--name-only", f"main...{branch}").split()
+    return json.loads(git(bench.remote, "show", f"{branch}:{path}"))["entries"][0]
+
+
+def test_a_form_becomes_a_pull_request_that_credits_its_author(quiet, said):
+    body = form(Accepted_alternatives="通胀、物价上涨", Context_sentence="Inflation rose.")
+    number = submit(quiet, body)
+    entry = proposed(quiet, number)
+    assert entry["id"] == f"term-issue-{number}"
+    assert entry["alternatives"] == ["通胀", "物价上涨"]
+    assert entry["author"] == {"login": "ana", "id": 2}
+    assert "Co-authored-by: ana <2+ana@" in git(quiet.remote, "log", f"transjury/entry-{number}")
+    [pull] = quiet.github.pulls
+    said("entry_pull", quiet.github.issues[pull].body)
+    said("entry_accepted", *quiet.replies(number))
+
+
+def test_a_paragraphs_features_are_detected(quiet):
+    cell = "\n\n```{code-cell} python\nx = 1\n```"
+    body = form("paragraph", f"Set $x$ as in {{eq}}`a`.{cell}", f"按 {{eq}}`a` 设定 $x$。{cell}")
+    entry = proposed(quiet, submit(quiet, body))
+    assert set(entry["features"]) == {"math", "code", "directives", "roles"}
+
+
+def test_a_bad_form_gets_one_reply_that_an_edit_updates(quiet, said):
+    number = submit(quiet, form(source="Price  Index 1", reference="", Domain="economy"))
+    said("entry_problems", *quiet.replies(number))
+    assert not quiet.github.pulls
+    quiet.github.edit_issue(number, "New entry", form())
+    quiet.sync()
+    [reply] = quiet.replies(number)
+    assert "is ready in" in reply
+
+
+def test_an_edit_updates_the_same_pull_request_after_the_branch_has_moved(quiet):
+    number = submit(quiet, form())
+    quiet.configure(budget={"per_month": 1})
+    quiet.github.edit_issue(number, "New entry", form(reference="通胀"))
+    quiet.sync()
+    [pull] = quiet.github.pulls
+    assert proposed(quiet, number)["reference"] == "通胀"
+    assert "<code>通胀</code>" in quiet.github.issues[pull].body
+
+
+def test_two_open_forms_cannot_add_the_same_entry(quiet):
+    first, second = submit(quiet, form()), submit(quiet, form(source="INFLATION"), by=BO)
+    assert f"Issue {first} already proposes" in quiet.replies(second)[0]
+    assert len(quiet.github.pulls) == 1
+
+
+def test_texts_that_do_not_line_up_are_refused(quiet):
+    number = submit(quiet, form("sentence", "Let $x$ be the price.", "设 $y$ 为价格。"))
+    assert "fixing" in quiet.replies(number)[0]
+    assert not quiet.github.pulls
+
+
+def test_a_forbidden_pull_request_keeps_its_branch_and_is_opened_later(quiet, said):
+    quiet.tracker.before["open_pull"] = raises(ForbiddenError("403"))
+    number = quiet.github.create_issue("New entry", form(), [], by=ANA)
+    assert quiet.attempt().failures == []
+    said("entry_blocked", *quiet.replies(number))
+    assert proposed(quiet, number)["source"] == "inflation"
+    quiet.tracker.before.clear()
+    quiet.sync()
+    assert len(quiet.github.pulls) == len(quiet.replies(number)) == 1
+
+
+def test_a_merged_entry_closes_its_issue(quiet):
+    number = submit(quiet, form())
+    git(quiet.store.root, "pull", "-q", "--no-rebase", "origin", f"transjury/entry-{number}")
+    git(quiet.store.root, "push", "-q", "origin", "main")
+    quiet.sync()
+    assert not quiet.github.issues[number].open
+    assert f"term-issue-{number}" in quiet.store.entries()
+
+
+def test_other_issues_are_left_alone(quiet):
+    numbers = [submit(quiet, body) for body in ("", "### Domain\n\nA question")]
+    assert [quiet.replies(number) for number in numbers] == [[], []]

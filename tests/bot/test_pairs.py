@@ -1,0 +1,102 @@
+import re
+
+import cmarkgfm
+import pytest
+
+from tests.bot.harness import ANA, BO, NEWCOMER, OWNER, SYSTEMS, Bench
+from tests.builders import add_system, entry
+from transjury.git import git
+
+
+def test_the_quota_is_kept_open_with_a_ballot_on_each(tmp_path):
+    bench = Bench(tmp_path, entries=5, open_pairs=3)
+    bench.sync()
+    issues = bench.issues("pair")
+    assert len({pair.entry for pair in bench.store.pairs}) == len(issues) == 3
+    for issue in issues:
+        assert [r.emoji for r in issue.reactions] == ["rocket", "hooray", "eyes", "confused"]
+        assert issue.labels == ("vote",)
+
+
+def test_a_judging_issue_reads_as_saved(bench, said):
+    issue = bench.github.issues[bench.pair()]
+    said("pair", f"{issue.title}\n{issue.body}")
+
+
+def test_an_unvoted_pair_stays_open_and_an_idle_pass_only_reads(bench):
+    number = bench.pair()
+    bench.wait(days=90)
+    assert bench.sync() == []
+    assert bench.tracker.calls == ["open_issues", "comments_since"]
+    assert bench.github.issues[number].open
+
+
+def test_nothing_about_an_open_pair_names_a_system_or_the_reference(bench):
+    start = bench.repository.head()
+    number = bench.pair()
+    for text in ("/vote c", "/suggest 指数", "/pairs n=1", "/tally"):
+        bench.ask(text, on=number)
+    emitted = [*bench.log, git(bench.remote, "log", "--format=%B", f"{start}..main")]
+    emitted += [git(bench.remote, "log", "-p", f"{start}..main", "--", "results/pairs")]
+    emitted += [repr(issue) for issue in bench.issues("pair")]
+    secrets = [*(name.partition(":")[0] for name in SYSTEMS), "参考"]
+    secrets += [system.id for system in bench.store.systems]
+    assert [secret for secret in secrets if secret in "".join(emitted)] == []
+
+
+def test_a_lone_system_meets_the_reference(tmp_path):
+    bench = Bench(tmp_path, systems=SYSTEMS[:1])
+    number = bench.pair()
+    bench.github.react(number, "rocket", by=ANA)
+    bench.count()
+    [vote] = bench.store.judgments
+    assert vote.a.is_reference != vote.b.is_reference
+    assert "came from the reference" in bench.replies(number)[0]
+
+
+def test_markup_in_a_pair_stays_text(tmp_path):
+    bench = Bench(tmp_path, entries=0, systems=())
+    hostile = "$E[x_t]$ @ana #1 :tada: **b** <img src=x>\n\n```\n# h\n</code> www.a.example"
+    made = entry("sentence-1", hostile, "参考")
+
+    def add():
+        bench.store.add_seeded("hostile", [made])
+        for name in SYSTEMS:
+            add_system(bench.store, name, [(made, hostile + name[0])])
+
+    bench.push(add)
+    issue = bench.github.issues[bench.pair()]
+    page = cmarkgfm.github_flavored_markdown_to_html(issue.body, cmarkgfm.Options.CMARK_OPT_UNSAFE)
+    assert page.count("$E[x_t]$ @ana #1 :tada: **b** &lt;img src=x&gt;") == 3
+    assert not re.search(r"[@#$]|:tada|<img|<a |<h1|<pre", re.sub("<code>.*?</code>", "", page))
+    assert not re.search(r"[@#$<:]", issue.title)
+
+
+def test_pairs_on_request_are_listed_in_the_reply(bench, said):
+    bench.sync()
+    said("pairs_opened", bench.ask("/pairs n=5 type=Terms"))
+    assert len(bench.issues("pair")) == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "by", "reason"),
+    [
+        ("/pairs n=500", ANA, "from 1 to 20"),
+        ("/pairs domain=economy", BO, "economics"),
+        ("/pairs", NEWCOMER, "30 days"),
+        ("/pairs domain=mathematics", OWNER, "nothing to compare"),
+    ],
+)
+def test_pairs_that_cannot_be_opened_are_explained(quiet, text, by, reason):
+    assert reason in quiet.ask(text, by=by)
+    assert not quiet.issues("pair")
+
+
+def test_a_look_alike_issue_changes_nothing(bench):
+    real = bench.github.issues[bench.pair()]
+    fake = bench.github.create_issue(real.title, real.body, real.labels, by=BO)
+    bench.github.react(fake, "rocket", by=ANA)
+    [pair] = bench.store.pairs
+    bench.github.comment(real.number, f"<!-- transjury reveal {pair.id} -->\nDone", by=BO)
+    assert bench.count() == []
+    assert bench.votes() == []
