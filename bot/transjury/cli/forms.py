@@ -11,6 +11,9 @@ from transjury.store import Store
 @click.command("forms")
 @click.pass_obj
 def command(root: Path) -> None:
-    """Regenerate the issue forms from config.yaml. In an edited form only the options change."""
+    """Regenerate the issue forms from config.yaml. In an edited form only the options change.
+
+    Also passes each configured key_variable to work.yml as a secret.
+    """
     changed = write_forms(Store(root))
     click.echo("\n".join(f"Wrote {path}" for path in changed) or "The forms are up to date.")

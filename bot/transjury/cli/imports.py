@@ -4,10 +4,16 @@ from pathlib import Path
 
 import click
 
-from transjury import scaffold
+from transjury.analysis.scorecards import refresh_scores
 from transjury.cli import environment
+from transjury.domain.entries import ENTRY_TYPES, EntryType
 from transjury.importers import Imported
+from transjury.importers.entries import import_entries
+from transjury.importers.outputs import import_outputs
+from transjury.importers.qebench import import_qebench
 from transjury.store import Store
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.group("import")
@@ -20,18 +26,53 @@ def command() -> None:
 @click.pass_obj
 def qebench(root: Path, path: Path) -> None:
     """Bring over a qebench checkout: config, entries, prompts, glossary and results."""
-    from transjury.importers.qebench import import_qebench
-
     store = Store(root)
-    imported = import_qebench(store, path, scaffold.starting_config(), environment.now())
+    _finish(store, import_qebench(store, path, environment.now()))
+
+
+@command.command()
+@click.argument("file", type=_FILE)
+@click.option("--system", required=True, metavar="NAME", help="Such as deepl or qwen-3:default.")
+@click.option("--shown-glossary", is_flag=True, help="The system was given the glossary.")
+@click.pass_obj
+def outputs(root: Path, file: Path, system: str, shown_glossary: bool) -> None:
+    """Enter translations made elsewhere, from JSONL, CSV or TSV.
+
+    Each row has a translation, and the entry's id or source. Optional: input_tokens,
+    output_tokens, cost (US dollars) and latency_ms.
+    """
+    store, now = Store(root), environment.now()
+    _finish(store, import_outputs(store, file, system, now, shown_glossary=shown_glossary))
+
+
+@command.command()
+@click.argument("file", type=_FILE)
+@click.option(
+    "--type",
+    "entry_type",
+    type=click.Choice(ENTRY_TYPES, case_sensitive=False),
+    help="For rows that give none.  [default: by the source's length and punctuation]",
+)
+@click.option("--domain", help="For rows that give none.")
+@click.pass_obj
+def entries(root: Path, file: Path, entry_type: EntryType | None, domain: str | None) -> None:
+    """Add entries from CSV or TSV: all the rows, or none.
+
+    Columns: source, reference and domain. Optional: type, difficulty, alternatives, context,
+    origin and id.
+    """
+    _report(import_entries(Store(root), file, entry_type=entry_type, domain=domain))
+
+
+def _finish(store: Store, imported: Imported) -> None:
     _report(imported)
-    scaffold.write_forms(store)
+    refresh_scores(store)
 
 
 def _report(imported: Imported) -> None:
     for kind, count in imported.added.items():
         if count:
-            click.echo(f"{count:>9,} new {kind}")
+            click.echo(f"New {kind}: {count:,}")
     if not any(imported.added.values()):
         click.echo("Nothing new to import.")
     for note in imported.notes:

@@ -1,15 +1,101 @@
 """`transjury init`."""
 
+import shlex
 from pathlib import Path
 
 import click
+from pydantic import ValidationError
 
 from transjury import scaffold
+from transjury.domain.config import LanguagePair
+from transjury.domain.errors import UserError
+from transjury.scaffold.origin import Origin
+
+_NEXT = """
+Next:
+  1. Push this folder to a new GitHub repository.
+  2. Settings > Actions > General: allow Actions to create pull requests.
+  3. Settings > Pages: set the source to GitHub Actions.
+  4. Settings > Secrets and variables > Actions: add ANTHROPIC_API_KEY or OPENAI_API_KEY.
+  5. Comment on any issue: /benchmark model=claude prompt=default,academic
+'transjury doctor' checks these settings."""
 
 
 @click.command("init")
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--empty", is_flag=True, help="Leave out the starter entries and their glossary.")
-def command(folder: Path, empty: bool) -> None:
+@click.option("--source", metavar="CODE", help="The language translated from.  [default: en]")
+@click.option("--target", metavar="CODE", help="The language translated to.  [default: zh-cn]")
+@click.option(
+    "--install-from",
+    metavar="URL[@COMMIT]",
+    help="The git repository the workflows install transjury from.  [default: this copy's]",
+)
+@click.option("--upgrade", is_flag=True, help="Move the workflows to this revision of transjury.")
+@click.pass_obj
+def command(
+    root: Path,
+    folder: Path,
+    empty: bool,
+    source: str | None,
+    target: str | None,
+    install_from: str | None,
+    upgrade: bool,
+) -> None:
     """Scaffold a benchmark repository in DIR. Your edits are never overwritten."""
-    scaffold.init(folder, empty=empty)
+    folder = root / folder
+    is_new = not (folder / "config.yaml").exists()
+    try:
+        done = scaffold.init(
+            folder,
+            empty=empty,
+            pair=_pair(source=source, target=target),
+            install_from=install_from,
+            upgrade=upgrade,
+        )
+    except OSError as error:
+        raise UserError(f"{error.filename}: {error.strerror}") from None
+    for path in done.written:
+        click.echo(f"Wrote {path}")
+    for path in done.kept:
+        click.echo(f"Kept {path}, which is not as transjury wrote it. Delete it to get a new one.")
+    if not done.written:
+        click.echo("Nothing to write.")
+    if done.starter_entries:
+        click.echo(f"Added {done.starter_entries} starter entries. They are model-written.")
+    elif is_new:
+        click.echo("There are no entries yet: see 'transjury import' and 'transjury seed'.")
+    if done.origin:
+        _report(done.origin, folder)
+    if is_new:
+        click.echo(_NEXT)
+
+
+def _pair(**typed: str | None) -> LanguagePair | None:
+    codes = {key: code.strip().replace("_", "-") for key, code in typed.items() if code}
+    try:
+        pair = LanguagePair(**codes)
+    except ValidationError as error:
+        wrong = error.errors()[0]["input"]
+        raise UserError(f"'{wrong}' is not a language code, such as fr or zh-tw.") from None
+    if pair.source == pair.target:
+        raise UserError(f"The source and target are both '{pair.source}'; give each a language.")
+    return pair if codes else None
+
+
+def _report(origin: Origin, folder: Path) -> None:
+    again = f"transjury init {shlex.quote(str(folder))} --install-from URL"
+    if not origin.url:
+        warning = (
+            "this copy of transjury does not say which repository it came from, so the workflows "
+            f"cannot install it yet. Run: {again}{'' if origin.commit else '@COMMIT'}"
+        )
+    else:
+        click.echo(f"The workflows install {origin.url} at {origin.commit}.")
+        if origin.is_local:
+            warning = f"GitHub's runners cannot reach that folder. Push it, then run: {again}"
+        elif origin.unpushed:
+            warning = "this copy has changes that are not pushed, and the workflows will lack them."
+        else:
+            return
+    click.echo(f"Warning: {warning}", err=True)

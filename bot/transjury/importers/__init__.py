@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from transjury.importers.table import Table
+from transjury_scoring.languages import language
+
 
 @dataclass
 class Imported:
@@ -14,3 +17,14 @@ class Imported:
 def some(names: list[str], most: int = 5) -> str:
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + rest
+
+
+def ignored_columns(table: Table) -> list[str]:
+    return [f"Columns not imported: {some(list(table.ignored))}."] if table.ignored else []
+
+
+def language_headings(code: str, other: str) -> list[str]:
+    """A language's code and name, and their short forms unless `other` shares them."""
+    short = code.partition("-")[0]
+    codes = [code] if short == other.partition("-")[0] else [code, short]
+    return [*codes, *(language(each).name for each in codes)]

@@ -1,8 +1,116 @@
 """`import entries`: a spreadsheet of new entries."""
 
-from transjury.domain.entries import EntryType, Feature
-from transjury_scoring.myst import features
+import re
+from pathlib import Path
+from typing import cast
+
+from transjury.analysis.corpus import Corpus
+from transjury.domain.config import Config
+from transjury.domain.entries import (
+    ENTRY_TYPES,
+    Entry,
+    EntryType,
+    duplicate_key,
+    id_from_content,
+)
+from transjury.domain.errors import UserError
+from transjury.domain.forms import parse_entry
+from transjury.domain.words import choose
+from transjury.importers import Imported, ignored_columns, language_headings
+from transjury.importers.table import Row, Table
+from transjury.seeding.completion import complete
+from transjury.store import Store
+
+_LONGEST_TERM, _LONGEST_SENTENCE = 60, 400
+_SENTENCE_END = re.compile(r"""[.!?:。！？：؟।]["'”’」)]?$""")
 
 
-def features_of(entry_type: EntryType, source: str) -> tuple[Feature, ...]:
-    return () if entry_type == "term" else features(source)
+def import_entries(
+    store: Store,
+    path: Path,
+    *,
+    entry_type: EntryType | None = None,
+    domain: str | None = None,
+) -> Imported:
+    """All rows or none. `entry_type` and `domain` serve the rows that give none."""
+    corpus = Corpus(store)
+    config, held = corpus.config, dict(corpus.entries)
+    if domain or len(config.domains) == 1:
+        domain = choose(domain or config.domains[0], config.domains, "domain")
+    known = {duplicate_key(entry.source): (entry, f"entry {entry.id}") for entry in held.values()}
+
+    def convert(row: Row, line: int) -> Entry | None:
+        entry = _entry(row | {"domain": row["domain"] or domain or ""}, entry_type, config)
+        first, where = known.setdefault(duplicate_key(entry.source), (entry, f"line {line}"))
+        if duplicate_key(first.reference) != duplicate_key(entry.reference):
+            raise UserError(f"{where} has the same source with another reference")
+        if first is entry and held.setdefault(entry.id, entry) is not entry:
+            raise UserError(f"the id {entry.id} is taken by another source")
+        return entry if first is entry else None
+
+    table = Table(path, _columns(config), [["source"], ["reference"]])
+    if not domain:
+        table.require("domain", "add one, or pass --domain")
+    rows = table.read(convert)
+    store.add_seeded("imported", new := [complete(entry, corpus) for entry in rows if entry])
+    notes = [f"Rows already present: {len(rows) - len(new):,}."] if new and None in rows else []
+    added = {f"{kind}s": sum(entry.type == kind for entry in new) for kind in ENTRY_TYPES}
+    return Imported(added, notes + ignored_columns(table))
+
+
+def _columns(config: Config) -> dict[str, list[str]]:
+    pair = config.language_pair
+    return {
+        "source": [
+            "source",
+            "source text",
+            "original",
+            *language_headings(pair.source, pair.target),
+        ],
+        "reference": [
+            *("reference", "reference translation", "translation", "target", "target text"),
+            *language_headings(pair.target, pair.source),
+        ],
+        "id": ["id", "entry id"],
+        "type": ["type", "entry type"],
+        "domain": ["domain"],
+        "difficulty": ["difficulty"],
+        "alternatives": ["alternatives", "alternative"],
+        "context": ["context", "contexts"],
+        # Beside a column named for the language, as in qebench, `source` says where it is from.
+        "origin": ["origin", "source"],
+    }
+
+
+def _entry(row: Row, default: EntryType | None, config: Config) -> Entry:
+    problems: list[str] = []
+    entry_type = default or _type_of(row["source"])
+    if typed := row["type"].lower().removesuffix("s"):
+        try:
+            entry_type = cast(EntryType, choose(typed, ENTRY_TYPES, "type"))
+        except UserError as error:
+            problems += error.problems
+    entry_id = id_from_content(entry_type, row["source"])
+    if re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,119}", row["id"]):
+        entry_id = row["id"]
+    elif row["id"]:
+        problems.append("An id is up to 120 letters, digits, dots, hyphens and underscores.")
+    values = row | {"difficulty": row["difficulty"] or "intermediate"}
+    if "|" not in row["reference"]:
+        values["alternatives"] = row["alternatives"].replace("|", "\n")
+    try:
+        entry = parse_entry(entry_id, entry_type, values, config.domains)
+    except UserError as error:
+        problems += error.problems
+    if problems:
+        raise UserError(*problems)
+    # `complete` rates the difficulty of an entry that was given none.
+    return entry if row["difficulty"] else Entry(**entry.model_dump(exclude={"difficulty"}))
+
+
+def _type_of(source: str) -> EntryType:
+    if "\n" in source or len(source) > _LONGEST_SENTENCE:
+        return "paragraph"
+    # Two stops in a few letters are an abbreviation, such as i.i.d.
+    ends = _SENTENCE_END.search(source) and not re.search(r"\b\w\.\w\.$", source)
+    return "sentence" if ends or len(source) > _LONGEST_TERM else "term"

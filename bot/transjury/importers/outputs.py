@@ -1,13 +1,57 @@
 """Translations that a system made elsewhere."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
 
 from transjury.domain.base import digest
-from transjury.domain.outputs import Output
+from transjury.domain.config import Config
+from transjury.domain.entries import Entry, duplicate_key
+from transjury.domain.errors import UserError
+from transjury.domain.outputs import Output, System
+from transjury.importers import Imported, ignored_columns, language_headings
+from transjury.importers.table import Row, Table
 from transjury.store import Store
 
 CHUNK = 2_000  # records a file, which keeps most under GitHub's advised 1 MB
+
+_NAME = re.compile(r"(\w[\w.+/: -]{0,79}?)(?::([\w.+-]{1,40}))?")
+
+
+def import_outputs(
+    store: Store, path: Path, name: str, now: datetime, *, shown_glossary: bool = False
+) -> Imported:
+    """All rows or none. `name` is `model:prompt`, or any name for a system with no prompt."""
+    config, entries = store.config(), store.entries()
+    system = _system(name, now, shown_glossary=shown_glossary)
+    by_source: dict[str, list[Entry]] = defaultdict(list)
+    for entry in entries.values():
+        by_source[duplicate_key(entry.source)].append(entry)
+    known = {
+        (output.entry, output.source_digest): (output, "an earlier import")
+        for output in store.outputs.under(system.id)
+    }
+
+    def convert(row: Row, line: int) -> Output | None:
+        output = _output(row, _entry(row, entries, by_source), system)
+        key = output.entry, output.source_digest
+        first, where = known.setdefault(key, (output, f"line {line}"))
+        if first.text != output.text:
+            raise UserError(
+                f"{where} has another translation of {output.entry}. Votes belong to texts, so "
+                "import a new version under a new name."
+            )
+        return output if first is output else None
+
+    table = Table(path, _columns(config), [["id", "source"], ["translation"]])
+    new = [output for output in table.read(convert) if output]
+    store.systems.add(system.id, [system])
+    notes = ignored_columns(table)
+    if lacking := sum((entry.id, entry.source_digest) not in known for entry in entries.values()):
+        notes.append(f"Entries that {system.name} has not translated: {lacking:,}.")
+    return Imported({"outputs": add_outputs(store, system.id, new)}, notes)
 
 
 def add_outputs(store: Store, system: str, outputs: list[Output]) -> int:
@@ -34,3 +78,83 @@ def add_outputs(store: Store, system: str, outputs: list[Output]) -> int:
         )
         store.outputs.add(f"{system}/{name}", chunk)
     return len(new)
+
+
+def _system(name: str, now: datetime, *, shown_glossary: bool) -> System:
+    if not (parts := _NAME.fullmatch(name.strip())):
+        raise UserError("--system takes a short name such as deepl or qwen-3:default.")
+    model, prompt = parts[1], parts[2] or ""
+    if model.casefold() in ("reference", "human-reference"):
+        raise UserError("The reference is not a competitor; choose another name for --system.")
+    return System(
+        id=digest("imported", model, prompt),
+        model=model,
+        prompt=prompt,
+        kind="imported",
+        shown_glossary=shown_glossary,
+        created=now,
+    )
+
+
+def _columns(config: Config) -> dict[str, list[str]]:
+    pair = config.language_pair
+    target = ["target", *language_headings(pair.target, pair.source)]
+    return {
+        "id": ["id", "entry", "entry id"],
+        "translation": ["translation", "translated text", "output", "hypothesis", "text", *target],
+        "source": ["source", "source text", "text", *language_headings(pair.source, pair.target)],
+        # Not imported, but beside a `translation` column a `target` one is no ambiguity.
+        "reference": ["reference", *target],
+        "input_tokens": ["input tokens"],
+        "output_tokens": ["output tokens"],
+        "cost": ["cost", "cost usd"],
+        "latency_ms": ["latency ms"],
+    }
+
+
+def _entry(row: Row, entries: dict[str, Entry], by_source: dict[str, list[Entry]]) -> Entry:
+    """By id, or else by source: another tool's ids are often just row numbers."""
+    matching = by_source.get(duplicate_key(row["source"]), [])
+    if entry := entries.get(row["id"]):
+        if row["source"] and entry not in matching:
+            raise UserError(f"its source is not the present text of {entry.id}")
+        return entry
+    if len(matching) > 1:
+        raise UserError(f"{matching[0].id} and {matching[1].id} both have this source; give the id")
+    if not matching:
+        named = "this source" if row["source"] else f"the id {row['id'][:80]!r}"
+        raise UserError(f"no entry has {named}")
+    return matching[0]
+
+
+def _output(row: Row, entry: Entry, system: System) -> Output:
+    if not row["translation"]:
+        raise UserError("the translation is empty")
+    return Output(
+        system=system.id,
+        entry=entry.id,
+        source_digest=entry.source_digest,
+        text=row["translation"],
+        input_tokens=_count(row, "input_tokens"),
+        output_tokens=_count(row, "output_tokens"),
+        cost=_amount(row, "cost"),
+        latency_ms=_amount(row, "latency_ms"),
+    )
+
+
+def _count(row: Row, name: str) -> int | None:
+    if not (typed := row[name]):
+        return None
+    if not (parts := re.fullmatch(r"(\d{1,3}(?:[,.'\s]\d{3}){1,3}|\d{1,12})(?:[.,]00?)?", typed)):
+        raise UserError(f"{name} is {typed[:40]!r}, not a whole number")
+    return int(re.sub(r"\D", "", parts[1]))
+
+
+def _amount(row: Row, name: str) -> float | None:
+    if not (typed := row[name].strip("$ \N{NO-BREAK SPACE}")):
+        return None
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", typed):
+        raise UserError(f"{name} is {typed!r}, and its comma is ambiguous; use a point or nothing")
+    if not re.fullmatch(r"(\d{1,12}([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?", typed):
+        raise UserError(f"{name} is {typed[:40]!r}, not a number such as 1234.5")
+    return float(typed.replace(",", "."))

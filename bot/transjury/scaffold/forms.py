@@ -9,30 +9,16 @@ from transjury.domain.entries import DIFFICULTIES, ENTRY_TYPES, EntryType
 from transjury.domain.errors import UserError
 from transjury.domain.form_fields import FORMS
 from transjury.domain.issues import ENTRY_LABEL
-from transjury.scaffold.generated import holds, is_edited, render, stamped
+from transjury.scaffold.generated import is_edited, render, stamped
 from transjury.store import Store
-from transjury.store.files import read_text, write_text
+from transjury.store.files import read_text
 from transjury.store.yaml_edit import child, set_key
 from transjury_scoring.languages import language
 
 
-def stale_forms(store: Store) -> list[Path]:
-    """The forms that do not match `config.yaml`. A benchmark with none at all has none stale."""
-    paths = {kind: _path(store, kind) for kind in ENTRY_TYPES}
-    if not any(path.exists() for path in paths.values()):
-        return []
+def wanted_forms(store: Store) -> dict[Path, str]:
     config = store.config()
-    return [path for kind, path in paths.items() if not holds(path, _wanted(path, kind, config))]
-
-
-def write_forms(store: Store) -> list[Path]:
-    """Bring the forms up to date; return those that changed."""
-    config = store.config()
-    forms = {(path := _path(store, kind)): _wanted(path, kind, config) for kind in ENTRY_TYPES}
-    changed = [path for path, text in forms.items() if not holds(path, text)]
-    for path in changed:
-        write_text(path, forms[path])
-    return changed
+    return {(path := _path(store, kind)): _wanted(path, kind, config) for kind in ENTRY_TYPES}
 
 
 def _path(store: Store, entry_type: EntryType) -> Path:

@@ -1,15 +1,14 @@
 """Files that transjury writes and may write again, unless someone has edited them."""
 
+import json
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from transjury.bundled import bundled
 from transjury.domain.base import digest
 from transjury.store.files import read_text
-
-if TYPE_CHECKING:
-    from jinja2 import Environment
 
 
 def render(template: str, /, **values: object) -> str:
@@ -32,11 +31,7 @@ def holds(path: Path, text: str) -> bool:
 
 
 @cache
-def _templates() -> "Environment":
-    import json
-
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
+def _templates() -> Environment:
     # Workflows have their own use for double braces.
     templates = Environment(
         loader=FileSystemLoader(bundled("templates") / "scaffold"),

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TypeVar
 
 from transjury.domain.base import digest
-from transjury.domain.config import Config
 from transjury.domain.entries import Entry
 from transjury.domain.errors import UserError
 from transjury.importers import Imported, some
@@ -18,14 +17,14 @@ from transjury.importers.qebench.settings import (
     merged_config,
     save_config,
 )
+from transjury.scaffold import write_forms
 from transjury.store import Store
 from transjury.store.shelf import Shelf
 
 T = TypeVar("T")
 
 
-def import_qebench(store: Store, path: Path, start: Config, now: datetime) -> Imported:
-    """`start` is the config that `init` writes: a value that differs from it is the user's."""
+def import_qebench(store: Store, path: Path, now: datetime) -> Imported:
     if path.resolve() == store.root.resolve():
         raise UserError(
             "A qebench checkout cannot be converted in place. Run 'transjury init DIR --empty', "
@@ -36,7 +35,7 @@ def import_qebench(store: Store, path: Path, start: Config, now: datetime) -> Im
     store.config()
     held = store.entries()
     checkout = Checkout(path, now)
-    save_config(store, merged_config(store, checkout, held, start))
+    save_config(store, merged_config(store, checkout, held))
     prompts, kept_prompts = bring_prompts(store, checkout)
     entries = [entry for entry in checkout.entries.values() if entry.id not in held]
     store.add_seeded("qebench", entries)
@@ -54,6 +53,7 @@ def import_qebench(store: Store, path: Path, start: Config, now: datetime) -> Im
     notes = [*bring_glossary(store, checkout), *_entry_notes(checkout, held)]
     if kept_prompts:
         notes.append(f"Kept your prompts, which differ from qebench's: {some(kept_prompts)}.")
+    write_forms(store)
     return Imported(added, notes)
 
 

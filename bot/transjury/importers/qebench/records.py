@@ -14,9 +14,9 @@ from transjury.domain.judgments import Judgment, Side
 from transjury.domain.outputs import Output, System
 from transjury.domain.runs import Run
 from transjury.domain.translations import Explanation, Reason, Translation
-from transjury.importers.entries import features_of
 from transjury.importers.qebench import formats
 from transjury.store import Store
+from transjury_scoring.myst import features
 
 REFERENCE = "human-reference"
 _REASONS: dict[str, Reason] = {
@@ -83,7 +83,7 @@ class Checkout:
                 alternatives=row.alternatives,
                 contexts=tuple(Context(text=use.text, origin=use.source) for use in row.contexts),
                 key_terms=row.key_terms,
-                features=features_of(entry_type, row.en),
+                features=() if entry_type == "term" else features(row.en),
                 origin=row.source,
                 author=None if seeded else Person(login=path.stem),
             )
@@ -208,7 +208,7 @@ class Checkout:
 
 def _out_of_five(sides: tuple[formats.Scores | None, ...]) -> list[list[float | None]]:
     """Early judgments are scored 1-10, and only a score above 5 gives that away."""
-    marks = [[side.accuracy, side.fluency] if side else [None, None] for side in sides]
+    marks = [[side and side.accuracy, side and side.fluency] for side in sides]
     if all(mark is None or mark <= 5 for side in marks for mark in side):
         return marks
     return [[mark and round((max(mark, 1) - 1) * 5 / 9, 2) for mark in side] for side in marks]

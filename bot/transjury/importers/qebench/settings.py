@@ -2,51 +2,45 @@
 
 from pathlib import Path
 
+from pydantic import ValidationError
+
 from transjury.bundled import bundled
 from transjury.domain.config import Config
 from transjury.domain.entries import Entry
 from transjury.domain.errors import UserError
 from transjury.importers.glossary import ensure_glossary, is_url, parse_glossary
 from transjury.importers.qebench.records import Checkout
+from transjury.scaffold import starting_config
 from transjury.store import Store
-from transjury.store.files import read_text, write_text
+from transjury.store.files import describe, read_text, write_text
 from transjury.store.yaml_edit import set_key
 
 GLOSSARY_COPY = "data/glossary-qebench.json"
 _GLOSSARY_CACHE = Path(".cache", "glossary.json")
 
 
-def merged_config(
-    store: Store, checkout: Checkout, held: dict[str, Entry], start: Config
-) -> Config:
-    """`start` is the config that `init` writes. After the first import only domains are added."""
-    ours, theirs = store.config(), checkout.config
-    if ours.language_pair != theirs.language_pair and (
-        held or ours.language_pair != start.language_pair
-    ):
+def merged_config(store: Store, checkout: Checkout, held: dict[str, Entry]) -> Config:
+    """After the first import, only the domains of new entries are added."""
+    ours, theirs, start = store.config(), checkout.config, starting_config()
+    pair_is_chosen = held or ours.language_pair != start.language_pair
+    if pair_is_chosen and ours.language_pair != theirs.language_pair:
         raise UserError(
             f"{checkout.path} translates {_pair(theirs)}, but this benchmark {_pair(ours)}. "
             "Import it into a new one: transjury init DIR --empty"
         )
-    needed = [entry.domain for entry in checkout.entries.values() if entry.id not in held]
-    domains, changes = list(ours.domains), {}
+    merged, domains = dict(ours), list(ours.domains)
     if held.keys().isdisjoint(checkout.entries):
-        untouched = not held and ours.domains == start.domains
-        domains = [*([] if untouched else domains), *theirs.domains]
-        changes["language_pair"] = theirs.language_pair.model_dump()
+        merged["language_pair"] = theirs.language_pair
+        domains = [*(domains if held or ours.domains != start.domains else ()), *theirs.domains]
         if ours.targets == start.targets:
-            changes["targets"] = theirs.targets.model_dump()
-    merged = ours.model_dump() | changes | {"domains": list(dict.fromkeys(domains + needed))}
-    if (
-        (origin := theirs.glossary_path)
-        and changes
-        and ours.glossary_path in (None, start.glossary_path)
-    ):
-        merged["glossary_path"] = origin if is_url(origin) else GLOSSARY_COPY
+            merged["targets"] = theirs.targets
+        if (origin := theirs.glossary_path) and ours.glossary_path in (None, start.glossary_path):
+            merged["glossary_path"] = origin if is_url(origin) else GLOSSARY_COPY
+    domains += [entry.domain for entry in checkout.entries.values() if entry.id not in held]
     try:
-        return Config.model_validate(merged)
-    except ValueError as error:
-        raise UserError(f"{checkout.path}: its domains cannot join ours: {error}") from None
+        return Config(**merged | {"domains": tuple(dict.fromkeys(domains))})
+    except ValidationError as error:
+        raise UserError(f"{checkout.path}: {describe(error)}") from None
 
 
 def save_config(store: Store, config: Config) -> None:
