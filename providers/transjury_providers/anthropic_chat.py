@@ -61,7 +61,7 @@ class AnthropicChat(SdkProvider):
         )
 
     def _body(self, call: Call) -> dict[str, Any]:
-        body = dict(self._model.parameters) | {
+        body: dict[str, Any] = dict(self._model.parameters) | {
             "model": self._model.id,
             "max_tokens": self._model.max_tokens or call.max_tokens,
             "messages": [{"role": turn.role, "content": turn.text} for turn in call.turns],
@@ -80,7 +80,7 @@ class AnthropicChat(SdkProvider):
         text = "".join(block["text"] for block in message["content"] if block["type"] == "text")
         usage = _usage(message["usage"]) if message.get("usage") else None
         status = _STATUS.get(message["stop_reason"], "refused")
-        price = usage and cost(self._model, usage, batch=batch)
+        price = cost(self._model, usage, batch=batch) if usage else None
         return Reply(self._without_key(text), status, usage, price)
 
 

@@ -17,6 +17,7 @@ from transjury_providers.errors import (
     TransientError,
 )
 from transjury_providers.pacing import Pace
+from transjury_providers.prices import worst_case
 from transjury_providers.retirements import retirement
 
 ATTEMPTS = 4
@@ -36,7 +37,7 @@ class Client:
         self._lock = threading.Lock()
         self._answers = 0
         self._strikes = 0
-        self._warm: set[str] = set()
+        self._warm: dict[str, int | None] = {}  # system message: the most tokens it has
         self._warming: dict[str, threading.Lock] = {}
 
     def check(self, today: date) -> None:
@@ -60,9 +61,13 @@ class Client:
             with self._warming.setdefault(call.system, threading.Lock()):
                 if call.system not in self._warm:
                     reply = self._ask(call)
-                    self._warm.add(call.system)
+                    self._warm[call.system] = reply.usage.input if reply.usage else None
                     return reply
         return self._ask(call)
+
+    def worst_case(self, call: Call, *, batch: bool = False) -> float:
+        """The most that this call can cost, in the dollars that a cap counts."""
+        return worst_case(self.model, call, batch=batch, system_tokens=self._warm.get(call.system))
 
     def stop(self, reason: str) -> None:
         """Let calls in flight finish, and send no more."""

@@ -40,6 +40,7 @@ def _key(model: Model, environ: Mapping[str, str]) -> str:
         raise FatalError(
             f"{model.id} needs the secret {variable}, which is not set. On GitHub, add it under "
             "Settings > Secrets and variables > Actions; in a terminal, export it."
+            + (" Then 'transjury forms' passes it to work.yml." if model.key_variable else "")
         )
     if not (key.isascii() and key.isprintable()):
         raise FatalError(f"{variable} holds a line break or a non-ASCII character; set it again.")

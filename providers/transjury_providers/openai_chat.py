@@ -71,7 +71,7 @@ class OpenAIChat(SdkProvider):
 
     def _body(self, call: Call) -> dict[str, Any]:
         limit = "max_completion_tokens" if self._is_openai else "max_tokens"
-        body = dict(self._model.parameters) | {
+        body: dict[str, Any] = dict(self._model.parameters) | {
             "model": self._model.id,
             limit: self._model.max_tokens or call.max_tokens,
         }
@@ -101,7 +101,7 @@ class OpenAIChat(SdkProvider):
         status = "refused" if refusal else _STATUS.get(choice["finish_reason"], "refused")
         text = refusal or choice["message"].get("content") or ""
         usage = _usage(completion["usage"]) if completion.get("usage") else None
-        price = usage and cost(self._model, usage, batch=batch)
+        price = cost(self._model, usage, batch=batch) if usage else None
         return Reply(self._without_key(text), status, usage, price)
 
 

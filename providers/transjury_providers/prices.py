@@ -48,9 +48,11 @@ def counted(model: Model, usage: Usage, *, batch: bool = False) -> float:
     return _at(UNKNOWN_PRICE, usage) if known is None else known
 
 
-def worst_case(model: Model, call: Call, *, batch: bool = False) -> float:
-    """A cache miss, tokens of two bytes (prose has three or four) and a reply to the limit."""
-    shared = len(call.system.encode()) // 2
+def worst_case(
+    model: Model, call: Call, *, batch: bool = False, system_tokens: int | None = None
+) -> float:
+    """A cache miss and a reply to the limit. Text not yet counted is taken as a token a byte."""
+    shared = system_tokens or len(call.system.encode())
     texts = [*(turn.text for turn in call.turns), str(call.schema or "")]
     own = sum(len(text.encode()) + _FRAMING_TOKENS for text in texts)
     usage = Usage(

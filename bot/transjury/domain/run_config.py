@@ -66,3 +66,4 @@ class Budget(Model):
 class Schedule(Model):
     benchmark: str | None = None
     eval: str | None = None
+    every_days: PositiveInt = 7

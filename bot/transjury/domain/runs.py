@@ -1,8 +1,10 @@
 """What a benchmark run leaves behind, besides its outputs."""
 
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, NonNegativeFloat
 
 from transjury.domain.base import Id, Person, Record
+from transjury.domain.outputs import Output
+from transjury.domain.run_config import ModelConfig
 
 
 class Run(Record):
@@ -17,6 +19,16 @@ class Run(Record):
 
 
 class Batch(Record):
-    """Calls handed to a vendor's batch API, to be collected by a later run."""
+    """Calls handed to a vendor's batch API. `awaited` are their outputs, still without a text.
+
+    Once collected, a batch is kept only if it has `failures`, so that its run does not resend them.
+    """
 
     id: Id
+    run: Id
+    model: ModelConfig
+    remote_id: str
+    at: AwareDatetime
+    held: NonNegativeFloat
+    awaited: tuple[Output, ...] = ()
+    failures: dict[str, str] = {}  # noqa: RUF012 (pydantic copies defaults)

@@ -11,6 +11,7 @@ from transjury.domain.run_config import ModelConfig
 from transjury.domain.words import choose
 from transjury_providers import Client, Connect, FatalError, Model, Price, prices
 from transjury_providers.calls import Vendor
+from transjury_providers.retirements import retirement
 
 DEFAULT_MODELS: dict[str, tuple[Vendor, str]] = {
     "claude": ("anthropic", "claude-sonnet-5-6"),
@@ -26,7 +27,7 @@ _VENDOR_IDS: dict[Vendor, str] = {
 
 def aliases(config: Config) -> dict[str, Model]:
     defaults = {name: Model(*settings) for name, settings in DEFAULT_MODELS.items()}
-    return defaults | {name: _configured(settings) for name, settings in config.models.items()}
+    return defaults | {name: configured(settings) for name, settings in config.models.items()}
 
 
 def resolve_model(typed: str, config: Config, also: Iterable[str] = ()) -> Model:
@@ -37,14 +38,22 @@ def resolve_model(typed: str, config: Config, also: Iterable[str] = ()) -> Model
     except UserError:
         pass
     folded = typed.casefold()
-    for model in named.values():
-        if model.id.casefold() == folded:
-            return model
+    same_id = [model for model in named.values() if model.id.casefold() == folded]
+    if same_id:
+        return min(same_id, key=lambda model: bool(model.parameters))
     for vendor, pattern in _VENDOR_IDS.items():
         if re.fullmatch(pattern, folded):
             return _unless_misspelt(Model(vendor, folded))
     near_ids = get_close_matches(folded[:80], prices.listed_models(), n=1, cutoff=0.8)
     return resolve_model(choose(typed, [*named, *also, *near_ids], "model"), config)
+
+
+def display_name(model: Model, config: Config) -> str:
+    """The id, unless two aliases give it different settings: then the alias of the adjusted one."""
+    twins = {name: each for name, each in aliases(config).items() if each.id == model.id}
+    if len(set(twins.values())) > 1 and (model.parameters or model.base_url or model.max_tokens):
+        return next(name for name, each in twins.items() if each == model)
+    return model.id
 
 
 def open_client(model: Model, connect: Connect, today: date) -> Client:
@@ -57,7 +66,26 @@ def open_client(model: Model, connect: Connect, today: date) -> Client:
     return client
 
 
-def _configured(settings: ModelConfig) -> Model:
+def open_clients(models: Iterable[Model], connect: Connect, today: date) -> dict[Model, Client]:
+    """Names every model's problem at once."""
+    clients = {}
+    problems: list[str] = []
+    for model in dict.fromkeys(models):
+        try:
+            clients[model] = open_client(model, connect, today)
+        except UserError as error:
+            problems += error.problems
+    if problems:
+        raise UserError(*problems)
+    return clients
+
+
+def retirement_notes(models: Iterable[Model], today: date) -> list[str]:
+    endings = (retirement(model.id) for model in models if not model.base_url)
+    return [ending.sentence(today) for ending in endings if ending]
+
+
+def configured(settings: ModelConfig) -> Model:
     price = Price(**settings.price.model_dump()) if settings.price else None
     return Model(**settings.model_dump(exclude={"price"}), price=price)
 

@@ -1,0 +1,69 @@
+"""`transjury work`."""
+
+import json
+import os
+from functools import partial
+from pathlib import Path
+
+import click
+
+from transjury.cli import environment
+from transjury.domain.errors import UserError
+from transjury.git import Repository
+from transjury.store import Store
+from transjury.tracker import Tracker, TrackerError
+from transjury.work import Workplace, work, work_shard
+from transjury_providers import connect
+
+_SYNC_WORKFLOW = "sync.yml"
+
+
+@click.command("work")
+@click.option("--matrix", is_flag=True, help="Leave a request too large for one job to shards.")
+@click.option("--shard", metavar="VALUE", help="Do one of the shards that --matrix listed.")
+@click.pass_obj
+def command(root: Path, matrix: bool, shard: str | None) -> None:
+    """Carry out accepted /benchmark and /eval commands. The work workflow runs this."""
+    if matrix and shard is not None:
+        raise UserError("Give --matrix or --shard, not both.")
+    Store(root).config()
+    repository = Repository(root)
+    place = Workplace(
+        repository=repository,
+        connect=partial(connect, environ=os.environ),
+        environ=os.environ,
+        now=environment.now,
+        say=click.echo,
+        holder=environment.run_name(),
+        finished=lambda holder: environment.has_finished(holder, _run_finished),
+        wake_sync=lambda: _wake_sync(repository.branch),
+    )
+    if shard is not None:
+        work_shard(place, shard)
+    elif matrix:
+        shards = json.dumps(work(place, matrix=True))
+        environment.set_output("shards", shards)
+        click.echo(f"Shards: {shards}")
+    else:
+        work(place)
+
+
+def _github() -> Tracker:
+    from transjury.cli.github import connect
+
+    return connect()
+
+
+def _run_finished(run: str) -> bool:
+    try:
+        return _github().run_finished(run)
+    except (UserError, TrackerError):
+        return False
+
+
+def _wake_sync(branch: str) -> None:
+    """The results are pushed, so GitHub being out of reach only delays them."""
+    try:
+        _github().dispatch(_SYNC_WORKFLOW, branch)
+    except (UserError, TrackerError) as error:
+        click.echo(f"Could not start {_SYNC_WORKFLOW}; its next run shows the report. {error}")

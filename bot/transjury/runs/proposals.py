@@ -1,0 +1,58 @@
+"""A pull request's prompts and glossary, read as data. Nothing else in it is looked at."""
+
+import posixpath
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from pydantic import ValidationError
+
+from transjury.domain.config import Config
+from transjury.domain.errors import UserError
+from transjury.domain.glossary import Glossary
+from transjury.store import Store
+from transjury.store.files import describe
+
+_LAYOUT = Store(Path())
+_SNAPSHOT = _LAYOUT.glossary_path.as_posix()
+
+
+@dataclass(frozen=True)
+class Proposal:
+    prompts: Mapping[str, str]
+    glossary: Glossary | None
+
+    def __bool__(self) -> bool:
+        return bool(self.prompts or self.glossary)
+
+
+def is_trial_file(path: str, config: Config) -> bool:
+    return _prompt_name(path) is not None or path in (_SNAPSHOT, _glossary_source(config))
+
+
+def read_proposal(files: Mapping[str, str], config: Config) -> Proposal:
+    prompts = {name: text for path, text in files.items() if (name := _prompt_name(path))}
+    return Proposal(prompts, _glossary(files, config))
+
+
+def _prompt_name(path: str) -> str | None:
+    file = PurePosixPath(path)
+    is_prompt = file.parent.as_posix() == _LAYOUT.prompts_folder.as_posix()
+    return file.stem if is_prompt and file.suffix == ".txt" else None
+
+
+def _glossary_source(config: Config) -> str:
+    return posixpath.normpath(config.glossary_path or _SNAPSHOT)
+
+
+def _glossary(files: Mapping[str, str], config: Config) -> Glossary | None:
+    if _SNAPSHOT in files:
+        try:
+            return Glossary.model_validate_json(files[_SNAPSHOT].removeprefix("\ufeff"))
+        except ValidationError as error:
+            raise UserError(f"{_SNAPSHOT} in this pull request: {describe(error)[:500]}") from None
+    if (source := _glossary_source(config)) in files:
+        from transjury.importers.glossary import parse_glossary
+
+        return parse_glossary(files[source].removeprefix("\ufeff"), config.language_pair)
+    return None

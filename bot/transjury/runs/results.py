@@ -1,0 +1,234 @@
+"""A run's answers, scored and laid out as tables of plain text."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from statistics import fmean, median
+
+from transjury.analysis.corpus import Corpus
+from transjury.analysis.scorecards import Scorecards
+from transjury.domain.base import digest
+from transjury.domain.entries import Entry
+from transjury.domain.judging import JudgeScore
+from transjury.domain.outputs import Output, System
+from transjury.domain.scores import Scores
+from transjury.render import dollars, percent
+from transjury.runs.answers import Answers
+from transjury.runs.contenders import Contender
+from transjury.runs.options import Options
+from transjury.runs.plan import Task
+from transjury.store import Store
+from transjury_scoring.languages import language
+from transjury_scoring.overlap import similarity
+
+_MOST_PAIRS = 10
+_MOST_FAULT_KINDS = 4
+_LETTERS_PER_WORD = 5
+_WORD = re.compile(r"\S*\w\S*")
+
+
+@dataclass(frozen=True)
+class Table:
+    """`subject` names what the table is about, when that is one system."""
+
+    title: str
+    header: tuple[str, ...]
+    rows: list[tuple[str, ...]]
+    caption: str = ""
+    subject: str = ""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`scores` is None for a truncated or refused answer, which is no translation."""
+
+    entry: Entry
+    output: Output
+    scores: Scores | None
+
+    @property
+    def intact(self) -> bool:
+        return self.scores is not None and self.scores.ok
+
+    @property
+    def faults(self) -> tuple[str, ...]:
+        return self.scores.faults if self.scores else (self.output.status,)
+
+
+Columns = dict[str, Callable[[list[Answer]], str]]
+
+
+class Results:
+    def __init__(
+        self,
+        store: Store,
+        options: Options,
+        systems: Sequence[System],
+        contenders: Sequence[Contender],
+        answers: Answers,
+    ) -> None:
+        self.options, self.contenders, self._systems = options, contenders, systems
+        self.corpus = Corpus(store)
+        if options.trial and options.proposal.glossary:
+            self.corpus.glossary = options.proposal.glossary
+        self._judged: dict[tuple[str, str], float | None] = {}
+        slots = [
+            (system, entry, repeat)
+            for system in systems
+            for entry in options.entries
+            for repeat in range(options.repeats if system.kind == "model" else 1)
+        ]
+        self._found = [(slot[1], output) for slot in slots if (output := answers.find(*slot))]
+        self.asked, self.answered = len(slots), len(self._found)
+
+    @cached_property
+    def by_system(self) -> dict[str, list[Answer]]:
+        grouped: dict[str, list[Answer]] = {system.id: [] for system in self._systems}
+        for entry, output in self._found:
+            scores = self._cards.of(entry, output.text) if output.status == "ok" else None
+            grouped[output.system].append(Answer(entry, output, scores))
+        return grouped
+
+    @property
+    def has_unknown_costs(self) -> bool:
+        return any(output.cost is None for _, output in self._found)
+
+    def texts(self) -> list[tuple[Entry, str]]:
+        """The different translations that voters would see."""
+        first = ((e, o.text) for e, o in self._found if o.status == "ok" and o.repeat == 0)
+        return list({(entry.id, text): (entry, text) for entry, text in first}.values())
+
+    def unjudged(self, judged: set[tuple[str, str]], coming: Iterable[Task]) -> list[Entry]:
+        """An entry for each text, present or still to come, that the judge has to score."""
+        by_id = {entry.id: entry for entry in self.options.entries}
+        awaited = (task.awaited[0] for task in coming)
+        present = [entry for entry, text in self.texts() if (entry.id, digest(text)) not in judged]
+        return present + [by_id[output.entry] for output in awaited if output.repeat == 0]
+
+    def add_judge_scores(self, scores: Iterable[JudgeScore]) -> None:
+        self._judged = {(score.entry, score.text_digest): score.score for score in scores}
+
+    def save_scores(self) -> None:
+        if not self.options.trial:
+            self._cards.save()
+
+    def label(self, system: System) -> str:
+        if system.kind == "floor":
+            return f"{system.name} (floor)"
+        is_baseline = any(c.baseline and c.baseline.system is system for c in self.contenders)
+        has_twin = sum(other.name == system.name for other in self._systems) > 1
+        return f"{system.name} (before)" if is_baseline and has_twin else system.name
+
+    def tables(self) -> list[Table]:
+        cost: Columns = {
+            "Per 1,000 entries": lambda answers: _cost(answers, 1_000, len(answers)),
+            "Per 10,000 words": lambda answers: _cost(answers, 10_000, self._words(answers)),
+            "Median time": _latency,
+        }
+        faults: Columns = {"Commonest": _commonest}
+        if self.options.repeats > 1:
+            faults |= {"Entries broken only sometimes": _sometimes, "Entries that vary": _varying}
+        has_faults = any(not a.intact for answers in self.by_system.values() for a in answers)
+        tables = [self._quality(), self._table("Cost", cost)]
+        tables += [self._table("Faults", faults)] if has_faults or self.options.repeats > 1 else []
+        return tables + self._agreement()
+
+    def _quality(self) -> Table:
+        rows = []
+        for system in self._systems:
+            if answers := self.by_system[system.id]:
+                summary = self._cards.summarise(answer.output for answer in answers)
+                shares = (summary.fidelity, summary.glossary, summary.exact)
+                figures = [*(percent(share.value) for share in shares), _number(summary.chrf.value)]
+                figures += [self._judge(answers)] if self._judged else []
+                rows.append((self.label(system), f"{summary.count:,}", *figures))
+        header = ("System", "Answers", "Intact", "Glossary", "Exact terms", "chrF")
+        return Table("Quality", header + ("Judge",) * bool(self._judged), rows)
+
+    @cached_property
+    def _cards(self) -> Scorecards:
+        return Scorecards(self.corpus)
+
+    def _table(self, title: str, columns: Columns) -> Table:
+        rows = [
+            (self.label(system), *(cell(answers) for cell in columns.values()))
+            for system in self._systems
+            if (answers := self.by_system[system.id])
+        ]
+        return Table(title, ("System", *columns), rows)
+
+    def _judge(self, answers: list[Answer]) -> str:
+        keys = [(a.entry.id, digest(a.output.text)) for a in answers if a.output.repeat == 0]
+        scores = [self._judged[key] for key in keys if key in self._judged]
+        errors = scores.count(None)
+        return percent(mean(scores)) + (f" ({errors:,} unusable)" if errors else "")
+
+    def _words(self, answers: list[Answer]) -> float:
+        source = language(self.corpus.config.language_pair.source)
+        if source.spaced:
+            return sum(len(_WORD.findall(each.entry.source)) for each in answers)
+        return sum(source.size(each.entry.source) for each in answers) / _LETTERS_PER_WORD
+
+    def _agreement(self) -> list[Table]:
+        texts = {
+            self.label(system): {a.entry.id: a.output.text for a in answers if a.scores}
+            for system in self._systems
+            if system.kind == "model"
+            and (answers := [a for a in self.by_system[system.id] if a.output.repeat == 0])
+        }
+        pairs = []
+        for (one, ours), (other, theirs) in combinations(texts.items(), 2):
+            if both := [(text, theirs[entry]) for entry, text in ours.items() if entry in theirs]:
+                pairs.append((fmean(a == b for a, b in both), f"{one} and {other}", both))
+        closest = sorted(pairs, key=lambda pair: -pair[0])[:_MOST_PAIRS]
+        rows: list[tuple[str, ...]] = [
+            (names, percent(same), percent(fmean(similarity(*each) for each in both)))
+            for same, names, both in closest
+        ]
+        caption = f"The {_MOST_PAIRS} closest pairs." if len(pairs) > _MOST_PAIRS else ""
+        header = ("Systems", "Same text", "Shared characters")
+        return [Table("Agreement", header, rows, caption)] if rows else []
+
+
+def by_entry(answers: Iterable[Answer]) -> dict[str, list[Answer]]:
+    grouped: dict[str, list[Answer]] = {}
+    for answer in answers:
+        grouped.setdefault(answer.entry.id, []).append(answer)
+    return grouped
+
+
+def mean(values: Iterable[float | None]) -> float | None:
+    applicable = [value for value in values if value is not None]
+    return fmean(applicable) if applicable else None
+
+
+def _number(value: float | None) -> str:
+    return "n/a" if value is None else f"{value:.1f}"
+
+
+def _cost(answers: list[Answer], per: int, units: float) -> str:
+    costs = [answer.output.cost for answer in answers]
+    if not units:
+        return "n/a"
+    return dollars(None if None in costs else sum(filter(None, costs)) * per / units)
+
+
+def _latency(answers: list[Answer]) -> str:
+    times = [a.output.latency_ms for a in answers if a.output.latency_ms is not None]
+    return f"{median(times) / 1000:.1f} s" if times else "n/a"
+
+
+def _commonest(answers: list[Answer]) -> str:
+    kinds = Counter(kind for answer in answers for kind in dict.fromkeys(answer.faults))
+    return ", ".join(f"{kind} {n:,}" for kind, n in kinds.most_common(_MOST_FAULT_KINDS)) or "none"
+
+
+def _sometimes(answers: list[Answer]) -> str:
+    return f"{sum(len({a.intact for a in each}) > 1 for each in by_entry(answers).values()):,}"
+
+
+def _varying(answers: list[Answer]) -> str:
+    return f"{sum(len({a.output.text for a in each}) > 1 for each in by_entry(answers).values()):,}"

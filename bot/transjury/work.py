@@ -1,0 +1,274 @@
+"""Carrying out accepted commands. The only part of the bot that holds model keys."""
+
+import math
+import threading
+import traceback
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Literal
+
+from transjury.domain.entries import Entry
+from transjury.domain.errors import UserError
+from transjury.domain.judging import JudgeScore
+from transjury.domain.requests import Report, Request
+from transjury.git import GitError, Repository, git
+from transjury.git.lease import Lease, LeaseLostError
+from transjury.runs.benchmark import Job, Judge, run_benchmark
+from transjury.runs.budget import Budget, open_budget
+from transjury.runs.options import parse_benchmark
+from transjury.runs.outcome import Outcome
+from transjury.runs.shards import Shard, parse_shard, split
+from transjury.store import Store
+from transjury_providers import Connect, ProviderError
+
+_HEARTBEAT_SECONDS = 30
+_RENEWAL_TRIES = 8
+_MOST_STARTS = 6
+
+
+@dataclass(frozen=True)
+class Workplace:
+    """`holder` and `finished` are the lease's. `wake_sync` has the new reports shown."""
+
+    repository: Repository
+    connect: Connect
+    environ: Mapping[str, str]
+    now: Callable[[], datetime]
+    say: Callable[[str], None]
+    holder: str
+    finished: Callable[[str], bool]
+    wake_sync: Callable[[], None]
+
+
+def work(place: Workplace, *, matrix: bool = False) -> list[str]:
+    """Give every pending request a final or a waiting report.
+
+    With `matrix`, a request too large for one job is left to the shards that are returned, and the
+    lease stays with this workflow run until a last, plain `work`.
+    """
+    return _Worker(place).drain(matrix)
+
+
+def work_shard(place: Workplace, value: str) -> None:
+    _Worker(place).do_shard(parse_shard(value))
+
+
+def judge_with(store: Store, budget: Budget, connect: Connect, now: datetime) -> Judge:
+    def judge(texts: Sequence[tuple[Entry, str]]) -> Sequence[JudgeScore]:
+        from transjury.suites import judge_outputs
+
+        return judge_outputs(store, texts, budget=budget, connect=connect, now=now)
+
+    return judge
+
+
+class _TooLargeError(Exception):
+    def __init__(self, shards: list[str], forecast: Outcome) -> None:
+        self.shards, self.forecast = shards, forecast
+
+
+class _Worker:
+    def __init__(self, place: Workplace) -> None:
+        self._place = place
+        self._store = Store(place.repository.root)
+        self._lease = Lease(place.repository, "work", place.holder, place.now, place.finished)
+        self._git = threading.Lock()
+        self._deadline = place.now() + timedelta(minutes=self._store.config().budget.minutes)
+        self._shard: Shard | None = None
+        self._unannounced = False
+        self._crashes: list[str] = []
+
+    def drain(self, matrix: bool) -> list[str]:
+        if not self._begin():
+            return []
+        shards: list[str] = []
+        try:
+            seen: set[str] = set()
+            large: list[Request] = []
+            while fresh := [r for r in self._store.pending_requests() if r.id not in seen]:
+                seen.add(fresh[0].id)
+                if self._attend(fresh[0], may_split=matrix):
+                    large.append(fresh[0])
+                self._place.repository.pull()
+            # Split last, when the others have spent what they will. The last job takes any more.
+            shards = self._attend(large[0], may_split=True) if large else []
+        finally:
+            self._announce()
+            if not shards:
+                with suppress(GitError):  # then its term runs out
+                    self._lease.release()
+        if self._crashes and not shards:
+            raise UserError(*self._crashes)
+        return shards
+
+    def do_shard(self, shard: Shard) -> None:
+        self._shard = shard
+        if not self._begin():
+            return
+        for request in self._store.pending_requests():
+            if request.id == shard.request:
+                with self._spending(request) as budget:
+                    outcome = self._benchmark(request, budget, may_split=False)
+                self._place.say("\n".join([f"Shard {shard.index + 1} ended.", *outcome.problems]))
+        self._announce()
+
+    def _begin(self) -> bool:
+        """Take the lease, if there is work and nobody else is at it."""
+        repository = self._place.repository
+        if changed := git(repository.root, "status", "--porcelain", "--untracked-files=no", "data"):
+            first = changed[3:].partition("\n")[0]
+            raise GitError(f"There are uncommitted changes, such as {first}. Commit and push them.")
+        repository.pull()
+        if not self._store.pending_requests():
+            self._place.say("Nothing to do.")
+            return False
+        if not any(self._lease.acquire() for _ in range(_RENEWAL_TRIES if self._shard else 1)):
+            self._place.say("Another run is at work.")
+            return False
+        repository.pull()  # the last holder may have finished since
+        return True
+
+    def _attend(self, request: Request, *, may_split: bool) -> list[str]:
+        try:
+            with self._spending(request) as budget:
+                state, markdown = self._carry_out(request, budget, may_split)
+        except _TooLargeError as large:
+            self._report(request, "running", large.forecast.markdown)
+            return large.shards
+        except GitError:
+            raise
+        except (UserError, ProviderError) as error:
+            state, markdown = "failed", Outcome("failed", problems=_lines(error)).markdown
+        except Exception as error:
+            # Left pending, it would be woken, and might be paid for, again and again.
+            self._place.say("".join(traceback.format_tb(error.__traceback__)))
+            self._crashes.append(crash := f"Request {request.id} crashed: {type(error).__name__}.")
+            problems = [f"{crash} This is a fault in transjury; the workflow's log has more."]
+            state, markdown = "failed", Outcome("failed", problems=problems).markdown
+        self._report(request, state, markdown)
+        self._place.say(f"Request {request.id}: {state}")
+        return []
+
+    def _carry_out(
+        self, request: Request, budget: Budget, may_split: bool
+    ) -> tuple[Literal["waiting", "done", "failed"], str]:
+        if self._out_of_time():
+            return "waiting", Outcome("waiting", ["Time ran out; the next run goes on."]).markdown
+        if request.command == "benchmark":
+            outcome = self._benchmark(request, budget, may_split)
+            return outcome.state, outcome.markdown
+        from transjury.suites import run_request
+
+        self._starting(request, Outcome("waiting", ["The suite is running."]))
+        place = self._place
+        return "done", run_request(
+            self._store,
+            request.words,
+            request.id,
+            budget=budget,
+            connect=place.connect,
+            environ=place.environ,
+            now=place.now(),
+        )
+
+    def _benchmark(self, request: Request, budget: Budget, may_split: bool) -> Outcome:
+        options = parse_benchmark(request.words, self._store, request.files)
+        now, connect, shard = self._place.now(), self._place.connect, self._shard
+
+        def before_spending(forecast: Outcome) -> None:
+            jobs = math.ceil(forecast.calls / self._store.config().budget.calls_per_job)
+            if may_split and jobs > 1 and not options.batch:
+                raise _TooLargeError(split(request.id, jobs, budget.left), forecast)
+            if not shard:
+                self._starting(request, forecast)
+
+        job = Job(
+            id=request.id,
+            now=now,
+            budget=budget,
+            connect=connect,
+            judge=judge_with(self._store, budget, connect, now),
+            author=request.author,
+            before_spending=before_spending,
+            publish=lambda: self._publish(f"Save answers for request {request.id}"),
+            out_of_time=self._out_of_time,
+            shard=(shard.index, shard.count) if shard else (0, 1),
+        )
+        return run_benchmark(self._store, options, job)
+
+    def _starting(self, request: Request, forecast: Outcome) -> None:
+        """Pushing this report proves that answers can be pushed, before any is paid for."""
+        reports = sorted(self._store.reports.under(request.id), key=lambda report: report.at)
+        if [report.state for report in reports[-_MOST_STARTS:]] == ["running"] * _MOST_STARTS:
+            raise UserError(
+                f"This was started {_MOST_STARTS} times and never ended, so it is not started "
+                "again. The workflow's log says why."
+            )
+        self._report(request, "running", forecast.markdown)
+        self._announce()
+
+    def _report(
+        self,
+        request: Request,
+        state: Literal["running", "waiting", "done", "failed"],
+        markdown: str,
+    ) -> None:
+        last, at = self._store.latest_report(request.id), self._place.now()
+        unchanged = last and (last.state, last.markdown) == ("waiting", markdown)
+        if not (unchanged and state == "waiting"):
+            at = max(at, last.at + timedelta(microseconds=1)) if last else at
+            self._store.add_report(
+                Report(request=request.id, state=state, markdown=markdown, at=at)
+            )
+        self._publish(f"Report on request {request.id}: {state}")
+
+    def _publish(self, message: str) -> None:
+        with self._git:
+            self._unannounced |= self._place.repository.publish_new(message)
+        self._keep_lease()  # after the push: paid answers are worth keeping in any case
+
+    def _announce(self) -> None:
+        if self._unannounced:
+            self._unannounced = False
+            self._place.wake_sync()
+
+    def _out_of_time(self) -> bool:
+        return self._place.now() >= self._deadline
+
+    @contextmanager
+    def _spending(self, request: Request) -> Iterator[Budget]:
+        """A budget that is open only while the lease is ours, however long a call takes."""
+        share = self._shard.share if self._shard else None
+        ended = threading.Event()
+
+        def heartbeat() -> None:
+            while not ended.wait(_HEARTBEAT_SECONDS):
+                try:
+                    self._keep_lease()
+                except GitError as error:
+                    budget.halt(str(error))
+
+        with open_budget(self._store, request.id, self._place.now(), share) as budget:
+            (beating := threading.Thread(target=heartbeat, daemon=True)).start()
+            try:
+                yield budget
+            finally:
+                ended.set()
+                beating.join()
+
+    def _keep_lease(self) -> None:
+        """The shards of one workflow run share the lease, and so renew it over each other."""
+        with self._git:
+            for tries_left in reversed(range(_RENEWAL_TRIES)):
+                try:
+                    self._lease.renew()
+                    break
+                except LeaseLostError:
+                    if not (self._shard and tries_left and self._lease.is_free()):
+                        raise
+
+
+def _lines(error: Exception) -> list[str]:
+    return list(error.problems[:30]) if isinstance(error, UserError) else [str(error)]
