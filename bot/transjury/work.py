@@ -57,7 +57,7 @@ def work_shard(place: Workplace, value: str) -> None:
 
 def judge_with(store: Store, budget: Budget, connect: Connect, now: datetime) -> Judge:
     def judge(texts: Sequence[tuple[Entry, str]]) -> Sequence[JudgeScore]:
-        from transjury.suites import judge_outputs
+        from transjury.suites.outputs import judge_outputs
 
         return judge_outputs(store, texts, budget=budget, connect=connect, now=now)
 
@@ -159,7 +159,7 @@ class _Worker:
         if request.command == "benchmark":
             outcome = self._benchmark(request, budget, may_split)
             return outcome.state, outcome.markdown
-        from transjury.suites import run_request
+        from transjury.suites.request import run_request
 
         self._starting(request, Outcome("waiting", ["The suite is running."]))
         place = self._place
