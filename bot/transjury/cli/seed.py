@@ -28,7 +28,13 @@ def command() -> None:
 @click.pass_obj
 def lectures(root: Path, source_dir: Path, target_dir: Path) -> None:
     """Take sentences and paragraphs from MyST files and their translations, up to the targets."""
-    _report(seed_lectures(Store(root), source_dir, target_dir))
+    store = Store(root)
+    store.config()
+    try:
+        ensure_glossary(store)
+    except UserError as error:  # it only helps to pair passages and to tell their domains
+        click.echo(f"Going on without a fresh glossary: {error}", err=True)
+    _report(seed_lectures(store, source_dir, target_dir))
 
 
 @command.command()

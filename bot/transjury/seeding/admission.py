@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from transjury.analysis.scorer import rules_for
 from transjury.domain.config import Config
 from transjury.domain.entries import MAX_LENGTH, Entry
+from transjury_scoring import fidelity
 from transjury_scoring.alignment import misalignments
 
 NEAR_DUPLICATE = 85  # percent of characters in common
@@ -16,8 +18,12 @@ class Seeded:
 
 
 def objections(entry: Entry, config: Config) -> list[str]:
-    """Why an entry would not pass `validate --strict`, in plain sentences."""
+    """Why `validate --strict` or `check` would refuse an entry, in plain sentences."""
     limit, codes = MAX_LENGTH[entry.type], config.language_pair
     if max(len(entry.source), len(entry.reference)) > limit:
         return [f"A {entry.type} can be at most {limit:,} characters long."]
-    return misalignments(entry.source, entry.reference, entry.type, codes.source, codes.target)
+    problems = misalignments(entry.source, entry.reference, entry.type, codes.source, codes.target)
+    if problems or entry.type == "term":  # a glossary may keep a term in the source language
+        return problems
+    report = fidelity.check(entry.source, entry.reference, rules_for(codes, config.checks))
+    return [finding.message for finding in report.findings]

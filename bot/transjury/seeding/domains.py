@@ -60,8 +60,11 @@ def _labelled_terms(corpus: Corpus) -> Iterator[tuple[str, str]]:
     yield from ((name, name) for name in corpus.config.domains)
     yield from ((e.source, e.domain) for e in corpus.entries.values() if e.type == "term")
     yield from ((term.source, term.context) for term in corpus.glossary.terms)
-    starter = Store(bundled("data").parent).entries().values()
-    yield from ((entry.source, entry.domain) for entry in starter if entry.type == "term")
+    starter = Store(bundled("data").parent)
+    yield from ((term.source, term.context) for term in starter.glossary().terms)
+    # Its other one-word terms, such as "range" and "support", are there for being ambiguous.
+    phrases = (e for e in starter.entries().values() if e.type == "term" and " " in e.source)
+    yield from ((entry.source, entry.domain) for entry in phrases)
 
 
 def _spelling(name: str) -> str:

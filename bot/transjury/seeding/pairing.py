@@ -4,79 +4,87 @@ The aligner always gives its best guess. A wrong reference costs more than a mis
 whatever it had to guess at is left out here.
 """
 
-import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from transjury.seeding.likeness import Likeness
 from transjury_scoring import myst
-from transjury_scoring.glossary import Matcher
-from transjury_scoring.languages import Language
 from transjury_scoring.myst import Block, Match
 
 Section = list[Block]
-_LEEWAY, _SLACK = 1.5, 12
-_NUMBER = re.compile(r"\d+")
+Pairs = list[tuple[Section, Section]]  # one side is empty for a section with no counterpart
+_MARGIN = 1.0  # by which one pairing must outweigh another to settle the matter
 
 
 class Pairer:
-    def __init__(self, source: Language, target: Language, glossary: Matcher) -> None:
-        self._source, self._target, self._glossary = source, target, glossary
+    def __init__(self, likeness: Likeness) -> None:
+        self._likeness = likeness
 
     def stretches(self, source: Sequence[Block], target: Sequence[Block]) -> Iterator[list[Match]]:
         """Runs of consecutive blocks, each with its one counterpart."""
-        for ours, theirs in self._sections(source, target):
-            matches = self._align(ours, theirs)
-            trusted = self._trusted(matches)
-            if 2 * sum(map(self._agrees, matches)) >= len(matches):
-                for sure, run in groupby(zip(trusted, matches, strict=True), lambda pair: pair[0]):
-                    if sure:
-                        yield [match for _, match in run]
-
-    def _align(self, source: Sequence[Block], target: Sequence[Block]) -> list[Match]:
-        # Both end in the same block, or the aligner would suppose a translation cut short.
-        end = Block("target", 0, 0)
-        return myst.align([*source, end], [*target, end], self._source, self._target)[:-1]
-
-    def _sections(
-        self, source: Sequence[Block], target: Sequence[Block]
-    ) -> list[tuple[Section, Section]]:
-        ours, theirs = _outline(source), _outline(target)
-        pairs = [
-            (
-                ours[match.source[0]] if match.source else [],
-                theirs[match.target[0]] if match.target else [],
-            )
-            for match in self._align(list(ours), list(theirs))
-        ]
-        doubted = {
+        pairs = self._sections(source, target)
+        contested = {
             neighbour
             for place, pair in enumerate(pairs)
             if not all(pair)
             for step in (-1, 1)
             for neighbour in self._contested(pairs, place, step)
         }
-        return [pair for place, pair in enumerate(pairs) if all(pair) and place not in doubted]
+        for place, pair in enumerate(pairs):
+            if not all(pair) or place in contested:
+                continue
+            matches = self._align(*pair)
+            if self._is_sound(matches, pairs, place):
+                judged = zip(self._trusted(matches), matches, strict=True)
+                runs = groupby(judged, key=lambda one: one[0])
+                yield from ([match for _, match in run] for trusted, run in runs if trusted)
 
-    def _contested(
-        self, pairs: list[tuple[Section, Section]], place: int, step: int
-    ) -> Iterator[int]:
+    def _align(self, source: Sequence[Block], target: Sequence[Block]) -> list[Match]:
+        # Both end in the same block, or the aligner would suppose a translation cut short.
+        end = Block("target", 0, 0)
+        languages = self._likeness.source, self._likeness.target
+        return myst.align([*source, end], [*target, end], *languages)[:-1]
+
+    def _sections(self, source: Sequence[Block], target: Sequence[Block]) -> Pairs:
+        ours, theirs = _outline(source), _outline(target)
+        return [
+            (
+                ours[match.source[0]] if match.source else [],
+                theirs[match.target[0]] if match.target else [],
+            )
+            for match in self._align(list(ours), list(theirs))
+        ]
+
+    def _contested(self, pairs: Pairs, place: int, step: int) -> Iterator[int]:
         """The pairs next to a lone section that would fit as well if they were shifted by one."""
         in_source = bool(pairs[place][0])
         while 0 <= place + step < len(pairs) and all(pair := pairs[place + step]):
             rival = (pairs[place][0], pair[1]) if in_source else (pair[0], pairs[place][1])
-            if self._fit(*pair) > self._fit(*rival):
+            if self._fit(*pair) > self._fit(*rival) + _MARGIN:
                 return
             place += step
             yield place
 
-    def _fit(self, source: Section, target: Section) -> int:
-        matches = self._align(source, target)
-        return sum(1 + self._evidence(match) if self._agrees(match) else -1 for match in matches)
+    def _is_sound(self, matches: list[Match], pairs: Pairs, place: int) -> bool:
+        """Sections of prose alone may have been swapped or replaced with no change of shape."""
+        if 2 * sum(map(self._likeness.agrees, matches)) < len(matches):
+            return False
+        if any(map(self._likeness.is_anchor, matches)):
+            return True
+        ours, theirs = pairs[place]
+        if self._likeness.differ_in_terms(myst.prose_of(ours), myst.prose_of(theirs)):
+            return False
+        around = (*pairs[max(place - 1, 0) : place], *pairs[place + 1 : place + 2])
+        rivals = (rival for near in around for rival in ((ours, near[1]), (near[0], theirs)))
+        fit = sum(map(self._likeness.weight, matches))
+        return not any(self._fit(*rival) > fit + _MARGIN for rival in rivals if all(rival))
+
+    def _fit(self, source: Section, target: Section) -> float:
+        return sum(map(self._likeness.weight, self._align(source, target)))
 
     def _trusted(self, matches: list[Match]) -> list[bool]:
         """Around a block that was added, dropped or joined, its neighbours may all be shifted."""
-        trusted = [self._agrees(match) for match in matches]
+        trusted = [self._likeness.agrees(match) for match in matches]
         for place, match in enumerate(matches):
             if len(match.source) == len(match.target):
                 continue
@@ -91,30 +99,7 @@ class Pairer:
         """Paired by length and position alone."""
         if len(match.source) != len(match.target) or match.source[0].kind == "heading":
             return False
-        return bool(match.source[0].prose) and not (
-            self._agrees(match) and _markup(match.source[0])
-        )
-
-    def _agrees(self, match: Match) -> bool:
-        if not len(match.source) == len(match.target) == 1:
-            return False
-        ours, theirs = match.source[0], match.target[0]
-        same = (ours.kind, ours.name, _markup(ours)) == (theirs.kind, theirs.name, _markup(theirs))
-        return same and self.is_in_step(ours.prose, theirs.prose)
-
-    def is_in_step(self, source: str, target: str) -> bool:
-        """Whether two pieces of prose are of like length, and keep the source's figures."""
-        sizes = self._source.size(source), self._target.size(target)
-        return max(sizes) <= _LEEWAY * min(sizes) + _SLACK and _figures(source) <= _figures(target)
-
-    def _evidence(self, match: Match) -> int:
-        """What two blocks share that two unrelated ones would not."""
-        ours, theirs = match.source[0], match.target[0]
-        terms = self._glossary.find_in_prose(ours.prose)
-        rendered = len(terms) - 2 * len(self._glossary.missing(terms, theirs.prose))
-        same_body = bool(ours.fence) and ours.text == theirs.text
-        same_length = abs(self._source.size(ours.prose) - self._target.size(theirs.prose)) < _SLACK
-        return len(_markup(ours)) + len(_figures(ours.prose)) + rendered + same_body + same_length
+        return bool(match.source[0].prose) and not self._likeness.is_anchor(match)
 
 
 def _outline(blocks: Sequence[Block]) -> dict[Block, Section]:
@@ -134,13 +119,3 @@ def _summary(section: Section) -> Block:
     spans += [myst.Span("code", b.text, "") for b in section if b.fence and b.text]
     prose = myst.prose_of(section)
     return Block("heading", 0, 0, prose=prose, spans=tuple(spans), level=section[0].level)
-
-
-def _markup(block: Block) -> set[str]:
-    return {span.key for span in block.spans if span.kind in ("math", "role", "code")}
-
-
-def _figures(prose: str) -> set[str]:
-    """Numbers of two digits or more, in any script; smaller ones are often written as words."""
-    found = (number for number in _NUMBER.findall(prose) if len(number) > 1)
-    return {"".join(str(unicodedata.digit(digit)) for digit in number) for number in found}

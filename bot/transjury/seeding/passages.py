@@ -8,13 +8,13 @@ from transjury.analysis.corpus import Corpus
 from transjury.domain.entries import EntryType
 from transjury.seeding import sentences
 from transjury.seeding.documents import Document, read_document
+from transjury.seeding.likeness import Likeness
 from transjury.seeding.pairing import Pairer
 from transjury_scoring import myst
-from transjury_scoring.glossary import Matcher
-from transjury_scoring.languages import language
 from transjury_scoring.myst import Block, Match
 
 _LEAST_PROSE = 120  # letters
+_LEAST_PROSE_SHARE = 0.2
 _MOST_CHARACTERS = 1_500
 _FENCED = ("code", "math", "directive")
 _BODY = ("paragraph", "item", "row", *_FENCED)
@@ -34,12 +34,11 @@ class Passage:
 
 class PassageFinder:
     def __init__(self, corpus: Corpus) -> None:
-        codes = corpus.config.language_pair
-        self._source, self._target = language(codes.source), language(codes.target)
-        terms = ((term.source, term.target) for term in corpus.glossary.terms)
-        self._pairer = Pairer(
-            self._source, self._target, Matcher(terms, codes.source, codes.target)
-        )
+        terms = [(term.source, term.target) for term in corpus.glossary.terms]
+        terms += [(e.source, e.reference) for e in corpus.entries.values() if e.type == "term"]
+        self._likeness = Likeness(corpus.config.language_pair, terms)
+        self._pairer = Pairer(self._likeness)
+        self._source, self._target = self._likeness.source, self._likeness.target
 
     def read(self, name: str, paths: tuple[Path, Path]) -> tuple[Document, list[Passage]]:
         """A lecture, and its passages that its translation answers."""
@@ -62,7 +61,7 @@ class PassageFinder:
         prose = [block.prose]
         if len(pairs) > 1:
             prose = [myst.prose(source) for source in ours]
-            if not all(map(self._pairer.is_in_step, prose, map(myst.prose, theirs))):
+            if not all(map(self._likeness.is_in_step, prose, map(myst.prose, theirs))):
                 return
         for (source, reference), words in zip(pairs, prose, strict=True):
             whole = sentences.is_whole(source) and sentences.ends_sentence(reference)
@@ -86,7 +85,8 @@ class PassageFinder:
             if lone or self._source.size(prose) < _LEAST_PROSE:
                 continue
             text, reference = source.cut(ours), target.cut(theirs)
-            if len(text) <= _MOST_CHARACTERS and _is_all(source, ours) and _is_all(target, theirs):
+            fits = len(text) <= min(_MOST_CHARACTERS, self._source.size(prose) / _LEAST_PROSE_SHARE)
+            if fits and _is_all(source, ours) and _is_all(target, theirs):
                 markup = len({block.kind for block in ours if block.kind in _FENCED})
                 yield Passage("paragraph", text, reference, prose, ours[0].line, markup)
             run = []

@@ -97,7 +97,7 @@ class Reviewer:
         return sum(self._uses(renderings, use.translation) for use in term.published)
 
     def _uses(self, renderings: list[str], prose: str) -> bool:
-        return not self._matcher.missing([("", renderings[0])], prose, also=renderings[1:])
+        return len(self._matcher.missing([("", r) for r in renderings], prose)) < len(renderings)
 
 
 def _correction(term: Evidence) -> Proposal | None:

@@ -12,7 +12,7 @@ _ENDS = re.compile(rf"[.!?؟।。！？](?: »)?{_CLOSERS}$")
 # An initial, "e.g." or a short title such as "Prof." or "Fig.". A doubtful stop is not a break.
 _ABBREVIATION = re.compile(r"(?:\b[^\W\d]|\.\w+|\b[A-Z][a-z]{1,3}|\b(?:vs|cf|al|ex))\.$")
 _VERBATIM = re.compile(r"\\.|(`++).+?\1|\$\$.+?\$\$|\$(?:\\.|[^$\\])+\$|\[[^\[\]]*\]\([^()]*\)")
-_BRACKETS = ("()", "（）", "[]", "“”", "«»")
+_BRACKETS = dict(zip("(（[“«", ")）]”»", strict=True))
 _LINE_BREAK = re.compile(r"\s*\n\s*")
 _SHORTEST, _LONGEST = 40, 260  # letters of prose
 
@@ -77,5 +77,5 @@ def _breaks(masked: str) -> Iterator[int]:
 
 
 def _is_balanced(masked: str) -> bool:
-    paired = all(masked.count(opener) == masked.count(closer) for opener, closer in _BRACKETS)
+    paired = all(masked.count(left) == masked.count(right) for left, right in _BRACKETS.items())
     return paired and masked.count("**") % 2 == masked.count("*") % 2 == masked.count('"') % 2 == 0

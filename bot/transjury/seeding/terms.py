@@ -6,7 +6,7 @@ from transjury.analysis.corpus import Corpus
 from transjury.domain.entries import Entry, duplicate_key, id_from_content
 from transjury.domain.glossary import Glossary, GlossaryTerm
 from transjury.seeding.admission import Seeded, objections
-from transjury.seeding.completion import complete
+from transjury.seeding.completion import TermIndex, complete
 from transjury.seeding.domains import Domains
 from transjury.store import Store
 
@@ -39,7 +39,22 @@ def seed_terms(store: Store) -> Seeded:
             added.append(complete(entry, corpus))
             unplaced += domain is None
     store.add_seeded("glossary", added)
+    if added:
+        _link(store, {entry.id for entry in added})
     return Seeded(added, [domains.fallback_note(unplaced), *notes] if unplaced else notes)
+
+
+def _link(store: Store, new_terms: set[str]) -> None:
+    """So that it does not matter whether lectures were seeded before the glossary or after."""
+    entries = store.entries().values()
+    index = TermIndex(entries, store.config().language_pair)
+    store.update_entries(
+        entry.model_copy(update={"key_terms": (*entry.key_terms, *gained)})
+        for entry in entries
+        if entry.type != "term"
+        and entry.id == id_from_content(entry.type, entry.source)
+        and (gained := [term for term in index.find(entry.source) if term in new_terms])
+    )
 
 
 def by_source(glossary: Glossary) -> dict[str, list[GlossaryTerm]]:

@@ -1,0 +1,87 @@
+"""Signs that a passage and a supposed translation say the same thing, or do not."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from transjury.domain.config import LanguagePair
+from transjury_scoring.glossary import Matcher, Term
+from transjury_scoring.languages import Language, language
+from transjury_scoring.myst import Block, Match
+
+_LEEWAY, _SLACK = 1.5, 12  # times longer or shorter, and letters
+_LEAST_SHARED_TERMS = 0.4
+_CLEARLY = 0.1
+_NUMBER = re.compile(r"\d{2,}")  # smaller ones are often written as words
+
+
+class Likeness:
+    """Stricter than the alignment rule: a seeder can afford to pass over a sound pair."""
+
+    def __init__(self, languages: LanguagePair, terms: Sequence[Term]) -> None:
+        self.source, self.target = language(languages.source), language(languages.target)
+        self._forward = Matcher(terms, languages.source, languages.target)
+        self._backward = Matcher(((t, s) for s, t in terms), languages.target, languages.source)
+
+    def agrees(self, match: Match) -> bool:
+        if not len(match.source) == len(match.target) == 1:
+            return False
+        ours, theirs = match.source[0], match.target[0]
+        same = (ours.kind, ours.name, _markup(ours)) == (theirs.kind, theirs.name, _markup(theirs))
+        return same and self.is_in_step(ours.prose, theirs.prose)
+
+    def is_in_step(self, source: str, target: str) -> bool:
+        """Whether two pieces of prose are of like length, and keep the source's figures."""
+        sizes = self.source.size(source), self.target.size(target)
+        return max(sizes) <= _LEEWAY * min(sizes) + _SLACK and _figures(source) <= _figures(target)
+
+    def is_anchor(self, match: Match) -> bool:
+        """Whether two blocks share a formula, code or label, and so are not paired by chance."""
+        return self.agrees(match) and bool(_markup(match.source[0]) or _same_body(match))
+
+    def differ_in_terms(self, source: str, target: str) -> bool:
+        """Each uses known terms that the other lacks. One unusual rendering is not enough."""
+        ours, theirs = self._forward.find_in_prose(source), self._backward.find_in_prose(target)
+        return len(self._forward.missing(ours, target)) > (1 - _LEAST_SHARED_TERMS) * len(
+            ours
+        ) and len(self._backward.missing(theirs, source)) > (1 - _LEAST_SHARED_TERMS) * len(theirs)
+
+    def weight(self, match: Match) -> float:
+        """About a point for each thing that two unrelated blocks would not share."""
+        if not self.agrees(match):
+            return -2
+        ours, theirs = match.source[0], match.target[0]
+        terms = self._forward.find_in_prose(ours.prose)
+        rendered = 2 * len(terms) - 3 * len(self._forward.missing(terms, theirs.prose))
+        sizes = self.source.size(ours.prose), self.target.size(theirs.prose)
+        closeness = 1 - abs(sizes[0] - sizes[1]) / (sum(sizes) / 10 + _SLACK / 2)
+        shared = len(_markup(ours)) + len(_figures(ours.prose)) + _same_body(match)
+        return shared + rendered + closeness
+
+
+def is_reversed(source: str, target: str, languages: LanguagePair) -> bool:
+    """Whether each text reads more like the other's language."""
+    ours, theirs = language(languages.source), language(languages.target)
+    straight = _reads_as(source, ours) + _reads_as(target, theirs)
+    return _reads_as(source, theirs) + _reads_as(target, ours) > straight + _CLEARLY
+
+
+def _reads_as(text: str, lang: Language) -> float:
+    """The share of letters in its script, plus the share of words that are common in it."""
+    letters, words = sum(map(str.isalpha, text)), text.lower().split()
+    common = sum(word in lang.common_words for word in words)
+    return len(lang.script.findall(text)) / max(letters, 1) + common / max(len(words), 1)
+
+
+def _same_body(match: Match) -> bool:
+    ours, theirs = match.source[0], match.target[0]
+    return bool(ours.fence and ours.text) and ours.text == theirs.text
+
+
+def _markup(block: Block) -> set[str]:
+    return {span.key for span in block.spans if span.kind in ("math", "role", "code")}
+
+
+def _figures(prose: str) -> set[str]:
+    numbers = _NUMBER.findall(prose)
+    return {"".join(str(unicodedata.digit(digit)) for digit in number) for number in numbers}
