@@ -1,6 +1,8 @@
 """The LLM judge: its settings and its scores of benchmark outputs."""
 
-from pydantic import AwareDatetime
+from typing import Annotated
+
+from pydantic import AwareDatetime, Field
 
 from transjury.domain.base import Model, Record
 
@@ -16,6 +18,6 @@ class JudgeScore(Record):
     source_digest: str
     text_digest: str
     judge: str
-    score: float | None
+    score: Annotated[float, Field(ge=0, le=1)] | None = None
     cost: float | None = None
     at: AwareDatetime

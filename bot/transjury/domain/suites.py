@@ -22,7 +22,7 @@ class CaseOutcome(Model):
 
 
 class SuiteRun(Record):
-    """`known` names every case that the suite held, whether it ran or not."""
+    """`known` names every case that the suite held, run or not; it is empty if one was invalid."""
 
     id: Id
     at: AwareDatetime

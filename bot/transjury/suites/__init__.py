@@ -1,0 +1,1 @@
+"""Regression suites in Sokuji's format, and the LLM judge that scores them."""

@@ -1,0 +1,135 @@
+"""The result of running one case: Sokuji's fields, and cost, warnings and a verdict per input."""
+
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from pydantic import AwareDatetime, ConfigDict, Field
+
+from transjury.domain.suites import ORIGINAL, CaseOutcome, Status
+from transjury.store.files import write_text
+from transjury.suites.cases import Case, CaseConfig, Part, Share
+
+_NOTE_LENGTH = 200
+
+
+class Written(Part):
+    model_config = ConfigDict(validate_by_name=True, extra="ignore")
+
+
+class Latency(Written):
+    """In milliseconds. Chat replies are not streamed, so they have no first byte."""
+
+    first_byte: float | None = None
+    total: float | None = None
+
+
+class TokenUsage(Written):
+    input_tokens: int
+    output_tokens: int
+    total_tokens: int
+
+
+class Verdict(Written):
+    overall_score: Share
+    passed: bool
+    dimension_scores: dict[str, Share] = Field(default_factory=dict)
+    notes: str = ""
+    is_regression: bool | None = None
+    judge_model: str | None = None
+    judge_response: str | None = None
+
+
+class Output(Written):
+    input_id: str
+    input_transcription: str | None = None
+    output_transcription: str | None = None
+    expected_transcription: str | None = None
+    latency: Latency | None = None
+    token_usage: TokenUsage | None = None
+    cost: float | None = Field(None, description="Dollars; absent when the price is unknown.")
+    fault: str | None = Field(None, description="Why this cannot be a translation.")
+    evaluation: Verdict | None = None
+
+
+class Environment(Written):
+    platform: str
+    python_version: str
+    app_version: str
+
+
+class Failure(Written):
+    message: str
+    code: str
+
+
+class Result(Written):
+    """One run of one case under one instruction."""
+
+    run_id: str
+    test_case_id: str
+    timestamp: AwareDatetime
+    status: Status
+    duration: float | None = Field(None, description="Milliseconds, judging included.")
+    config: CaseConfig | None = None
+    instruction_source: str | None = None
+    outputs: tuple[Output, ...]
+    evaluation: Verdict | None = Field(None, description="That of the lowest-scoring input.")
+    cost: float | None = Field(None, description="With the judge's; absent when unknown.")
+    warnings: tuple[str, ...] = ()
+    environment: Environment | None = None
+    error: Failure | None = Field(None, description="Why the status is error or skipped.")
+
+    @property
+    def instruction(self) -> str:
+        return self.instruction_source or ORIGINAL
+
+    @property
+    def score(self) -> float | None:
+        return self.evaluation.overall_score if self.evaluation else None
+
+    @property
+    def unjudged(self) -> bool:
+        """Translated with judging turned off, which is no pass."""
+        return self.status == "skipped" and bool(self.outputs)
+
+    @property
+    def reason(self) -> str:
+        if self.error:
+            return self.error.message
+        faults = (output.fault for output in self.outputs if output.fault)
+        return next(faults, self.evaluation.notes if self.evaluation else "")
+
+    def outcome(self) -> CaseOutcome:
+        return CaseOutcome(
+            case=self.test_case_id,
+            instruction=self.instruction,
+            status=self.status,
+            model=(self.config and self.config.model) or "",
+            score=None if self.score is None else round(self.score, 4),
+            note="" if self.status == "passed" else self.reason[:_NOTE_LENGTH],
+        )
+
+    def dated_folder(self, results: Path) -> Path:
+        return results / f"{self.timestamp:%Y-%m-%d}" / self.instruction
+
+    def write(self, folder: Path) -> Path:
+        time = re.sub(r"[:.]", "-", self.timestamp.isoformat(timespec="milliseconds")[:23])
+        path = folder / f"{self.test_case_id}_{time}Z.json"
+        write_text(path, self.model_dump_json(indent=2, exclude_none=True) + "\n")
+        return path
+
+
+def total(costs: Iterable[float | None]) -> float | None:
+    """Unknown if any part is."""
+    known = list(costs)
+    return None if None in known else sum(filter(None, known), 0.0)
+
+
+def write_schemas(folder: Path) -> None:
+    dialect: dict[str, Any] = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    for name, model in (("test-case", Case), ("test-result", Result)):
+        schema = json.dumps(dialect | model.model_json_schema(), indent=2)
+        write_text(folder / f"{name}.schema.json", schema + "\n")

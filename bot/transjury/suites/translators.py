@@ -1,0 +1,201 @@
+"""A case's inputs put to its model in order, in one conversation."""
+
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
+from datetime import date
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from pydantic.alias_generators import to_camel
+
+from transjury.domain.errors import UserError
+from transjury.runs.budget import Budget
+from transjury.runs.models import open_client
+from transjury.suites import models
+from transjury.suites.cases import Case, Input
+from transjury.suites.folder import Suite
+from transjury.suites.results import Latency, Output, TokenUsage
+from transjury_providers import Call, Client, Connect, Model, ProviderError, Reply, Turn
+from transjury_providers.connection import _VENDOR_URLS, _key
+
+if TYPE_CHECKING:
+    from transjury_providers.speech.conversation import Conversation, SpokenCall
+
+_SESSIONS = 32
+_MOST_TOKENS = 32_000
+_CHAT_TAKES = frozenset({"system_instruction", "temperature"})
+_CONVERSATIONS = {
+    "realtime": ("realtime", "Realtime"),
+    "gemini-audio": ("gemini", "GeminiAudio"),
+    "gemini-live": ("gemini", "GeminiLive"),
+    "palabra": ("palabra", "Palabra"),
+}
+
+
+@dataclass
+class Progress:
+    """What a case has so far. It is kept when a later step fails."""
+
+    outputs: list[Output] = field(default_factory=list)
+    costs: list[float | None] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Translators:
+    """Shared by all cases, so that each model has one client and one pace."""
+
+    budget: Budget
+    connect: Connect
+    environ: Mapping[str, str]
+    today: date
+
+    def __post_init__(self) -> None:
+        self._clients: dict[Model, Client | str] = {}
+        self._opening: dict[Model, threading.Lock] = {}
+        self._sessions = threading.Semaphore(_SESSIONS)
+
+    def client(self, model: Model) -> Client:
+        with self._opening.setdefault(model, threading.Lock()):
+            if model not in self._clients:
+                try:
+                    self._clients[model] = open_client(model, self.connect, self.today)
+                except UserError as error:
+                    self._clients[model] = str(error)
+        if isinstance(client := self._clients[model], str):
+            raise UserError(client)
+        return client
+
+    def translate(self, suite: Suite, case: Case, model: Model, progress: Progress) -> None:
+        if models.protocol(case) == "chat":
+            progress.warnings += _not_sent(case, model, _CHAT_TAKES)
+            self._chat(case, model, progress)
+        else:
+            with self._sessions:
+                self._converse(suite, case, model, progress)
+
+    def _chat(self, case: Case, plain: Model, progress: Progress) -> None:
+        temperature = case.config.temperature
+        model = replace(
+            plain, parameters={} if temperature is None else {"temperature": temperature}
+        )
+        turns: list[Turn] = []
+        for item in case.inputs:
+            text = item.text_content or ""
+            turns.append(Turn("user", text))
+            limit = min(4_096 + len(text.encode()), _MOST_TOKENS)
+            call = Call(tuple(turns), case.config.system_instruction or "", max_tokens=limit)
+            try:
+                reply = self.budget.ask(self.client(model), call)
+            except ProviderError as error:
+                if model == plain or "temperature" not in str(error).casefold():
+                    raise
+                progress.warnings.append(f"{model.id} refuses temperature; it ran without.")
+                model = plain
+                reply = self.budget.ask(self.client(model), call)
+            _record(progress, item, reply, Latency(total=reply.latency_ms))
+            if reply.text.strip():  # vendors refuse an empty turn
+                turns.append(Turn("assistant", reply.text))
+
+    def _converse(self, suite: Suite, case: Case, model: Model, progress: Progress) -> None:
+        with _needs_extra("palabra" if case.provider == "palabra_ai" else "audio"):
+            from transjury_providers.speech.conversation import SpokenReply
+            from transjury_providers.speech.prices import SpeechClient
+
+            # Every recording is read before anything is paid for.
+            calls = [_spoken_call(suite, case, item) for item in case.inputs]
+            conversation = self._conversation(case, model)
+        progress.warnings += _not_sent(case, model, conversation.takes)
+        with closing(conversation):
+            client = SpeechClient(model, conversation)
+            client.check(self.today)
+            for item, call in zip(case.inputs, calls, strict=True):
+                reply = self.budget.ask(client, call)
+                assert isinstance(reply, SpokenReply)
+                latency = Latency(first_byte=reply.first_byte_ms, total=reply.total_ms)
+                _record(progress, item, reply, latency, reply.heard)
+
+    def _conversation(self, case: Case, model: Model) -> "Conversation":
+        from transjury_providers.speech.conversation import Voicing
+
+        config = case.config
+        recogniser, detector = config.input_audio_transcription, config.turn_detection
+        voicing = Voicing(
+            has_audio=bool(case.recordings),
+            temperature=config.temperature,
+            voice=config.voice,
+            input_audio_format=config.input_audio_format,
+            output_audio_format=config.output_audio_format,
+            input_audio_transcription=recogniser.model if recogniser else None,
+            turn_detection=detector.settings() if detector else None,
+        )
+        module, name = _CONVERSATIONS[models.protocol(case)]
+        kind: type[Conversation] = getattr(
+            import_module(f"transjury_providers.speech.{module}"), name
+        )
+        return kind(model, *address(model, self.environ), voicing)
+
+
+def address(model: Model, environ: Mapping[str, str]) -> tuple[str, str]:
+    override = environ.get(f"{model.provider.upper()}_BASE_URL", "").strip()
+    return model.base_url or override or _VENDOR_URLS[model.provider], _key(model, environ)
+
+
+def _spoken_call(suite: Suite, case: Case, item: Input) -> "SpokenCall":
+    from transjury_providers.speech.audio import read_audio
+    from transjury_providers.speech.conversation import SpokenCall
+    from transjury_providers.speech.prices import tokens_in
+
+    is_audio = item.type == "audio"
+    call = SpokenCall(
+        (Turn("user", "" if is_audio else item.text_content or ""),),
+        case.config.system_instruction or "",
+        audio=read_audio(suite.recording(item.audio_file or "")) if is_audio else None,
+        source_language=item.source_language,
+        target_language=item.target_language,
+    )
+    return replace(call, max_tokens=min(call.max_tokens + tokens_in(call), _MOST_TOKENS))
+
+
+def _record(
+    progress: Progress, item: Input, reply: Reply, latency: Latency, heard: str | None = None
+) -> None:
+    usage = reply.usage and TokenUsage(
+        input_tokens=reply.usage.input,
+        output_tokens=reply.usage.output,
+        total_tokens=reply.usage.input + reply.usage.output,
+    )
+    fault = reply.status if reply.status != "ok" else not reply.text.strip() and "empty"
+    progress.costs.append(reply.cost)
+    progress.outputs.append(
+        Output(
+            input_id=item.id,
+            input_transcription=heard or item.said,
+            output_transcription=reply.text,
+            expected_transcription=item.expected_transcription,
+            latency=latency,
+            token_usage=usage,
+            cost=reply.cost,
+            fault=f"The reply to {item.id} was {fault}." if fault else None,
+        )
+    )
+
+
+def _not_sent(case: Case, model: Model, takes: frozenset[str]) -> list[str]:
+    given = [name for name, value in case.config if value not in (None, {}) and name != "model"]
+    names = [to_camel(name) if "_" in name else name for name in given if name not in takes]
+    if (detector := case.config.turn_detection) and "turn_detection" in takes:
+        names += [f"turnDetection.{name}" for name in detector.idle_keys()]
+    return [f"Not sent to {model.id}, which does not take it: {name}." for name in names]
+
+
+@contextmanager
+def _needs_extra(extra: str) -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        raise models.NotSetUpError(
+            f"{error.name} is not installed; install transjury with its [{extra}] extra."
+        ) from None
