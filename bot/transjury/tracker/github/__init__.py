@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Callable, Iterator, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from urllib.parse import quote
 
 from transjury.domain.errors import UserError
@@ -36,18 +36,15 @@ class GitHubTracker:
     def comments_since(self, since: datetime | None) -> list[Comment]:
         self._viewer = self._viewer or self.api.query(queries.VIEWER)["viewer"]["databaseId"]
         found: dict[int, Comment] = {}
-        start, page = {"since": _stamp(since)} if since else {}, 1
+        start, page = since, 1
         while True:
-            order = {"sort": "updated", "direction": "asc"}
-            listed = self.api.get(
-                "issues/comments", per_page=PAGE_SIZE, page=page, **order, **start
-            )
-            found |= {each["id"]: answers.rest_comment(each, self._viewer) for each in listed}
+            listed = self._comments(start, page)
+            found |= {each.id: each for each in listed if since is None or each.updated >= since}
             if len(listed) < PAGE_SIZE:
                 return sorted(found.values(), key=lambda comment: comment.id)
             # Go on by time: an edit or a deletion meanwhile shifts the numbered pages.
-            reached = {"since": listed[-1]["updated_at"]}
-            start, page = reached, page + 1 if reached == start else 1
+            reached = listed[-1].updated
+            start, page = (start, page + 1) if start and reached <= start else (reached, 1)
 
     def account(self, login: str) -> Account:
         if account := answers.rest_account(self.api.get(f"/users/{_step(login)}")):
@@ -132,6 +129,13 @@ class GitHubTracker:
 
     def dispatch(self, workflow: str, branch: str) -> None:
         self.api.write("POST", f"actions/workflows/{_step(workflow)}/dispatches", ref=branch)
+
+    def _comments(self, since: datetime | None, page: int) -> list[Comment]:
+        # GitHub describes `since` as "after", so ask from a second earlier.
+        after = {"since": _stamp(since - timedelta(seconds=1))} if since else {}
+        order = {"sort": "updated", "direction": "asc"}
+        listed = self.api.get("issues/comments", per_page=PAGE_SIZE, page=page, **order, **after)
+        return [answers.rest_comment(comment, self._viewer) for comment in listed]
 
     def _query(self, query: str, **variables: Json) -> Json:
         data = self.api.query(query, **variables)
