@@ -1,0 +1,178 @@
+"""The entry browser's data: an index, each system's filters, and the details in parts."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic_core import to_json
+
+from transjury.dashboard.facts import Facts
+from transjury.dashboard.profiles import Profile
+from transjury.domain.entries import DIFFICULTIES, ENTRY_TYPES, Entry
+from transjury.domain.judgments import Judgment, Side
+from transjury.domain.outputs import Output
+from transjury.domain.scores import Scores
+
+PART_SIZE = 100
+_COLUMNS = ("id", "type", "domain", "difficulty", "source")
+_COLUMNS_UNLESS_HIDDEN = ("reference", "texts", "votes", "tags")
+
+# What the reader can filter by, besides each kind of fault.
+TAGS = {
+    "fault": "A fidelity fault",
+    "votes": "Votes",
+    "judged": "A model-judged score",
+    "people": "A translation by a person",
+    "glossary": "A glossary term missed",
+    "exact": "No exact match",
+    "directive_balance": "Directives out of balance",
+    "fence_consistency": "Inconsistent fences",
+    "code_block_integrity": "A changed code block",
+    "fullwidth_punctuation": "Punctuation off style",
+    "directive_spacing": "Directive spacing off style",
+}
+_CHECKS = tuple(name for name in TAGS if name in Scores.__dataclass_fields__)
+
+Menu = tuple[str, str, str, list[tuple[str, str]]]  # name, label, "all" option, other options
+
+
+class BrowserPage(NamedTuple):
+    settings: dict[str, object]
+    menus: list[Menu]
+
+
+def write_browser_data(
+    facts: Facts, systems: list[Profile], folder: Path, build: str, repository: str | None
+) -> BrowserPage:
+    def write(name: str, data: object) -> None:
+        # JSON.parse reads a string several times faster than the engine reads a literal.
+        arguments = to_json(build), to_json(name), to_json(to_json(data).decode())
+        (folder / f"{name}.js").write_bytes(b"receive(%b,%b,JSON.parse(%b));\n" % arguments)
+
+    folder.mkdir()
+    # Paragraphs first: there are fewest of them, and most goes wrong there.
+    entries = sorted(facts.corpus.entries.values(), key=lambda e: -ENTRY_TYPES.index(e.type))
+    index = _Index(facts, systems)
+    for part, start in enumerate(range(0, len(entries), PART_SIZE)):
+        write(f"part-{part}", [index.add(entry) for entry in entries[start : start + PART_SIZE]])
+    write("index", {"columns": (*_COLUMNS, *_COLUMNS_UNLESS_HIDDEN, "issue"), "rows": index.rows})
+    for system in systems:
+        write(f"system-{system.place}", index.by_system[system.id])
+    settings = {
+        "build": build,
+        "repository": repository,
+        "part_size": PART_SIZE,
+        "languages": facts.corpus.config.language_pair.model_dump(),
+        "checks": {name: TAGS[name].lower() for name in _CHECKS},
+        "systems": [
+            {"id": s.id, "name": s.name, "page": s.page, "floor": s.is_floor} for s in systems
+        ],
+    }
+    return BrowserPage(settings, _menus(entries, systems))
+
+
+class _Index:
+    """Collects each entry's row, and for each system and tag the rows that it applies to."""
+
+    def __init__(self, facts: Facts, systems: list[Profile]) -> None:
+        self._facts = facts
+        self._places = {system.id: system.place for system in systems}
+        self.rows: list[tuple[object, ...]] = []
+        self.by_system: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+
+    def add(self, entry: Entry) -> dict[str, object] | None:
+        """Return the entry's details, unless it is hidden."""
+        facts, known = self._facts, tuple(getattr(entry, column) for column in _COLUMNS)
+        if entry.id in facts.hidden:
+            self.rows.append((*known, None, 0, 0, (), facts.hidden[entry.id]))
+            return None
+        alike: dict[tuple[str, str], list[Output]] = defaultdict(list)
+        for output in facts.outputs(entry):
+            alike[output.text, output.status].append(output)
+        groups = sorted(alike.values(), key=len, reverse=True)
+        tags: set[str] = set()
+        texts = [self._text(entry, outputs, tags) for outputs in groups]
+        votes, people = facts.votes.get(entry.id, []), facts.translations.get(entry.id, [])
+        voted_on = {s for v in votes for side in (v.a, v.b) for s in facts.authors(v, side)}
+        self._tag(voted_on, ["votes"] * bool(votes), tags)
+        self._tag(
+            {o.system for o in facts.outputs(entry) if people}, ["people"] * bool(people), tags
+        )
+        self.rows.append((*known, entry.reference, len(texts), len(votes), sorted(tags)))
+        labels = {group[0].text: f"Output {number}" for number, group in enumerate(groups, 1)}
+        earlier: list[str] = []
+        return {
+            "origin": entry.origin,
+            "model_written": entry.model_written,
+            "alternatives": entry.alternatives,
+            "context": entry.contexts[0].text if entry.contexts else None,
+            "texts": texts,
+            "people": [(each.author.login, each.text, each.saw_others) for each in people],
+            "votes": [self._vote(vote, labels, earlier) for vote in votes],
+            "earlier": earlier,
+        }
+
+    def _text(self, entry: Entry, outputs: list[Output], tags: set[str]) -> dict[str, object]:
+        cards, first = self._facts.cards, outputs[0]
+        if first.status == "ok":
+            scores = cards.of(entry, first.text)
+        else:
+            scores = Scores(faults=("refusal" if first.status == "refused" else "truncated",))
+        judge = self._facts.judge_score(first)
+        missed = [n for n in _CHECKS if (value := getattr(scores, n)) is not None and value < 1]
+        mine = [*missed, *["judged"] * (judge is not None)]
+        if scores.faults:
+            mine += ["fault", *(f"fault:{kind}" for kind in scores.faults)]
+        self._tag([output.system for output in outputs], ["output", *mine], tags)
+        places = self._places
+        return {
+            "text": first.text,
+            "chrf": scores.chrf,
+            "glossary": scores.glossary,
+            "judge": judge,
+            "missed": missed,
+            "findings": [(each.kind, each.line, each.message) for each in scores.findings],
+            "by": [
+                (places[o.system], o.repeat, o.status, o.cost, o.latency_ms, cards.shown_answer(o))
+                for o in outputs
+            ],
+        }
+
+    def _tag(self, systems: Iterable[str], names: list[str], tags: set[str]) -> None:
+        tags.update(names)
+        position = len(self.rows)
+        for system in systems:
+            for name in names:
+                self.by_system[system][name].append(position)
+
+    def _vote(self, vote: Judgment, labels: dict[str, str], earlier: list[str]) -> list[object]:
+        def label(side: Side) -> str:
+            if side.is_reference:
+                return "the reference"
+            if side.text is None:
+                return self._facts.evidence.names.get(side.system or "", "an unknown text")
+            if side.text not in labels:
+                earlier.append(side.text)
+                labels[side.text] = f"Earlier text {len(earlier)}"
+            return labels[side.text]
+
+        a, b = ((label(side), side.accuracy, side.fluency) for side in (vote.a, vote.b))
+        outcome = "consensus" if vote.via == "consensus" else vote.winner
+        return [vote.at.date(), vote.voter.login, a, b, outcome, vote.note, vote.issue]
+
+
+def _menus(entries: list[Entry], systems: list[Profile]) -> list[Menu]:
+    def plain(values: Iterable[str]) -> list[tuple[str, str]]:
+        return [(value, value) for value in values]
+
+    kinds = sorted({kind for system in systems for kind in system.overall.scores.faults})
+    faults = [(f"fault:{kind}", f"Fault: {kind.replace('_', ' ')}") for kind in kinds]
+    named = [(system.id, system.name + " (floor)" * system.is_floor) for system in systems]
+    return [
+        ("type", "Type", "Any type", plain(ENTRY_TYPES)),
+        ("domain", "Domain", "Any domain", plain(sorted({entry.domain for entry in entries}))),
+        ("difficulty", "Difficulty", "Any difficulty", plain(DIFFICULTIES)),
+        ("system", "System", "Any system", named),
+        ("show", "With", "Anything", [*TAGS.items(), *faults]),
+    ]

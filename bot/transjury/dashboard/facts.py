@@ -1,0 +1,60 @@
+"""What the site may show. Whatever names an entry is reached through `Facts.entries`."""
+
+from collections import defaultdict
+
+from transjury.analysis.corpus import Corpus
+from transjury.analysis.evidence import Evidence
+from transjury.analysis.scorecards import Scorecards
+from transjury.analysis.standings import Standings
+from transjury.domain.entries import Entry, duplicate_key
+from transjury.domain.judgments import Judgment, Side
+from transjury.domain.outputs import Output
+from transjury.domain.translations import Translation
+
+
+class Facts:
+    """`hidden` maps each entry that is being judged blind to its pair's issue."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+        self.cards = Scorecards(corpus)
+        self.evidence = Evidence(corpus, self.cards)
+        self.standings = Standings(self.evidence)
+        self.hidden = _hidden(corpus)
+        self.entries = {id: e for id, e in corpus.entries.items() if id not in self.hidden}
+        self.votes: dict[str, list[Judgment]] = defaultdict(list)
+        self.translations: dict[str, list[Translation]] = defaultdict(list)
+        for vote in corpus.judgments:
+            if vote.entry in self.entries:
+                self.votes[vote.entry].append(vote)
+        for translation in sorted(corpus.store.translations, key=lambda each: (each.at, each.id)):
+            if translation.entry in self.entries:
+                self.translations[translation.entry].append(translation)
+
+    def outputs(self, entry: Entry) -> list[Output]:
+        return self.corpus.outputs.get(entry.id, [])
+
+    def judge_score(self, output: Output) -> float | None:
+        return self.evidence.judge_score((output.entry, output.source_digest), output.text)
+
+    def without_answers(self, prompt: str) -> str:
+        """A prompt may spell out a hidden entry with its reference, as an example or a term."""
+        folded = prompt.casefold()
+        for entry in map(self.corpus.entries.__getitem__, self.hidden):
+            if entry.source.casefold() in folded:
+                for answer in filter(None, (entry.reference, *entry.alternatives)):
+                    prompt = prompt.replace(answer, "[hidden while it is judged]")
+        return prompt
+
+    def authors(self, vote: Judgment, side: Side) -> list[str]:
+        """The ids of the systems that one side of a vote counts for."""
+        return [self.evidence.systems[column] for column in self.evidence.authors(vote, side)]
+
+
+def _hidden(corpus: Corpus) -> dict[str, int | None]:
+    by_entry = {pair.entry: pair.issue for pair in corpus.open_pairs}
+    # A second entry with the same source would give the first away.
+    by_source = {duplicate_key(pair.source): pair.issue for pair in corpus.open_pairs}
+    keys = ((e.id, duplicate_key(e.source)) for e in corpus.entries.values()) if by_source else ()
+    twins = {id: by_source[key] for id, key in keys if key in by_source}
+    return twins | {id: issue for id, issue in by_entry.items() if id in corpus.entries}

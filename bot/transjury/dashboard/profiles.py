@@ -1,0 +1,110 @@
+"""Each system's figures. They rest on the entries that can be shown, so each can be traced."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from statistics import fmean, median
+from string import ascii_uppercase
+
+from transjury.analysis.scorecards import Mean, Summary
+from transjury.analysis.standings import Rated, Scope
+from transjury.analysis.vote_quality import Marks
+from transjury.dashboard.charts import costs
+from transjury.dashboard.facts import Facts
+from transjury.domain.base import digest
+from transjury.domain.entries import ENTRY_TYPES, EntryType
+from transjury.domain.outputs import Output, System
+
+COLOURS = 8
+
+
+@dataclass(frozen=True)
+class Figures:
+    """`latency` is a median in milliseconds. `cost` is for every entry once, from `priced`."""
+
+    scores: Summary
+    judge: Mean
+    latency: Mean
+    cost: float | None
+    priced: int
+    rated: Rated | None
+
+
+@dataclass(frozen=True)
+class Profile:
+    """`place` gives the letter and colour that stand for the system in every chart."""
+
+    record: System
+    name: str
+    place: int
+    prompt: str
+    marks: Marks | None
+    overall: Figures
+    by_type: dict[EntryType, Figures]
+
+    @property
+    def id(self) -> str:
+        return self.record.id
+
+    @property
+    def is_floor(self) -> bool:
+        return self.record.kind == "floor"
+
+    @property
+    def page(self) -> str:
+        return f"system-{digest(self.id)}.html"
+
+    @property
+    def colour(self) -> int | None:
+        return None if self.is_floor else self.place % COLOURS
+
+    @property
+    def letter(self) -> str:
+        lap, letter = divmod(self.place, len(ascii_uppercase))
+        return ascii_uppercase[letter] + (str(lap + 1) if lap else "")
+
+
+def profiles(facts: Facts) -> list[Profile]:
+    """Rated systems first, best first; floors last."""
+    corpus, standings = facts.corpus, facts.standings
+    outputs: dict[str, dict[EntryType, list[Output]]] = defaultdict(lambda: defaultdict(list))
+    for entry in facts.entries.values():
+        for output in facts.outputs(entry):
+            outputs[output.system][entry.type].append(output)
+    ranks = {row.system: place for place, row in enumerate(standings.by_system)}
+    marks = {each.system: each for each in standings.quality.by_system}
+
+    def order(system: System) -> tuple[bool, int, str]:
+        name = corpus.names[system.id]
+        return system.kind == "floor", ranks.get(name, len(ranks)), name
+
+    def profile(place: int, system: System) -> Profile:
+        name, mine = corpus.names[system.id], outputs[system.id]
+        return Profile(
+            record=system,
+            name=name,
+            place=place,
+            prompt=facts.without_answers(system.prompt_text),
+            marks=marks.get(name),
+            overall=_figures(facts, standings, name, [o for some in mine.values() for o in some]),
+            by_type={
+                kind: _figures(facts, standings.by_type[kind], name, mine[kind])
+                for kind in ENTRY_TYPES
+                if kind in mine
+            },
+        )
+
+    return [profile(*each) for each in enumerate(sorted(corpus.systems.values(), key=order))]
+
+
+def _figures(facts: Facts, scope: Scope, name: str, outputs: list[Output]) -> Figures:
+    verdicts = map(facts.judge_score, outputs)
+    judged = [score for score in verdicts if score is not None]
+    timed = [output.latency_ms for output in outputs if output.latency_ms is not None]
+    return Figures(
+        scores=facts.cards.summarise(outputs),
+        judge=Mean(fmean(judged) if judged else None, len(judged)),
+        latency=Mean(median(timed) if timed else None, len(timed)),
+        cost=costs(scope)[name],
+        priced=sum(output.cost is not None for output in outputs),
+        rated=next((row for row in scope.by_system if row.system == name), None),
+    )

@@ -1,0 +1,40 @@
+"""One table as JSON, which is exact, and as CSV, which a spreadsheet reads as plain text."""
+
+import csv
+import re
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from pathlib import Path
+
+from pydantic_core import to_json
+
+Cell = str | float | bool | None
+
+# What a spreadsheet would run as a formula, or turn into a number, date or truth value.
+_COMES_ALIVE = re.compile(
+    r"[\t\r]|\s*(?:[=+\-@＝＋－＠]|[$(.]*\d[\d\s.,:/%e+\-)]*$|(?:true|false)\s*$)", re.IGNORECASE
+)
+_ROWS_AT_ONCE = 2_000
+
+
+def write_table(stem: Path, columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> int:
+    """Write `stem.json` and `stem.csv` without holding either in memory; count the rows."""
+    stem.parent.mkdir(exist_ok=True)
+    remaining, count, comes_alive = iter(rows), 0, _COMES_ALIVE.match
+    with (
+        stem.with_suffix(".json").open("wb") as exact,
+        # Excel needs the byte order mark to read UTF-8.
+        stem.with_suffix(".csv").open("w", encoding="utf-8-sig", newline="") as sheet,
+    ):
+        writer = csv.writer(sheet)
+        writer.writerow(columns)
+        exact.write(b"[")
+        while chunk := list(islice(remaining, _ROWS_AT_ONCE)):
+            objects = [dict(zip(columns, row, strict=True)) for row in chunk]
+            exact.write(b",\n" * bool(count) + to_json(objects, inf_nan_mode="null")[1:-1])
+            texts = {cell for row in chunk for cell in row if type(cell) is str}
+            quoted: dict[Cell, Cell] = {text: f"'{text}" for text in texts if comes_alive(text)}
+            writer.writerows((map(quoted.get, row, row) for row in chunk) if quoted else chunk)
+            count += len(chunk)
+        exact.write(b"]\n")
+    return count

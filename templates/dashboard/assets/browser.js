@@ -1,0 +1,123 @@
+"use strict";
+
+// Search and filters. Data arrives as scripts, because a page opened from disk may not fetch.
+
+const PAGE = 40;
+const form = document.getElementById("filters");
+const [list, status, more] = ["list", "count", "more"].map((id) => document.getElementById(id));
+const loads = new Map();
+const arrived = new Map();
+let matches = [];
+let latest = 0;
+
+/** Called by each data file. One from another build would put outputs under the wrong entry. */
+function receive(build, name, data) {
+  if (build === settings.build) arrived.set(name, data);
+}
+
+function load(name) {
+  if (!loads.has(name)) {
+    const script = element("script", { src: `entries/${name}.js?${settings.build}` });
+    const loading = new Promise((resolve, reject) => {
+      script.onload = script.onerror = () => {
+        if (arrived.has(name)) return resolve(arrived.get(name));
+        loads.delete(name);
+        reject(new Error("This could not be loaded. The site may have been rebuilt: reload the page."));
+      };
+    });
+    loads.set(name, loading);
+    document.head.append(script);
+  }
+  return loads.get(name);
+}
+
+const fold = (text) => text.normalize("NFKC").toLowerCase();
+
+const everyRow = load("index").then(({ columns, rows }) =>
+  rows.map((cells, position) => {
+    const row = { position };
+    columns.forEach((column, index) => (row[column] = cells[index]));
+    row.hidden = row.reference === null;
+    row.words = fold([row.id, row.source, row.reference].join("\n"));
+    return row;
+  }),
+);
+
+async function filter(wanted) {
+  const words = fold(wanted.q).split(/\s+/).filter(Boolean);
+  const system = settings.systems.findIndex(({ id }) => id === wanted.system);
+  const ofSystem = system >= 0 && new Set((await load(`system-${system}`))[wanted.show || "output"]);
+  return (await everyRow).filter(
+    (row) =>
+      (!wanted.entry || row.id === wanted.entry) &&
+      ["type", "domain", "difficulty"].every((key) => !wanted[key] || row[key] === wanted[key]) &&
+      (ofSystem ? ofSystem.has(row.position) : !wanted.show || row.tags.includes(wanted.show)) &&
+      words.every((word) => row.words.includes(word)),
+  );
+}
+
+async function update(entry) {
+  const turn = ++latest;
+  try {
+    const found = await filter({ ...Object.fromEntries(new FormData(form)), entry });
+    if (turn !== latest) return;
+    matches = found;
+    status.textContent = matches.length ? count(matches.length, "entry", "entries") : "No entry matches.";
+  } catch (error) {
+    matches = [];
+    status.textContent = error.message;
+  }
+  list.replaceChildren();
+  const first = showMore();
+  if (matches.length === 1) first.open = true;
+}
+
+function showMore() {
+  const shown = list.children.length;
+  const cards = matches.slice(shown, shown + PAGE).map(drawEntry);
+  list.append(...cards);
+  more.hidden = list.children.length >= matches.length;
+  return cards[0];
+}
+
+function drawEntry(row) {
+  const body = element("div", {});
+  const card = element("details", { className: "entry card" }, drawSummary(row), body);
+  card.addEventListener("toggle", () => {
+    if (card.open) fill(body, row).catch((error) => body.replaceChildren(element("p", {}, error.message)));
+  });
+  return card;
+}
+
+async function fill(body, row) {
+  if (row.hidden) return body.replaceChildren(...drawHidden(row));
+  const part = await load(`part-${Math.floor(row.position / settings.part_size)}`);
+  const details = part[row.position % settings.part_size];
+  const buttons = () => [...body.querySelectorAll("button")];
+  const draw = (base, pressed) => {
+    const place = buttons().indexOf(pressed);
+    body.replaceChildren(...drawDetails(row, details, form.elements.system.value, base, draw));
+    buttons()[place]?.focus();
+  };
+  draw(row.reference);
+}
+
+/** The address holds the filters, so that any view can be linked to. */
+function readAddress() {
+  const wanted = new URLSearchParams(location.hash.slice(1) || location.search);
+  for (const field of form.elements) {
+    field.value = wanted.get(field.name) ?? "";
+    if (field.selectedIndex < 0) field.value = "";
+  }
+  update(wanted.get("entry"));
+}
+
+form.addEventListener("input", () => {
+  const wanted = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
+  update();
+  history.replaceState(null, "", `${location.pathname}#${wanted}`);
+});
+form.addEventListener("submit", (event) => event.preventDefault());
+more.addEventListener("click", () => showMore().firstChild.focus());
+addEventListener("hashchange", readAddress);
+readAddress();

@@ -1,0 +1,189 @@
+"use strict";
+
+// One entry, drawn from its row in the index and its details. Stored text only ever becomes a
+// text node.
+
+const settings = JSON.parse(document.getElementById("settings").textContent);
+
+function element(name, properties, ...children) {
+  const made = Object.assign(document.createElement(name), properties);
+  made.append(...children.flat(Infinity).filter(Boolean));
+  return made;
+}
+
+const tag = (text, tone = "") => [element("span", { className: `tag ${tone}` }, text), " "];
+const soft = (...children) => element("span", { className: "soft" }, ...children);
+const passage = (lang, ...children) => element("span", { className: "text", lang }, ...children);
+const count = (number, one, many = `${one}s`) =>
+  `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
+const percent = (share) => `${Math.round(share * 100)}%`;
+const section = (title, items) => (items.length ? [element("h2", {}, title), ...items] : []);
+const issueLink = (number, text) =>
+  number && settings.repository
+    ? element("a", { href: `${settings.repository}/issues/${number}` }, text)
+    : text;
+
+function drawSummary(row) {
+  const { source, target } = settings.languages;
+  return element(
+    "summary",
+    {},
+    passage(source, row.source),
+    row.hidden ? soft("Hidden until its pair has been judged") : passage(target, row.reference),
+    soft(
+      row.tags.includes("fault") && tag("fault", "bad"),
+      row.hidden && tag("open pair", "warn"),
+      [row.type, row.texts && count(row.texts, "output"), row.votes && count(row.votes, "vote")]
+        .filter(Boolean)
+        .join(" · "),
+    ),
+  );
+}
+
+function drawHidden(row) {
+  return [
+    element("h2", {}, "Source"),
+    element("div", {}, passage(settings.languages.source, row.source)),
+    element(
+      "p",
+      { className: "soft" },
+      "Two of its translations are being judged blind, so the rest is hidden. ",
+      issueLink(row.issue, "Vote on the pair."),
+    ),
+  ];
+}
+
+/** `base` is the text that differences are marked against. */
+function drawDetails(row, details, chosenSystem, base, compareWith) {
+  const { source, target } = settings.languages;
+  const version = (text, heading, { chosen, lines } = {}, ...rest) => {
+    const button = element("button", { className: "quiet", type: "button" });
+    button.textContent = text === base ? "Compared with this" : "Compare with this";
+    button.addEventListener("click", () => compareWith(text, button));
+    return element(
+      "div",
+      { className: chosen ? "version chosen" : "version" },
+      element("div", { className: "heading" }, element("span", {}, ...heading), button),
+      text.trim() ? passage(target, markUp(text, base, lines ?? [])) : soft("(empty)"),
+      ...rest,
+    );
+  };
+  const outputs = details.texts.map((text, index) =>
+    version(
+      text.text,
+      [element("b", {}, `Output ${index + 1} `), ...drawScores(text)],
+      {
+        chosen: text.by.some(([system]) => settings.systems[system].id === chosenSystem),
+        lines: text.findings.map(([, line]) => line),
+      },
+      text.findings.length && element("ul", { className: "findings" }, text.findings.map(drawFinding)),
+      element("ul", {}, text.by.map(drawAuthor)),
+    ),
+  );
+  const people = details.people.map(([login, text, sawOthers]) =>
+    version(text, [element("b", {}, `${login} `), sawOthers && tag("made after seeing others")]),
+  );
+  const earlier = details.earlier.map((text, index) =>
+    version(text, [element("b", {}, `Earlier text ${index + 1}`)]),
+  );
+  const grid = (items) => (items.length ? [element("div", { className: "columns" }, items)] : []);
+  const list = (items) => (items.length ? [element("ul", { className: "feed" }, items)] : []);
+  return [
+    element(
+      "p",
+      { className: "soft" },
+      element("a", { href: `#entry=${row.id}` }, row.id),
+      ["", row.domain, row.difficulty, details.origin].join(" · ").replace(/ · $/, " "),
+      " ",
+      details.model_written && tag("model-written", "warn"),
+    ),
+    ...grid([
+      element(
+        "div",
+        { className: "version" },
+        element("div", { className: "heading" }, element("b", {}, "Source")),
+        passage(source, row.source),
+        details.context && element("p", { className: "soft" }, "In use: ", passage(source, details.context)),
+      ),
+      version(
+        row.reference,
+        [element("b", {}, "Reference")],
+        {},
+        details.alternatives.length &&
+          element("p", { className: "soft" }, "Also accepted: ", passage(target, details.alternatives.join(" / "))),
+      ),
+    ]),
+    ...section("Distinct outputs", grid(outputs)),
+    ...section("Texts that were judged, and are no longer an output", grid(earlier)),
+    ...section("Translations by people", grid(people)),
+    ...section("Votes", list(details.votes.map(drawVote))),
+  ];
+}
+
+/** The text with what `base` lacks highlighted, and a bar beside each line that has a finding. */
+function markUp(text, base, faultyLines) {
+  const lines = [[]];
+  for (const [piece, differs] of differences(base, text, settings.languages.target) ?? [[text]]) {
+    for (const part of piece.split(/(?<=\n)/)) {
+      lines.at(-1).push(differs && part.trim() ? element("mark", {}, part) : part);
+      if (part.endsWith("\n")) lines.push([]);
+    }
+  }
+  return lines.flatMap((parts, index) =>
+    faultyLines.includes(index + 1) ? element("span", { className: "faulty" }, parts) : parts,
+  );
+}
+
+function drawScores(text) {
+  return [
+    text.chrf !== null && tag(`chrF ${text.chrf.toFixed(0)}`),
+    text.glossary !== null && tag(`glossary ${percent(text.glossary)}`, text.glossary < 1 ? "warn" : ""),
+    text.judge !== null && tag(`model-judged ${percent(text.judge)}`),
+    ...text.missed.filter((name) => name !== "glossary").map((name) => tag(settings.checks[name])),
+  ];
+}
+
+function drawFinding([kind, line, message]) {
+  return element("li", {}, element("b", {}, kind.replaceAll("_", " ")), line ? `, line ${line}: ` : ": ", message);
+}
+
+function drawAuthor([index, repeat, status, cost, latency, sawAnswer]) {
+  const system = settings.systems[index];
+  const facts = [
+    repeat && `repeat ${repeat + 1}`,
+    latency !== null && `${(latency / 1000).toFixed(1)} s`,
+    system.floor ? null : cost === null ? "cost unknown" : `$${Number(cost.toPrecision(2))}`,
+  ];
+  return element(
+    "li",
+    {},
+    element("a", { href: system.page }, system.name),
+    " ",
+    system.floor && tag("floor"),
+    sawAnswer && tag("its prompt showed the answer", "warn"),
+    status !== "ok" && tag(status, "bad"),
+    soft(facts.filter(Boolean).join(" · ")),
+  );
+}
+
+function describeSide([label, accuracy, fluency]) {
+  const marks = Object.entries({ accuracy, fluency }).filter(([, mark]) => mark !== null);
+  return marks.length ? `${label} (${marks.map((mark) => mark.join(" ")).join(", ")})` : label;
+}
+
+function drawVote([day, login, sideA, sideB, winner, note, issue]) {
+  const [a, b] = [sideA, sideB].map(describeSide);
+  const outcome = {
+    a: [" preferred ", element("b", {}, a), ` to ${b}`],
+    b: [" preferred ", element("b", {}, b), ` to ${a}`],
+    tie: [` called a tie between ${a} and ${b}`],
+    neither: [` accepted neither ${a} nor ${b}`],
+    consensus: [` rated a text that ${a} and ${b} shared`],
+  }[winner];
+  return element(
+    "li",
+    {},
+    element("time", {}, day),
+    element("span", {}, login, outcome, issue && [" (", issueLink(issue, `#${issue}`), ")"], note && soft(" — ", passage("", note))),
+  );
+}

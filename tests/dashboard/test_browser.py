@@ -1,0 +1,103 @@
+"""The site in real Chromium."""
+
+import shutil
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.builders import NOW
+from tests.dashboard.sample import FORMULA, GOOD, MARKUP, POOR
+from transjury.dashboard import build_site
+from transjury.domain.base import digest
+
+PHONE = {"width": 360, "height": 740}
+
+
+def check_accessible(page):
+    results = Axe().run(page, options={"resultTypes": ["violations"], "preload": False})
+    assert results.violations_count == 0, results.generate_report()
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+@pytest.mark.parametrize("look", [{}, {"color_scheme": "dark", "viewport": PHONE}], ids=str)
+def test_every_page_is_accessible_and_fits_the_screen(visit, site, look):
+    page = visit(site.as_uri(), "entries.html#entry=term-1", **look)
+    expect(page.get_by_text("Earlier text 1").first).to_be_visible()
+    check_accessible(page)
+    for name in ("index", "glossary", f"system-{digest(POOR.id)}"):
+        page.goto(f"{site.as_uri()}/{name}.html")
+        check_accessible(page)
+
+
+def test_the_empty_site_is_accessible(visit, store, tmp_path):
+    folder = build_site(store, tmp_path / "site", NOW, None).parent.as_uri()
+    page = visit(folder, "index.html")
+    check_accessible(page)
+    page.get_by_role("link", name="Browse all").click()
+    expect(page.get_by_role("status")).to_have_text("No entry matches.")
+
+
+def test_ratings_are_filtered_by_keyboard_with_scripts_off(visit, site):
+    page = visit(site.as_uri(), "index.html", java_script_enabled=False)
+    names = page.locator("#ratings .ladder:visible tbody th")
+    expect(names.first).to_contain_text("good:glossary")
+    page.get_by_label("By system", exact=True).press("ArrowRight")
+    expect(names.first).not_to_contain_text("good:glossary")
+    page.keyboard.press("Tab")
+    page.keyboard.press("ArrowRight")
+    expect(page.get_by_text("On terms.")).to_be_visible()
+    expect(names).to_have_count(2)
+
+
+def test_search_and_filters_under_a_sub_path(visit, served):
+    page = visit(served, "index.html")
+    page.get_by_label("Search the entries").fill("PRICE")
+    page.keyboard.press("Enter")
+    count = page.get_by_role("status")
+    expect(count).to_have_text("120 entries")
+    page.get_by_role("button", name="Show more").press("Enter")
+    expect(page.locator(".entry summary").nth(40)).to_be_focused()
+    page.get_by_role("searchbox").fill("价格１１９")
+    expect(page.locator(".version").filter(has_text="价钱119")).to_be_visible()
+    page.get_by_role("searchbox").fill("")
+    page.locator("[name=domain]").select_option("economics")
+    page.locator("[name=type]").select_option("term")
+    expect(count).to_have_text("3 entries")
+    page.reload()
+    expect(count).to_have_text("3 entries")
+
+
+def test_a_figure_leads_to_its_outputs_with_findings_and_differences_marked(visit, site):
+    page = visit(site.as_uri(), f"system-{digest(POOR.id)}.html")
+    page.get_by_role("row", name="inline math").get_by_role("link").click()
+    output = page.locator(".version.chosen")
+    expect(output.locator(".findings")).to_contain_text("E[y]")
+    expect(output.locator(".faulty mark")).to_have_text(["y"])
+    expect(page.locator(".version").first).to_contain_text(FORMULA.source)
+    output.get_by_role("button").press("Enter")
+    expect(page.locator(".version mark").first).to_have_text("x_t")
+    expect(output.get_by_role("button")).to_be_focused()
+
+
+def test_stored_text_stays_text(visit, site):
+    page = visit(site.as_uri(), "entries.html#entry=term-odd")
+    expect(page.locator(".version .text").nth(3)).to_have_text(MARKUP)
+    page.goto(f"{site.as_uri()}/entries.html#entry=term-1")
+    expect(page.locator(".feed")).to_contain_text(MARKUP)
+    expect(page.locator("main img")).to_have_count(0)
+
+
+def test_an_entry_being_judged_shows_only_its_source_and_the_way_to_vote(visit, site):
+    page = visit(site.as_uri(), "entries.html#entry=term-blind")
+    link = page.get_by_role("link", name="Vote on the pair")
+    expect(link).to_have_attribute("href", "https://github.com/Acme/bench/issues/7")
+    page.goto(f"{site.as_uri()}/entries.html#q=bond&system={GOOD.id}")
+    expect(page.get_by_role("status")).to_have_text("No entry matches.")
+
+
+def test_data_from_another_build_is_not_shown(visit, site, tmp_path):
+    part = shutil.copytree(site, tmp_path / "site") / "entries" / "part-0.js"
+    part.write_bytes(part.read_bytes().replace(b'receive("', b'receive("other', 1))
+    page = visit((tmp_path / "site").as_uri(), "entries.html#entry=term-1")
+    expect(page.get_by_text("reload the page")).to_be_visible()

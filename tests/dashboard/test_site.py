@@ -1,0 +1,109 @@
+import html
+import json
+import re
+
+from tests.builders import NOW, add_system, entry, judgment, output
+from tests.dashboard.sample import BLIND, GOOD, MARKUP, PAIR, POOR, SECRET, fill
+from transjury.dashboard import build_site
+from transjury.domain.judgments import Side
+
+
+def everything(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {str(path.relative_to(folder)): path.read_text(encoding="utf-8") for path in files}
+
+
+def words(page):
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", page.read_text("utf-8"))).split())
+
+
+def table(site, name):
+    return json.loads((site / "downloads" / f"{name}.json").read_bytes())
+
+
+def test_it_opens_with_the_verdict_and_ratings_of_the_ratings_command(site, cli):
+    expected = json.loads(cli("--root", site.parent, "ratings", "--json").output)
+    text = words(site / "index.html")
+    assert expected["verdict"]["sentence"].startswith("Ship good:glossary")
+    assert text.index(expected["verdict"]["sentence"]) < text.index("Vote on a blind pair") < 600
+    shown = [r for r in table(site, "ratings") if (r["entry_type"], r["by"]) == ("all", "system")]
+    assert [{key: row[key] for key in expected["by_system"][0]} for row in shown] == (
+        expected["by_system"]
+    )
+    assert "ship good:glossary" in words(site / "badge.svg")
+    assert "https://acme.github.io/bench/badge.svg" in text
+
+
+def test_each_caveat_is_labelled(site):
+    text = words(site / "index.html")
+    for label in (
+        "copy floor",
+        "good:glossary saw glossary",
+        "Model-judged",
+        "Automatic ranking not from votes",
+        "1 entry is model-written",
+        f"Cost unknown, so not drawn: {POOR.name}",
+    ):
+        assert label in text
+    costs = {row["system"]: row["dollars_all_entries"] for row in table(site, "systems")}
+    assert costs[POOR.name] is None
+    assert costs[GOOD.name] > 0
+
+
+def test_stored_markup_reaches_no_page_as_markup(site):
+    pages = [text for name, text in everything(site).items() if name.endswith((".html", ".svg"))]
+    assert not any("<img src=x" in page for page in pages)
+    assert MARKUP in words(site / "index.html")
+
+
+def test_an_open_pair_hides_its_entry_everywhere_even_after_an_earlier_build(store, tmp_path):
+    fill(store)
+    store.pairs.remove(PAIR.id)
+    out = tmp_path / "site"
+    build_site(store, out, NOW, None)
+    assert sum(SECRET in text for text in everything(out).values()) > 8
+    store.pairs.add(PAIR.id, [PAIR])
+    build_site(store, out, NOW, None)
+    files = everything(out)
+    escaped = json.dumps(SECRET).strip('"')
+    assert [name for name, text in files.items() if SECRET in text or escaped in text] == []
+    assert [name for name, text in files.items() if BLIND.id in text] == ["entries/index.js"]
+
+
+def test_the_scores_of_a_hidden_entry_cannot_be_worked_out_from_a_systems_figures(store, tmp_path):
+    fill(store)
+    before = table(build_site(store, tmp_path / "a", NOW, None).parent, "systems")
+    broken = output(GOOD, BLIND, "", latency_ms=5, cost=0.002)
+    kept = [each for each in store.outputs.get(GOOD.id) if each.entry != BLIND.id]
+    store.outputs.replace(GOOD.id, [*kept, broken])
+    after = table(build_site(store, tmp_path / "b", NOW, None).parent, "systems")
+    assert after == before
+
+
+def test_an_empty_benchmark_says_what_to_do_first(store, cli, tmp_path):
+    result = cli("--root", store.root, "site", "--out", tmp_path / "site")
+    assert result.exit_code == 0
+    text = words(tmp_path / "site" / "index.html")
+    assert "What to do first Add entries" in text
+    assert "/benchmark model=" in text
+
+
+def test_a_folder_that_is_no_benchmark_is_refused_and_nothing_is_written(cli, tmp_path):
+    result = cli("--root", tmp_path, "site", "--out", tmp_path / "site")
+    assert (result.exit_code, list(tmp_path.iterdir())) == (2, [])
+    assert "config.yaml" in result.output
+
+
+def test_groups_that_never_met_and_systems_known_only_from_votes(store, tmp_path):
+    term = entry()
+    store.add_seeded("test", [term])
+    add_system(store, "a:p", [(term, "通胀")], cost=0)
+    add_system(store, "b:p", [(term, "物价")], cost=0)
+    add_system(store, "c:p", [(term, "I cannot")], status="refused")
+    named = {"a": Side(system="old-1"), "b": Side(system="old-2"), "pair": "named"}
+    votes = [judgment(term, "通胀", "物价"), judgment(term, "x", "y").model_copy(update=named)]
+    store.judgments.add("votes", votes)
+    index = build_site(store, tmp_path / "site", NOW, None)
+    assert "Group 2. No vote links it" in words(index)
+    assert "old-1 no outputs" in words(index)
+    assert "Not yet compared with another system: c:p" in words(index)
