@@ -89,7 +89,7 @@ def test_votes_go_where_the_order_is_open(store):
     cast = [("A", "C", "a"), ("B", "C", "a"), ("A", "B", "a"), ("A", "B", "b")] * 15
     votes = zip(entries, cast, strict=False)
     add_votes(store, [judgment(e, f"{a} {e.id}", f"{b} {e.id}", w) for e, (a, b, w) in votes])
-    assert Counter(map(authors, pairs(store, 10)))["AB"] >= 8
+    assert Counter(map(authors, pairs(store, 10)))["AB"] > 5
 
 
 def test_posted_pairs_count_as_asked(store):

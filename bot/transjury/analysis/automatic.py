@@ -8,7 +8,7 @@ from transjury.analysis.evidence import Evidence
 from transjury_scoring.ratings.pool import FAILED, MISSING
 from transjury_scoring.ratings.signals import SIGNALS, standardise
 
-_DIRECTIONS = {"chrf": 1, "agreement": 1, "faults": -1, "judge": 1}
+_DIRECTIONS = {"chrf": 1, "agreement": 1, "faults": -1, "untranslated": -1, "judge": 1}
 
 
 class Automatic(NamedTuple):

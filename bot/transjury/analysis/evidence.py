@@ -39,18 +39,21 @@ class Evidence:
         self.names = {system: system for system in named if system} | corpus.names
         self.systems = sorted(self.names, key=lambda system: (self.names[system], system))
         self.column = {system: column for column, system in enumerate(self.systems)}
-        self.entries = [corpus.entries[entry] for entry in sorted(corpus.outputs)]
+        self.entries = [entry for entry in corpus.entries.values() if entry.id in corpus.outputs]
 
     @cached_property
     def pool(self) -> Pool:
         """With signals only if there are votes to weigh them by, as they take time to compute."""
+        return self.build_pool(with_signals=bool(self._voted))
+
+    def build_pool(self, *, with_signals: bool) -> Pool:
         rows = len(self.texts)
         stratum, weight = np.full(rows, RETIRED), np.zeros(rows)
         stratum[: len(self.entries)] = [ENTRY_TYPES.index(entry.type) for entry in self.entries]
         weight[: len(self.entries)] = self.weights
         signals = np.zeros((rows, len(self.systems), len(SIGNALS)), np.float32)
-        if voted := self._voted:
-            needed = sorted({*voted, *np.flatnonzero(weight).tolist()})
+        if with_signals:
+            needed = sorted({*self._voted, *np.flatnonzero(weight).tolist()})
             signals[needed] = standardise(self.signals(self.entries[i] for i in needed))
         return Pool.of_entries(self.texts, signals, stratum, weight)
 
@@ -102,7 +105,8 @@ class Evidence:
                     judge = self.judge_score((entry.id, entry.source_digest), text)
                     measured[text] = Measured(text, scores.chrf, len(scores.faults), judge)
                 columns = [self.column[system] for system in written]
-                signals[index, columns] = entry_signals([measured[t] for t in written.values()])
+                outputs = [measured[text] for text in written.values()]
+                signals[index, columns] = entry_signals(entry.source, entry.reference, outputs)
         return signals
 
     def judge_score(self, version: Version, text: str) -> float | None:

@@ -83,7 +83,7 @@ class Scope:
 
     @cached_property
     def verdict(self) -> Verdict:
-        return verdict(self._ratings, self._candidates()) if self._names else TOO_FEW
+        return verdict(self._ratings, self.candidates) if self._names else TOO_FEW
 
     @cached_property
     def _ratings(self) -> Ratings:
@@ -103,7 +103,8 @@ class Scope:
         keep = np.array([vote.entry in mine for vote in self._evidence.counted], bool)
         return self._evidence.votes.where(keep)
 
-    def _candidates(self) -> list[Candidate]:
+    @cached_property
+    def candidates(self) -> list[Candidate]:
         """A type's unpriced outputs are costed at the mean of the system's priced ones."""
         evidence = self._evidence
         costs: dict[tuple[str, EntryType], list[float | None]] = defaultdict(list)

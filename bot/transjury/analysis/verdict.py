@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from transjury.render import dollars
-from transjury_scoring.ratings.decision import Decision, decide
+from transjury_scoring.ratings.decision import Decision
 from transjury_scoring.ratings.rating import Z95, Ratings
 
 # A system must have been run on this share of the entries that the most complete one was.
@@ -41,7 +41,7 @@ def verdict(ratings: Ratings, candidates: list[Candidate]) -> Verdict:
     if rivals.sum() < 2:
         return TOO_FEW
     contenders = rivals & (entries >= FULL_ENOUGH * entries[rivals].max())
-    decision = decide(ratings, contenders, rivals)
+    decision = Decision(ratings, contenders, rivals)
     leader = decision.leader
     if not voted[leader]:
         return Verdict(

@@ -8,8 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from transjury_scoring.ratings.pool import Floats, Ints, Mask, Votes
-from transjury_scoring.ratings.rating import Ratings
+from transjury_scoring.ratings.pool import Ints, Mask, Votes
+from transjury_scoring.ratings.rating import Ratings, gap_variances
+
+# Neighbouring entries come from one lecture and share its difficulties, so a vote crowds them too.
+_REACH = 15
+_CROWDING = 3 * np.exp(-np.abs(np.arange(-_REACH, _REACH + 1)) / 5)
+_CROWDING[_REACH] *= 2
 
 
 class Question(NamedTuple):
@@ -56,15 +61,18 @@ class _Plan:
         self.open = np.triu(np.ones(self.noise.shape, bool), 1)
         self.unseen = ratings.likelihood.votes == 0
         gap, variance = ratings.expected.gaps()
-        doubt = np.exp(-(gap**2) / (4 * variance)) / np.sqrt(variance)
+        unsure = np.exp(-(gap**2) / (3 * variance))
+        # The order near the top counts up to double, as it decides what is shipped.
+        near_top = unsure[ratings.expected.mean.argmax()]
+        doubt = unsure / np.sqrt(variance) * (1 + np.outer(near_top, near_top))
         np.fill_diagonal(doubt, 0)
         self.loss = np.diag(doubt.sum(1)) - doubt
 
     def best(self) -> tuple[int, int] | None:
         if not self.open.any():
             return None
-        gain = _of_gaps(self.covariance @ self.loss @ self.covariance)
-        gain /= _of_gaps(self.covariance) + self.noise
+        gain = gap_variances(self.covariance @ self.loss @ self.covariance)
+        gain /= gap_variances(self.covariance) + self.noise
         gain *= self.rng.uniform(0.9, 1, gain.shape)
         new = self.open & (self.unseen[:, None] | self.unseen)
         a, b = divmod(int(np.where(new if new.any() else self.open, gain, -1).argmax()), len(gain))
@@ -87,8 +95,9 @@ class _Entries:
         self.rng, self.asked, self.texts = rng, asked, pool.texts
         self.usable = usable & (pool.texts >= 0)
         self.stratum = pool.stratum
-        self.seen = np.zeros(pool.texts.shape, int)
-        np.add.at(self.seen, (np.r_[asked.row, asked.row], np.r_[asked.a, asked.b]), 1)
+        rows = np.tile(asked.row, 2)
+        self.voted = np.zeros(pool.texts.shape)
+        np.add.at(self.voted, rows, pool.authors(rows, np.r_[asked.a, asked.b]))
 
     def take(self, a: int, b: int) -> int | None:
         left, right, asked = self.texts[:, a], self.texts[:, b], self.asked
@@ -103,12 +112,8 @@ class _Entries:
         rows = rows[
             self.stratum[rows] == share.searchsorted(self.rng.random() * share[-1], "right")
         ]
-        seen = self.seen[rows, left[rows]] + self.seen[rows, right[rows]]
-        row = int(rows[(seen + self.rng.random(len(rows))).argmin()])
+        crowding = np.convolve(self.voted[:, a] + self.voted[:, b], _CROWDING)[rows + _REACH]
+        row = int(rows[(crowding + self.rng.random(len(rows))).argmin()])
         self.usable[row] = False
+        self.voted[row, [a, b]] += 1
         return row
-
-
-def _of_gaps(covariance: Floats) -> Floats:
-    own = covariance.diagonal()
-    return np.asarray(own[:, None] + own - 2 * covariance)

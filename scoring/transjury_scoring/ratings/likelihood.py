@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from transjury_scoring.ratings.pool import RETIRED, Floats, Ints, Mask, Pool, Votes
+from transjury_scoring.ratings.signals import SIGNAL_SD
 
 # Between two votes on one pair; it makes three such votes worth two on separate entries.
 CORRELATION = 0.25
-# Priors just strong enough to keep an unbeaten system's rating finite.
+# A prior just strong enough to keep an unbeaten system's rating finite.
 STRENGTH_SD = 2.0
-SIGNAL_SD = 0.5
 # How many votes it takes to move a quantity that is learnt from them halfway from its default.
 INERTIA = 10.0
 
@@ -46,7 +46,7 @@ def fit(pool: Pool, votes: Votes, teams: Floats) -> Likelihood:
     weight = _independent_votes(pairs, pool.systems)
     weight *= _balance(pool, row, weight)
 
-    prior = np.diag(np.repeat([STRENGTH_SD, SIGNAL_SD], [competitors, pool.signals.shape[2]]) ** -2)
+    prior = np.diag(np.r_[np.full(competitors, STRENGTH_SD), SIGNAL_SD] ** -2)
     estimate = np.zeros(len(prior))
     for _ in range(50):
         chance = logistic(design @ estimate.astype(np.float32))

@@ -54,27 +54,35 @@ class Pool:
     @cached_property
     def sample(self) -> "Sample":
         rows = np.flatnonzero(self.weight)
-        texts = self.texts[rows]
-        same = texts[:, :, None] == texts[:, None, :]
-        met = (texts != MISSING)[:, :, None] & (texts != MISSING)[:, None, :]
-        credit = same / same.sum(2, keepdims=True, dtype=np.float32)
-        features = np.concatenate([credit, self.signals[rows]], 2, dtype=np.float32)
-        weight = (self.weight[rows] / self.weight.sum()).astype(np.float32)[:, None, None]
-        contested = (weight * (~same & (texts >= 0)[:, :, None] & (texts >= 0)[:, None, :])).sum
-        strata = np.bincount(self.stratum[rows], contested((1, 2))).astype(float)
-        return Sample(
-            features * (texts >= 0)[..., None], texts == FAILED, weight * met, contested(0), strata
-        )
+        return Sample(self.texts[rows], self.signals[rows], self.stratum[rows], self.weight[rows])
 
 
-class Sample(NamedTuple):
+class Sample:
     """The rows that stand for the whole benchmark, ready to be played against each other."""
 
-    features: Floats  # [row, system]: its text's authors, as equal shares, and its signals
-    failed: Mask
-    meetings: Floats  # [row, system, system]: the row's share of all entries, if both were run
-    differing: Floats  # [system, system]: the share of entries on which their texts differ
-    contested: Floats  # [stratum]: in proportion to the pairs of different texts it holds
+    def __init__(self, texts: Ints, signals: Floats, stratum: Ints, weight: Floats) -> None:
+        texts, signals = np.ascontiguousarray(texts.T), signals.swapaxes(0, 1)
+        written, run, same = texts >= 0, texts != MISSING, texts[:, None] == texts
+        share = (weight / weight.sum()).astype(np.float32)
+        credit = (same / same.sum(1, keepdims=True, dtype=np.float32)).swapaxes(1, 2)
+        differing = share * (~same & written[:, None] & written)
+        counted = written * share * len(share)
+
+        self.failed = texts == FAILED
+        # [system, row]: its text's authors, as equal shares, and then its signals
+        self.features = np.ascontiguousarray(np.dstack([credit, signals]) * written[..., None])
+        # [system, system, row]: the row's share of all entries, if both were run on it
+        self.meetings = share * (run[:, None] & run)
+        # [system, system]: the share of entries on which their texts differ
+        self.differing = differing.sum(2)
+        # [stratum]: in proportion to the pairs of different texts it holds
+        self.contested = np.bincount(stratum, differing.sum((0, 1))).astype(float)
+        # [system, signal]: the count, sum and sum of squares over its texts
+        self.moments = (
+            counted.sum(1)[:, None],
+            np.einsum("sr,srk->sk", counted, signals),
+            np.einsum("sr,srk->sk", counted, signals**2),
+        )
 
 
 class Votes(NamedTuple):

@@ -24,9 +24,7 @@ class Gaussian(NamedTuple):
 
     def gaps(self) -> tuple[Floats, Floats]:
         """Each competitor's lead over each other one, and its variance."""
-        own = self.covariance.diagonal()
-        variance = own[:, None] + own - 2 * self.covariance
-        return self.mean[:, None] - self.mean, np.maximum(variance, 1e-9)
+        return self.mean[:, None] - self.mean, np.maximum(gap_variances(self.covariance), 1e-9)
 
 
 class Table(NamedTuple):
@@ -64,11 +62,7 @@ class Ratings:
 
     @cached_property
     def expected(self) -> Gaussian:
-        sample = self.pool.sample
-        run = sample.meetings.diagonal(axis1=1, axis2=2)
-        signals = np.einsum("rs,rsk->sk", run, sample.features[:, :, self.pool.systems :])
-        profiles = self.teams.T @ signals / np.maximum(run.sum(0) @ self.teams, 1e-9)[:, None]
-        return self._played(*shrink(self.likelihood, profiles))
+        return self._played(*shrink(self.likelihood, self.pool.sample, self.teams))
 
     @cached_property
     def table(self) -> Table:
@@ -114,6 +108,11 @@ def rate(pool: Pool, votes: Votes, plays_for: Ints | None = None) -> Ratings:
         plays_for = np.arange(pool.systems)
     teams = np.eye(plays_for.max() + 1, dtype=np.float32)[plays_for]
     return Ratings(pool, teams, fit(pool, votes, teams))
+
+
+def gap_variances(covariance: Floats) -> Floats:
+    own = covariance.diagonal()
+    return np.asarray(own[:, None] + own - 2 * covariance)
 
 
 def _ranks(rating: Floats, beaten: Mask, together: Mask) -> Ints:

@@ -1,5 +1,6 @@
 """Automatic signals about a text. Votes decide what each is worth, and in which direction."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,11 @@ from rapidfuzz.process import cdist
 
 from transjury_scoring.ratings.pool import Floats
 
-SIGNALS = ("chrf", "agreement", "faults", "judge", "length")
+SIGNALS = ("chrf", "agreement", "faults", "length", "untranslated", "judge")
+JUDGE = SIGNALS.index("judge")
+# The prior size of each weight, in log-odds. Only a judge can plausibly decide most votes.
+SIGNAL_SD = np.where(np.arange(len(SIGNALS)) == JUDGE, 0.5, 0.2)
+_WORD = re.compile(r"[^\W\d_]{3,}")
 
 
 class Measured(NamedTuple):
@@ -19,12 +24,15 @@ class Measured(NamedTuple):
     judge: float | None
 
 
-def entry_signals(outputs: Sequence[Measured]) -> Floats:
+def entry_signals(source: str, reference: str, outputs: Sequence[Measured]) -> Floats:
     """A row of `SIGNALS` for each system's output of one entry; NaN where one is unknown."""
     texts, chrf, faults, judge = zip(*outputs, strict=True)
-    alike = cdist(texts, texts, scorer=Indel.normalized_similarity)
-    agreement = (alike.sum(1) - 1) / max(len(texts) - 1, 1)
-    return np.array([chrf, agreement, faults, judge, list(map(len, texts))], dtype=float).T
+    agreement = cdist(texts, texts, scorer=Indel.normalized_similarity).mean(1, dtype=float)
+    # Plain substrings: unspaced scripts run a kept word into its neighbours.
+    to_translate = {word for word in _WORD.findall(source) if word not in reference}
+    untranslated = [sum(word in text for word in to_translate) for text in texts]
+    lengths = [len(text) for text in texts]
+    return np.array([chrf, agreement, faults, lengths, untranslated, judge], dtype=float).T
 
 
 def standardise(signals: Floats) -> Floats:

@@ -26,20 +26,23 @@ def play(sample: Sample, teams: Floats, together: Mask, parameters: Floats) -> O
     own, signals = parameters[:competitors], parameters[competitors:]
     quality = sample.features @ np.r_[teams @ own, signals].astype(np.float32)
     quality[sample.failed] = FAILURE
-    chance = logistic(quality[:, :, None] - quality[:, None, :])
-    games = sample.meetings * (teams @ (together & ~np.eye(competitors, dtype=bool)) @ teams.T > 0)
-    won = games * chance
-    by_system = (_laplacian(won * (1 - chance)) @ sample.features).sum(0, dtype=float)
+    chance = logistic(quality[:, None] - quality)
+    playing = teams @ (together & ~np.eye(competitors, dtype=bool)) @ teams.T
+    won = sample.meetings * chance * playing[..., None]
+    swing, features = won * (1 - chance), sample.features
+    by_system = (swing.sum(1)[:, None] @ features)[:, 0].astype(float)
+    by_system -= swing.reshape(systems, -1) @ features.reshape(-1, features.shape[2])
     pull = teams.T @ np.c_[by_system[:, :systems] @ teams, by_system[:, systems:]]
 
     token = logistic(own[:, None] - own)
-    wins = teams.T @ won.sum(0, dtype=float) @ teams + TOKEN_GAME * token
+    wins = teams.T @ won.sum(2).astype(float) @ teams + TOKEN_GAME * token
     pull[:, :competitors] += _laplacian(TOKEN_GAME * token * (1 - token))
-    strength, curvature = _bradley_terry(wins)
+    strength, curvature = bradley_terry(wins)
     return Outcome(strength, np.linalg.solve(curvature, pull))
 
 
-def _bradley_terry(wins: Floats) -> tuple[Floats, Floats]:
+def bradley_terry(wins: Floats) -> tuple[Floats, Floats]:
+    """Strengths and their curvature, from a table in which everyone won and lost something."""
     games, strength = wins + wins.T, np.zeros(len(wins))
     for _ in range(100):
         chance = logistic(strength[:, None] - strength)
@@ -53,6 +56,4 @@ def _bradley_terry(wins: Floats) -> tuple[Floats, Floats]:
 
 
 def _laplacian(weights: Floats) -> Floats:
-    return np.asarray(
-        np.eye(weights.shape[-1], dtype=weights.dtype) * weights.sum(-1)[..., None] - weights
-    )
+    return np.asarray(np.diag(weights.sum(1)) - weights)
