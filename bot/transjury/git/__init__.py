@@ -16,6 +16,7 @@ _TIMEOUT_SECONDS = 300
 _SETTINGS = (
     "user.name=github-actions[bot]",
     "user.email=41898282+github-actions[bot]@users.noreply.github.com",
+    "commit.gpgSign=false",
     "core.quotePath=false",
     "maintenance.auto=false",
 )

@@ -11,7 +11,7 @@ def start(root: Path, remote: Path) -> Repository:
     git(root, "init", "-q", "--bare", "--initial-branch=main", str(remote.resolve()))
     git(root, "init", "-q", "--initial-branch=main")
     git(root, "add", "--all")
-    git(root, "commit", "-q", "--no-verify", "--no-gpg-sign", "-m", "Start the benchmark")
+    git(root, "commit", "-q", "--no-verify", "-m", "Start the benchmark")
     git(root, "remote", "add", "origin", str(remote.resolve()))
     git(root, "push", "-q", "-u", "origin", "main")
     return Repository(root)

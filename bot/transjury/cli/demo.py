@@ -1,0 +1,50 @@
+"""`transjury demo`."""
+
+import html
+import re
+import webbrowser
+from datetime import timedelta
+from pathlib import Path
+from tempfile import mkdtemp
+
+import click
+from rich.console import Console
+from rich.markdown import Markdown
+from rich.panel import Panel
+from rich.text import Text
+
+from transjury.cli import environment
+from transjury.demo import NOTICE, run_demo
+
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+# The script waits out a few grace periods, and should end before the present.
+_HEAD_START = timedelta(hours=4)
+
+
+@click.command("demo")
+@click.option("--dir", "root", type=_FOLDER, help="Where to leave it.  [default: a new folder]")
+@click.option("--from", "copy_of", type=_FOLDER, help="Rehearse on a copy of this benchmark.")
+@click.option("--no-open", is_flag=True, help="Do not open the dashboard in a browser.")
+def command(root: Path | None, copy_of: Path | None, no_open: bool) -> None:
+    """Run the whole loop offline: a form, a run, pairs, votes, the reveal and the dashboard."""
+    console = Console(width=min(Console().width, 100))
+
+    def show(title: str, post: str) -> None:
+        console.print(Panel(Markdown(_for_terminal(post)), title=Text(title), title_align="left"))
+
+    click.echo(NOTICE)
+    root = (root or Path(mkdtemp(prefix="transjury-demo-"))).resolve()
+    page = run_demo(root, copy_of, environment.now() - _HEAD_START, show)
+    click.echo(f"The benchmark is in {root}\nIts dashboard is {page}")
+    if not no_open:
+        webbrowser.open(page.as_uri())
+
+
+def _for_terminal(post: str) -> str:
+    """rich drops HTML, so turn the bot's escaped text back into Markdown that it can show."""
+
+    def quoted(block: re.Match[str]) -> str:
+        lines = (html.unescape(re.sub("<[^>]+>", "", line)) for line in block[1].split("<br>"))
+        return "  \n".join("> " + re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", line) for line in lines)
+
+    return re.sub(r"<blockquote[^>]*>(.*)</blockquote>", quoted, post)

@@ -1,0 +1,71 @@
+"""Plays the part of GitHub: the tracker, the clock, the two workflows and the merge button."""
+
+import random
+from datetime import datetime, timedelta
+
+from transjury.demo.cast import MAINTAINER, Script, StandIn
+from transjury.domain.errors import UserError
+from transjury.domain.issues import Issue
+from transjury.git import Repository, git
+from transjury.handlers.turn import World
+from transjury.store import Store
+from transjury.sync import sync
+from transjury.tracker.local import LocalTracker
+from transjury.work import Workplace, work
+
+
+class Stage:
+    def __init__(self, repository: Repository, script: Script, start: datetime) -> None:
+        self.script = script
+        self.store = Store(repository.root)
+        self.github = LocalTracker(self.now, writers=[MAINTAINER.login])
+        self.rng = random.Random(0)
+        self._repository = repository
+        self._time = start
+
+    def now(self) -> datetime:
+        return self._time
+
+    def wait(self, **span: float) -> None:
+        self._time += timedelta(**span)
+
+    def sync(self) -> None:
+        github = self.github
+        world = World(
+            repository=self._repository,
+            reader=github,
+            writer=github,
+            pulls=github,
+            now=self.now,
+            sleep=lambda seconds: self.wait(seconds=seconds),
+            rng=self.rng,
+            say=lambda done: None,
+        )
+        if failures := sync(world).failures:
+            raise UserError(*failures)
+
+    def work(self) -> None:
+        place = Workplace(
+            repository=self._repository,
+            connect=lambda model: StandIn(self.script, model),
+            environ={},
+            now=self.now,
+            say=lambda done: None,
+            holder="",
+            finished=lambda holder: False,
+            wake_sync=lambda: None,
+        )
+        work(place)
+
+    def merge(self, pull: int) -> None:
+        root = self._repository.root
+        git(root, "fetch", "-q", "origin", self.github.pulls[pull])
+        git(root, "merge", "-q", "--no-ff", "--no-verify", "-m", "Merge an entry", "FETCH_HEAD")
+        git(root, "push", "-q", "origin", self._repository.branch)
+        self.github.close_issue(pull)
+
+    def issue(self, number: int) -> Issue:
+        return self.github.issues[number]
+
+    def reply(self, number: int) -> str:
+        return next(c.body for c in reversed(self.issue(number).comments) if c.ours)
