@@ -36,7 +36,7 @@ def rating_axis(rows: list[Rated]) -> Axis:
 
 
 def costs(scope: Scope) -> dict[str, float | None]:
-    return {candidate.name: candidate.cost for candidate in scope._candidates()}
+    return {candidate.name: candidate.cost for candidate in scope.candidates}
 
 
 def against_cost(scope: Scope) -> Scatter:

@@ -4,7 +4,9 @@
 
 const PAGE = 40;
 const form = document.getElementById("filters");
-const [list, status, more] = ["list", "count", "more"].map((id) => document.getElementById(id));
+const [list, counter, clear, more] = ["list", "count", "clear", "more"].map((id) =>
+  document.getElementById(id),
+);
 const loads = new Map();
 const arrived = new Map();
 let matches = [];
@@ -60,12 +62,14 @@ async function update(entry) {
   const turn = ++latest;
   try {
     const found = await filter({ ...Object.fromEntries(new FormData(form)), entry });
+    const all = await everyRow;
     if (turn !== latest) return;
+    clear.hidden = found.length === all.length;
     matches = found;
-    status.textContent = matches.length ? count(matches.length, "entry", "entries") : "No entry matches.";
+    counter.textContent = matches.length ? count(matches.length, "entry", "entries") : "No entry matches.";
   } catch (error) {
     matches = [];
-    status.textContent = error.message;
+    counter.textContent = error.message;
   }
   list.replaceChildren();
   const first = showMore();

@@ -33,7 +33,7 @@ function drawSummary(row) {
     soft(
       row.tags.includes("fault") && tag("fault", "bad"),
       row.hidden && tag("open pair", "warn"),
-      [row.type, row.texts && count(row.texts, "output"), row.votes && count(row.votes, "vote")]
+      [row.type, row.texts && count(row.texts, "text"), row.votes && count(row.votes, "vote")]
         .filter(Boolean)
         .join(" · "),
     ),
@@ -57,8 +57,8 @@ function drawHidden(row) {
 function drawDetails(row, details, chosenSystem, base, compareWith) {
   const { source, target } = settings.languages;
   const version = (text, heading, { chosen, lines } = {}, ...rest) => {
-    const button = element("button", { className: "quiet", type: "button" });
-    button.textContent = text === base ? "Compared with this" : "Compare with this";
+    const button = element("button", { className: "quiet", ariaPressed: text === base });
+    button.textContent = text === base ? "Basis of comparison" : "Compare with this";
     button.addEventListener("click", () => compareWith(text, button));
     return element(
       "div",
