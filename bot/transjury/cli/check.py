@@ -21,6 +21,7 @@ from transjury_scoring.finding import WARNINGS, Finding
 from transjury_scoring.myst import excerpt
 
 MAX_CHARACTERS = 2_000_000
+MAX_LINES = 50_000
 _SUFFIXES = (".md", ".myst", ".markdown")
 _NOT_SOURCES = ("_build", "node_modules")
 _PATH = click.Path(exists=True, path_type=Path)
@@ -28,7 +29,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 class Row(BaseModel):
-    model_config = ConfigDict(str_max_length=MAX_CHARACTERS, defer_build=True)
+    model_config = ConfigDict(defer_build=True)
 
     id: JsonValue
     source: str
@@ -89,6 +90,9 @@ def _check_rows(path: Path, rules: fidelity.Rules) -> bool:
     rows = Shelf(path.parent, Row).read_file(path)
     if not rows:
         raise UserError(f"{path} has no rows to check.")
+    for row in rows:
+        for text in (row.source, row.translation):
+            _within_limits(text, f"{path}: row {excerpt(str(row.id))}")
     is_sound = True
     for row in rows:
         report = fidelity.check(row.source, row.translation, rules)
@@ -148,8 +152,13 @@ def _findings(source: Path, translation: Path, rules: fidelity.Rules) -> list[Fi
 
 
 def _read(path: Path) -> str:
-    if len(text := read_text(path)) > MAX_CHARACTERS:
-        raise UserError(f"{path} is over the limit of {MAX_CHARACTERS:,} characters.")
+    return _within_limits(read_text(path), str(path))
+
+
+def _within_limits(text: str, name: str) -> str:
+    if len(text) > MAX_CHARACTERS or text.count("\n") > MAX_LINES:
+        limits = f"{MAX_CHARACTERS:,} characters and {MAX_LINES:,} lines"
+        raise UserError(f"{name} is too long: a document can have at most {limits}.")
     return text
 
 

@@ -75,7 +75,10 @@ def _badly_closed(ours: Block, theirs: Block) -> Finding:
         problem = "A formula opens with one kind of fence and closes with another"
         line, expected = theirs.last_line, theirs.fence
         return Finding("math_fence", line, ours.last_line, problem, expected, theirs.closing)
-    problem = f"This {noun(theirs)} is never closed"
+    problem = f"This {noun(ours)} is never closed"
+    if (ours.name or ours.argument) and not (theirs.name or theirs.argument):
+        problem = f"This fence closes a {noun(ours)} that was never opened"
+        return differs("unclosed_fence", ours, theirs, problem, opening(ours))
     return differs("unclosed_fence", ours, theirs, problem, theirs.fence)
 
 

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Indel
 
 from transjury_scoring.fidelity.rules import Rules, contrast
 from transjury_scoring.finding import Finding, Kind
-from transjury_scoring.myst import Block, Match, Span
+from transjury_scoring.myst import Block, Match, Span, excerpt
 
 _KINDS: dict[str, tuple[Kind, str]] = {
     "math": ("inline_math", "Inline math"),
@@ -69,6 +69,11 @@ def _findings(
     ours, theirs = match.source[0], match.target[0]
     if _listed(lost) == _listed(gained):
         return
+    if _dollars(match.target) % 2 > _dollars(match.source) % 2 and lost:
+        # Every formula after the stray sign is read inside out.
+        first = lost[0].span.text
+        yield Finding("inline_math", theirs.line, ours.line, "A $ is unpaired", excerpt(first))
+        return
     for stray in lost[:_MOST_COMPARED]:
         span = stray.span
         kind, noun = _named(span)
@@ -92,6 +97,10 @@ def _findings(
         if not _is_allowed(kind, span.text, rules):
             line = stray.block.line_of(span.text)
             yield Finding(kind, line, ours.line, f"{noun} was added", *contrast("", span.text))
+
+
+def _dollars(blocks: tuple[Block, ...]) -> int:
+    return sum(block.text.count("$") - block.text.count("\\$") for block in blocks)
 
 
 def _listed(strays: list[_Stray]) -> list[str]:

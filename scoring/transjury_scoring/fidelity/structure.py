@@ -42,6 +42,11 @@ def _swallows(match: Match) -> bool:
     return match.source[0].is_closed and not match.target[0].closing and bool(match.target[0].fence)
 
 
+def _spills(match: Match) -> bool:
+    """Without its opening line, a block's content is read as the text before its closing one."""
+    return _swallows(match) and not (match.target[0].name or match.target[0].argument)
+
+
 def _cut_off(matches: list[Match], wording: Wording) -> tuple[Finding, int] | None:
     """The finding for a text that ends early, and how many matches come before the break."""
     last = next((n for n in reversed(range(len(matches))) if matches[n].target), None)
@@ -50,7 +55,7 @@ def _cut_off(matches: list[Match], wording: Wording) -> tuple[Finding, int] | No
     match, rest = matches[last], [m.source[0] for m in matches[last + 1 :]]
     ours, theirs = match.source[0], match.target[-1]
     if _swallows(match):
-        broken = len(theirs.text.strip()) < 0.7 * len(ours.text.strip())
+        broken = len(theirs.text) < 0.7 * len(ours.text) and theirs.name == ours.name
         if not broken:
             return None
     else:
@@ -68,11 +73,11 @@ def _cut_off(matches: list[Match], wording: Wording) -> tuple[Finding, int] | No
 def _gaps(matches: list[Match]) -> Iterator[Gap]:
     """Runs of blocks with no counterpart, each with the pair before it."""
     before = None
-    for paired, group in groupby(matches, lambda match: bool(match.source and match.target)):
-        run = list(group)
-        if paired:
+    runs = [list(run) for _, run in groupby(matches, lambda m: bool(m.source and m.target))]
+    for run, after in zip(runs, [*runs[1:], None], strict=False):
+        if run[0].source and run[0].target:
             before = run[-1]
-        elif not (before and _swallows(before)):
+        elif not (before and _swallows(before)) and not (after and _spills(after[0])):
             lost = [block for match in run for block in match.source]
             added = [b for match in run for b in match.target if b.kind != "front_matter"]
             if before and before.source[0].kind != before.target[0].kind:

@@ -16,7 +16,8 @@ HOLE = "\ufffc"
 # Some inline rules take quadratic time, so a longer paragraph is read in pieces.
 _PIECE = re.compile(r".{1,10000}(?:\s|\Z)|.{1,10000}", re.DOTALL)
 _MARKUP = re.compile(r"[$`*_\[<&\\{]|://")
-_URL = re.compile(r"https?://[!#-&*-;=?-Z_a-z~]*[\w/#=]", re.ASCII)
+# An address after a link's mistyped bracket is a broken link, not a bare one.
+_URL = re.compile(r"(?<![\]】][（(])(?<!\] \()https?://[!#-&*-;=?-Z_a-z~]*[\w/#=]", re.ASCII)
 _ADDRESS = re.compile(r"""\b(href|src)\s*=\s*["']([^"']*)""")
 # Roles that hold words for the reader rather than the name of something.
 _WORDY_ROLES = frozenset(

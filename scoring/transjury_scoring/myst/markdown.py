@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 # "$5 and $10", or "$5 a unit of $x$": the second sign opens something, and closes nothing.
 _MONEY = re.compile(r"\$\d[^$\\^_={}]{0,500}+(?:\$(?=\d)|(?<=\w\w )\$(?=[\w\\]))")
+_FOOTNOTE = re.compile(r"\[\^([^\[\]\s]{1,100})\]")
 
 
 @cache
@@ -27,12 +28,23 @@ def markdown() -> "MarkdownIt":
     parser = MarkdownIt("commonmark", {"inline_definitions": True}).enable("table")
     parser.use(dollarmath_plugin, double_inline=True).use(amsmath_plugin)
     parser.use(myst_block_plugin).use(myst_role_plugin).use(substitution_plugin)
-    parser.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
+    parser.use(footnote_plugin, inline=False, move_to_end=False)
     interrupts = ["paragraph", "reference", "blockquote", "list", "footnote_def"]
     parser.block.ruler.at("fence", fence_rule, {"alt": interrupts})
     parser.inline.ruler.before("math_inline", "money", _money_rule)
+    parser.inline.ruler.at("footnote_ref", _footnote_rule)
     # Inline text is parsed later, one block at a time, and only where it has markup.
     return parser.disable(["math_block", "substitution_block", "inline", "text_join"])
+
+
+def _footnote_rule(state: "StateInline", silent: bool) -> bool:
+    """The stock rule reads to the end of the paragraph for every `[^`."""
+    if not (mark := _FOOTNOTE.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.push("footnote_ref", "", 0).meta = {"label": mark[1]}
+    state.pos = mark.end()
+    return True
 
 
 def _money_rule(state: "StateInline", silent: bool) -> bool:

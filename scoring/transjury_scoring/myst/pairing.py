@@ -1,6 +1,6 @@
 """Which blocks of a translation answer which blocks of its source.
 
-Blocks whose markup is unique and equal on both sides are pinned first. Between pins, the cheapest
+Code, math and directives that are equal on both sides are pinned first. Between pins, the cheapest
 path through the two lists is found as in Gale and Church's sentence aligner, within a window, so
 that time grows with the length of the document and not with its square.
 """
@@ -22,6 +22,7 @@ _WINDOW = 20
 _MOST_JOINED = 5
 _FEW_WORDS = 12
 # Costs, on the scale of a negative log probability.
+_BEAM = 20.0  # paths this much dearer than the best are given up
 _UNPAIRED = 4.0
 _UNPAIRED_AT_END = 2.5
 _JOINED = 3.0
@@ -111,8 +112,8 @@ def _rejoin(matches: list[Match], traits: dict[Block, _Traits]) -> list[Match]:
 def _pins(left: list[_Traits], right: list[_Traits]) -> Iterator[tuple[int, int]]:
     """Prose is not pinned, as its neighbours may have been joined to it."""
     counts = [Counter(t.pin for t in side if not t.is_prose) for side in (left, right)]
-    unique = {pin for pin, count in counts[0].items() if count == 1 == counts[1][pin]}
-    ours, theirs = ([n for n, t in enumerate(side) if t.pin in unique] for side in (left, right))
+    shared = {pin for pin, count in counts[0].items() if count == counts[1][pin]}
+    ours, theirs = ([n for n, t in enumerate(side) if t.pin in shared] for side in (left, right))
     steps = Indel.opcodes([left[n].pin for n in ours], [right[n].pin for n in theirs])
     for step in steps:
         if step.tag == "equal":
@@ -127,14 +128,16 @@ def _cheapest_path(left: list[_Traits], right: list[_Traits], at_end: bool) -> l
         return [Match((a.block,), (b.block,)) for a, b in zip(left, right, strict=True)]
     # rows[i][j]: the cost of the best path through i and j blocks, and its last step
     rows: list[dict[int, tuple[float, int, int]]] = []
-    centre = 0
+    first = last = 0
     for i in range(len(left) + 1):
         row = {} if i else {0: (0.0, 0, 0)}
         rows.append(row)
-        last = len(right) if i == len(left) else min(len(right), centre + _WINDOW)
-        for j in range(max(centre - _WINDOW, 0 if i else 1), last + 1):
+        last = len(right) if i == len(left) else min(len(right), last + _MOST_JOINED)
+        for j in range(first if i else 1, last + 1):
             row[j] = min(_steps(rows, left, right, j, at_end), default=(inf, 0, 0))
-        centre = min(row, key=row.__getitem__)
+        best = min(row, key=row.__getitem__)
+        near = [j for j in row if row[j][0] < row[best][0] + _BEAM and abs(j - best) <= _WINDOW]
+        first, last = near[0], near[-1]
     matches = []
     i, j = len(left), len(right)
     while i or j:
