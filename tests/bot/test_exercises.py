@@ -1,4 +1,5 @@
-from tests.bot.harness import ANA, BO, Bench
+from tests.bot.harness import ANA, BO, Bench, raises
+from transjury.tracker import TrackerError
 
 
 def start(bench, words="n=2", by=ANA):
@@ -58,3 +59,14 @@ def test_an_entry_with_an_open_pair_is_not_handed_out(bench):
     bench.pair()
     [pair] = bench.store.pairs
     assert set(start(bench, "n=5")[0].entries) == set(bench.store.entries()) - {pair.entry}
+
+
+def test_an_answer_counts_when_the_pass_that_opened_its_issue_was_cut_off(quiet):
+    quiet.sync()
+    quiet.github.comment(quiet.issues("board")[0].number, "/translate n=1", by=ANA)
+    quiet.tracker.after["create_issue"] = raises(TrackerError("502"), times=1)
+    assert quiet.attempt().failures
+    [issue] = quiet.issues("exercise")
+    quiet.github.comment(issue.number, "[1] 甲", by=ANA)
+    quiet.count()
+    assert [translation.text for translation in quiet.store.translations] == ["甲"]

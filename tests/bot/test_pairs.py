@@ -34,8 +34,9 @@ def test_an_unvoted_pair_stays_open_and_an_idle_pass_only_reads(bench):
 def test_nothing_about_an_open_pair_names_a_system_or_the_reference(bench):
     start = bench.repository.head()
     number = bench.pair()
-    for text in ("/vote c", "/suggest 指数", "/pairs n=1", "/tally"):
+    for text in ("/vote c", "/suggest 指数", "/pairs n=1", "/tally", "/stats", "/help"):
         bench.ask(text, on=number)
+    assert "blind pair" in bench.ask("/benchmark model=copy", by=OWNER, on=number)
     emitted = [*bench.log, git(bench.remote, "log", "--format=%B", f"{start}..main")]
     emitted += [git(bench.remote, "log", "-p", f"{start}..main", "--", "results/pairs")]
     emitted += [repr(issue) for issue in bench.issues("pair")]

@@ -1,5 +1,6 @@
 """The `transjury` command. A subcommand is imported only when it runs, to keep starts fast."""
 
+import gc
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -68,3 +69,5 @@ class LazyGroup(click.Group):
 def main(ctx: click.Context, root: Path) -> None:
     """Which model and prompt should we ship, how sure are we, and what will it cost?"""
     ctx.obj = root
+    # Records live as long as the process, so looking among them for garbage is wasted time.
+    gc.set_threshold(200_000, 50, 50)

@@ -4,6 +4,7 @@ from transjury.domain.issues import STATUS_LABEL
 from transjury.domain.markers import Marker
 from transjury.handlers.reveals import is_open_to_votes
 from transjury.handlers.turn import Ask, Turn
+from transjury.handlers.votes import pair_at
 from transjury.render import message
 
 _LEADERS = 10
@@ -25,12 +26,17 @@ def keep_review(turn: Turn) -> None:
             _keep_issue(turn, "review", "Glossary review", proposals.markdown)
 
 
-def show_stats(turn: Turn, ask: Ask) -> str:
-    return message("stats", **_state(turn))
+def show_stats(turn: Turn, ask: Ask) -> str | None:
+    if not turn.people.may_cause_posts(ask.author):
+        return None
+    blind = pair_at(turn, ask.comment.issue) is not None
+    return message(
+        "stats", **_state(turn), blind=blind, board=turn.memo.standing_issues.get("board")
+    )
 
 
 def show_help(turn: Turn, ask: Ask) -> str:
-    return message("help", url=turn.tracker.url)
+    return message("help", url=turn.tracker.url, blind=pair_at(turn, ask.comment.issue) is not None)
 
 
 def _state(turn: Turn) -> dict[str, object]:

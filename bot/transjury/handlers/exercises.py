@@ -35,7 +35,12 @@ def start(turn: Turn, ask: Ask) -> str:
 
 
 def by_issue(turn: Turn) -> dict[int, str]:
-    return {exercise.issue: exercise.id for exercise in turn.store.exercises if exercise.issue}
+    """Exercise ids by issue, with any whose number a cut-off pass did not get to record."""
+    markers = {number: marker_of(issue) for number, issue in turn.issues.items()}
+    unrecorded = {n: m.key for n, m in markers.items() if m and m.kind == "exercise"}
+    stored = {exercise.id: exercise.issue for exercise in turn.store.exercises}
+    known = {number: name for number, name in unrecorded.items() if name in stored}
+    return known | {number: name for name, number in stored.items() if number}
 
 
 def take_answers(turn: Turn, ask: Ask) -> str | None:

@@ -20,7 +20,7 @@ class Pacing:
         self, memo: Memo, now: Callable[[], datetime], sleep: Callable[[float], None], pause: float
     ) -> None:
         self._memo = memo
-        self._clock = lambda: now().timestamp()
+        self._now = now
         self._sleep = sleep
         self._pause = pause
         self._last_write = 0.0
@@ -48,6 +48,9 @@ class Pacing:
 
     def charge(self, user: int, posts: int) -> None:
         self._memo.posts_for.setdefault(user, []).extend([int(self._clock())] * posts)
+
+    def _clock(self) -> float:
+        return self._now().timestamp()
 
     def _within(self, seconds: int, times: list[int]) -> list[int]:
         start = self._clock() - seconds - 1

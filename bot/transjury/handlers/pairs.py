@@ -64,11 +64,13 @@ def announce(turn: Turn) -> None:
         if pair.issue is None:
             with turn.item(f"Pair {pair.id}"):
                 announced.append(pair.model_copy(update={"issue": _open_issue(turn, pair)}))
+
+    def write() -> None:
+        for pair in announced:
+            turn.store.pairs.replace(pair.id, [pair])
+
     if announced:
-        turn.publish(
-            "Record the issues of new pairs",
-            lambda: [turn.store.pairs.replace(pair.id, [pair]) for pair in announced],
-        )
+        turn.publish("Record the issues of new pairs", write)
 
 
 def _add_pairs(

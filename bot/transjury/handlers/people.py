@@ -64,12 +64,20 @@ class People:
         if not allowed:
             raise UserError("This command spends money, so it needs write access.")
 
+    def may_cause_posts(self, account: Account, posts: int = 1) -> bool:
+        if self._pacing.has_allowance(account.id, posts):
+            return True
+        try:
+            self.require_writer(account)
+        except UserError:
+            return False
+        return True
+
     def allow_posts(self, account: Account, posts: int = 1) -> bool:
         """Count posts against the person who causes them, unless that passes their limit."""
-        if self._pacing.has_allowance(account.id, posts):
+        if allowed := self.may_cause_posts(account, posts):
             self._pacing.charge(account.id, posts)
-            return True
-        return self._can_write(account.login)
+        return allowed
 
     def require_posts(self, account: Account, posts: int) -> None:
         if not self.allow_posts(account, posts):

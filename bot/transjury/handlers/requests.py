@@ -5,9 +5,11 @@ from datetime import timedelta
 from typing import Literal
 
 from transjury.domain.base import digest
+from transjury.domain.errors import UserError
 from transjury.domain.markers import Marker
 from transjury.domain.requests import Request
 from transjury.handlers.turn import Ask, Turn
+from transjury.handlers.votes import pair_at
 from transjury.render import message
 from transjury.tracker import ForbiddenError
 
@@ -56,6 +58,8 @@ def show_status(turn: Turn) -> None:
 def _accept(turn: Turn, ask: Ask, kind: Kind) -> None:
     if ask.id not in turn.store.requests:
         turn.people.require_writer(ask.author)
+        if pair_at(turn, ask.comment.issue):
+            raise UserError("A report names systems, so ask on an issue that is not a blind pair.")
         request = Request(
             id=ask.id,
             command=kind,
