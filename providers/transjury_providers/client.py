@@ -111,7 +111,8 @@ class Client:
 
     def _slow_down(self, error: RateLimitError, burst: int) -> None:
         backoff = FIRST_BACKOFF_SECONDS * 2 ** min(self._strikes / _RATE_LIMIT, 6)
-        pause = error.retry_after or backoff
+        # A wait that the server named and that did not help is lengthened.
+        pause = max(error.retry_after or backoff, backoff if self._strikes > _RATE_LIMIT else 0)
         if pause > LONGEST_PAUSE_SECONDS:
             self._pace.end(FatalError(f"{self.model.id} asks for a wait of {pause:.0f} s. {error}"))
         elif self._pace.slow_down(burst, pause):

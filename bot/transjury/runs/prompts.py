@@ -50,13 +50,11 @@ class Prompt:
 
 
 def parse_prompt(name: str, text: str) -> Prompt:
-    """Line endings and the blank space around a prompt do not make it a new version."""
+    """Line endings and trailing spaces do not make a prompt a new version."""
     if len(text) > MAX_PROMPT_LENGTH:
         raise UserError(f"Prompt '{name}' is longer than {MAX_PROMPT_LENGTH:,} characters.")
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
-    prompt = Prompt(
-        name, "\n".join(line if line.strip() else "" for line in text.split("\n")).strip()
-    )
+    prompt = Prompt(name, "\n".join(map(str.rstrip, text.split("\n"))).strip())
     missing = [each for each in REQUIRED if each not in prompt.placeholders]
     problems = [f"Prompt '{name}' lacks the placeholder {{{each}}}." for each in missing]
     for token in _TOKEN.finditer(text):

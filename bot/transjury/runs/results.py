@@ -161,10 +161,10 @@ class Results:
         return Table(title, ("System", *columns), rows)
 
     def _judge(self, answers: list[Answer]) -> str:
-        keys = [(a.entry.id, digest(a.output.text)) for a in answers if a.output.repeat == 0]
-        scores = [self._judged[key] for key in keys if key in self._judged]
+        shown = (each for each in answers if each.scores and each.output.repeat == 0)
+        scores = [self._judged.get((each.entry.id, digest(each.output.text))) for each in shown]
         errors = scores.count(None)
-        return percent(mean(scores)) + (f" ({errors:,} unusable)" if errors else "")
+        return percent(mean(scores)) + (f" ({errors:,} unscored)" if errors else "")
 
     def _words(self, answers: list[Answer]) -> float:
         source = language(self.corpus.config.language_pair.source)

@@ -1,0 +1,167 @@
+"""Both real SDKs against the loopback server."""
+
+from dataclasses import replace
+from datetime import date
+
+import pytest
+
+from tests.rigs.model_server import KEY, Answer, Fault
+from transjury_providers import (
+    Call,
+    Client,
+    FatalError,
+    Model,
+    Price,
+    ProviderError,
+    Turn,
+    Usage,
+    connect,
+    prices,
+)
+
+CLAUDE, GPT = Model("anthropic", "claude-sonnet-5-6"), Model("openai", "gpt-6.2-sol")
+GEMINI = Model("gemini", "gemini-4-hydrogen")
+CALL = Call((Turn("user", "inflation"),), system="Translate.")
+LONG = replace(CALL, system="x" * 8_000)
+TODAY = date(2027, 1, 4)
+both = pytest.mark.parametrize("model", [CLAUDE, GPT], ids=["anthropic", "openai"])
+
+
+def client_of(model, server, **environ):
+    return Client(model, connect(model, server.environ | environ))
+
+
+@pytest.mark.parametrize("model", [CLAUDE, GPT, GEMINI], ids=lambda model: model.provider)
+def test_a_conversation_is_sent_as_given(model, server):
+    turns = (Turn("user", "one"), Turn("assistant", "一"), Turn("user", "two"))
+    reply = client_of(model, server).ask(replace(CALL, turns=turns))
+    assert (reply.text, reply.status, reply.usage) == ("译文", "ok", Usage(5, 2))
+    assert reply.cost > 0 and reply.latency_ms > 0
+    (asked,) = server.asked
+    assert (asked.system, asked.turns) == ("Translate.", ["one", "一", "two"])
+    assert "temperature" not in asked.body
+
+
+@both
+@pytest.mark.parametrize("status", ["truncated", "refused"])
+def test_an_unfinished_answer_keeps_its_status_and_cost(model, status, server):
+    server.respond = lambda asked: Answer("", status, thinking_tokens=1_000)
+    reply = client_of(model, server).ask(CALL)
+    assert reply.status == status
+    assert reply.cost == pytest.approx((5 * 2 + 1_000 * 10) / 1e6)
+
+
+@both
+def test_a_long_prompt_is_written_to_the_cache_and_then_read(model, server):
+    client = client_of(model, server)
+    first, second = client.ask(LONG), client.ask(LONG)
+    assert first.cost == pytest.approx((2_000 * 2.5 + 3 * 2 + 2 * 10) / 1e6)
+    assert second.cost == pytest.approx((2_000 * 0.1 + 3 * 2 + 2 * 10) / 1e6)
+    assert first.cost < client.worst_case(LONG) < prices.worst_case(model, LONG)
+
+
+@pytest.mark.parametrize("model", [GEMINI, Model("openai", "gpt-5.5")])
+def test_cache_breakpoints_go_only_to_models_that_take_them(model, server):
+    client_of(model, server).ask(LONG)
+    assert "prompt_cache_options" not in server.asked[0].body
+    assert server.asked[0].body["messages"][0]["content"] == LONG.system
+
+
+def test_parameters_and_a_schema_reach_the_server(server):
+    call = replace(CALL, schema={"type": "object"})
+    parameters = {"temperature": 0, "output_config": {"effort": "low"}}
+    client_of(replace(CLAUDE, parameters=parameters, max_tokens=30_000), server).ask(call)
+    client_of(GPT, server).ask(call)
+    claude, gpt = (asked.body for asked in server.asked)
+    assert (claude["temperature"], claude["max_tokens"]) == (0, 30_000)
+    assert claude["output_config"] == {
+        "effort": "low",
+        "format": {"type": "json_schema", "schema": {"type": "object"}},
+    }
+    assert gpt["response_format"]["json_schema"]["schema"] == {"type": "object"}
+
+
+@both
+def test_a_batch_is_joined_by_id_at_half_price(model, server):
+    server.respond = lambda asked: Fault(400, "Too long.") if asked.text == "b" else asked.text * 2
+    provider = connect(model, server.environ)
+    calls = {name: Call((Turn("user", name),)) for name in "abc"}
+    server.batches_ready = False
+    batch = provider.submit(calls)
+    assert provider.collect(batch) is None
+    server.batches_ready = True
+    results = provider.collect(batch)
+    assert (results["a"].text, results["c"].text) == ("aa", "cc")
+    assert str(results["b"]) == "In the batch: Too long."
+    assert results["a"].cost == pytest.approx(provider.send(calls["a"]).cost / 2)
+
+
+def test_an_unknown_price_is_not_zero(server):
+    model = Model("anthropic", "claude-sonnet-9-9")
+    reply = client_of(model, server).ask(CALL)
+    assert reply.cost is None
+    assert prices.counted(model, reply.usage) > prices.counted(CLAUDE, reply.usage)
+    priced = replace(model, price=Price(input=1, output=4, cache_read=0.5))
+    assert prices.cost(priced, Usage(300, 10, cache_read=100)) == pytest.approx(290 / 1e6)
+
+
+@pytest.mark.parametrize(("vendor", "path"), [("anthropic", ""), ("openai", "/v1")])
+def test_an_endpoint_from_config_gets_no_vendors_key(vendor, path, server, monkeypatch):
+    for name, value in (server.environ | {"OPENAI_ORG_ID": KEY}).items():
+        monkeypatch.setenv(name, value)
+    client_of(Model(vendor, "local", base_url=server.url + path), server).ask(CALL)
+    assert KEY not in str(server.asked[0].headers)
+    assert "max_tokens" in server.asked[0].body
+
+
+@both
+@pytest.mark.parametrize("status", [400, 401, 403, 500])
+def test_no_error_repeats_the_key(model, status, server):
+    server.respond = lambda asked: Fault(status, f"You sent {KEY}.")
+    with pytest.raises(ProviderError) as caught:
+        client_of(model, server).ask(CALL)
+    assert KEY not in str(caught.value) and caught.value.__cause__ is None
+
+
+@pytest.mark.parametrize("value", ["", " ", "sk-one\nsk-two", "sk-ключ"])
+def test_an_unusable_key_is_named_and_not_shown(value, server):
+    with pytest.raises(FatalError, match="GEMINI_API_KEY") as caught:
+        client_of(GEMINI, server, GEMINI_API_KEY=value)
+    assert "sk-" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("model", "described", "said"),
+    [
+        (CLAUDE, {}, "has no model 'claude-sonnet-5-6'"),
+        (GPT, {}, "has no model 'gpt-6.2-sol'"),
+        (CLAUDE, {CLAUDE.id: {"lifecycle": "retired"}}, "has been retired"),
+        (GPT, {GPT.id: {"shutdown_date": "2027-01-03"}}, "retired on 2027-01-03"),
+        (Model("openai", "gpt-5-2025-08-07"), None, "retired on 2026-12-11; use gpt-6.2-sol"),
+    ],
+)
+def test_a_retired_or_unknown_model_is_caught_for_nothing(model, described, said, server):
+    server.models = described
+    with pytest.raises(FatalError, match=said):
+        client_of(model, server).check(TODAY)
+    assert not server.asked
+
+
+@both
+@pytest.mark.parametrize("fault", [Fault(404, "Not found"), Fault(403), Fault(500), b"<html>"])
+def test_a_server_that_does_not_describe_its_models_is_still_called(model, fault, server):
+    route = server.route
+    server.route = lambda method, *rest: fault if method == "GET" else route(method, *rest)
+    client = client_of(model, server)
+    client.check(TODAY)
+    assert client.ask(CALL).text == "译文"
+
+
+@both
+@pytest.mark.parametrize("body", [b"<html>", {}, {"choices": [], "content": None}])
+def test_a_malformed_reply_is_an_error_and_is_not_paid_for_again(model, body, server):
+    seen = []
+    server.route = lambda *request: seen.append(request) or body
+    with pytest.raises(ProviderError, match="does not follow the protocol"):
+        client_of(model, server).ask(CALL)
+    assert len(seen) == 1

@@ -1,0 +1,68 @@
+import pytest
+
+from tests.rigs.model_server import Fault
+from tests.runs.harness import PLAIN_PROMPT, configure, spent, translate, write_prompt
+
+
+@pytest.mark.parametrize("model", ["claude", "openai"])
+def test_a_batch_is_sent_once_and_collected_by_a_later_run(model, benchmark, store, server):
+    words = f"model={model} prompt=action-new batch=true"
+    server.batches_ready = False
+    for again in (words, words, words.replace("true", "false")):
+        result = benchmark(again)
+        assert result.exit_code == 0 and "A batch is working on 11 calls" in result.output
+    held = spent(store)
+    server.batches_ready = True
+    assert "12 of 12" in benchmark(words).output
+    assert (len(server.billed), len(server.asked), server.cache_writes) == (12, 1, 1)
+    assert spent(store) == pytest.approx(sum(output.cost for output in store.outputs))
+    assert spent(store) < held and not store.batches.names()
+
+
+def test_a_batch_whose_worst_case_passes_the_cap_goes_in_waves(benchmark, store, server):
+    configure(store, "budget: {per_month: 0.05}")
+    for _ in range(4):
+        result = benchmark("model=openai batch=true")
+        assert result.exit_code == 0 and spent(store) <= 0.05
+    assert "12 of 12" in result.output
+    assert (len(server.batches), len(server.billed)) == (3, 12)
+
+
+def test_a_batch_is_kept_even_if_its_prompt_changes_meanwhile(benchmark, store, server):
+    write_prompt(store, "mine", PLAIN_PROMPT)
+    benchmark("model=claude prompt=mine batch=true")
+    write_prompt(store, "mine", "Briefly. " + PLAIN_PROMPT)
+    benchmark("model=claude prompt=mine n=1")
+    write_prompt(store, "mine", PLAIN_PROMPT)
+    assert "12 of 12" in benchmark("model=claude prompt=mine").output
+    assert len(server.billed) == 13
+
+
+def test_a_failed_call_is_reported_and_tried_again_only_when_asked(benchmark, server):
+    server.respond = lambda a: Fault(400, "Bad.") if a.text.endswith("\ntax") else translate(a)
+    benchmark("model=claude batch=true")
+    collected = benchmark("model=claude batch=true")
+    assert "(term-3). In the batch: Bad." in collected.output and len(server.batches) == 1
+    server.respond = translate
+    assert "12 of 12" in benchmark("model=claude").output
+
+
+def test_a_batch_that_this_key_cannot_see_is_not_sent_again(benchmark, server):
+    benchmark("model=claude batch=true")
+    server.batches.clear()
+    result = benchmark("model=claude batch=true")
+    assert result.exit_code == 2 and "delete results/batches/" in result.output
+    assert len(server.billed) == 12
+
+
+@pytest.mark.parametrize(("status", "counted"), [(400, False), (502, True)])
+def test_a_batch_that_may_exist_is_counted_and_not_resent(
+    status, counted, benchmark, store, server
+):
+    posts = []
+    route = server.route
+    server.route = lambda method, *rest: (
+        posts.append(rest) or Fault(status) if method == "POST" else route(method, *rest)
+    )
+    assert benchmark("model=claude batch=true").exit_code == 1
+    assert (len(posts), spent(store) > 0) == (1, counted)

@@ -1,0 +1,109 @@
+"""`/benchmark` on a pull request: old against new, on the same entries."""
+
+import json
+import random
+
+import pytest
+
+from tests.builders import NOW
+from tests.runs.harness import ENTRIES, PLAIN_PROMPT, TERMS, translate, write_prompt
+from transjury.analysis.corpus import Corpus
+from transjury.domain.glossary import Glossary, GlossaryTerm
+from transjury.domain.judgments import Pair
+from transjury.runs.benchmark import Job, run_benchmark
+from transjury.runs.budget import open_budget
+from transjury.runs.comparison import Regression, interval
+from transjury.runs.options import parse_benchmark
+from transjury.runs.outcome import MAX_REPORT_LENGTH, Outcome
+from transjury.runs.results import Table
+from transjury_providers import connect
+
+CHANGED = {"prompts/default.txt": "Be chatty. " + PLAIN_PROMPT}
+
+
+@pytest.fixture
+def trial(store, server):
+    def run(files, words=""):
+        with open_budget(store, "1", NOW) as budget:
+            job = Job("1", NOW, budget, lambda model: connect(model, server.environ), judge=None)
+            return run_benchmark(store, parse_benchmark(words, store, files), job)
+
+    server.respond = lambda asked: (
+        f"# @team\n\n{translate(asked)}\n\n[x](y)" if "chatty" in asked.system else translate(asked)
+    )
+    return run
+
+
+def test_the_report_shows_what_a_prompt_broke(trial):
+    outcome = trial(CHANGED)
+    intact, glossary, chrf, cost = outcome.tables[0].rows
+    assert (intact[1], intact[2], intact[-1]) == ("100.0%", "0.0%", "worse")
+    assert (glossary[-1], chrf[-1], cost[-1]) == ("too few entries", "worse", "cheaper")
+    assert len(outcome.regressions) == 5 and outcome.regressions[0].after.startswith("# @team")
+
+
+def test_nothing_in_a_report_comes_alive(said):
+    rows = [("@me|:x", "$0.10", "99.5%")]
+    outcome = Outcome(
+        "done",
+        ["11 of 12 answers are in. This command spent $0.14."],
+        problems=["HTTP 400: see https://example.com, @team <b>#1</b>"],
+        notes=["gpt-4o retires on 2027-01-14; use gpt-6.2-sol."],
+        tables=[
+            Table("Cost", ("System", "Each", "Intact"), rows, "Paired on 12 entries.", "a:*b*")
+        ],
+        regressions=[
+            Regression("a:*b*", "term-1", "now broken: page", "$x$", "甲", "# @team\n\n乙")
+        ],
+    )
+    said("report", outcome.markdown)
+
+
+def test_a_trial_competes_nowhere_and_is_free_once_merged(trial, benchmark, store, server):
+    trial(CHANGED)
+    assert not Corpus(store).systems and not Corpus(store).outputs
+    write_prompt(store, "default", CHANGED["prompts/default.txt"])
+    benchmark("model=claude")
+    assert len(server.billed) == 24 and len(Corpus(store).translations("term-0")) == 1
+
+
+def test_no_output_of_an_open_pair_is_shown(trial, store):
+    for each in ENTRIES[1:]:
+        fields = {"source": each.source, "a": "甲", "b": "乙", "created": NOW}
+        store.pairs.add(each.id, [Pair(id=each.id, entry=each.id, **fields)])
+    assert [each.entry for each in trial(CHANGED).regressions] == ["term-0"]
+
+
+def test_both_sides_are_held_to_the_proposed_glossary(trial, store, server):
+    terms = (GlossaryTerm(source="inflation", target="通胀"), *TERMS[1:])
+    server.respond = lambda a: (
+        translate(a).replace("通货膨胀", "通胀") if "→ 通胀" in a.text else translate(a)
+    )
+    files = {"data/glossary.json": Glossary(terms=terms).model_dump_json()}
+    glossary = trial(files, "prompt=action-matches").tables[0].rows[1]
+    assert glossary[:3] == ("Glossary", "70.0%", "100.0%")
+    assert len(server.billed) == 12 + 2 and store.glossary().terms == TERMS
+
+
+def test_a_pull_request_cannot_empty_the_glossary(trial, server):
+    with pytest.raises(Exception, match="glossary is empty"):
+        trial({"data/glossary.json": json.dumps({"terms": []})})
+    assert not server.asked
+
+
+def test_a_report_always_fits_a_comment():
+    long = Regression("s", "e", "why", *["\x01" * 600] * 3)
+    text = Outcome("done", ["Done."], regressions=[long] * 9).markdown
+    assert MAX_REPORT_LENGTH / 2 < len(text) <= MAX_REPORT_LENGTH
+
+
+def test_a_few_changed_entries_are_no_clear_change():
+    assert interval([-1.0] * 3 + [0.0] * 300)[1] == 0
+    assert interval([-1.0] * 8 + [0.0] * 300)[1] < 0
+    assert interval([1.0] * 5) is None
+
+
+def test_intervals_cover_the_true_change():
+    rng = random.Random(1)
+    samples = ([rng.choice((-1, 0, 0, 1, 1)) * 1.0 for _ in range(40)] for _ in range(60))
+    assert sum(low <= 0.2 <= high for low, high in map(interval, samples)) >= 54
