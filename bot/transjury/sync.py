@@ -10,6 +10,7 @@ from transjury.domain.memo import Memo
 from transjury.git import GitError
 from transjury.git.lease import Lease, LeaseLostError
 from transjury.handlers import (
+    alerts,
     board,
     commands,
     entries,
@@ -33,6 +34,7 @@ HANDLERS: dict[str, Callable[[Turn], None]] = {
     "Schedule": requests.accept_scheduled,
     "Work": requests.wake_work,
     "Status": requests.show_status,
+    "Alerts": alerts.keep_alerts,
     "Entries": entries.answer_forms,
     "Exercises": exercises.close_finished,
     "Pairs": pairs.keep_open,
