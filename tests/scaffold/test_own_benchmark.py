@@ -16,9 +16,8 @@ ROOT = Path(__file__).parents[2]
 
 
 def renderings():
-    config = scaffold.starting_config()
-    yield ROOT / "config.yaml", render("config.yaml", config=config)
-    for name, text in workflow_files(config, from_checkout=True).items():
+    yield ROOT / "config.yaml", render("config.yaml", config=scaffold.starting_config())
+    for name, text in workflow_files(Store(ROOT).config(), from_checkout=True).items():
         yield ROOT / name, text
     yield from wanted_forms(Store(ROOT)).items()
 

@@ -66,6 +66,8 @@ def entries(root: Path, file: Path, entry_type: EntryType | None, domain: str | 
 
 def _finish(store: Store, imported: Imported) -> None:
     _report(imported)
+    if imported.added["outputs"]:
+        click.echo("Scoring the new outputs…")
     refresh_scores(store)
 
 

@@ -48,9 +48,8 @@ def import_entries(
             raise UserError(f"the id {entry.id} is taken by another source")
         return entry if first is entry else None
 
-    table = Table(path, _columns(config), [["source"], ["reference"]])
-    if not domain:
-        table.require("domain", "add one, or pass --domain")
+    advised = {} if domain else {"domain": "add one, or pass --domain"}
+    table = Table(path, _columns(config), [["source"], ["reference"]], advised)
     rows = table.read(convert)
     store.add_seeded("imported", new := [complete(entry, corpus) for entry in rows if entry])
     notes = [f"Rows already present: {len(rows) - len(new):,}."] if new and None in rows else []

@@ -12,6 +12,7 @@ from transjury.domain.entries import Entry, duplicate_key
 from transjury.domain.errors import UserError
 from transjury.domain.outputs import Output, System
 from transjury.importers import Imported, ignored_columns, language_headings
+from transjury.importers.numbers import as_amount, as_count
 from transjury.importers.table import Row, Table
 from transjury.store import Store
 
@@ -135,26 +136,8 @@ def _output(row: Row, entry: Entry, system: System) -> Output:
         entry=entry.id,
         source_digest=entry.source_digest,
         text=row["translation"],
-        input_tokens=_count(row, "input_tokens"),
-        output_tokens=_count(row, "output_tokens"),
-        cost=_amount(row, "cost"),
-        latency_ms=_amount(row, "latency_ms"),
+        input_tokens=as_count(row, "input_tokens"),
+        output_tokens=as_count(row, "output_tokens"),
+        cost=as_amount(row, "cost"),
+        latency_ms=as_amount(row, "latency_ms"),
     )
-
-
-def _count(row: Row, name: str) -> int | None:
-    if not (typed := row[name]):
-        return None
-    if not (parts := re.fullmatch(r"(\d{1,3}(?:[,.'\s]\d{3}){1,3}|\d{1,12})(?:[.,]00?)?", typed)):
-        raise UserError(f"{name} is {typed[:40]!r}, not a whole number")
-    return int(re.sub(r"\D", "", parts[1]))
-
-
-def _amount(row: Row, name: str) -> float | None:
-    if not (typed := row[name].strip("$ \N{NO-BREAK SPACE}")):
-        return None
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", typed):
-        raise UserError(f"{name} is {typed!r}, and its comma is ambiguous; use a point or nothing")
-    if not re.fullmatch(r"(\d{1,12}([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?", typed):
-        raise UserError(f"{name} is {typed[:40]!r}, not a number such as 1234.5")
-    return float(typed.replace(",", "."))

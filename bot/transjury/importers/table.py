@@ -26,21 +26,22 @@ _FORMULA_ERROR = re.compile(r"#(N/A|NAME\?|REF!|VALUE!|DIV/0!|NUM!|NULL!|ERROR!|
 class Table:
     """`columns` gives each field the headings it may have; `needs` lists groups of fields, and a
     header holds one of each. A heading that several fields accept goes to the first still free.
+    `advised` are further columns that a sheet needs, each with what to do about its absence.
     """
 
     def __init__(
-        self, path: Path, columns: Mapping[str, Iterable[str]], needs: Sequence[Sequence[str]]
+        self,
+        path: Path,
+        columns: Mapping[str, Iterable[str]],
+        needs: Sequence[Sequence[str]],
+        advised: Mapping[str, str] | None = None,
     ) -> None:
         self.path = path
         self.ignored: dict[str, None] = {}
         self._columns = {name: list(map(_spelling, heads)) for name, heads in columns.items()}
         self._needs = needs
         self._fields_of = lru_cache(self._assign)
-        self._advice: dict[str, str] = {}
-
-    def require(self, name: str, advice: str) -> None:
-        """Refuse a sheet without this column once, not row by row."""
-        self._advice[name] = advice
+        self._advised = advised or {}
 
     def read(self, convert: Callable[[Row, int], T]) -> list[T]:
         """`convert` takes a row and its line. Every bad row is reported, or none."""
@@ -80,8 +81,8 @@ class Table:
 
     def _cells(self, text: str) -> Iterator[tuple[int, Row | UserError]]:
         separator, first, header = self._header(text)
-        for name in self._advice.keys() - self._fields_of(header):
-            raise UserError(f"{self.path}:{first}: no '{name}' column; {self._advice[name]}")
+        for name in self._advised.keys() - self._fields_of(header):
+            raise UserError(f"{self.path}:{first}: no '{name}' column; {self._advised[name]}")
         lines = islice(io.StringIO(text), first, None)
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
         while True:

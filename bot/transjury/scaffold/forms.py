@@ -60,7 +60,9 @@ def _attributes(path: Path, text: str, label: str) -> yaml.Node | None:
         raise UserError(f"{path}:{line}: {error.problem}") from None
     for element in body.value if isinstance(body, yaml.SequenceNode) else ():
         attributes = _value(element, "attributes")
-        if (found := _value(attributes, "label")) and found.value == label:
+        if (found := _value(attributes, "label")) and str(
+            found.value
+        ).casefold() == label.casefold():
             return attributes
     return None
 

@@ -32,9 +32,13 @@ def installed(stamp: Path) -> Origin:
     direct = json.loads(distribution("transjury").read_text("direct_url.json") or "{}")
     if direct.get("vcs_info", {}).get("vcs") == "git":
         return Origin(public_url(direct["url"]), direct["vcs_info"]["commit_id"])
-    if stamp.exists():
-        return Origin(**json.loads(stamp.read_text(encoding="utf-8")))
-    return of_checkout(stamp.parent)
+    if not stamp.exists():
+        return of_checkout(stamp.parent)
+    origin = Origin(**json.loads(stamp.read_text(encoding="utf-8")))
+    if origin.commit and not origin.url and "dir_info" in direct:
+        # A build never holds a path of its machine, but the installer noted the folder.
+        return origin._replace(url=public_url(direct["url"]))
+    return origin
 
 
 def of_checkout(folder: Path) -> Origin:

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from transjury.domain.base import Person, digest
@@ -34,6 +35,9 @@ class Checkout:
 
     def __init__(self, path: Path, now: datetime) -> None:
         self.path = path
+        self._outputs = formats.log(path, "model-outputs", formats.Output)
+        self._judgments = formats.log(path, "judgments", formats.Judgment)
+        self._attempts = formats.log(path, "translations", formats.Attempt)
         self._now = now
         files = Store(path)  # config.yaml and prompts/ are where we keep ours
         self.config: Config = files.config()
@@ -48,26 +52,25 @@ class Checkout:
         self.explanations: list[Explanation] = []
         self._seen: Counter[str] = Counter()
         problems: list[str] = []
-        for read, *arguments in self._steps():
+        for read in self._steps():
             try:
-                read(*arguments)
+                read()
             except UserError as error:
                 problems += error.problems
         if problems:
             raise UserError(*problems)
 
-    def _steps(self) -> Iterator[tuple]:  # type: ignore[type-arg]
+    def _steps(self) -> Iterator[Callable[[], None]]:
         for entry_type in ENTRY_TYPES:
             for path in sorted((self.path / "data" / f"{entry_type}s").glob("*.json")):
-                yield self._read_entries, path, entry_type
+                yield partial(self._read_entries, path, entry_type)
         # In qebench a later run replaces an earlier one, so the latest is what voters see.
-        runs = formats.log(self.path, "model-outputs", formats.Output).files()
-        for path in sorted(runs, key=self._started, reverse=True):
-            yield self._read_outputs, path
-        for path in formats.log(self.path, "judgments", formats.Judgment).files():
-            yield self._read_judgments, path
-        for path in formats.log(self.path, "translations", formats.Attempt).files():
-            yield self._read_translations, path
+        for path in sorted(self._outputs.files(), key=self._started, reverse=True):
+            yield partial(self._read_outputs, path)
+        for path in self._judgments.files():
+            yield partial(self._read_judgments, path)
+        for path in self._attempts.files():
+            yield partial(self._read_translations, path)
 
     def _read_entries(self, path: Path, entry_type: EntryType) -> None:
         # `qebench add` names the file after the contributor.
@@ -95,7 +98,7 @@ class Checkout:
     def _read_outputs(self, path: Path) -> None:
         run, started = f"qebench-{digest(path.name)}", self._started(path)
         systems: dict[tuple[str, str], System] = {}
-        for row in formats.log(self.path, "model-outputs", formats.Output).read_file(path):
+        for row in self._outputs.read_file(path):
             key = (row.model, row.prompt_template)
             if key not in systems:
                 systems[key] = self._system(*key, started, row.provider)
@@ -121,7 +124,7 @@ class Checkout:
             )
 
     def _read_judgments(self, path: Path) -> None:
-        for row in formats.log(self.path, "judgments", formats.Judgment).read_file(path):
+        for row in self._judgments.read_file(path):
             shared = isinstance(row, formats.Consensus)
             names = (row.models[0], row.models[-1]) if shared else (row.model_a, row.model_b)
             scores = (row, row) if shared else (row.score_a, row.score_b)
@@ -144,7 +147,7 @@ class Checkout:
             )
 
     def _read_translations(self, path: Path) -> None:
-        for row in formats.log(self.path, "translations", formats.Attempt).read_file(path):
+        for row in self._attempts.read_file(path):
             translation = Translation(
                 id=self._id("translation", path.stem, row.entry_id, row.timestamp),
                 entry=row.entry_id,
@@ -208,7 +211,7 @@ class Checkout:
 
 def _out_of_five(sides: tuple[formats.Scores | None, ...]) -> list[list[float | None]]:
     """Early judgments are scored 1-10, and only a score above 5 gives that away."""
-    marks = [[side and side.accuracy, side and side.fluency] for side in sides]
+    marks = [[side.accuracy, side.fluency] for side in (each or formats.Scores() for each in sides)]
     if all(mark is None or mark <= 5 for side in marks for mark in side):
         return marks
     return [[mark and round((max(mark, 1) - 1) * 5 / 9, 2) for mark in side] for side in marks]

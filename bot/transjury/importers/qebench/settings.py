@@ -95,7 +95,7 @@ def _fall_back(store: Store, checkout: Checkout, origin: str, error: UserError) 
         else:
             return f"{error.problems[0]}. Took qebench's cached copy of the glossary instead."
     reasons = "; ".join(error.problems[:3])
-    return f"The glossary was not imported: {reasons}. Retry with 'transjury glossary refresh'."
+    return f"The glossary was not imported: {reasons}. Import again once that is put right."
 
 
 def _pair(config: Config) -> str:

@@ -1,0 +1,121 @@
+import pytest
+
+from tests.builders import entry
+from tests.files import contents
+from transjury.analysis.corpus import Corpus
+
+
+@pytest.fixture
+def bring(cli, store, tmp_path):
+    def run(kind, text, *options):
+        (tmp_path / "sheet.csv").write_text(text, encoding="utf-8")
+        return cli("--root", store.root, "import", kind, tmp_path / "sheet.csv", *options)
+
+    return run
+
+
+@pytest.fixture
+def two_terms(store):
+    store.add_seeded("test", [entry(), entry("term-2", "bond", "债券")])
+
+
+def test_entries_are_added_once_with_every_column(bring, store):
+    sheet = (
+        "Source,Reference,Domain,Type,Difficulty,Alternatives,Context,Origin,ID,Checked by\n"
+        "inflation,通货膨胀,Economics,Terms,Advanced,通胀 | 物价上涨,Inflation rose.,Intro,t-1,me\n"
+    )
+    assert "Columns not imported: Checked by." in bring("entries", sheet).output
+    added = store.entries()["t-1"]
+    assert (added.type, added.domain, added.difficulty) == ("term", "economics", "advanced")
+    assert (added.alternatives, added.origin) == (("通胀", "物价上涨"), "Intro")
+    assert added.contexts[0].text == "Inflation rose."
+    before = contents(store.root)
+    assert "Nothing new" in bring("entries", sheet).output
+    assert contents(store.root) == before
+
+
+def test_a_sheet_headed_by_languages_gets_types_and_features(bring, store):
+    sheet = (
+        'English,zh,source\ni.i.d.,独立同分布,Book\nLet $x$ rise.,设 $x$ 上升。,\n"A.\n\nB.",甲,\n'
+    )
+    assert "pass --domain" in bring("entries", sheet).output
+    assert bring("entries", sheet, "--domain", "mathematics").exit_code == 0
+    assert [(e.type, e.features, e.origin) for e in store.entries().values()] == [
+        ("term", (), "Book"),
+        ("sentence", ("math",), ""),
+        ("paragraph", (), ""),
+    ]
+
+
+@pytest.mark.usefixtures("two_terms")
+def test_every_bad_entry_row_is_named_and_none_is_added(bring, store):
+    before = contents(store.root)
+    result = bring(
+        "entries",
+        "source,reference,domain,id,type\n"
+        "good,好,economics\n"
+        "tax,,economcs\n"
+        "Inflation,通胀,economics\n"
+        "good,坏,economics\n"
+        "wage,工资,economics,term-1\n"
+        "rent,租金,economics,../x,word\n",
+    )
+    assert result.exit_code == 2
+    for problem in (
+        ":3: 'Reference translation' is empty",
+        ":3: Unknown domain 'economcs'. Did you mean 'economics'?",
+        ":4: entry term-1 has the same source",
+        ":5: line 2 has the same source",
+        ":6: the id term-1 is taken",
+        ":7: An id is",
+        ":7: Unknown type 'word'",
+    ):
+        assert problem in result.output
+    assert contents(store.root) == before
+
+
+@pytest.mark.usefixtures("two_terms")
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"id": "term-1", "translation": "通胀", "cost": 0.002}\n{"id": "term-2", "text": "债"}',
+        "entry_id;output;cost_usd\nterm-1;通胀;0,002\nterm-2;债;",
+        "id,text,zh,translation,cost\n1,Inflation,通货膨胀,通胀,$0.002\n2,bond,债券,债,",
+    ],
+)
+def test_outputs_become_a_scored_system(bring, store, text):
+    assert bring("outputs", text, "--system", "qwen:7b:terse").exit_code == 0
+    (system,) = store.systems
+    assert (system.model, system.prompt, system.kind) == ("qwen:7b", "terse", "imported")
+    assert Corpus(store).translations("term-1") == {system.id: "通胀"}
+    assert [output.cost for output in store.outputs] == [0.002, None]
+    assert store.scores.files()
+    before = contents(store.root)
+    assert "Nothing new" in bring("outputs", text, "--system", "qwen:7b:terse").output
+    assert contents(store.root) == before
+
+
+@pytest.mark.usefixtures("two_terms")
+def test_a_system_can_be_completed_but_not_rewritten(bring, store):
+    first = bring("outputs", "id,translation\nterm-1,通胀", "--system", "deepl")
+    assert "deepl has not translated: 1" in first.output
+    changed = bring("outputs", "id,translation\nterm-1,膨胀\nterm-2,债", "--system", "deepl")
+    assert ":2: an earlier import has another translation" in changed.output
+    bring("outputs", "id,translation\nterm-1,通胀\nterm-2,债", "--system", "deepl")
+    assert sorted(output.text for output in store.outputs) == ["债", "通胀"]
+
+
+@pytest.mark.usefixtures("two_terms")
+def test_every_bad_output_row_is_named_and_none_is_added(bring, store):
+    before = contents(store.root)
+    text = "id,source,translation\nterm-1,,通胀\nterm-9,,甲\nterm-2,inflation,乙\nterm-2,,\n"
+    output = bring("outputs", text, "--system", "deepl").output
+    assert ":3: no entry has the id 'term-9'" in output
+    assert ":4: its source is not the present text of term-2" in output
+    assert ":5: the translation is empty" in output
+    assert contents(store.root) == before
+
+
+@pytest.mark.parametrize("name", ["", "Reference", "<b>", "x@1"])
+def test_a_system_needs_a_plain_name(bring, name):
+    assert "--system" in bring("outputs", "id,translation\nterm-1,甲", "--system", name).output

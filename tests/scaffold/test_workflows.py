@@ -1,0 +1,41 @@
+"""What the workflows promise. tests/platform lints and runs them."""
+
+import re
+
+import pytest
+import yaml
+
+from transjury import scaffold
+from transjury.scaffold.workflows import workflow_files
+
+TEXTS = {
+    path.rpartition("/")[2]: text
+    for path, text in workflow_files(scaffold.starting_config()).items()
+    if path.endswith(".yml")
+}
+
+
+@pytest.mark.parametrize("name", TEXTS)
+def test_jobs_are_bounded_pinned_and_paste_nothing_into_a_shell(name):
+    workflow = yaml.safe_load(TEXTS[name])
+    assert workflow["permissions"] == {}
+    for job in workflow["jobs"].values():
+        assert job["timeout-minutes"] < 360
+        assert job["permissions"]
+        for step in job["steps"]:
+            assert "${{" not in step.get("run", "")
+            assert "uses" not in step or re.search(r"@[0-9a-f]{40}$", step["uses"])
+
+
+def test_only_work_has_keys_and_only_validate_runs_a_pull_request():
+    secrets = {name: set(re.findall(r"secrets\.(\w+)", text)) for name, text in TEXTS.items()}
+    assert secrets["sync.yml"] == {"TRANSJURY_TOKEN"}
+    assert secrets["validate.yml"] == set()
+    assert {"ANTHROPIC_API_KEY", "OPENAI_API_KEY"} < secrets["work.yml"]
+    # YAML reads the key `on` as True.
+    triggers = {name: set(yaml.safe_load(text)[True]) for name, text in TEXTS.items()}
+    assert triggers == {
+        "sync.yml": {"issues", "issue_comment", "push", "schedule", "workflow_dispatch"},
+        "work.yml": {"workflow_dispatch"},
+        "validate.yml": {"pull_request", "push"},
+    }
