@@ -63,7 +63,6 @@ def history(world: World, rng: np.random.Generator) -> Iterator[tuple[int, Ratin
     """The ratings after each batch."""
     votes = nothing = Votes.of([])
     ratings, usable = rate(world.pool, votes), world.pool.texts >= 0
-    usable[0] = False
     for cast in range(BATCH, CHECKED_AT[-1] + 1, BATCH):
         pairs = choose(ratings, votes, nothing, usable, round(BATCH / 1.2), rng)
         new = vote(world, *np.resize(pairs, (BATCH, 3)).T, rng)

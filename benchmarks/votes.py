@@ -93,7 +93,6 @@ def transjury(field: Field, rng: np.random.Generator) -> Iterator[Floats]:
     pool, results = field.pool, _one_rater(field, rng)
     votes = nothing = Votes.of([])
     ratings, usable = rate(pool, votes), pool.texts >= 0
-    usable[0] = False
     while True:
         row, a, b = (
             np.array(choose(ratings, votes, nothing, usable, BATCH, rng), int).reshape(-1, 3).T

@@ -3,6 +3,7 @@
 from tests.builders import entry, judgment
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.standings import standings
+from transjury.domain.base import digest
 from transjury.domain.judgments import Side
 
 
@@ -23,7 +24,9 @@ def named(a, b, winners):
     """Imported votes, each on its own entry."""
     sides = {"a": Side(system=a), "b": Side(system=b), "source_digest": None}
     return [
-        judgment(entry(f"term-{a}-{b}-{n}"), a, b, winner, via="import").model_copy(update=sides)
+        judgment(entry(f"term-{digest(a, b)}-{n}"), a, b, winner, via="import").model_copy(
+            update=sides
+        )
         for n, winner in enumerate(winners)
     ]
 

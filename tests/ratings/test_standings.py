@@ -28,7 +28,7 @@ def test_ties_alone_give_equal_ratings_and_wide_intervals(store):
     add_votes(store, named("A", "B", ["tie"]) + named("B", "C", ["tie"]))
     for row in rated(store).values():
         assert (row.rating, row.rank) == (pytest.approx(1500), 1)
-        assert width(row) > 400
+        assert width(row) > 300
 
 
 def test_only_the_newcomers_interval_is_wide(store):
@@ -88,6 +88,16 @@ def test_identical_outputs_are_ties_that_nobody_was_asked_about(store):
     rows = rated(store)
     # A takes three quarters of one half and half of the other: 5 games to 3.
     assert rows["A"].rating - rows["B"].rating == pytest.approx(400 * np.log10(5 / 3), abs=4)
+
+
+def test_imported_votes_say_as_much_as_the_same_votes_on_texts(store):
+    entries = sentences(store, 300)
+    a, _, b = (add_system(store, n, written(n[0], entries)) for n in ("A", "A-twin", "B"))
+    add_votes(store, named(a.id, b.id, "aaab" * 75) + named(a.id, "bare", "ab" * 150))
+    rows = rated(store)
+    assert rows["A"].rating - rows["B"].rating == pytest.approx(400 * np.log10(3), abs=8)
+    assert rows["A"].rating == pytest.approx(rows["bare"].rating, abs=8)
+    assert "A-twin" not in rows
 
 
 def test_refusing_entries_is_no_way_to_win(store):

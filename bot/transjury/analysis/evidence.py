@@ -35,6 +35,7 @@ class Evidence:
     def __init__(self, corpus: Corpus, cards: Scorecards | None = None) -> None:
         self.corpus = corpus
         self._cards = cards
+        self._known_authors: dict[Version, dict[str | None, list[int]]] = {}
         named = {side.system for vote in corpus.judgments for side in (vote.a, vote.b)}
         self.names = {system: system for system in named if system} | corpus.names
         self.systems = sorted(self.names, key=lambda system: (self.names[system], system))
@@ -89,8 +90,7 @@ class Evidence:
         """The columns of every system that one side of a vote speaks for."""
         if side.system:
             return [self.column[side.system]]
-        written = self._written(version_of(vote))
-        return [self.column[system] for system, text in written.items() if text == side.text]
+        return self._authors(version_of(vote)).get(side.text, [])
 
     def signals(self, entries: Iterable[Entry]) -> Floats:
         """[entry, system, signal], as measured."""
@@ -149,14 +149,24 @@ class Evidence:
 
     def _find(self, version: Version, a: str | None, b: str | None) -> tuple[int, int, int] | None:
         """The row and columns of two different texts, if systems wrote both."""
-        first = self._first_authors(self._written(version))
-        if a in first and b in first and a != b:
-            return self._rows[version], first[a], first[b]
+        authors = self._authors(version)
+        if a in authors and b in authors and a != b:
+            return self._rows[version], authors[a][0], authors[b][0]
         return None
 
-    def _first_authors(self, written: dict[str, str]) -> dict[str, int]:
-        last_first = sorted(written, key=self.column.__getitem__, reverse=True)
-        return {written[system]: self.column[system] for system in last_first}
+    def _authors(self, version: Version) -> dict[str | None, list[int]]:
+        if version not in self._known_authors:
+            self._known_authors[version] = self._by_text(version)
+        return self._known_authors[version]
+
+    def _by_text(self, version: Version) -> dict[str | None, list[int]]:
+        written = self._past.get(version)
+        if written is None:
+            written = self.corpus.translations(version[0]) if version in self._rows else {}
+        authors: dict[str | None, list[int]] = {}
+        for system in sorted(written, key=self.column.__getitem__):
+            authors.setdefault(written[system], []).append(self.column[system])
+        return authors
 
     @cached_property
     def texts(self) -> Ints:
@@ -167,20 +177,15 @@ class Evidence:
                 for output in self.corpus.outputs[version[0]]:
                     if output.status != "ok" and output.repeat == 0:
                         row[self.column[output.system]] = FAILED
-            first = self._first_authors(written := self._written(version))
-            for system, text in written.items():
-                row[self.column[system]] = first[text]
+            for authors in self._by_text(version).values():
+                for column in authors:
+                    row[column] = authors[0]
         return texts
 
     @cached_property
     def _rows(self) -> dict[Version, int]:
         current = [(entry.id, entry.source_digest) for entry in self.entries]
         return {version: row for row, version in enumerate([*current, *sorted(self._past)], 1)}
-
-    def _written(self, version: Version) -> dict[str, str]:
-        if version in self._past:
-            return self._past[version]
-        return self.corpus.translations(version[0]) if version in self._rows else {}
 
     @cached_property
     def _past(self) -> dict[Version, dict[str, str]]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from transjury_scoring.ratings.pool import Ints, Mask, Votes
+from transjury_scoring.ratings.pool import RETIRED, Ints, Mask, Votes
 from transjury_scoring.ratings.rating import Ratings, gap_variances
 
 # Neighbouring entries come from one lecture and share its difficulties, so a vote crowds them too.
@@ -93,7 +93,7 @@ class _Entries:
     def __init__(self, ratings: Ratings, asked: Votes, usable: Mask, rng: np.random.Generator):
         pool = ratings.pool
         self.rng, self.asked, self.texts = rng, asked, pool.texts
-        self.usable = usable & (pool.texts >= 0)
+        self.usable = usable & (pool.texts >= 0) & (pool.stratum != RETIRED)[:, None]
         self.stratum = pool.stratum
         rows = np.tile(asked.row, 2)
         self.voted = np.zeros(pool.texts.shape)

@@ -12,7 +12,8 @@ from transjury_scoring.ratings.rating import ELO, Ratings
 # By Ville's inequality, the odds for a false claim ever reach 20 in at most one history in 20.
 ODDS = 20.0
 MARGIN = 20 / ELO  # a rival preferred 53 times in 100 is no reason to wait
-TYPICAL_GAP = 0.5  # the rule is valid for any value, and quickest for gaps near this one
+# Valid for any values; quickest for gaps near these, a close race and a rout.
+TYPICAL_GAPS = np.array([0.35, 2.5])
 _DRAWS = 2_000
 _FORECASTS = 200
 _MORE_VOTES = [round(n * 10**power) for power in range(1, 5) for n in (1, 1.5, 2, 3, 4, 5, 7)]
@@ -80,7 +81,8 @@ class Decision:
 
 def _log_odds(gap: Floats, variance: Floats) -> Floats:
     """The log Bayes factor for a positive, half-normal gap against a gap of zero."""
-    kept = TYPICAL_GAP**2 / (TYPICAL_GAP**2 + variance)
+    gap, variance = np.maximum(gap, 0)[..., None], variance[..., None]
+    kept = TYPICAL_GAPS**2 / (TYPICAL_GAPS**2 + variance)
     z = gap * np.sqrt(kept / variance)
-    positive = np.log(_erfc(-np.maximum(z, 0) / math.sqrt(2)))
-    return np.asarray((np.maximum(z, 0) ** 2 + np.log1p(-kept)) / 2 + positive)
+    odds = (z**2 + np.log1p(-kept)) / 2 + np.log(_erfc(-z / math.sqrt(2)))
+    return np.asarray(np.logaddexp.reduce(odds, -1) - math.log(len(TYPICAL_GAPS)))

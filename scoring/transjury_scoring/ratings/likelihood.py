@@ -4,24 +4,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from transjury_scoring.ratings.pool import RETIRED, Floats, Ints, Mask, Pool, Votes
+from transjury_scoring.ratings.pool import NAMED, RETIRED, Floats, Ints, Mask, Pool, Votes
 from transjury_scoring.ratings.signals import SIGNAL_SD
 
 # Between two votes on one pair; it makes three such votes worth two on separate entries.
 CORRELATION = 0.25
 # A prior just strong enough to keep an unbeaten system's rating finite.
 STRENGTH_SD = 2.0
+WIDE_SPREAD = 1.15  # 200 Elo points
 # How many votes it takes to move a quantity that is learnt from them halfway from its default.
 INERTIA = 10.0
 
 
 class Likelihood(NamedTuple):
-    """Over each competitor's strength and then each signal's weight, as a Gaussian."""
+    """Over each competitor's strength and then each signal's weight.
 
-    precision: Floats
-    moment: Floats
+    `precision` and `moment` sum up the votes alone, for use with another prior.
+    """
+
     estimate: Floats
     covariance: Floats
+    precision: Floats
+    moment: Floats
     dispersion: float
     met: Mask  # [competitor, competitor]: on either side of one vote
     votes: Ints
@@ -37,40 +41,55 @@ class _Pairs(NamedTuple):
 def fit(pool: Pool, votes: Votes, teams: Floats) -> Likelihood:
     """`teams[system, competitor]` is 1 where a system plays for a competitor."""
     pairs = _gather(votes, pool.systems)
-    _, row, a, b, score = pairs.votes
-    competitors = teams.shape[1]
-    left, right = (pool.authors(row, text).astype(np.float32) @ teams for text in (a, b))
-    design = np.empty((len(row), competitors + pool.signals.shape[2]), np.float32)
-    design[:, :competitors] = left / left.sum(1)[:, None] - right / right.sum(1)[:, None]
-    design[:, competitors:] = pool.signals[row, a] - pool.signals[row, b]
+    design, involved = _design(pool, pairs.votes, teams)
     weight = _independent_votes(pairs, pool.systems)
-    weight *= _balance(pool, row, weight)
-
+    weight *= _balance(pool, pairs.votes.row, weight)
+    competitors = teams.shape[1]
     prior = np.diag(np.r_[np.full(competitors, STRENGTH_SD), SIGNAL_SD] ** -2)
+
     estimate = np.zeros(len(prior))
     for _ in range(50):
-        chance = logistic(design @ estimate.astype(np.float32))
+        gap = design @ estimate.astype(np.float32)
+        chance = logistic(gap)
         scaled = design * np.sqrt(weight * chance * (1 - chance), dtype=np.float32)[:, None]
-        precision = (scaled.T @ scaled).astype(float)
-        residual = (weight * (score - chance)).astype(np.float32)
-        moment = residual @ design + precision @ estimate
-        estimate, last = np.linalg.solve(precision + prior, moment), estimate
-        if np.abs(estimate - last).max() < 1e-2:  # Newton's error is the square of its last step
+        curvature: Floats = (scaled.T @ scaled).astype(float)
+        residual = (weight * (pairs.votes.score - chance)).astype(np.float32)
+        step = np.linalg.solve(curvature + prior, residual @ design - prior @ estimate)
+        estimate += step
+        if np.abs(step).max() < 1e-2:  # Newton's error is the square of its last step
             break
 
-    inverse = np.linalg.inv(precision + prior).astype(np.float32)
-    dispersion = _dispersion(pairs.votes.entry, design * residual[:, None], scaled, inverse)
-    involved = np.minimum(left + right, 1)
-    involved[~design[:, :competitors].any(1)] = 0  # a model's prompts against each other
+    inverse = np.linalg.inv(curvature + prior).astype(np.float32)
+    observed, expected = _scatter(pairs.votes.entry, design * residual[:, None], scaled, inverse)
+    untied = 1 - (votes.score == 0.5).sum() / (len(votes.score) + INERTIA)
+    # However tidy the votes look, they are worth no more than independent ones.
+    least = untied * (weight.sum() + 1) / (len(votes.score) + 1)
+    dispersion = float(max((INERTIA * untied + observed) / (INERTIA + expected), least))
+
+    # The error is the votes' noise, and the prior's pull on systems a realistic way apart.
+    spread = np.diag(np.r_[np.full(competitors, WIDE_SPREAD), SIGNAL_SD] ** 2)
+    damping = np.linalg.inv(curvature / dispersion + prior)
+    covariance = damping @ (curvature / dispersion + prior @ spread @ prior) @ damping
+
+    # The likelihood is flat near a rout, so a summary that holds back to zero takes the secant.
+    size = np.maximum(np.abs(gap), 1e-2)
+    secant = weight * (logistic(size) - 0.5) / size / dispersion
+    scaled = design * np.sqrt(secant, dtype=np.float32)[:, None]
+    precision = (scaled.T @ scaled).astype(float)
     return Likelihood(
-        precision / dispersion,
-        moment / dispersion,
         estimate,
-        np.linalg.inv(precision / dispersion + prior),
+        covariance,
+        precision,
+        (precision + prior / dispersion) @ estimate,
         dispersion,
         involved.T @ involved > 0,
         (pairs.size.astype(np.float32) @ involved).round().astype(int),
     )
+
+
+def by_competitor(features: Floats, teams: Floats) -> Floats:
+    """Merge the last axis's systems into competitors, keeping the signals after them."""
+    return np.concatenate([features[..., : len(teams)] @ teams, features[..., len(teams) :]], -1)
 
 
 def logistic(gap: Floats) -> Floats:
@@ -84,6 +103,20 @@ def _gather(votes: Votes, systems: int) -> _Pairs:
     _, first, pair, size = np.unique(key, True, True, True)
     score = np.bincount(pair, np.where(a == votes.a, votes.score, 1 - votes.score)) / size
     return _Pairs(Votes(votes.entry[first], votes.row[first], a[first], b[first], score), size)
+
+
+def _design(pool: Pool, votes: Votes, teams: Floats) -> tuple[Floats, Floats]:
+    """How each pair's texts differ in authors and signals, and which competitors it counts for."""
+    _, row, a, b, _ = votes
+    left, right = (pool.authors(row, text).astype(np.float32) @ teams for text in (a, b))
+    credit = left / left.sum(1)[:, None] - right / right.sum(1)[:, None]
+    involved = np.minimum(left + right, 1)
+    involved[~credit.any(1)] = 0  # a model's prompts against each other
+    design = np.hstack([credit, pool.signals[row, a] - pool.signals[row, b]])
+    # A vote that kept no texts was on some two that differed, so it stands for the average two.
+    named = row == NAMED
+    design[named] = by_competitor(pool.sample.contrast, teams)[a[named], b[named]]
+    return design, involved
 
 
 def _independent_votes(pairs: _Pairs, systems: int) -> Floats:
@@ -110,21 +143,21 @@ def _balance(pool: Pool, row: Ints, weight: Floats) -> Floats:
     return factor
 
 
-def _dispersion(entry: Ints, pull: Floats, scaled: Floats, inverse: Floats) -> float:
-    """How much whole entries scatter around the fit, against what the model expects.
+def _scatter(entry: Ints, pull: Floats, scaled: Floats, inverse: Floats) -> tuple[float, float]:
+    """How much whole entries scatter around the fit, and how much the model expects, in votes.
 
-    Ties bring it below 1, and votes that echo each other above. `entry` is sorted.
+    Ties scatter less, and votes that echo each other more. `entry` is sorted.
     """
     if not len(entry):
-        return 1.0
+        return 0.0, 0.0
     _, starts, pairs = np.unique(entry, return_index=True, return_counts=True)
     pull = np.add.reduceat(pull, starts)
     leverage = np.add.reduceat(np.einsum("ij,ij->i", scaled @ inverse, scaled), starts)
     if not (fitted := leverage.sum()):
-        return 1.0
+        return 0.0, 0.0
     directions = np.minimum(pairs, np.maximum(fitted, 1))
     # The fit absorbs part of each entry's scatter: all of it, when there is one entry.
     expected = max(float(leverage @ (1 - leverage / directions)), 0.0)
     observed = float(np.vdot(pull @ inverse, pull))
     worth = directions.sum() / fitted
-    return float((INERTIA + worth * observed) / (INERTIA + worth * expected))
+    return float(worth * observed), float(worth * expected)

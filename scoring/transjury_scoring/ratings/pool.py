@@ -75,14 +75,20 @@ class Sample:
         self.meetings = share * (run[:, None] & run)
         # [system, system]: the share of entries on which their texts differ
         self.differing = differing.sum(2)
+        # [system]: the features of its average text, or only its name if it has none
+        covered = counted.sum(1)[:, None]
+        totals = (counted[:, None] @ self.features)[:, 0]
+        names = np.eye(*totals.shape, dtype=np.float32)
+        self.average = np.divide(totals, covered, out=names, where=covered > 0)
+        # [system, system]: how their texts' features differ on average, when the texts do
+        apart, often = differing @ self.features, self.differing[..., None]
+        self.contrast = self.average[:, None] - self.average
+        np.divide(apart - apart.swapaxes(0, 1), often, out=self.contrast, where=often > 0)
         # [stratum]: in proportion to the pairs of different texts it holds
         self.contested = np.bincount(stratum, differing.sum((0, 1))).astype(float)
         # [system, signal]: the count, sum and sum of squares over its texts
-        self.moments = (
-            counted.sum(1)[:, None],
-            np.einsum("sr,srk->sk", counted, signals),
-            np.einsum("sr,srk->sk", counted, signals**2),
-        )
+        squares = np.einsum("sr,srk->sk", counted, signals**2)
+        self.moments = covered, totals[:, len(texts) :], squares
 
 
 class Votes(NamedTuple):

@@ -13,8 +13,9 @@ from transjury_scoring.ratings.likelihood import Likelihood
 from transjury_scoring.ratings.pool import Floats, Sample
 from transjury_scoring.ratings.signals import JUDGE, SIGNAL_SD
 
-# The standard deviation of strengths: from 17 to 556 Elo points.
+# The standard deviation of strengths: from 17 to 556 Elo points, the last two only with a dud.
 SPREADS = (0.1, 0.2, 0.4, 0.8, 1.6, 3.2)
+PLAUSIBLE = (1, 1, 1, 1, 0.3, 0.1)
 # The share of their variance that lies along the systems' average signals.
 EXPLAINED = (0.0, 0.6, 0.9)
 # A judge's noise averages out over entries, so a system's mean score may say this much more
@@ -29,7 +30,7 @@ def shrink(votes: Likelihood, sample: Sample, teams: Floats) -> tuple[Floats, Fl
     covariances = np.linalg.solve(widened, priors)
     means = covariances @ votes.moment
     evidence = (means @ votes.moment - np.linalg.slogdet(widened).logabsdet) / 2
-    belief = np.exp(evidence - evidence.max())
+    belief = np.exp(evidence - evidence.max()) * np.repeat(PLAUSIBLE, len(priors) // len(SPREADS))
     belief /= belief.sum()
     mean = belief @ means
     apart = means - mean

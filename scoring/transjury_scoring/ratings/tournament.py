@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from transjury_scoring.ratings.likelihood import logistic
+from transjury_scoring.ratings.likelihood import by_competitor, logistic
 from transjury_scoring.ratings.pool import Floats, Mask, Sample
 
 FAILURE = -20.0  # the strength of a refusal: it loses to any text
-# Competitors with no entry in common play once on strength alone, with this share of the entries.
+# Competitors with no entry in common play their average texts, with this share of the entries.
 TOKEN_GAME = 1e-7
 
 
@@ -23,8 +23,8 @@ class Outcome(NamedTuple):
 def play(sample: Sample, teams: Floats, together: Mask, parameters: Floats) -> Outcome:
     """Bradley-Terry strengths, with mean 0. Only competitors that are `together` play."""
     systems, competitors = teams.shape
-    own, signals = parameters[:competitors], parameters[competitors:]
-    quality = sample.features @ np.r_[teams @ own, signals].astype(np.float32)
+    worth = np.r_[teams @ parameters[:competitors], parameters[competitors:]]
+    quality = sample.features @ worth.astype(np.float32)
     quality[sample.failed] = FAILURE
     chance = logistic(quality[:, None] - quality)
     playing = teams @ (together & ~np.eye(competitors, dtype=bool)) @ teams.T
@@ -32,13 +32,13 @@ def play(sample: Sample, teams: Floats, together: Mask, parameters: Floats) -> O
     swing, features = won * (1 - chance), sample.features
     by_system = (swing.sum(1)[:, None] @ features)[:, 0].astype(float)
     by_system -= swing.reshape(systems, -1) @ features.reshape(-1, features.shape[2])
-    pull = teams.T @ np.c_[by_system[:, :systems] @ teams, by_system[:, systems:]]
 
-    token = logistic(own[:, None] - own)
+    average = teams.T @ sample.average.astype(float) / teams.sum(0)[:, None]
+    token = logistic((average @ worth)[:, None] - average @ worth)
     wins = teams.T @ won.sum(2).astype(float) @ teams + TOKEN_GAME * token
-    pull[:, :competitors] += _laplacian(TOKEN_GAME * token * (1 - token))
+    pull = teams.T @ by_system + _laplacian(TOKEN_GAME * token * (1 - token)) @ average
     strength, curvature = bradley_terry(wins)
-    return Outcome(strength, np.linalg.solve(curvature, pull))
+    return Outcome(strength, np.linalg.solve(curvature, by_competitor(pull, teams)))
 
 
 def bradley_terry(wins: Floats) -> tuple[Floats, Floats]:

@@ -1,0 +1,39 @@
+import json
+
+from tests.builders import add_system
+from tests.ratings.benches import add_votes, named, sentences, written
+
+
+def test_json_has_the_fixed_shape_best_first(store, cli):
+    add_votes(store, named("A", "B", "aaab" * 15) + named("C", "D", ["tie"]))
+    found = json.loads(cli("--root", store.root, "ratings", "--json").output)
+    assert list(found) == ["by_system", "by_model", "verdict"]
+    for table in (found["by_system"], found["by_model"]):
+        assert [row["system"] for row in table] == ["A", "C", "D", "B"]
+        assert all(list(row) == ["system", "rating", "low", "high", "votes"] for row in table)
+    assert found["verdict"]["groups"] == [["A", "B"], ["C", "D"]]
+
+
+def test_tables_show_ties_groups_and_names_as_text(store, cli, said):
+    votes = named("[red]A\x1b[2J", "B", "aab" * 3) + named("C", "D", ["neither"])
+    add_votes(store, votes)
+    said("ratings", cli("--root", store.root, "ratings").output)
+
+
+def test_before_any_vote_only_the_automatic_ranking_is_shown(store, cli):
+    entries = sentences(store, 3)
+    add_system(store, "exact", [(one, one.reference) for one in entries])
+    add_system(store, "poor", written("x", entries))
+    shown = cli("--root", store.root, "ratings").output
+    assert shown.startswith("Not enough evidence: no votes yet.")
+    assert shown.index("Automatic ranking") < shown.index("exact") < shown.index("poor")
+    assert "Rating" not in shown
+
+
+def test_an_unknown_winner_is_refused_with_its_file_and_line(store, cli):
+    add_votes(store, named("A", "B", "ab"))
+    (path,) = store.judgments.files()
+    path.write_text(path.read_text().replace('"winner":"b"', '"winner":"both"'))
+    result = cli("--root", store.root, "ratings")
+    assert result.exit_code == 2
+    assert f"{path}:2" in result.output
