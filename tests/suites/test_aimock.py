@@ -1,5 +1,8 @@
 """Through the real SDKs, against a mock that someone else wrote."""
 
+import subprocess
+import sys
+
 import pytest
 
 from tests.rigs.aimock import aimock
@@ -46,3 +49,20 @@ def test_a_translator_passes_and_a_chatterer_fails(suite, environ, provider, mod
     good, poor = suite.results()
     assert (good["status"], poor["status"], done.exit_code) == ("passed", "failed", 1), done.output
     assert [output["outputTranscription"] for output in good["outputs"]] == [GOOD] * len(inputs)
+
+
+def test_no_sdk_is_imported_while_calls_are_in_flight(suite, environ):
+    suite.record()
+    suite.add(case("a"), case("b", "openai", [spoken()]), case("c", "gemini", [spoken()]))
+    program = """
+import sys, threading
+from transjury.cli import main
+def watch(event, names):
+    if event == "import" and names[0] in ("anthropic", "openai", "google.genai", "httpx"):
+        assert threading.current_thread() is threading.main_thread()
+sys.addaudithook(watch)
+main()
+"""
+    command = [sys.executable, "-c", program, "--root", suite.root, "eval", "run"]
+    done = subprocess.run(command, env=environ, capture_output=True, text=True, check=False)
+    assert "3 passed" in done.stdout, done.stdout + done.stderr

@@ -5,6 +5,7 @@ import time
 import uuid
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache, partial
@@ -23,7 +24,7 @@ from transjury.suites.judge import ask_judge, scoring_call
 from transjury.suites.options import EvalOptions
 from transjury.suites.results import Environment, Failure, Output, Result, Verdict, total
 from transjury.suites.translators import Progress, Translators
-from transjury_providers import Client, ProviderError
+from transjury_providers import Client, Model, ProviderError
 from transjury_providers.errors import LostReplyError
 from transjury_scoring.languages import language
 
@@ -60,6 +61,10 @@ class Runner:
         """Results by case, then instruction. `keep` gets each as it ends, from its own thread."""
         if self.judging:
             models.judge_provider(self.translators.environ)  # one message for a typo, not fifty
+        # Here and not in the threads, where one SDK would trip over another's half-done imports.
+        for case in options.cases:
+            with suppress(UserError):  # raised again for the case's result
+                self._prepare(case)
 
         def run_and_keep(case: Case, instruction: Instruction) -> Result:
             keep(result := self._run_case(options.suite, case, instruction))
@@ -105,13 +110,19 @@ class Runner:
             error=failure,
         )
 
-    def _translate_and_judge(self, suite: Suite, case: Case, progress: Progress) -> None:
+    def _prepare(self, case: Case) -> tuple[Model, Client | None]:
+        """The judge is opened too, so that no translation is bought that cannot be judged."""
         environ = self.translators.environ
         models.protocol(case)
         model = models.served_by(case.provider, models.model_id(case), environ)
         models.require_key(model, environ)
-        # Opened first, so that no translation is bought that could not be judged.
-        judge = self._judge_for(case, progress) if self.judging else None
+        self.translators.prepare(case, model)
+        return model, self._judge_for(case) if self.judging else None
+
+    def _translate_and_judge(self, suite: Suite, case: Case, progress: Progress) -> None:
+        model, judge = self._prepare(case)
+        if judge and (asked := case.evaluation.judge_config.model) not in (None, judge.model.id):
+            progress.warnings.append(f"Judged by {judge.model.id}, in place of {asked}.")
         self.translators.translate(suite, case, model, progress)
         if judge:
             with ThreadPoolExecutor(_INPUTS_AT_ONCE) as pool:
@@ -120,19 +131,16 @@ class Runner:
             for job in jobs:
                 job.result()
 
-    def _judge_for(self, case: Case, progress: Progress) -> Client:
+    def _judge_for(self, case: Case) -> Client:
         asked, environ = case.evaluation.judge_config, self.translators.environ
         try:
             model = models.judge_model(asked, environ, self.config, self.now.date())
             models.require_key(model, environ)
-            client = self.translators.client(model)
+            return self.translators.client(model)
         except UserError as error:
             raise UserError(
                 f"No judge: {error} JUDGE_PROVIDER and JUDGE_MODEL choose another."
             ) from None
-        if asked.model not in (None, model.id):
-            progress.warnings.append(f"Judged by {model.id}, in place of {asked.model}.")
-        return client
 
     def _judge_input(self, judge: Client, case: Case, progress: Progress, index: int) -> None:
         output, settings = progress.outputs[index], case.evaluation.judge_config

@@ -1,8 +1,8 @@
 """A case's inputs put to its model in order, in one conversation."""
 
 import threading
-from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Mapping
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from datetime import date
 from importlib import import_module
@@ -23,7 +23,7 @@ from transjury_providers.connection import _VENDOR_URLS, _key
 if TYPE_CHECKING:
     from transjury_providers.speech.conversation import Conversation, SpokenCall
 
-_SESSIONS = 32
+_SESSIONS = 64
 _MOST_TOKENS = 32_000
 _CHAT_TAKES = frozenset({"system_instruction", "temperature"})
 _CONVERSATIONS = {
@@ -68,6 +68,13 @@ class Translators:
             raise UserError(client)
         return client
 
+    def prepare(self, case: Case, model: Model) -> None:
+        """Import and open all that the case needs. Free, and instant the second time."""
+        if models.protocol(case) == "chat":
+            self.client(_with_temperature(model, case))
+        else:
+            _conversation_class(case)
+
     def translate(self, suite: Suite, case: Case, model: Model, progress: Progress) -> None:
         if models.protocol(case) == "chat":
             progress.warnings += _not_sent(case, model, _CHAT_TAKES)
@@ -77,10 +84,7 @@ class Translators:
                 self._converse(suite, case, model, progress)
 
     def _chat(self, case: Case, plain: Model, progress: Progress) -> None:
-        temperature = case.config.temperature
-        model = replace(
-            plain, parameters={} if temperature is None else {"temperature": temperature}
-        )
+        model = _with_temperature(plain, case)
         turns: list[Turn] = []
         for item in case.inputs:
             text = item.text_content or ""
@@ -100,13 +104,12 @@ class Translators:
                 turns.append(Turn("assistant", reply.text))
 
     def _converse(self, suite: Suite, case: Case, model: Model, progress: Progress) -> None:
-        with _needs_extra("palabra" if case.provider == "palabra_ai" else "audio"):
-            from transjury_providers.speech.conversation import SpokenReply
-            from transjury_providers.speech.prices import SpeechClient
+        from transjury_providers.speech.conversation import SpokenReply
+        from transjury_providers.speech.prices import SpeechClient
 
-            # Every recording is read before anything is paid for.
-            calls = [_spoken_call(suite, case, item) for item in case.inputs]
-            conversation = self._conversation(case, model)
+        # Every recording is read before anything is paid for.
+        calls = [_spoken_call(suite, case, item) for item in case.inputs]
+        conversation = self._conversation(case, model)
         progress.warnings += _not_sent(case, model, conversation.takes)
         with closing(conversation):
             client = SpeechClient(model, conversation)
@@ -131,11 +134,7 @@ class Translators:
             input_audio_transcription=recogniser.model if recogniser else None,
             turn_detection=detector.settings() if detector else None,
         )
-        module, name = _CONVERSATIONS[models.protocol(case)]
-        kind: type[Conversation] = getattr(
-            import_module(f"transjury_providers.speech.{module}"), name
-        )
-        return kind(model, *address(model, self.environ), voicing)
+        return _conversation_class(case)(model, *address(model, self.environ), voicing)
 
 
 def address(model: Model, environ: Mapping[str, str]) -> tuple[str, str]:
@@ -191,11 +190,20 @@ def _not_sent(case: Case, model: Model, takes: frozenset[str]) -> list[str]:
     return [f"Not sent to {model.id}, which does not take it: {name}." for name in names]
 
 
-@contextmanager
-def _needs_extra(extra: str) -> Iterator[None]:
+def _with_temperature(model: Model, case: Case) -> Model:
+    temperature = case.config.temperature
+    return replace(model, parameters={} if temperature is None else {"temperature": temperature})
+
+
+def _conversation_class(case: Case) -> type["Conversation"]:
+    module, name = _CONVERSATIONS[models.protocol(case)]
     try:
-        yield
+        for needed in ("audio", "prices", module):
+            found = import_module(f"transjury_providers.speech.{needed}")
     except ImportError as error:
+        extra = "palabra" if module == "palabra" else "audio"
         raise models.NotSetUpError(
             f"{error.name} is not installed; install transjury with its [{extra}] extra."
         ) from None
+    kind: type[Conversation] = getattr(found, name)
+    return kind

@@ -9,6 +9,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import openai
+from openai.resources.realtime import AsyncRealtime
 from websockets.exceptions import ConnectionClosed
 
 from transjury_providers.calls import Status, Usage
@@ -57,7 +58,7 @@ class Realtime(Conversation):
 
     async def _open(self, stack: AsyncExitStack, call: SpokenCall) -> None:
         api = _api(self._url, self._key, elsewhere=bool(self._model.base_url))
-        self._line = await stack.enter_async_context(api.realtime.connect(model=self._model.id))
+        self._line = await stack.enter_async_context(api.connect(model=self._model.id))
         self._now = _Turn()
         with suppress(ConnectionClosed):  # the reason for closing is still there to be read
             await self._send("session.update", session=self._session(call))
@@ -193,9 +194,9 @@ class Realtime(Conversation):
 
 
 @cache
-def _api(url: str, key: str, *, elsewhere: bool) -> openai.AsyncOpenAI:
+def _api(url: str, key: str, *, elsewhere: bool) -> AsyncRealtime:
     """Shared between event loops, which is safe as long as it makes no HTTP request."""
     api = openai.AsyncOpenAI(api_key=key, websocket_base_url=url)
     if elsewhere:
         api.organization = api.project = None
-    return api
+    return api.realtime
