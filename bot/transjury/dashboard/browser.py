@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from pydantic_core import to_json
 
-from transjury.dashboard.facts import Facts
+from transjury.dashboard.facts import Facts, Text
 from transjury.dashboard.profiles import Profile
 from transjury.domain.entries import DIFFICULTIES, ENTRY_TYPES, Entry
 from transjury.domain.judgments import Judgment, Side
-from transjury.domain.outputs import Output
 from transjury.domain.scores import Scores
 
 PART_SIZE = 100
@@ -46,9 +46,7 @@ def write_browser_data(
     facts: Facts, systems: list[Profile], folder: Path, build: str, repository: str | None
 ) -> BrowserPage:
     def write(name: str, data: object) -> None:
-        # JSON.parse reads a string several times faster than the engine reads a literal.
-        arguments = to_json(build), to_json(name), to_json(to_json(data).decode())
-        (folder / f"{name}.js").write_bytes(b"receive(%b,%b,JSON.parse(%b));\n" % arguments)
+        (folder / f"{name}.js").write_bytes(b"receive(...%b);\n" % to_json((build, name, data)))
 
     folder.mkdir()
     # Paragraphs first: there are fewest of them, and most goes wrong there.
@@ -59,7 +57,7 @@ def write_browser_data(
     write("index", {"columns": (*_COLUMNS, *_COLUMNS_UNLESS_HIDDEN, "issue"), "rows": index.rows})
     for system in systems:
         write(f"system-{system.place}", index.by_system[system.id])
-    settings = {
+    settings: dict[str, object] = {
         "build": build,
         "repository": repository,
         "part_size": PART_SIZE,
@@ -83,51 +81,45 @@ class _Index:
 
     def add(self, entry: Entry) -> dict[str, object] | None:
         """Return the entry's details, unless it is hidden."""
-        facts, known = self._facts, tuple(getattr(entry, column) for column in _COLUMNS)
+        facts, known = self._facts, attrgetter(*_COLUMNS)(entry)
         if entry.id in facts.hidden:
             self.rows.append((*known, None, 0, 0, (), facts.hidden[entry.id]))
             return None
-        alike: dict[tuple[str, str], list[Output]] = defaultdict(list)
-        for output in facts.outputs(entry):
-            alike[output.text, output.status].append(output)
-        groups = sorted(alike.values(), key=len, reverse=True)
+        texts = facts.texts[entry.id]
+        votes, people = facts.votes.get(entry.id, ()), facts.translations.get(entry.id, ())
         tags: set[str] = set()
-        texts = [self._text(entry, outputs, tags) for outputs in groups]
-        votes, people = facts.votes.get(entry.id, []), facts.translations.get(entry.id, [])
-        voted_on = {s for v in votes for side in (v.a, v.b) for s in facts.authors(v, side)}
-        self._tag(voted_on, ["votes"] * bool(votes), tags)
-        self._tag(
-            {o.system for o in facts.outputs(entry) if people}, ["people"] * bool(people), tags
-        )
+        shown = [self._text(text, tags) for text in texts]
+        if votes:
+            voted_on = {s for v in votes for side in (v.a, v.b) for s in facts.authors(v, side)}
+            self._tag(voted_on, ["votes"], tags)
+        if people:
+            self._tag(
+                [output.system for text in texts for output in text.outputs], ["people"], tags
+            )
         self.rows.append((*known, entry.reference, len(texts), len(votes), sorted(tags)))
-        labels = {group[0].text: f"Output {number}" for number, group in enumerate(groups, 1)}
+        labels = {text.outputs[0].text: f"Output {n}" for n, text in enumerate(texts, 1) if votes}
         earlier: list[str] = []
         return {
             "origin": entry.origin,
             "model_written": entry.model_written,
             "alternatives": entry.alternatives,
             "context": entry.contexts[0].text if entry.contexts else None,
-            "texts": texts,
+            "texts": shown,
             "people": [(each.author.login, each.text, each.saw_others) for each in people],
             "votes": [self._vote(vote, labels, earlier) for vote in votes],
             "earlier": earlier,
         }
 
-    def _text(self, entry: Entry, outputs: list[Output], tags: set[str]) -> dict[str, object]:
-        cards, first = self._facts.cards, outputs[0]
-        if first.status == "ok":
-            scores = cards.of(entry, first.text)
-        else:
-            scores = Scores(faults=("refusal" if first.status == "refused" else "truncated",))
-        judge = self._facts.judge_score(first)
+    def _text(self, text: Text, tags: set[str]) -> dict[str, object]:
+        outputs, scores, judge = text
         missed = [n for n in _CHECKS if (value := getattr(scores, n)) is not None and value < 1]
         mine = [*missed, *["judged"] * (judge is not None)]
         if scores.faults:
             mine += ["fault", *(f"fault:{kind}" for kind in scores.faults)]
         self._tag([output.system for output in outputs], ["output", *mine], tags)
-        places = self._places
+        places, cards = self._places, self._facts.cards
         return {
-            "text": first.text,
+            "text": outputs[0].text,
             "chrf": scores.chrf,
             "glossary": scores.glossary,
             "judge": judge,

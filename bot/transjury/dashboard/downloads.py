@@ -12,10 +12,8 @@ from transjury.analysis.standings import Scope
 from transjury.dashboard.facts import Facts
 from transjury.dashboard.profiles import Figures, Profile
 from transjury.dashboard.tables import Cell, write_table
-from transjury.domain.scores import Scores
 
 Rows = Iterator[tuple[Cell, ...]]
-_UNSCORED = Scores()
 
 
 def write_downloads(
@@ -89,26 +87,15 @@ def _entries(facts: Facts) -> Rows:
 def _outputs(facts: Facts) -> Rows:
     yield (
         *("entry", "system", "repeat", "status", "text", "faults", "chrf", "glossary"),
-        *("saw_answer", "model_judged", "dollars", "latency_ms"),
+        *("model_judged", "saw_answer", "dollars", "latency_ms"),
     )
     names, cards = facts.corpus.names, facts.cards
-    for entry in facts.entries.values():
-        for output in facts.outputs(entry):
-            scores = cards.of(entry, output.text) if output.status == "ok" else _UNSCORED
-            yield (
-                entry.id,
-                names[output.system],
-                output.repeat,
-                output.status,
-                output.text,
-                " ".join(scores.faults),
-                scores.chrf,
-                scores.glossary,
-                cards.shown_answer(output),
-                facts.judge_score(output),
-                output.cost,
-                output.latency_ms,
-            )
+    for texts in facts.texts.values():
+        for outputs, scores, judge in texts:
+            scored = outputs[0].text, " ".join(scores.faults), scores.chrf, scores.glossary, judge
+            for each in outputs:
+                made = each.entry, names[each.system], each.repeat, each.status
+                yield *made, *scored, cards.shown_answer(each), each.cost, each.latency_ms
 
 
 def _votes(facts: Facts) -> Rows:

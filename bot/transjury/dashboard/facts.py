@@ -1,6 +1,8 @@
-"""What the site may show. Whatever names an entry is reached through `Facts.entries`."""
+"""What the site may show. Whatever names an entry is read from here, not the corpus."""
 
 from collections import defaultdict
+from functools import cached_property
+from typing import NamedTuple
 
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.evidence import Evidence
@@ -9,7 +11,18 @@ from transjury.analysis.standings import Standings
 from transjury.domain.entries import Entry, duplicate_key
 from transjury.domain.judgments import Judgment, Side
 from transjury.domain.outputs import Output
+from transjury.domain.scores import Scores
 from transjury.domain.translations import Translation
+
+_STOPPED = {"refused": Scores(faults=("refusal",)), "truncated": Scores(faults=("truncated",))}
+
+
+class Text(NamedTuple):
+    """One distinct answer to an entry, and every output that gave it."""
+
+    outputs: list[Output]
+    scores: Scores
+    judge: float | None
 
 
 class Facts:
@@ -31,11 +44,10 @@ class Facts:
             if translation.entry in self.entries:
                 self.translations[translation.entry].append(translation)
 
-    def outputs(self, entry: Entry) -> list[Output]:
-        return self.corpus.outputs.get(entry.id, [])
-
-    def judge_score(self, output: Output) -> float | None:
-        return self.evidence.judge_score((output.entry, output.source_digest), output.text)
+    @cached_property
+    def texts(self) -> dict[str, list[Text]]:
+        """By entry id, the most common first."""
+        return {id: self._distinct(entry) for id, entry in self.entries.items()}
 
     def without_answers(self, prompt: str) -> str:
         """A prompt may spell out a hidden entry with its reference, as an example or a term."""
@@ -49,6 +61,20 @@ class Facts:
     def authors(self, vote: Judgment, side: Side) -> list[str]:
         """The ids of the systems that one side of a vote counts for."""
         return [self.evidence.systems[column] for column in self.evidence.authors(vote, side)]
+
+    def _distinct(self, entry: Entry) -> list[Text]:
+        alike: dict[tuple[str, str], list[Output]] = defaultdict(list)
+        for output in self.corpus.outputs.get(entry.id, ()):
+            alike[output.text, output.status].append(output)
+        texts = (
+            Text(
+                outputs,
+                _STOPPED.get(status) or self.cards.of(entry, text),
+                self.evidence.judge_score((entry.id, outputs[0].source_digest), text),
+            )
+            for (text, status), outputs in alike.items()
+        )
+        return sorted(texts, key=lambda text: -len(text.outputs))
 
 
 def _hidden(corpus: Corpus) -> dict[str, int | None]:

@@ -40,6 +40,7 @@ def _templates() -> Environment:
         autoescape=True,
         trim_blocks=True,
         lstrip_blocks=True,
+        optimized=False,  # folding constants takes longer than it saves
     )
     templates.globals["entries_link"] = entries_link
     templates.filters |= {

@@ -1,6 +1,7 @@
 """Each system's figures. They rest on the entries that can be shown, so each can be traced."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 from string import ascii_uppercase
@@ -66,10 +67,15 @@ class Profile:
 def profiles(facts: Facts) -> list[Profile]:
     """Rated systems first, best first; floors last."""
     corpus, standings = facts.corpus, facts.standings
-    outputs: dict[str, dict[EntryType, list[Output]]] = defaultdict(lambda: defaultdict(list))
+    outputs: dict[tuple[str, EntryType], list[Output]] = defaultdict(list)
+    judged: dict[tuple[str, EntryType], list[float]] = defaultdict(list)
     for entry in facts.entries.values():
-        for output in facts.outputs(entry):
-            outputs[output.system][entry.type].append(output)
+        kind = entry.type
+        for alike, _, judge in facts.texts[entry.id]:
+            for output in alike:
+                outputs[output.system, kind].append(output)
+                if judge is not None:
+                    judged[output.system, kind].append(judge)
     ranks = {row.system: place for place, row in enumerate(standings.by_system)}
     marks = {each.system: each for each in standings.quality.by_system}
 
@@ -77,34 +83,34 @@ def profiles(facts: Facts) -> list[Profile]:
         name = corpus.names[system.id]
         return system.kind == "floor", ranks.get(name, len(ranks)), name
 
+    def figures(system: str, scope: Scope, kinds: Sequence[EntryType]) -> Figures:
+        name = corpus.names[system]
+        mine = [output for kind in kinds for output in outputs[system, kind]]
+        scores = [score for kind in kinds for score in judged[system, kind]]
+        timed = [output.latency_ms for output in mine if output.latency_ms is not None]
+        return Figures(
+            scores=facts.cards.summarise(mine),
+            judge=Mean(fmean(scores) if scores else None, len(scores)),
+            latency=Mean(median(timed) if timed else None, len(timed)),
+            cost=costs(scope)[name],
+            priced=sum(output.cost is not None for output in mine),
+            rated=next((row for row in scope.by_system if row.system == name), None),
+        )
+
     def profile(place: int, system: System) -> Profile:
-        name, mine = corpus.names[system.id], outputs[system.id]
+        name = corpus.names[system.id]
         return Profile(
             record=system,
             name=name,
             place=place,
             prompt=facts.without_answers(system.prompt_text),
             marks=marks.get(name),
-            overall=_figures(facts, standings, name, [o for some in mine.values() for o in some]),
+            overall=figures(system.id, standings, ENTRY_TYPES),
             by_type={
-                kind: _figures(facts, standings.by_type[kind], name, mine[kind])
+                kind: figures(system.id, standings.by_type[kind], [kind])
                 for kind in ENTRY_TYPES
-                if kind in mine
+                if outputs[system.id, kind]
             },
         )
 
     return [profile(*each) for each in enumerate(sorted(corpus.systems.values(), key=order))]
-
-
-def _figures(facts: Facts, scope: Scope, name: str, outputs: list[Output]) -> Figures:
-    verdicts = map(facts.judge_score, outputs)
-    judged = [score for score in verdicts if score is not None]
-    timed = [output.latency_ms for output in outputs if output.latency_ms is not None]
-    return Figures(
-        scores=facts.cards.summarise(outputs),
-        judge=Mean(fmean(judged) if judged else None, len(judged)),
-        latency=Mean(median(timed) if timed else None, len(timed)),
-        cost=costs(scope)[name],
-        priced=sum(output.cost is not None for output in outputs),
-        rated=next((row for row in scope.by_system if row.system == name), None),
-    )

@@ -32,7 +32,7 @@ def write_table(stem: Path, columns: Sequence[str], rows: Iterable[Sequence[Cell
         while chunk := list(islice(remaining, _ROWS_AT_ONCE)):
             objects = [dict(zip(columns, row, strict=True)) for row in chunk]
             exact.write(b",\n" * bool(count) + to_json(objects, inf_nan_mode="null")[1:-1])
-            texts = {cell for row in chunk for cell in row if type(cell) is str}
+            texts = (cell for cell in set().union(*chunk) if isinstance(cell, str))
             quoted: dict[Cell, Cell] = {text: f"'{text}" for text in texts if comes_alive(text)}
             writer.writerows((map(quoted.get, row, row) for row in chunk) if quoted else chunk)
             count += len(chunk)
