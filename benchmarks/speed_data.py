@@ -1,0 +1,113 @@
+"""Large benchmarks to time: a qebench checkout multiplied, and a year of simulated votes."""
+
+import json
+import random
+import shutil
+import time
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from transjury.analysis.corpus import Corpus
+from transjury.domain.base import Person, digest
+from transjury.domain.judgments import Judgment, Side
+from transjury.store import Store
+
+_FORM_FIELDS = {
+    "Source term": "Sunspot equilibrium",
+    "Reference translation": "太阳黑子均衡",
+    "Accepted alternatives": "_No response_",
+    "Context sentence": "_No response_",
+    "Domain": "economics",
+    "Difficulty": "basic",
+    "Where it comes from": "_No response_",
+}
+TERM_FORM = "\n\n".join(f"### {label}\n\n{value}" for label, value in _FORM_FIELDS.items())
+
+_IDS = ("id", "entry_id")
+_TEXTS = ("en", "zh", "source_text", "translated_text", "attempt", "reference")
+
+
+def multiply(checkout: Path, times: int, into: Path) -> Path:
+    """Repeat every entry and result. Each copy's texts are numbered, so no cache can help."""
+    shutil.copytree(checkout, into, copy_function=shutil.copyfile)
+    for path in into.glob("data/*/*.json"):
+        rows = _copies(json.loads(path.read_bytes()), times)
+        path.write_text(json.dumps(rows, ensure_ascii=False, indent=2), encoding="utf-8")
+    for path in into.glob("results/*/*.jsonl"):
+        rows = _copies([json.loads(line) for line in path.read_bytes().splitlines()], times)
+        lines = (json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
+        path.write_text("".join(lines), encoding="utf-8")
+    return into
+
+
+def _copies(rows: list[dict[str, Any]], times: int) -> list[dict[str, Any]]:
+    return rows + [
+        row
+        | {key: f"{row[key]}-{copy}" for key in _IDS if key in row}
+        | {key: _numbered(row[key], copy) for key in _TEXTS if key in row}
+        for copy in range(1, times)
+        for row in rows
+    ]
+
+
+def _numbered(text: str, number: int) -> str:
+    ends_a_block = text.rstrip().endswith(("```", "$$", ":::", ")"))
+    return f"{text}\n\n({number})" if ends_a_block and "\n" in text else f"{text} ({number})"
+
+
+def simulate_year(store: Store, pairs: int, seed: int = 0) -> None:
+    """Add closed pairs, voted on by simulated people who tend to prefer some systems."""
+    rng, corpus = random.Random(seed), Corpus(store)
+    strength = {system: rng.gauss(0, 0.8) for system in sorted(corpus.systems)}
+    entries = [
+        entry for entry in corpus.outputs if len(set(corpus.translations(entry).values())) > 1
+    ]
+    start = datetime.now(UTC) - timedelta(days=366)
+    for number in range(pairs):
+        entry = corpus.entries[rng.choice(entries)]
+        texts = sorted(corpus.translations(entry.id).items())
+        a, *others = rng.sample(texts, len(texts))
+        a, b = rng.sample([a, next(other for other in others if other[1] != a[1])], 2)
+        pair = digest("simulated", str(number))
+        votes = []
+        for voter in rng.sample(range(1, 21), 2 if rng.random() < 0.2 else 1):
+            lead = strength[a[0]] - strength[b[0]] + rng.gauss(0, 1.5)
+            votes.append(
+                Judgment(
+                    pair=pair,
+                    entry=entry.id,
+                    source_digest=entry.source_digest,
+                    a=Side(text=a[1], accuracy=rng.randint(3, 5), fluency=rng.randint(3, 5)),
+                    b=Side(text=b[1], accuracy=rng.randint(3, 5), fluency=rng.randint(3, 5)),
+                    winner="tie" if abs(lead) < 0.4 else "a" if lead > 0 else "b",
+                    voter=Person(id=voter, login=f"simulated-{voter}"),
+                    at=start + timedelta(days=365) * number / pairs,
+                    via="comment",
+                )
+            )
+        store.judgments.add(pair, votes)
+
+
+def write_imports(store: Store, folder: Path) -> tuple[Path, Path]:
+    """A new system's output for every entry, and 100 new terms."""
+    outputs, entries = folder / "outputs.jsonl", folder / "entries.csv"
+    rows = (
+        {"id": entry.id, "translation": _numbered(entry.reference, 0)}
+        for entry in store.entries().values()
+    )
+    outputs.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+    terms = (f"Price index {number},价格指数{number},economics\n" for number in range(100))
+    entries.write_text("source,reference,domain\n" + "".join(terms), encoding="utf-8")
+    return outputs, entries
+
+
+def time_plain_parse(root: Path) -> float:
+    """CPU seconds to read each stored file and `json.loads` it, keeping nothing."""
+    paths = [path for folder in ("data", "results") for path in (root / folder).rglob("*.json*")]
+    start = time.process_time()
+    for path in paths:
+        text = path.read_text(encoding="utf-8")
+        for document in text.split("\n")[:-1] if path.suffix == ".jsonl" else [text]:
+            json.loads(document)
+    return time.process_time() - start
