@@ -167,7 +167,7 @@ def simulate_judge(
     bias: float,
     rng: np.random.Generator,
 ) -> None:
-    """The human score plus noise, and plus a liking for each system of `bias` times their spread."""
+    """The human score plus noise, and a liking for each system of `bias` times their spread."""
     human = scores - scores.mean(1, keepdims=True)
     liking = bias * human.mean(0).std() * rng.standard_normal(SYSTEMS)
     seen = np.einsum("eab,eb->ea", same, human + liking) / same.sum(2)  # one text has one score

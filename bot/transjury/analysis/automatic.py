@@ -25,7 +25,7 @@ def automatic_ranking(evidence: Evidence) -> list[Automatic]:
     if not evidence.entries:
         return []
     sample = np.flatnonzero(evidence.weights)
-    signals = evidence.signals(evidence.entries[index] for index in sample)
+    signals = evidence.signals(sample.tolist())
     directions = np.array([_DIRECTIONS.get(name, 0) for name in SIGNALS])
     measured = ~np.isnan(signals).all(1) & (directions != 0)
     results = standardise(signals) @ directions / np.maximum(measured.sum(1), 1)[:, None]

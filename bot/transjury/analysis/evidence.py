@@ -1,7 +1,6 @@
 """A benchmark's outputs and votes, joined into the arrays that ratings are computed from."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -34,8 +33,9 @@ class Evidence:
 
     def __init__(self, corpus: Corpus, cards: Scorecards | None = None) -> None:
         self.corpus = corpus
-        self._cards = cards
-        self._known_authors: dict[Version, dict[str | None, list[int]]] = {}
+        self._cards = cards or Scorecards(corpus)
+        self._measured: dict[int, Floats] = {}
+        self._known_authors: dict[Version, dict[str, list[int]]] = {}
         named = {side.system for vote in corpus.judgments for side in (vote.a, vote.b)}
         self.names = {system: system for system in named if system} | corpus.names
         self.systems = sorted(self.names, key=lambda system: (self.names[system], system))
@@ -55,7 +55,7 @@ class Evidence:
         signals = np.zeros((rows, len(self.systems), len(SIGNALS)), np.float32)
         if with_signals:
             needed = sorted({*self._voted, *np.flatnonzero(weight).tolist()})
-            signals[needed] = standardise(self.signals(self.entries[i] for i in needed))
+            signals[needed] = standardise(self.signals(needed))
         return Pool.of_entries(self.texts, signals, stratum, weight)
 
     @cached_property
@@ -90,28 +90,30 @@ class Evidence:
         """The columns of every system that one side of a vote speaks for."""
         if side.system:
             return [self.column[side.system]]
-        return self._authors(version_of(vote)).get(side.text, [])
+        return [] if side.text is None else self._authors(version_of(vote)).get(side.text, [])
 
-    def signals(self, entries: Iterable[Entry]) -> Floats:
-        """[entry, system, signal], as measured."""
-        cards = self._cards = self._cards or Scorecards(self.corpus)
-        entries = list(entries)
-        signals = np.full((len(entries), len(self.systems), len(SIGNALS)), np.nan, np.float32)
-        for index, entry in enumerate(entries):
-            if written := self.corpus.translations(entry.id):
-                measured = {}
-                for text in set(written.values()):
-                    scores = cards.of(entry, text)
-                    judge = self.judge_score((entry.id, entry.source_digest), text)
-                    measured[text] = Measured(text, scores.chrf, len(scores.faults), judge)
-                columns = [self.column[system] for system in written]
-                outputs = [measured[text] for text in written.values()]
-                signals[index, columns] = entry_signals(entry.source, entry.reference, outputs)
-        return signals
+    def signals(self, indices: list[int]) -> Floats:
+        """[entry, system, signal] for these of `entries`, as measured."""
+        for index in set(indices) - self._measured.keys():
+            self._measured[index] = self._measure(self.entries[index])
+        signals = np.array([self._measured[index] for index in indices], np.float32)
+        return signals.reshape(len(indices), len(self.systems), len(SIGNALS))
 
     def judge_score(self, version: Version, text: str) -> float | None:
         scores = self._judge_scores.get(version)
         return scores.get(digest(text)) if scores else None
+
+    def _measure(self, entry: Entry) -> Floats:
+        version = entry.id, entry.source_digest
+        measured, places = [], np.full(len(self.systems), -1)
+        for place, (text, authors) in enumerate(self._by_text(version).items()):
+            scores, judge = self._cards.of(entry, text), self.judge_score(version, text)
+            measured.append(Measured(text, len(authors), scores.chrf, len(scores.faults), judge))
+            places[authors] = place
+        signals = np.full((len(measured) + 1, len(SIGNALS)), np.nan, np.float32)
+        if measured:
+            signals[:-1] = entry_signals(entry.source, entry.reference, measured)
+        return signals[places]
 
     @cached_property
     def _judge_scores(self) -> dict[Version, dict[str, float]]:
@@ -150,20 +152,20 @@ class Evidence:
     def _find(self, version: Version, a: str | None, b: str | None) -> tuple[int, int, int] | None:
         """The row and columns of two different texts, if systems wrote both."""
         authors = self._authors(version)
-        if a in authors and b in authors and a != b:
+        if a is not None and b is not None and a != b and a in authors and b in authors:
             return self._rows[version], authors[a][0], authors[b][0]
         return None
 
-    def _authors(self, version: Version) -> dict[str | None, list[int]]:
+    def _authors(self, version: Version) -> dict[str, list[int]]:
         if version not in self._known_authors:
             self._known_authors[version] = self._by_text(version)
         return self._known_authors[version]
 
-    def _by_text(self, version: Version) -> dict[str | None, list[int]]:
+    def _by_text(self, version: Version) -> dict[str, list[int]]:
         written = self._past.get(version)
         if written is None:
             written = self.corpus.translations(version[0]) if version in self._rows else {}
-        authors: dict[str | None, list[int]] = {}
+        authors: dict[str, list[int]] = {}
         for system in sorted(written, key=self.column.__getitem__):
             authors.setdefault(written[system], []).append(self.column[system])
         return authors

@@ -48,7 +48,7 @@ class Decision:
         """The fewest further votes that would settle half of the plausible truths, if any would."""
         if self.ship:
             return None
-        draws, best = (part[:_FORECASTS] for part in self._plausible)
+        draws, best = self._plausible[0][:_FORECASTS], self._plausible[1][:_FORECASTS]
         gap = draws[np.arange(len(best)), best, None] - draws
         worth = self._ratings.worth_of_a_vote()[best] / (self._rivals.sum() - 1)
 

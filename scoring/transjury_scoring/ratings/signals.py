@@ -14,20 +14,23 @@ SIGNALS = ("chrf", "agreement", "faults", "length", "untranslated", "judge")
 JUDGE = SIGNALS.index("judge")
 # The prior size of each weight, in log-odds. Only a judge can plausibly decide most votes.
 SIGNAL_SD = np.where(np.arange(len(SIGNALS)) == JUDGE, 0.5, 0.2)
+_COMPARED = 1_000  # characters; comparing takes quadratic time
 _WORD = re.compile(r"[^\W\d_]{3,}")
 
 
 class Measured(NamedTuple):
     text: str
+    authors: int
     chrf: float | None
     faults: int
     judge: float | None
 
 
 def entry_signals(source: str, reference: str, outputs: Sequence[Measured]) -> Floats:
-    """A row of `SIGNALS` for each system's output of one entry; NaN where one is unknown."""
-    texts, chrf, faults, judge = zip(*outputs, strict=True)
-    agreement = cdist(texts, texts, scorer=Indel.normalized_similarity).mean(1, dtype=float)
+    """A row of `SIGNALS` for each distinct translation of one entry; NaN where one is unknown."""
+    texts, authors, chrf, faults, judge = zip(*outputs, strict=True)
+    starts = [text[:_COMPARED] for text in texts]
+    agreement = cdist(starts, starts, scorer=Indel.normalized_similarity) @ authors
     # Plain substrings: unspaced scripts run a kept word into its neighbours.
     to_translate = {word for word in _WORD.findall(source) if word not in reference}
     untranslated = [sum(word in text for word in to_translate) for text in texts]
