@@ -113,7 +113,7 @@ class Evidence:
         signals = np.full((len(measured) + 1, len(SIGNALS)), np.nan, np.float32)
         if measured:
             signals[:-1] = entry_signals(entry.source, entry.reference, measured)
-        return signals[places]
+        return signals.take(places, 0)
 
     @cached_property
     def _judge_scores(self) -> dict[Version, dict[str, float]]:
