@@ -2,14 +2,12 @@ import pytest
 
 from tests.bot.harness import Bench, raises
 from transjury.domain.suites import CaseOutcome, SuiteRun
-from transjury.handlers.alerts import MOST_OPEN, keep_alerts
-from transjury.sync import HANDLERS
+from transjury.handlers.alerts import MOST_OPEN
 from transjury.tracker import TrackerError
 
 
 @pytest.fixture
-def bench(tmp_path, monkeypatch):
-    monkeypatch.setattr("transjury.sync.HANDLERS", HANDLERS | {"Alerts": keep_alerts})
+def bench(tmp_path):
     return Bench(tmp_path, entries=1, systems=(), open_pairs=0)
 
 
