@@ -232,6 +232,16 @@ def test_a_refusal_is_told_apart_at_once_and_shows_no_token(github, tracker, sta
     assert len(github.calls) == 1
 
 
+def test_a_missing_permission_is_not_taken_for_a_locked_issue(github, tracker):
+    github.edit(github.open_issue(None), locked=True)
+    with pytest.raises(ForbiddenError):
+        tracker.comment(1, "Hello")
+    github.fail(".*", status=403, body={"message": "Resource not accessible by integration"})
+    with pytest.raises(TrackerError, match="issues: write") as caught:
+        tracker.comment(1, "Hello")
+    assert caught.type is TrackerError
+
+
 @pytest.mark.parametrize(
     ("name", "value", "problem"),
     [

@@ -33,7 +33,8 @@ def _(repo, call, login):
 def _(repo, call):
     role = repo.roles.get(call.user.login)
     rights = {"admin": role == "admin", "push": role in ("admin", "write"), "pull": bool(role)}
-    return 200, {"default_branch": "main", "has_issues": repo.has_issues, "permissions": rights}
+    about = {"default_branch": "main", "has_issues": repo.has_issues}
+    return 200, about | {"owner": {"type": "Organization"}, "permissions": rights}
 
 
 @route("GET", REPO + "/collaborators/{username}")
@@ -173,8 +174,17 @@ def _(repo, call):
 
 @route("GET", REPO + "/branches/{branch}", "contents")
 def _(repo, call, branch):
-    protected = repo.protected or bool(repo.rules)
-    return 200, {"protected": protected, "protection": {"enabled": repo.protected}}
+    return 200, {"protected": bool(repo.protection or repo.rules)}
+
+
+@route("GET", REPO + "/branches/{branch}/protection", "administration")
+def _(repo, call, branch):
+    return 200, _found(repo.protection)
+
+
+@route("GET", REPO + "/actions/variables/{name}", "administration")
+def _(repo, call, name):
+    return 200, {"value": _found(repo.variables.get(name))}
 
 
 @route("GET", REPO + "/rules/branches/{branch}")

@@ -84,9 +84,10 @@ class Repository:
         self.workflows = {"sync.yml": "active", "work.yml": "active"}
         self.has_issues = self.actions_enabled = self.actions_may_open_pulls = True
         self.pages = "workflow"
-        self.protected = False
+        self.protection = {}
         self.rules = []
         self.secrets = set()
+        self.variables = {}
         self._numbers = count(1)
         self._ids = count(5_000_000_000)  # past 32 bits, as GitHub's comment ids are
 

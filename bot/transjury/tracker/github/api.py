@@ -24,6 +24,7 @@ PAGE_SIZE = 100
 _READ_TRIES = ((0, PAGE_SIZE), (0.2, PAGE_SIZE), (1, 25), (2, 5))
 _TIMEOUT_SECONDS = 20
 _RATE_LIMITED = re.compile(r"(?i)rate.limit|submitted too quickly|abuse detection")
+_LACKS_PERMISSION = "Resource not accessible"
 
 Json = Any
 
@@ -102,6 +103,11 @@ class Api:
         limited = "retry-after" in headers or _RATE_LIMITED.search(text)
         if status == 429 or (status in (403, 422) and limited):
             raise RateLimitError(reason)
+        if status == 403 and verb != "GET" and _LACKS_PERMISSION in text and "/issues" in request:
+            # Not ForbiddenError: a caller would take that for a locked issue, and drop its reply.
+            raise TrackerError(
+                f"{reason} The job needs 'issues: write' and 'pull-requests: write'."
+            )
         if status in (403, 410):
             raise ForbiddenError(reason)
         if status == 404:

@@ -1,0 +1,89 @@
+"""What can be told from the benchmark's folder."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from transjury.doctor import Finding, verdict
+from transjury.domain.config import Config
+from transjury.render import plural
+from transjury.scaffold.workflows import SOURCE, workflow_files
+from transjury.store import Store
+from transjury.store.files import read_text
+from transjury.validation import validate
+
+_MOST_SHOWN = 5
+_RESTORE = "'transjury init .' writes what is missing."
+
+
+def check_files(store: Store, config: Config) -> Iterator[Finding]:
+    pair = config.language_pair
+    yield Finding("ok", "Config", f"config.yaml is valid: {pair.source} to {pair.target}.")
+    yield from _data(store)
+    shipped = {path: text for path, text in workflow_files(config).items() if path.endswith(".yml")}
+    problems = [
+        f"{path} {problem}"
+        for path, text in shipped.items()
+        for problem in _workflow_problems(store.root / path, yaml.safe_load(text))
+    ]
+    yield from (Finding("FAIL", "Workflows", problem) for problem in problems)
+    if not problems:
+        yield Finding("ok", "Workflows", "Each has its triggers and its token permissions.")
+    present = (path for name in shipped if (path := store.root / name).exists())
+    if any(SOURCE in read_text(path) for path in present):
+        yield _source(store.root / SOURCE)
+
+
+def _data(store: Store) -> Iterator[Finding]:
+    if errors := validate(store).errors:
+        yield from (Finding("FAIL", "Data", error) for error in errors[:_MOST_SHOWN])
+        if more := errors[_MOST_SHOWN:]:
+            yield Finding("FAIL", "Data", f"'transjury validate' lists {len(more):,} more.")
+        return
+    count = len(store.entries())
+    yield verdict(
+        "Data",
+        count,
+        f"{plural(count, 'entry', 'entries')}; every stored file is valid.",
+        "There are no entries. Add some with 'transjury import', 'transjury seed' or a form.",
+    )
+
+
+def _workflow_problems(path: Path, shipped: Any) -> list[str]:
+    """What an edited workflow lacks of the one that `init` writes."""
+    if not path.exists():
+        return [f"is missing. {_RESTORE}"]
+    try:
+        edited = yaml.safe_load(read_text(path))
+        return [*_lost_triggers(edited, shipped), *_lost_permissions(edited, shipped)]
+    except (yaml.YAMLError, AttributeError, KeyError, TypeError):
+        return [f"is not a valid workflow. Mend or delete it: {_RESTORE}"]
+
+
+def _lost_triggers(edited: Any, shipped: Any) -> Iterator[str]:
+    present = edited.get("on") or edited[True]  # YAML reads a bare `on` as true
+    for trigger in shipped[True]:
+        if trigger not in present and trigger != "push":
+            yield f"needs '{trigger}:' under 'on:'."
+
+
+def _lost_permissions(edited: Any, shipped: Any) -> Iterator[str]:
+    for name, job in edited["jobs"].items():
+        granted = job.get("permissions", edited.get("permissions")) or {}
+        for scope, level in shipped["jobs"].get(name, {}).get("permissions", {}).items():
+            has = granted.removesuffix("-all") if isinstance(granted, str) else granted.get(scope)
+            if has not in (level, "write"):
+                yield f"needs '{scope}: {level}' under jobs.{name}.permissions."
+
+
+def _source(path: Path) -> Finding:
+    source = read_text(path).strip() if path.exists() else ""
+    return verdict(
+        "Install",
+        source and not source.startswith("git+file:"),
+        f"The workflows install {source}.",
+        f"{SOURCE} names no repository that GitHub's runners can reach. "
+        "Run: transjury init . --install-from URL",
+    )
