@@ -9,6 +9,7 @@ Seconds are CPU time, git's included. "year" is the data at its own size after 5
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -32,7 +33,17 @@ from transjury.store import Store
 
 PAIRS_A_YEAR = 5_000
 SUITE = Path(__file__).parents[1] / "evals"
+_FIRST_PAGE = ("index.html", "assets/site.css", "assets/icon.svg", "badge.svg")
 SDKS = ("anthropic", "openai", "github")
+_TYPE = """async (typed) => {
+  const box = document.querySelector("[name=q]"), start = performance.now();
+  const shown = new Promise((resolve) => new MutationObserver(resolve).observe(
+    document.getElementById("count"), {childList: true}));
+  box.value = typed;
+  box.dispatchEvent(new Event("input", {bubbles: true}));
+  await shown;
+  return document.body.offsetHeight && performance.now() - start;
+}"""
 _OUTSIDE = ("GITHUB_", "GH_", "ANTHROPIC_", "OPENAI_", "GEMINI_", "JUDGE_", "KIZUNA_", "PALABRA_")
 
 
@@ -111,9 +122,23 @@ def time_site(trial: Trial, repeats: int) -> None:
         "plain json.loads, s": min(parses),
         "site / plain json.loads": trial.timings["site"].seconds / min(parses),
         "site, peak MB": trial.timings["site"].peak_mb,
-        "first page, KB": sum((out / n).stat().st_size for n in ("index.html", "assets/site.css"))
-        / 1000,
+        "first page, KB": sum((out / name).stat().st_size for name in _FIRST_PAGE) / 1000,
     }
+    if chromium := shutil.which("chromium"):
+        trial.site["search, ms a key"] = apart(time_search, out, chromium)
+
+
+def time_search(site: Path, chromium: str) -> float:
+    """Milliseconds from a key to the laid-out results: the slowest key of a typed phrase."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium).new_page()
+        page.goto((site / "entries.html").as_uri())
+        page.wait_for_selector(".entry")
+        phrase = "markov chain"
+        keys = (phrase[:length] for length in range(1, len(phrase) + 1))
+        return max(min(page.evaluate(_TYPE, typed) for _ in range(3)) for typed in keys)
 
 
 def time_reading(trial: Trial, lectures: tuple[Path, Path]) -> None:

@@ -1,11 +1,13 @@
 import html
 import json
 import re
+from urllib.parse import urlsplit
 
 from tests.builders import NOW, add_system, entry, judgment, output
 from tests.dashboard.sample import BLIND, GOOD, MARKUP, PAIR, POOR, SECRET, fill
 from transjury.dashboard import build_site
 from transjury.domain.judgments import Side
+from transjury.git import git, scratch
 
 
 def everything(folder):
@@ -86,6 +88,28 @@ def test_an_empty_benchmark_says_what_to_do_first(store, cli, tmp_path):
     text = words(tmp_path / "site" / "index.html")
     assert "What to do first Add entries" in text
     assert "/benchmark model=" in text
+
+
+def test_outside_actions_the_link_to_vote_comes_from_the_remote_less_its_token(
+    store, cli, tmp_path
+):
+    add_system(store, "a:p", [])
+    scratch.start(store.root, tmp_path / "remote.git")
+    git(store.root, "remote", "set-url", "origin", "https://me:hush@github.com/acme/bench.git")
+    cli("--root", store.root, "site", "--out", tmp_path / "site")
+    page = (tmp_path / "site" / "index.html").read_text("utf-8")
+    assert 'href="https://github.com/acme/bench/issues?q=' in page
+    assert "hush" not in page
+
+
+def test_every_link_within_the_site_leads_somewhere(site):
+    for page in site.glob("*.html"):
+        for link in re.findall(r'(?:href|src)="([^":]*)"', page.read_text("utf-8")):
+            address = urlsplit(link)
+            target = site / (address.path or page.name)
+            assert target.is_file(), link
+            if address.fragment and "=" not in address.fragment:
+                assert f'id="{address.fragment}"' in target.read_text("utf-8"), link
 
 
 def test_a_folder_that_is_no_benchmark_is_refused_and_nothing_is_written(cli, tmp_path):

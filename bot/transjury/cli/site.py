@@ -19,5 +19,15 @@ from transjury.store import Store
 @click.pass_obj
 def command(root: Path, out: Path) -> None:
     """Build the dashboard: static pages that work from disk and on GitHub Pages."""
-    index = build_site(Store(root), out, environment.now(), environment.repository_url())
+    repository = environment.repository_url() or _github_remote(root)
+    index = build_site(Store(root), out, environment.now(), repository)
     click.echo(f"Wrote {index}")
+
+
+def _github_remote(root: Path) -> str | None:
+    if not (root / ".git").exists():
+        return None
+    from transjury.scaffold.origin import of_checkout
+
+    url = of_checkout(root).url.rstrip("/").removesuffix(".git")
+    return url if url.startswith("https://github.com/") else None

@@ -63,8 +63,11 @@ def over_time(standings: Standings) -> History | None:
     for snapshot in snapshots:
         along = round(100 * (snapshot.votes - first.votes) / (last.votes - first.votes), 1)
         for row in snapshot.by_system:
-            series[row.system].append((along, row.rating))
-    y = linear(rating for name in leaders for _, rating in series[name])
+            if row.group == 1:
+                series[row.system].append((along, row.rating))
+    # With today's intervals in view, a drift of a few points does not look like a trend.
+    ends = [end for row in last.by_system[: len(leaders)] for end in (row.low, row.high)]
+    y = linear([*ends, *(rating for name in leaders for _, rating in series[name])])
     lines = [[(x, round(100 - y.at(rating), 1)) for x, rating in series[name]] for name in leaders]
     labels = _apart([line[-1][1] for line in lines])
     return History(y, list(map(Trace, leaders, lines, labels)), first, last)

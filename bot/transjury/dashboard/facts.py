@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
-from transjury.analysis.corpus import Corpus
+from transjury.analysis.corpus import Corpus, is_listed
 from transjury.analysis.evidence import Evidence
 from transjury.analysis.scorecards import Scorecards
 from transjury.analysis.standings import Standings
@@ -40,8 +40,9 @@ class Facts:
         for vote in corpus.judgments:
             if vote.entry in self.entries:
                 self.votes[vote.entry].append(vote)
+        excluded = corpus.config.voting.excluded
         for translation in sorted(corpus.store.translations, key=lambda each: (each.at, each.id)):
-            if translation.entry in self.entries:
+            if translation.entry in self.entries and not is_listed(translation.author, excluded):
                 self.translations[translation.entry].append(translation)
 
     @cached_property
