@@ -1,4 +1,4 @@
-# Written by transjury (7033256e3ec0d986), which keeps your edits.
+# Written by transjury (9ce4e15e9f5a10f0), which keeps your edits.
 # Carries out the /benchmark and /eval commands that sync.yml has accepted. Only this workflow has
 # the model keys. For another key, set a model's key_variable and run `transjury forms`.
 name: work
@@ -52,7 +52,6 @@ jobs:
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
           GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
-          JUDGE_API_KEY: ${{ secrets.JUDGE_API_KEY }}
           OPENAI_COMPATIBLE_API_KEY: ${{ secrets.OPENAI_COMPATIBLE_API_KEY }}
           KIZUNA_API_KEY: ${{ secrets.KIZUNA_API_KEY }}
           PALABRA_API_KEY: ${{ secrets.PALABRA_API_KEY }}
@@ -104,7 +103,6 @@ jobs:
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
           GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
-          JUDGE_API_KEY: ${{ secrets.JUDGE_API_KEY }}
           OPENAI_COMPATIBLE_API_KEY: ${{ secrets.OPENAI_COMPATIBLE_API_KEY }}
           KIZUNA_API_KEY: ${{ secrets.KIZUNA_API_KEY }}
           PALABRA_API_KEY: ${{ secrets.PALABRA_API_KEY }}
@@ -152,7 +150,6 @@ jobs:
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
           GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
-          JUDGE_API_KEY: ${{ secrets.JUDGE_API_KEY }}
           OPENAI_COMPATIBLE_API_KEY: ${{ secrets.OPENAI_COMPATIBLE_API_KEY }}
           KIZUNA_API_KEY: ${{ secrets.KIZUNA_API_KEY }}
           PALABRA_API_KEY: ${{ secrets.PALABRA_API_KEY }}

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.builders import entry
 from tests.files import contents, replace
 from transjury import scaffold
 from transjury.analysis.corpus import Corpus
@@ -161,6 +162,12 @@ def test_edits_made_before_and_after_are_kept(bring, store):
     assert store.prompt("default").startswith("mine")
     assert "other" not in store.config().domains
     assert "# ours" in store.config_path.read_text()
+
+
+def test_an_entry_that_was_here_already_is_pointed_out(bring, store):
+    store.add_seeded("ours", [entry("term-ours", "Inflation")])
+    assert "twice, under two ids: term-001." in bring().output
+    assert {"economics", "prices"} < set(store.config().domains)
 
 
 def test_damage_is_named_and_nothing_is_written(bring, store, checkout):

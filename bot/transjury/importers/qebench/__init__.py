@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from transjury.domain.base import digest
-from transjury.domain.entries import Entry
+from transjury.domain.entries import Entry, duplicate_key
 from transjury.domain.errors import UserError
 from transjury.importers import Imported, some
 from transjury.importers.outputs import CHUNK, add_outputs
@@ -75,6 +75,15 @@ def _entry_notes(checkout: Checkout, held: dict[str, Entry]) -> list[str]:
         and (ours.source, ours.reference) != (theirs.source, theirs.reference)
     ]:
         notes.append(f"Kept your entries, which differ from qebench's: {some(differing)}.")
+    sources = {duplicate_key(entry.source) for entry in held.values()}
+    if twins := [
+        theirs.id
+        for theirs in checkout.entries.values()
+        if theirs.id not in held and duplicate_key(theirs.source) in sources
+    ]:
+        notes.append(
+            f"Now here twice, under two ids: {some(twins)}. 'transjury validate' lists both."
+        )
     digests = {entry.id: entry.source_digest for entry in (checkout.entries | held).values()}
     outputs = (output for outputs in checkout.outputs.values() for output in outputs)
     if stale := sum(digests.get(output.entry) != output.source_digest for output in outputs):
