@@ -9,6 +9,7 @@ models latency, caching and rate limits, so every cost is computed, at four byte
 import argparse
 import os
 import random
+import re
 import resource
 import shutil
 import subprocess
@@ -173,8 +174,11 @@ def kill(bench: Bench) -> None:
 def scale(bench: Bench) -> None:
     for repeats in (1, 10):
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        set_caps = "\nbudget: {per_command: 25}\n"
+        config = Store(root := bench.copy()).config_path
+        config.write_text(re.sub(r"(?m)^budget:.*\n(?: .*\n)*", "", config.read_text()) + set_caps)
         with bench.server() as server:
-            run(bench.copy(), f"benchmark {WORDS} repeats={repeats}", server)
+            run(root, f"benchmark {WORDS} repeats={repeats}", server)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
         print(f"{len(server.billed):,} calls: {seconds:.1f} s of CPU, {after.ru_maxrss >> 10} MB")

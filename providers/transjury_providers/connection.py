@@ -18,11 +18,15 @@ def key_variable(model: Model) -> str | None:
     return model.key_variable or (None if model.base_url else f"{model.provider.upper()}_API_KEY")
 
 
-def connect(model: Model, environ: Mapping[str, str]) -> Provider:
-    """Sends nothing. Raises `FatalError`, naming the variable, when the key is missing."""
+def address(model: Model, environ: Mapping[str, str]) -> tuple[str, str]:
+    """The URL and the key. Raises `FatalError`, naming the variable, when the key is missing."""
     override = environ.get(f"{model.provider.upper()}_BASE_URL", "").strip()
-    url = model.base_url or override or _VENDOR_URLS[model.provider]
-    key = _key(model, environ)
+    return model.base_url or override or _VENDOR_URLS[model.provider], _key(model, environ)
+
+
+def connect(model: Model, environ: Mapping[str, str]) -> Provider:
+    """Sends nothing."""
+    url, key = address(model, environ)
     if model.provider == "anthropic":
         from transjury_providers.anthropic_chat import AnthropicChat
 

@@ -146,7 +146,7 @@ class Results:
                 figures += [self._judge(answers)] if self._judged else []
                 rows.append((self.label(system), f"{summary.count:,}", *figures))
         header = ("System", "Answers", "Intact", "Glossary", "Exact terms", "chrF")
-        return Table("Quality", header + ("Judge",) * bool(self._judged), rows)
+        return Table("Quality", header + ("Model-judged",) * bool(self._judged), rows)
 
     @cached_property
     def _cards(self) -> Scorecards:
