@@ -45,6 +45,7 @@ FAULTS: dict[str, tuple[str, Edit]] = {
     "role lost its braces": ("paragraph", swap(r"\{(\w+)\}`", r"\1`")),
     "link brackets widened": ("paragraph", swap(r"\]\((http[^()]+)\)", r"]（\1）")),
     "dollar sign lost": ("paragraph", swap(r"\$([^$]+)\$", r"$\1")),
+    "inline math deleted": ("paragraph", swap(r"\$[^$]+\$", "")),
     "item became a paragraph": ("item", swap(r"^[*-] ", "\n")),
     "row dropped": ("row", lambda text: ""),
     "heading dropped": ("heading", lambda text: ""),

@@ -125,6 +125,8 @@ def _results(store: Store, entries: dict[str, Entry], result: Validation) -> Non
     stale: Counter[str] = Counter()
     orphans: Counter[str] = Counter()
     for shelf in store.shelves():
+        unread = sorted(shelf.folder.rglob("*.json"))
+        result.warnings += [f"{path}: is not read, as it does not end in .jsonl" for path in unread]
         for record in _records(shelf, result):
             if shelf not in (store.outputs, store.judgments):
                 continue

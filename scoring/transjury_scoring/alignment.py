@@ -1,10 +1,13 @@
 """The one rule for whether a reference can be a translation of its source."""
 
+import re
+
 from transjury_scoring import myst
 from transjury_scoring.languages import Language, acronym_allowance, language
 
 # How many times longer or shorter than expected a reference may be, and letters of slack.
 _LEEWAY = {"term": (4.0, 12), "sentence": (2.0, 12), "paragraph": (1.8, 12)}
+_TABLE_RULE = re.compile(r"-:? ?\| ?:?-")
 _MOST_NAMED = 3
 
 
@@ -13,7 +16,7 @@ def misalignments(
 ) -> list[str]:
     """Plain sentences, none when the pair is aligned."""
     ours, theirs = myst.parse(source), myst.parse(reference)
-    problems = _math(ours, theirs) + _roles(ours, theirs)
+    problems = _math(ours, theirs) + _roles(ours, theirs) + _tables(source, reference)
     languages = language(source_lang), language(target_lang)
     return problems + _length(myst.prose_of(ours), myst.prose_of(theirs), entry_type, *languages)
 
@@ -37,6 +40,13 @@ def _roles(ours: list[myst.Block], theirs: list[myst.Block]) -> list[str]:
     if added := [text for key, text in present.items() if key not in wanted]:
         return [f"The reference has roles that the source lacks: {_listed(added)}."]
     return []
+
+
+def _tables(source: str, reference: str) -> list[str]:
+    """By their rules, since a table pasted onto one line no longer parses."""
+    ours, theirs = (bool(_TABLE_RULE.search(text)) for text in (source, reference))
+    holder = "source" if ours else "reference"
+    return [] if ours == theirs else [f"Only the {holder} has a table."]
 
 
 def _markup(blocks: list[myst.Block], kind: str) -> dict[str, str]:

@@ -12,7 +12,7 @@ from transjury.analysis.corpus import Corpus
 from transjury.domain.base import digest
 from transjury.domain.entries import Entry, duplicate_key
 from transjury.domain.errors import DamagedFileError
-from transjury.domain.outputs import Output
+from transjury.domain.outputs import Output, System
 from transjury.domain.scores import Scores
 from transjury.store import Store
 from transjury_scoring.finding import Finding
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from transjury.analysis.scorer import Scorer
 
 # Raise it whenever a rule changes a score, so that stored scores are computed again.
-SCORER_VERSION = 1
+SCORER_VERSION = 2
 MEASURES = (
     "directive_balance",
     "fence_consistency",
@@ -64,20 +64,29 @@ class Summary:
     exact: Mean
 
 
+@dataclass(frozen=True, slots=True)
+class _Card:
+    entry: Entry
+    key: str
+    by_text: dict[str, Scores]
+
+
 class Scorecards:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
-        self._entry_keys: dict[str, tuple[Entry, str]] = {}
-        self._answers: dict[tuple[str, bool], set[str]] = {}
-        self._unsaved: dict[Scores, tuple[Scores, list[str]]] = {}
+        self._cards: dict[str, _Card] = {}
+        self._answers: dict[str, set[str]] = {}
+        self._alike: dict[Scores, Scores] = {}
+        self._unsaved: dict[str, Scores] = {}
 
     def of(self, entry: Entry, text: str) -> Scores:
-        key = self._key(entry, text)
-        if (scores := self._known.get(key)) is None:
-            scores = self._scorer.score(entry, text)
-            scores, keys = self._unsaved.setdefault(scores, (scores, []))
-            keys.append(key)
-            self._known[key] = scores
+        card = self._card(entry)
+        if (scores := card.by_text.get(text)) is None:
+            key = digest(card.key, text)
+            if (scores := self._stored.get(key)) is None:
+                scores = self._scorer.score(entry, text)
+                scores = self._unsaved[key] = self._alike.setdefault(scores, scores)
+            card.by_text[text] = scores
         return scores
 
     def findings(self, entry: Entry, text: str) -> tuple[Finding, ...]:
@@ -86,12 +95,10 @@ class Scorecards:
 
     def shown_answer(self, output: Output) -> bool:
         """Whether the output is of a term whose translation stood in its system's prompt."""
-        if (system := self._corpus.systems.get(output.system)) is None:
-            return False
-        prompt = system.prompt_text, system.shown_glossary
-        if prompt not in self._answers:
-            self._answers[prompt] = self._answered_by(*prompt)
-        return output.entry in self._answers[prompt]
+        if (answered := self._answers.get(output.system)) is None:
+            system = self._corpus.systems.get(output.system)
+            answered = self._answers[output.system] = self._answered_by(system) if system else set()
+        return output.entry in answered
 
     def summarise(self, outputs: Iterable[Output]) -> Summary:
         """Outputs of a source that has since changed are left out.
@@ -115,7 +122,7 @@ class Scorecards:
 
     def save(self) -> bool:
         """Write the newly computed scores as new files, which no other writer can clash with."""
-        lines = [(key, scores) for scores, keys in self._unsaved.values() for key in keys]
+        lines = list(self._unsaved.items())
         self._unsaved.clear()
         self._write(lines)
         return bool(lines)
@@ -123,7 +130,7 @@ class Scorecards:
     def refresh(self) -> bool:
         """Store the scores of all current outputs, and no others; say whether a file changed."""
         texts = {
-            self._key(entry, output.text): (entry, output.text)
+            digest(self._card(entry).key, output.text): (entry, output.text)
             for entry in self._corpus.entries.values()
             for output in self._corpus.outputs.get(entry.id, ())
             if output.status == "ok"
@@ -154,15 +161,16 @@ class Scorecards:
             lines = (replace(by_key[keys[0]], keys=tuple(keys)) for keys in alike.values())
             self._corpus.store.scores.add(digest(*sorted(by_key)), lines)
 
-    def _key(self, entry: Entry, text: str) -> str:
-        cached = self._entry_keys.get(entry.id)
-        if cached is None or cached[0] is not entry:
+    def _card(self, entry: Entry) -> _Card:
+        card = self._cards.get(entry.id)
+        if card is None or card.entry is not entry:
             parts = entry.type, entry.source, entry.reference, *entry.alternatives
-            cached = self._entry_keys[entry.id] = entry, digest(self._settings, *parts)
-        return digest(cached[1], text)
+            card = self._cards[entry.id] = _Card(entry, digest(self._settings, *parts), {})
+        return card
 
-    def _answered_by(self, prompt: str, with_glossary: bool) -> set[str]:
-        listed = self._corpus.glossary.terms if with_glossary else ()
+    def _answered_by(self, system: System) -> set[str]:
+        prompt = system.prompt_text
+        listed = self._corpus.glossary.terms if system.shown_glossary else ()
         sources, folded = {duplicate_key(term.source) for term in listed}, prompt.casefold()
         return {
             entry.id
@@ -206,7 +214,7 @@ class Scorecards:
         return files
 
     @cached_property
-    def _known(self) -> dict[str, Scores]:
+    def _stored(self) -> dict[str, Scores]:
         return {key: line for lines in self._files.values() for line in lines for key in line.keys}
 
     @cached_property

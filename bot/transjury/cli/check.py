@@ -50,14 +50,16 @@ def command(
     translation: Path | None,
     jsonl: Path | None,
     config: Path | None,
-    **languages: str | None,
+    source_lang: str | None,
+    target_lang: str | None,
 ) -> None:
     """Find what a translation broke, in two MyST files or two folders of them.
 
     Exits with 1 if there is a fault.
     """
     settings = _settings(config, Store(ctx.obj))
-    rules = rules_for(_languages(settings.language_pair, languages), settings.checks)
+    languages = _languages(settings.language_pair, source=source_lang, target=target_lang)
+    rules = rules_for(languages, settings.checks)
     if jsonl and not source:
         is_sound = _check_rows(jsonl, rules)
     elif source and translation and not jsonl:
@@ -76,10 +78,9 @@ def _settings(named: Path | None, store: Store) -> Config:
     return store.config() if is_ours else Config()
 
 
-def _languages(default: LanguagePair, options: dict[str, str | None]) -> LanguagePair:
-    given = {name.removesuffix("_lang"): code for name, code in options.items() if code}
+def _languages(default: LanguagePair, **given: str | None) -> LanguagePair:
     try:
-        codes = {side: code.strip().replace("_", "-") for side, code in given.items()}
+        codes = {side: code.strip().replace("_", "-") for side, code in given.items() if code}
         return LanguagePair.model_validate(default.model_dump() | codes)
     except ValidationError as error:
         typed = error.errors()[0]["input"]
@@ -165,7 +166,8 @@ def _within_limits(text: str, name: str) -> str:
 def _show(finding: Finding, path: Path) -> None:
     level = "warning" if finding.kind in WARNINGS else "error"
     label = f"{finding.kind} (warning)" if level == "warning" else finding.kind
-    message = f"{finding.message} (source line {finding.source_line})"
+    where = "" if finding.kind == "missing_file" else f" (source line {finding.source_line})"
+    message = finding.message + where
     line = f"{excerpt(str(path), 4096)}:{finding.line}: {label}: {message}"
     if os.environ.get("GITHUB_ACTIONS") == "true":
         file = _escaped(_in_workspace(path)).replace(":", "%3A").replace(",", "%2C")
@@ -180,4 +182,5 @@ def _in_workspace(path: Path) -> str:
 
 
 def _escaped(text: str) -> str:
+    text = text.replace("##[", "## [")  # the runner's older commands can start in mid-line
     return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")

@@ -7,7 +7,7 @@ from transjury_scoring.fidelity import style
 from transjury_scoring.fidelity.blocks import has_mixed_fences
 from transjury_scoring.fidelity.rules import Rules
 from transjury_scoring.fidelity.structure import structure_findings
-from transjury_scoring.fidelity.whole import non_translation, unwrap
+from transjury_scoring.fidelity.whole import flatten, non_translation, unwrap
 from transjury_scoring.fidelity.wording import Wording
 from transjury_scoring.finding import WARNINGS, Finding
 from transjury_scoring.myst import Block, align, parse
@@ -37,7 +37,7 @@ class Report:
             for side in (self.source, self.target)
         )
         wrapped = any(finding.kind == "wrapped" for finding in self.findings)
-        return ours == theirs and not wrapped if ours or theirs or wrapped else None
+        return ours == theirs and not wrapped if ours else None
 
     @property
     def fence_consistency(self) -> bool | None:
@@ -46,7 +46,7 @@ class Report:
             [has_mixed_fences(block) for block in side if block.kind == "math"]
             for side in (self.source, self.target)
         )
-        return bool(theirs) and sum(theirs) <= sum(ours) if ours or theirs else None
+        return bool(theirs) and sum(theirs) <= sum(ours) if ours else None
 
     @property
     def code_block_integrity(self) -> bool | None:
@@ -75,8 +75,9 @@ def compare(
     source: list[Block], translation: str, rules: Rules, accepted: Iterable[str] = ()
 ) -> Report:
     """For a source parsed once. `accepted` translations tell a kept name from a copied word."""
-    text, findings = unwrap(source, translation.removeprefix("\ufeff"))
-    target = parse(text)
+    text, wrapped = unwrap(source, translation.removeprefix("\ufeff"))
+    findings = [wrapped] if wrapped else []
+    target = flatten(source, parse(text, wrapped.line if wrapped else 0))
     wording = Wording(target, rules, accepted)
     verdict = non_translation(source, target, wording)
     if verdict and verdict.kind not in rules.ignore:

@@ -1,6 +1,7 @@
 """How a block differs from its counterpart, prose and code aside."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from transjury_scoring.fidelity.rules import Rules, differs
@@ -39,6 +40,8 @@ def block_findings(ours: Block, theirs: Block, rules: Rules) -> Iterator[Finding
         _TAG.findall(theirs.text)
     ):
         yield differs("html", ours, theirs, "HTML tags differ", ours.text, theirs.text)
+    elif ours.kind == "row" and _figures(ours) - _figures(theirs):
+        yield differs("table", ours, theirs, "A figure in a table differs", ours.text, theirs.text)
     elif ours.kind == "item" and _list_of(ours) != _list_of(theirs):
         yield differs(
             "list", ours, theirs, "Another kind of list", _list_of(ours), _list_of(theirs)
@@ -53,7 +56,7 @@ def opening(block: Block) -> str:
         return f"{'#' * block.level} {block.text}"
     if block.fence:
         name = f"{{{block.name}}}" if block.name else ""
-        return f"{block.fence}{name} {block.argument} {block.text}"
+        return f"{block.fence}{name} {block.argument} {'' if block.prose else block.text}"
     return block.text or block.name
 
 
@@ -64,6 +67,13 @@ def noun(block: Block) -> str:
 
 def has_mixed_fences(block: Block) -> bool:
     return block.kind == "math" and (not block.is_closed or "$$" in block.text)
+
+
+def _figures(row: Block) -> Counter[str]:
+    """The digits of each cell that has only a number in it."""
+    cells = (cell for cell in row.text.split("|") if not re.search(r"[^\W\d_]", cell))
+    digits = ("".join(str(int(mark)) for mark in cell if mark.isdecimal()) for cell in cells)
+    return Counter(filter(None, digits))
 
 
 def _list_of(block: Block) -> str:

@@ -106,7 +106,7 @@ def _other_tokens(code: str, lexer: "Lexer") -> Iterator[Token]:
     from pygments.token import Comment, String
 
     line = 0
-    for _, kind, text in lexer.get_tokens_unprocessed(code + "\n"):
+    for kind, text in lexer.get_tokens(code):
         if kind in String:
             yield Token(STRING, line, text.strip("\"'"))
         elif kind not in Comment or kind in Comment.Preproc or kind in Comment.PreprocFile:
@@ -123,4 +123,4 @@ def _lexer(language: str) -> "Lexer | None":
     from pygments.lexers import get_all_lexers, get_lexer_by_name
 
     known = any(language in names for _, names, _, _ in get_all_lexers(plugins=False))
-    return get_lexer_by_name(language) if known else None
+    return get_lexer_by_name(language, stripnl=False) if known else None

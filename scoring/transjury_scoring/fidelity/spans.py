@@ -1,14 +1,15 @@
 """Inline markup must survive, in any order."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from rapidfuzz.distance import Indel
 
 from transjury_scoring.fidelity.rules import Rules, contrast
 from transjury_scoring.finding import Finding, Kind
-from transjury_scoring.myst import Block, Match, Span, excerpt
+from transjury_scoring.myst import HOLE, Block, Match, Span, excerpt, prose_of
 
 _KINDS: dict[str, tuple[Kind, str]] = {
     "math": ("inline_math", "Inline math"),
@@ -22,6 +23,8 @@ _KINDS: dict[str, tuple[Kind, str]] = {
 }
 # Word order can carry a span across a displayed formula, into the next paragraph but one.
 _REACH = 2
+_NUMBER = re.compile(r"[\d.,]+")
+_GAP = re.compile(r"\S  +\S| [,.，。、）)]|[(（] ")
 _MOST_COMPARED = 20
 
 
@@ -67,7 +70,7 @@ def _findings(
     match: Match, lost: list[_Stray], gained: list[_Stray], rules: Rules
 ) -> Iterator[Finding]:
     ours, theirs = match.source[0], match.target[0]
-    if _listed(lost) == _listed(gained):
+    if _is_regrouped(match, lost, gained):
         return
     if _dollars(match.target) % 2 > _dollars(match.source) % 2 and lost:
         # Every formula after the stray sign is read inside out.
@@ -83,6 +86,8 @@ def _findings(
         if twin:
             gained.remove(twin)
             line, found = twin.block.line_of(twin.span.text), twin.span.text
+        elif span.kind == "math" and _is_implied(span, match):
+            continue
         if not _is_allowed(kind, span.text + found, rules):
             problem = f"{noun} differs" if twin else f"{noun} is missing"
             source_line = stray.block.line_of(span.text)
@@ -103,9 +108,35 @@ def _dollars(blocks: tuple[Block, ...]) -> int:
     return sum(block.text.count("$") - block.text.count("\\$") for block in blocks)
 
 
-def _listed(strays: list[_Stray]) -> list[str]:
-    """`$x, y$` says the same as `$x$ and $y$`."""
-    return sorted(part for stray in strays for part in stray.span.key.split(" , "))
+def _is_regrouped(match: Match, lost: list[_Stray], gained: list[_Stray]) -> bool:
+    """`$x, y$` says the same as `$x$ and $y$`, and `$x = 1$` as `$x$ is $1$`."""
+    ours, theirs = (_parts(stray.span for stray in side) for side in (lost, gained))
+    known = _parts(span for block in match.source for span in block.spans)
+    return bool(lost) and len(lost) != len(gained) and ours <= theirs and set(theirs) <= set(known)
+
+
+def _is_implied(span: Span, match: Match) -> bool:
+    """A number may be written plainly, and a symbol named once instead of twice.
+
+    Not so if a gap is left where it stood, or its TeX stands there without the dollar signs.
+    """
+    ours, theirs = (prose_of(side, HOLE) for side in (match.source, match.target))
+    bare = _bare(span)
+    is_plain = _alone(bare, theirs) > _alone(bare, ours)
+    if _NUMBER.fullmatch(bare):
+        return is_plain
+    kept = _parts(span for block in match.target for span in block.spans)
+    has_gap = any(_GAP.search(block.text) for block in match.target)
+    return span.key in kept and not (is_plain or has_gap)
+
+
+def _alone(tex: str, prose: str) -> int:
+    spaced = " ?".join(map(re.escape, tex[:100]))
+    return len(re.findall(rf"(?<![A-Za-z\d]){spaced}(?![A-Za-z\d])", prose))
+
+
+def _parts(spans: Iterable[Span]) -> Counter[str]:
+    return Counter(part for span in spans for part in re.split(" [,=] ", span.key))
 
 
 def _bare(span: Span) -> str:

@@ -86,7 +86,7 @@ def _use(brackets: list[_Bracket], before: str, after: str, then: str) -> Use:
     if before in _COMPARING or after in _COMPARING or after == "in":
         return "lookup"
     if (inner.is_dict and after == ":") or (inner.is_subscript and (after, then) == ("]", "=")):
-        return "setting" if "rc" in inner.owner else "name"
+        return "setting" if inner.owner in ("rcParams", "*") else "name"
     for bracket in brackets:
         if bracket.is_subscript:
             return "lookup"

@@ -11,6 +11,8 @@ from transjury_scoring.fidelity.wording import Wording
 from transjury_scoring.finding import Finding, Kind
 from transjury_scoring.myst import Block, Match, excerpt, prose_of
 
+# After one of these, what the two blocks hold cannot be compared.
+_SPOILING = ("directive", "table")
 Gap = tuple[list[Block], list[Block], Match | None]
 
 
@@ -23,8 +25,9 @@ def structure_findings(matches: list[Match], wording: Wording, rules: Rules) -> 
     for match in matches:
         if match.source and match.target:
             ours, theirs = match.source[0], match.target[0]
-            findings += block_findings(ours, theirs, rules)
-            if not _swallows(match) and (ours.kind == theirs.kind or ours.prose):
+            found = list(block_findings(ours, theirs, rules))
+            findings += found
+            if not _swallows(match) and not any(one.kind in _SPOILING for one in found):
                 sound.append(match)
     for match in sound:
         if match.source[0].prose or match.target[0].prose:
@@ -59,7 +62,9 @@ def _cut_off(matches: list[Match], wording: Wording) -> tuple[Finding, int] | No
         if not broken:
             return None
     else:
-        broken = bool(ours.prose) and wording.stops_short(match, more_is_missing=bool(rest))
+        broken = ours.kind in ("paragraph", "item") and wording.stops_short(
+            match, more_is_missing=bool(rest)
+        )
     if not broken and len(rest) < 2:
         return None
     missing = ours if broken else rest[0]

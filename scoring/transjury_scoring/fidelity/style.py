@@ -33,7 +33,7 @@ def _marks(language: Language) -> tuple[re.Pattern[str], re.Pattern[str]]:
     """An ASCII mark is right inside "3.5" or "Thomas J. Sargent", so it counts by its company."""
     native = re.escape("".join(language.punctuation.values()))
     plain, letter = f"[{re.escape(''.join(language.punctuation))}]", f"[{language.letters}]"
-    foreign = rf"(?<={letter}){plain}|(?<![A-Za-z.]){plain}(?=\s?{letter}|\Z|\n)"
+    foreign = rf"(?<={letter}){plain}|(?<![A-Za-z.]){plain}(?!\d)|(?!\.){plain}(?=\s?{letter})"
     return re.compile(f"[{native}]"), re.compile(foreign)
 
 

@@ -15,11 +15,13 @@ _SET_OFF = re.compile(r"\[[^\[\]]{0,400}\]|\*[^*]{1,400}\*|`[^`]{1,400}`|\$[^$]{
 _ENDS_SENTENCE = re.compile(r"[.!?。！？．؟।][\"'”’)）»」\s]*$")
 _ENDS_IN_A_MARK = re.compile(rf"[^\w\s{HOLE},，、،(（]\s*$")
 _NUMBER = re.compile(r"(?<![\d.,])\d++(?:[.,\u202f\u00a0٫٬]\d++)*")
+_NOT_LETTERS = re.compile(r"[\W_]+")
 _STARS = re.compile(r"\*\*")
 # Sizes are in English letters. Outside these bounds something was left out or put in.
 _SHORTEST, _LONGEST, _SLACK = 0.5, 2.2, 25
 _SHORTEST_UNFINISHED = 0.8
 _COPIED_WORDS = 8
+_SHARED_LETTERS = 6  # a short term may be written alike in Chinese and Japanese
 
 
 class Wording:
@@ -58,7 +60,7 @@ class Wording:
     def is_commentary(self, source: str, text: str) -> bool:
         rules = self._rules
         cued = rules.target.commentary.search(text) or rules.source.commentary.search(text)
-        return bool(cued and rules.source.common_words) and not (
+        return bool(cued and rules.source.has_cues) and not (
             rules.source.commentary.search(source) or text == source
         )
 
@@ -74,27 +76,31 @@ class Wording:
 
     def is_untranslated(self, source: str, text: str, block: Block) -> bool:
         """Names and acronyms may be kept; ordinary words may not."""
-        rules = self._rules
-        other_script = rules.target.stands_out_from(rules.source)
-        if other_script and rules.target.script.search(text):
+        ours, theirs = self._rules.source, self._rules.target
+        is_copy = _letters(text) == _letters(source)
+        has_script = bool(theirs.script.search(text))
+        if has_script and not is_copy:
+            return not theirs.stands_out_from(ours) and self._reads_as_source(text)
+        if any(_letters(text) == _letters(known) for known in self._accepted):
             return False
-        if not other_script and text.casefold() != source.casefold():
-            return False
-        if any(text.casefold() == known.casefold() for known in self._accepted):
-            return False
-        if not rules.source.spaced or not rules.source.letters:
-            return bool(rules.source.script.search(text))
+        if not (ours.spaced and ours.letters):
+            return len(ours.script.findall(text)) > (_SHARED_LETTERS if has_script else 0)
         words = _WORD.findall(_QUOTED.sub("", text)) or _WORD.findall(text)
-        ordinary = [word for word in words if len(word) > 2 and word == word.lower()]
         is_alone = len(self._target) == 1
         if is_alone and self._accepted:
             return any(not word.isupper() for word in words)
-        if not other_script:  # a word or two may be the same in both languages
-            return len(ordinary) > 2 or not rules.source.common_words.isdisjoint(words)
+        ordinary = [word for word in words if len(word) > 2 and word == word.lower()]
+        ordinary += ours.common_words.intersection(word.lower() for word in words if len(word) > 2)
+        if has_script:  # one word may well be the same in both languages
+            return len(words) > 1 and any(ours.script.match(word) for word in ordinary)
         if block.kind == "heading" or is_alone or len(words) == 1:
             ordinary += [word for word in words if len(word) > 2 and word.istitle()]
-        ordinary += rules.source.common_words.intersection(word.lower() for word in words)
-        return any(word in rules.source.common_words or word not in self._kept for word in ordinary)
+        return any(word.lower() in ours.common_words or word not in self._kept for word in ordinary)
+
+    def _reads_as_source(self, text: str) -> bool:
+        ours, theirs = self._rules.source.common_words, self._rules.target.common_words
+        words = set(_WORD.findall(_QUOTED.sub("", text)))
+        return len(words & (ours - theirs)) > 2 and bool(theirs) and not words & theirs
 
     @cached_property
     def _kept(self) -> set[str]:
@@ -126,6 +132,10 @@ class Wording:
         most = _LONGEST * self._rules.source.size(source) + _SLACK + 6 * source.count(HOLE)
         size = self._size(text)
         return size > most and size > most + acronym_allowance(source)
+
+
+def _letters(text: str) -> str:
+    return _NOT_LETTERS.sub("", text).casefold()
 
 
 def _runs(text: str) -> Iterator[tuple[str, ...]]:

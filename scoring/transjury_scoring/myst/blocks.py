@@ -26,22 +26,27 @@ _LEAVES: dict[str, BlockKind] = {
 }
 
 
-def parse(text: str) -> list[Block]:
+def parse(text: str, lines_before: int = 0) -> list[Block]:
     """Blocks in reading order. Comments are left out."""
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    reader = _Reader()
+    reader, first = _Reader(), lines_before + 1
     if _LONE_PARAGRAPH.fullmatch(text):
-        reader.blocks.append(Block("paragraph", 1, 1, text.strip()))
+        reader.blocks.append(Block("paragraph", first, first, text.strip()))
     else:
         lines = text.split("\n")
         options, taken = directives.split_options(lines) if text.startswith("---") else ({}, 0)
         if options:
-            reader.blocks.append(Block("front_matter", 1, taken, options=options))
+            reader.blocks.append(
+                Block("front_matter", first, lines_before + taken, options=options)
+            )
         taken *= bool(options)
-        reader.read("\n".join(lines[taken:]), taken, ())
+        reader.read("\n".join(lines[taken:]), lines_before + taken, ())
     for block in reader.blocks:
         if block.kind in PROSE_KINDS:
             block.prose, block.spans = parse_inline(block.text, reader.env)
+        elif title := directives.title(block.name.lower(), block.argument):
+            block.text, block.text_line = title, block.line
+            block.prose, block.spans = parse_inline(title, reader.env)
     return reader.blocks
 
 

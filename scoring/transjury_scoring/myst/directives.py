@@ -8,6 +8,10 @@ OPAQUE = frozenset(
     {"raw", "eval-rst", "toctree", "tableofcontents", "bibliography", "index", "mermaid", "tikz"}
     | {"graphviz", "csv-table", "literalinclude", "include", "raw-cell", "glue", "autosummary"}
 )
+_TITLED = re.compile(
+    r"prf:.*|exercise(-start)?|admonition|note|tip|hint|important|warning|caution|attention|danger"
+    r"|error|seealso|dropdown|card|topic|sidebar|margin|rubric|(list-|csv-)?table"
+)
 _NAME = re.compile(r"\{([^{}]*)\}(.*)", re.DOTALL)
 _COLON_OPTION = re.compile(r"\s*:([^\s:`][^:`]{0,60}):(.*)")
 _YAML_KEY = re.compile(r"( *)([^\s:#\"'-][^:]{0,200}):(?:\s+|$)(.*)")
@@ -18,6 +22,11 @@ def split_info(info: str) -> tuple[str, str]:
     """The name, empty for a plain code fence, and the argument."""
     named = _NAME.match(info)
     return (named[1].strip(), named[2].strip()) if named else ("", info)
+
+
+def title(name: str, argument: str) -> str:
+    """The argument, if it is words for the reader."""
+    return argument if _TITLED.fullmatch(name) else ""
 
 
 def split_options(lines: list[str]) -> tuple[dict[str, str], int]:

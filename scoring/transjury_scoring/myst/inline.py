@@ -92,4 +92,4 @@ def _role(name: str, content: str, spans: list[Span]) -> str:
     if name.startswith("cite"):
         target = ",".join(sorted(key.strip() for key in target.split(",")))
     spans.append(Span("role", f"{{{name}}}{' '.join(target.split())}", written))
-    return shown or HOLE
+    return shown.strip() or HOLE

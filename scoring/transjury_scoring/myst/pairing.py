@@ -51,6 +51,7 @@ class _Traits:
         self.pin = ""
         if not self.is_prose:
             body = math_key(block.text) if block.kind == "math" else block.text.strip()
+            body = "" if block.prose else body  # a title is translated
             label = block.options.get("label", "")
             self.pin = f"{block.kind} {block.name} {label} {body}"
 
@@ -63,7 +64,8 @@ class _Traits:
         block = self.block
         if self.is_prose:
             return frozenset(_LANDMARK.findall(block.prose))
-        parts = (block.name, block.argument, *block.options.values(), block.text)
+        parts = [block.name, *block.options.values()]
+        parts += [] if block.prose else [block.argument, block.text]
         return frozenset(_WORD.findall(" ".join(parts)))
 
 

@@ -23,6 +23,7 @@ _SYNONYMS = {
     r"\dfrac": r"\frac",
 }
 _SENTENCE_MARKS = frozenset(".,;。，；、،؛")
+_LEADING_ZERO = re.compile(r"(?<![\d_^] )0 (?=\. \d)")
 _NEEDLESS_BRACES = re.compile(r"\{ ([^\s{}]+) \}")
 # Letters raised after a number, as in 2nd or 1er, are grammar.
 _ORDINAL = re.compile(r" \^ \{ (?:s t|n d|r d|t h|e r|r e|è m e) \}")
@@ -38,7 +39,8 @@ def math_key(tex: str) -> str:
         kept.append(symbol)
     while kept and kept[-1] in _SENTENCE_MARKS:
         kept.pop()
-    key = _ORDINAL.sub("", " ".join(kept))
+    key = _ORDINAL.sub("", " ".join(kept)).replace("{ , }", ".")  # a decimal comma
+    key = _LEADING_ZERO.sub("", key)
     return _NEEDLESS_BRACES.sub(r"\1", _NEEDLESS_BRACES.sub(r"\1", key))
 
 
