@@ -13,7 +13,7 @@ def test_the_demo_runs_the_loop_and_can_be_run_again_until_its_folder_is_used(cl
     assert NOTICE in result.output
     assert NOTICE in (root / "site" / "index.html").read_text()
     ratings = json.loads(cli("--root", root, "ratings", "--json").output)
-    assert ratings["by_system"][0]["system"] == "sample-careful:action-new"
+    assert ratings["by_system"][0]["system"] == "sample-careful:action-basic"
     assert cli("--root", root, "validate").exit_code == 0
     assert any(made.author for made in Store(root).entries().values())
 

@@ -17,8 +17,8 @@ from transjury.git import git, scratch
 from transjury.render import plural
 
 NOTICE = (
-    "This is a demo. Its voters are scripted, and any sample translations are model-written: "
-    "nothing here says which system to ship."
+    "This is a demo. Its voters are scripted, and any sample translations are model-written, at "
+    "made-up prices: nothing here says which system to ship."
 )
 _ROUNDS = 3
 _SCRIPTED = {voter.id for voter in VOLUNTEERS}

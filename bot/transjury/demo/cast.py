@@ -42,7 +42,9 @@ class StandIn:
     def send(self, call: Call) -> Reply:
         samples, asked = self.script.samples[self.model.id], call.turns[-1].text.rstrip()
         source = max((source for source in samples if asked.endswith(source)), key=len)
-        return Reply(samples[source], cost=0.0)
+        assert self.model.price is not None
+        characters = len(call.system or "") + len(asked) + len(samples[source])
+        return Reply(samples[source], cost=characters * self.model.price.input / 1e6)
 
 
 def filled_form(term: Entry) -> str:

@@ -16,6 +16,7 @@ from transjury.store.yaml_edit import set_key
 
 _MARK = Path(".git") / "transjury-demo"
 _OPEN_PAIRS = 4
+_MADE_UP_PRICES = (5, 2, 0.5)
 
 
 def clear(root: Path, copy_of: Path | None) -> None:
@@ -45,17 +46,19 @@ def sample_benchmark(root: Path) -> Script:
     store.save_glossary(shipped.glossary())
     shutil.copytree(shipped.prompts_folder, store.prompts_folder)
     models = {f"sample-{name}": texts for name, texts in samples.items()}
-    free = {"provider": "openai", "price": {"input": 0, "output": 0}}
     _configure(
         store,
         **starting_config().model_dump(mode="json", include={"language_pair", "domains"}),
-        models={name: {"id": name, **free} for name in models},
+        models={
+            name: {"provider": "openai", "id": name, "price": {"input": price, "output": price}}
+            for name, price in zip(models, _MADE_UP_PRICES, strict=True)
+        },
     )
     by_source = {
         name: {starter[entry].source: text for entry, text in texts.items()}
         for name, texts in models.items()
     }
-    return Script(new_term, f"/benchmark model={','.join(models)} prompt=action-new", by_source)
+    return Script(new_term, f"/benchmark model={','.join(models)} prompt=action-basic", by_source)
 
 
 def copy_benchmark(original: Path, root: Path) -> Script:
