@@ -20,6 +20,7 @@ class GitHubTracker:
         self.api = api
         self.url = url
         self._viewer = 0
+        self._commenters: dict[str, Account] = {}
 
     def open_issues(self) -> list[Issue]:
         listed = self._nodes(queries.OPEN_ISSUES, ("issues",))
@@ -47,7 +48,9 @@ class GitHubTracker:
             start, page = (start, page + 1) if start and reached <= start else (reached, 1)
 
     def account(self, login: str) -> Account:
-        if account := answers.rest_account(self.api.get(f"/users/{_step(login)}")):
+        # GraphQL gives an account's age, so a comment on an open issue costs no request.
+        known = self._commenters.get(login)
+        if account := known or answers.rest_account(self.api.get(f"/users/{_step(login)}")):
             return account
         raise TrackerError(f"The account {login} was deleted.")
 
@@ -165,7 +168,9 @@ class GitHubTracker:
             if error.path == ("repository", "issueOrPullRequest"):
                 return None
             raise
-        return answers.issue(node, reactions, comments, self._viewer)
+        issue = answers.issue(node, reactions, comments, self._viewer)
+        self._commenters |= {c.author.login: c.author for c in issue.comments if c.author}
+        return issue
 
     def _whole(self, issue: Json, part: str) -> list[Json]:
         found, path = answers.nodes(issue[part]), ("issueOrPullRequest", part)

@@ -1,0 +1,65 @@
+"""The API requests and the seconds of a sync pass that reads every vote and finds nothing to do.
+
+    python benchmarks/passes.py
+
+Each pass is the real command in a process of its own, against the loopback GitHub. Times are the
+best of five. "By REST" is the list of issues, and each issue's reactions and comments.
+"""
+
+import math
+import os
+import random
+import sys
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
+from unittest.mock import patch
+
+from click.testing import CliRunner
+
+sys.path.insert(0, str(Path(__file__).parents[1]))  # for the loopback servers in tests/rigs
+
+from benchmarks.speed import Trial
+from tests.rigs.github import LoopbackGitHub
+from tests.rigs.github.seed import host
+from transjury.cli import environment, main, sync
+from transjury.domain.votes import BALLOT
+
+
+def open_pairs(root: Path, hub: LoopbackGitHub) -> None:
+    """The write limits spread this over hours, so it happens yesterday on a clock that jumps."""
+    hub.wait(days=-1)
+    with (
+        patch.object(environment, "now", lambda: datetime.now(UTC) + hub.ahead),
+        patch.object(sync, "time", SimpleNamespace(sleep=hub.wait)),
+    ):
+        for _ in range(4):
+            CliRunner().invoke(main, ["--root", str(root), "sync"], env=hub.environ)
+            hub.wait(hours=2)
+    hub.ahead *= 0
+
+
+def measure(folder: Path, pairs: int) -> str:
+    with LoopbackGitHub(host(folder, 400, open_pairs=pairs, votes_per_pair=9), strict=False) as hub:
+        trial = Trial(folder, os.environ | hub.environ)
+        hub.clone(trial.root)
+        open_pairs(trial.root, hub)
+        voters, rng = [hub.user(f"voter{number}") for number in range(3)], random.Random(0)
+        for issue in hub.labelled("vote"):
+            for voter in voters:
+                hub.react(voter, issue, rng.choice(list(BALLOT)))
+        hub.calls.clear()
+        refs, timings = hub.git("for-each-ref"), [trial.run("idle", "sync") for _ in range(5)]
+        assert len(hub.labelled("vote")) == pairs
+        assert not hub.writes and hub.git("for-each-ref") == refs
+    cpu, wall = min(t.seconds for t in timings), min(t.wall_seconds for t in timings)
+    by_rest = 2 * pairs + math.ceil(pairs / 100)
+    return f"| {pairs} | {len(hub.calls) / 5:g} | {by_rest} | {cpu:.2f} | {wall:.2f} |"
+
+
+if __name__ == "__main__":
+    print("| Open pairs | Requests | By REST | CPU, s | Wall, s |\n|---|---|---|---|---|")
+    for size in (10, 200):
+        with TemporaryDirectory() as scratch:
+            print(measure(Path(scratch), size))

@@ -1,0 +1,73 @@
+"""One workflow run of the soak: the real command in a fresh clone, in a process of its own."""
+
+import os
+import random
+import subprocess
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from github.Requester import Requester
+
+from transjury.cli import environment, main, sync
+from transjury.git import git
+
+CANCELLED = 77
+_REMOTE_COMMANDS = {"fetch", "push", "ls-remote"}
+
+
+@dataclass(frozen=True)
+class Run:
+    """`last_step` counts requests and git's calls to the remote; the run dies just after it."""
+
+    command: str
+    remote: Path
+    folder: Path
+    environ: dict[str, str]
+    seed: float
+    failure_rate: float
+    last_step: int | None
+
+
+def carry_out(run: Run, seconds_ahead: Any) -> None:
+    """`seconds_ahead` is the clock that all runs and the loopback GitHub share."""
+
+    def sleep(seconds: float) -> None:
+        with seconds_ahead.get_lock():
+            seconds_ahead.value += seconds
+
+    os.environ.update(run.environ)
+    environment.now = lambda: datetime.now(UTC) + timedelta(seconds=seconds_ahead.value)
+    sync.time = SimpleNamespace(sleep=sleep)
+    git(run.remote, "clone", "-q", "--shared", str(run.remote), str(run.folder))
+    _interfere(run)
+    sys.stdout = sys.stderr = run.folder.with_suffix(".log").open("w", 1, encoding="utf-8")
+    main(["--root", str(run.folder), run.command])
+
+
+def _interfere(run: Run) -> None:
+    rng, steps = random.Random(run.seed), 0
+    run_program, send_request = subprocess.run, Requester.requestJson
+
+    def step(action: Callable[[], Any]) -> Any:
+        nonlocal steps
+        result = action()
+        if (steps := steps + 1) == run.last_step:
+            os._exit(CANCELLED)  # no `finally` runs, as on a runner that is lost
+        return result
+
+    def unreliable_git(words: list[str], **options: Any) -> Any:
+        if _REMOTE_COMMANDS.isdisjoint(words):
+            return run_program(words, **options)
+        if rng.random() >= run.failure_rate:
+            return step(lambda: run_program(words, **options))
+        if rng.random() < 0.5:
+            step(lambda: run_program(words, **options))
+        return subprocess.CompletedProcess(words, 128, "", "the remote end hung up unexpectedly")
+
+    subprocess.run = unreliable_git
+    Requester.requestJson = lambda *args, **options: step(lambda: send_request(*args, **options))
