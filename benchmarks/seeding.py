@@ -60,18 +60,18 @@ def time_seeding(root: Path, folders: list[Path], languages: list[str], times: i
             shutil.copytree(folder, root / side / str(copy), copy_function=shutil.copyfile)
     words = ["seed", "lectures", "source", "target"]
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    said = transjury(root, *words)
+    said = transjury(root, *words)[0]
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     print(f"{times}x the lectures and targets: {seconds:.1f} s of CPU. {said}")
-    print(f"  Again: {transjury(root, *words)}")
-    print(f"  Validated: {transjury(root, 'validate', '--strict')}")
+    print(f"  Again: {transjury(root, *words)[0]}")
+    print(f"  Validated: {transjury(root, 'validate', '--strict')[-1]}")
 
 
-def transjury(root: Path, *words: str) -> str:
+def transjury(root: Path, *words: str) -> list[str]:
     command = [sys.executable, "-m", "transjury", *words]
     done = subprocess.run(command, cwd=root, check=True, capture_output=True, text=True)
-    return done.stdout.splitlines()[0]
+    return done.stdout.splitlines()
 
 
 def drop_section(parts: Parts, rng: random.Random) -> None:

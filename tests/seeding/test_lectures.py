@@ -129,6 +129,16 @@ def test_raising_a_target_keeps_what_was_there(store, seed):
     assert first.items() <= store.entries().items()
 
 
+@pytest.mark.parametrize("wanted", [1, 4])
+def test_a_paragraph_gives_up_its_sentences_only_when_there_are_no_others(store, seed, wanted):
+    configure(store, f"targets: {{sentences: {wanted}}}")
+    sides = ([getattr(e, side) for e in SENTENCES[:3]] for side in ("source", "reference"))
+    seed(one=[" ".join(side) for side in sides], two=A1)
+    assert len(pairs(store, "paragraph")) == 1
+    assert A1 in pairs(store)
+    assert len(pairs(store)) == wanted
+
+
 def test_near_duplicates_are_dropped(store, seed):
     seed(one=A1, two=(A1[0].replace("buyers", "the buyers"), A1[1]))
     assert len(store.entries()) == 1

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from transjury.analysis.corpus import Corpus, is_listed
 from transjury.domain.entries import Entry, duplicate_key
-from transjury.domain.glossary import GlossaryTerm
+from transjury.domain.glossary import Glossary, GlossaryTerm
 from transjury.domain.translations import Translation
-from transjury.seeding.terms import by_source
 from transjury_scoring import myst
 from transjury_scoring.alignment import misalignments
 from transjury_scoring.glossary import Matcher
@@ -25,22 +25,26 @@ class Rendering:
 
 @dataclass(frozen=True)
 class Usage:
-    """A published passage whose source uses the term, and the prose of its translation."""
+    """The prose of a published passage, and its translation as MyST."""
 
     origin: str
     source: str
-    translation: str
+    reference: str
+
+    @cached_property
+    def translation(self) -> str:
+        return myst.prose(self.reference)
 
 
 @dataclass
 class Evidence:
     """Renderings are listed with the most given first."""
 
+    corpus: Corpus
     source: str
     listed: list[GlossaryTerm] = field(default_factory=list)
     entry: Entry | None = None
     people: list[Rendering] = field(default_factory=list)
-    models: list[Rendering] = field(default_factory=list)
     published: list[Usage] = field(default_factory=list)
     asked_for_context: set[str] = field(default_factory=set)
 
@@ -48,25 +52,32 @@ class Evidence:
     def accepted(self) -> list[str]:
         return [term.target for term in self.listed]
 
+    @cached_property
+    def models(self) -> list[Rendering]:
+        return _group(_unprompted(self.corpus, self.entry)) if self.entry else []
+
 
 def gather(corpus: Corpus, lectures: Iterable[Usage] = ()) -> list[Evidence]:
     """For each term of the glossary or the data set, except those that are being voted on."""
     terms = {
-        key: Evidence(listed[0].source, listed)
+        key: Evidence(corpus, listed[0].source, listed)
         for key, listed in by_source(corpus.glossary).items()
     }
     for entry in corpus.entries.values():
         if entry.type == "term":
-            term = terms.setdefault(duplicate_key(entry.source), Evidence(entry.source))
+            term = terms.setdefault(duplicate_key(entry.source), Evidence(corpus, entry.source))
             term.entry = term.entry or entry
-    hidden = {pair.entry for pair in corpus.open_pairs}
+    hidden = {duplicate_key(pair.source) for pair in corpus.open_pairs}
     _add_people(corpus, {term.entry.id: term for term in terms.values() if term.entry})
     _add_published(corpus, terms, [*lectures, *_references(corpus, hidden)])
-    shown = [term for term in terms.values() if not (term.entry and term.entry.id in hidden)]
-    for term in shown:
-        if term.entry:
-            term.models = _group(_unprompted(corpus, term.entry))
-    return shown
+    return [term for key, term in terms.items() if key not in hidden]
+
+
+def by_source(glossary: Glossary) -> dict[str, list[GlossaryTerm]]:
+    terms = defaultdict(list)
+    for term in glossary.terms:
+        terms[duplicate_key(term.source)].append(term)
+    return dict(terms)
 
 
 def _add_people(corpus: Corpus, by_entry: dict[str, Evidence]) -> None:
@@ -98,14 +109,17 @@ def _unprompted(corpus: Corpus, entry: Entry) -> Iterable[tuple[str, str]]:
             answers[text.strip()].append(system.name)
     for text, names in answers.items():
         words = "" if "\n" in text else myst.prose(text)
-        if words and not misalignments(entry.source, text, "term", codes.source, codes.target):
+        if words == entry.reference or (
+            words and not misalignments(entry.source, text, "term", codes.source, codes.target)
+        ):
             yield from ((name, words) for name in names)
 
 
 def _references(corpus: Corpus, hidden: set[str]) -> Iterable[Usage]:
     for entry in corpus.entries.values():
-        if entry.type != "term" and not entry.model_written and entry.id not in hidden:
-            yield Usage(entry.origin or entry.id, *map(myst.prose, (entry.source, entry.reference)))
+        is_published = entry.type != "term" and not entry.model_written
+        if is_published and duplicate_key(entry.source) not in hidden:
+            yield Usage(entry.origin or entry.id, myst.prose(entry.source), entry.reference)
 
 
 def _add_published(corpus: Corpus, terms: dict[str, Evidence], usages: Sequence[Usage]) -> None:

@@ -38,7 +38,7 @@ def seed_lectures(store: Store, sources: Path, targets: Path) -> Seeded:
     corpus = Corpus(store)
     files, unpaired = pair_files(sources, targets)
     held = Counter(entry.type for entry in corpus.entries.values())
-    # Paragraphs first: they are scarcer, and a sentence of one is not taken again.
+    # Paragraphs first: they are scarcer, and their sentences are taken only as a last resort.
     wanted: dict[EntryType, int] = {
         "paragraph": corpus.config.targets.paragraphs - held["paragraph"],
         "sentence": corpus.config.targets.sentences - held["sentence"],
@@ -50,6 +50,8 @@ def seed_lectures(store: Store, sources: Path, targets: Path) -> Seeded:
     added, notes = [], []
     for entry_type, count in wanted.items():
         picked = picker.pick(entry_type, count)
+        if entry_type == "sentence" and len(picked) < count:
+            picked += picker.pick(entry_type, count - len(picked), from_paragraphs=True)
         added += picked
         if len(picked) < count:
             short = count - len(picked)
@@ -84,7 +86,7 @@ class _Picker:
                 f"and the {names[1]} one second, as in language_pair."
             )
 
-    def pick(self, entry_type: EntryType, count: int) -> list[Entry]:
+    def pick(self, entry_type: EntryType, count: int, from_paragraphs: bool = False) -> list[Entry]:
         """Each time from the domain that has fewest, and there from the lecture used least."""
         piles: dict[str, dict[str, list[_Candidate]]] = defaultdict(lambda: defaultdict(list))
         for candidate in sorted(self._candidates, key=lambda candidate: candidate.merit):
@@ -105,7 +107,7 @@ class _Picker:
                 del piles[domain][best.lecture]
             if not piles[domain]:
                 del piles[domain]
-            if entry := self._admit(best, domain):
+            if entry := self._admit(best, domain, from_paragraphs):
                 picked.append(entry)
                 held[domain] += 1
                 used[best.lecture] += 1
@@ -122,9 +124,11 @@ class _Picker:
                 merit = passage.markup, min(signs.total(), 2), digest(passage.source)
                 yield _Candidate(passage, name, self.domains.choose(signs, around), merit)
 
-    def _admit(self, candidate: _Candidate, domain: str) -> Entry | None:
+    def _admit(self, candidate: _Candidate, domain: str, from_paragraphs: bool) -> Entry | None:
         passage = candidate.passage
         key = duplicate_key(passage.source)
+        if not from_paragraphs and any(key in taken for taken in self._taken):
+            return None
         entry = Entry(
             id=id_from_content(passage.type, passage.source),
             type=passage.type,
@@ -141,7 +145,5 @@ class _Picker:
         return complete(entry, self._corpus)
 
     def _repeats(self, key: str) -> bool:
-        if any(key in taken for taken in self._taken):
-            return True
         near = process.extractOne(key, self._taken, scorer=fuzz.ratio, score_cutoff=NEAR_DUPLICATE)
         return near is not None

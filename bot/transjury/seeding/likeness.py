@@ -11,6 +11,7 @@ from transjury_scoring.myst import Block, Match
 
 _LEEWAY, _SLACK = 1.5, 12  # times longer or shorter, and letters
 _LEAST_SHARED_TERMS = 0.4
+_TELLING = 4  # characters of markup: every sentence of a section may hold $A$ or $x_t$
 _CLEARLY = 0.1
 _NUMBER = re.compile(r"\d{2,}")  # smaller ones are often written as words
 
@@ -37,7 +38,9 @@ class Likeness:
 
     def is_anchor(self, match: Match) -> bool:
         """Whether two blocks share a formula, code or label, and so are not paired by chance."""
-        return self.agrees(match) and bool(_markup(match.source[0]) or _same_body(match))
+        if not self.agrees(match):
+            return False
+        return _same_body(match) or any(len(key) >= _TELLING for key in _markup(match.source[0]))
 
     def differ_in_terms(self, source: str, target: str) -> bool:
         """Each uses known terms that the other lacks. One unusual rendering is not enough."""

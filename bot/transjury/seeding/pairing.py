@@ -14,6 +14,7 @@ from transjury_scoring.myst import Block, Match
 Section = list[Block]
 Pairs = list[tuple[Section, Section]]  # one side is empty for a section with no counterpart
 _MARGIN = 1.0  # by which one pairing must outweigh another to settle the matter
+_DECISIVE = 6.0  # and by which a run of blocks must, as a single one fits by chance too often
 
 
 class Pairer:
@@ -86,14 +87,24 @@ class Pairer:
         """Around a block that was added, dropped or joined, its neighbours may all be shifted."""
         trusted = [self._likeness.agrees(match) for match in matches]
         for place, match in enumerate(matches):
-            if len(match.source) == len(match.target):
-                continue
-            for step in (-1, 1):
-                near = place + step
-                while 0 <= near < len(matches) and self._is_loose(matches[near]):
+            if len(match.source) != len(match.target):
+                for near in (*self._shaken(matches, place, -1), *self._shaken(matches, place, 1)):
                     trusted[near] = False
-                    near += step
         return trusted
+
+    def _shaken(self, matches: list[Match], place: int, step: int) -> Iterator[int]:
+        """From a gap outwards, until the blocks so far fit far better than if shifted by one."""
+        in_source = len(matches[place].source) > len(matches[place].target)
+        lead = 0.0
+        while lead < _DECISIVE and 0 <= place + step < len(matches):
+            inner, match = matches[place], matches[place + step]
+            if not self._is_loose(match):
+                return
+            spare = ((inner.source if in_source else inner.target)[-1 if step > 0 else 0],)
+            rival = Match(spare, match.target) if in_source else Match(match.source, spare)
+            lead += self._likeness.weight(match) - self._likeness.weight(rival)
+            place += step
+            yield place
 
     def _is_loose(self, match: Match) -> bool:
         """Paired by length and position alone."""

@@ -55,7 +55,7 @@ class PassageFinder:
             return
         ours = sentences.split(block, self._source)
         theirs = sentences.split(match.target[0], self._target)
-        if len(ours) != len(theirs):
+        if not ours or len(ours) != len(theirs):
             return
         pairs = list(zip(ours, theirs, strict=True))
         prose = [block.prose]

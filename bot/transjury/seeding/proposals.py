@@ -72,7 +72,7 @@ class Reviewer:
         others = [use for use in term.published if not self._uses(term.accepted, use.translation)]
         if len(others) < max(_LEAST_PASSAGES, _CONSISTENT * count):
             return None
-        known = [rendering.text for rendering in (*term.people, *term.models)]
+        known = [term.source, *(rendering.text for rendering in (*term.people, *term.models))]
         known += (term.entry.reference, *term.entry.alternatives) if term.entry else ()
         found = {text: self._passages_with(term, [text]) for text in known}
         common = [text for text, uses in found.items() if 2 * uses > count]

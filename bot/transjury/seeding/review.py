@@ -1,7 +1,7 @@
 """The glossary review: proposals with their evidence. It changes nothing."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, get_args
 
@@ -12,7 +12,6 @@ from transjury.seeding.documents import pair_files
 from transjury.seeding.evidence import Usage, gather
 from transjury.seeding.passages import PassageFinder
 from transjury.seeding.proposals import Kind, Proposal, Reviewer
-from transjury_scoring import myst
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 _MOST_POSTED = 60_000  # characters
@@ -65,7 +64,7 @@ class Review:
                 "reason": proposal.reason,
                 "people": {rendering.text: rendering.names for rendering in term.people},
                 "systems": {rendering.text: rendering.names for rendering in term.models},
-                "example": proposal.example and vars(proposal.example),
+                "example": proposal.example and asdict(proposal.example),
             },
         }
 
@@ -85,4 +84,4 @@ def published_sentences(corpus: Corpus, sources: Path, targets: Path) -> Iterato
     for name, paths in pair_files(sources, targets)[0].items():
         for passage in finder.read(name, paths)[1]:
             if passage.type == "sentence":
-                yield Usage(f"{name}:{passage.line}", passage.prose, myst.prose(passage.reference))
+                yield Usage(f"{name}:{passage.line}", passage.prose, passage.reference)

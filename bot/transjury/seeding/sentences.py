@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from transjury.domain.entries import MAX_LENGTH
 from transjury_scoring import myst
 from transjury_scoring.languages import Language
 
@@ -18,7 +19,9 @@ _SHORTEST, _LONGEST = 40, 260  # letters of prose
 
 
 def split(block: myst.Block, lang: Language) -> list[str]:
-    """Every piece between two sentence breaks, each on one line."""
+    """Every piece between two sentence breaks, each on one line; none of a huge block."""
+    if len(block.text) > MAX_LENGTH["paragraph"]:
+        return []
     text = _unwrap(block.text, lang)
     masked = _masked(text)
     pieces, start = [], 0
@@ -65,8 +68,6 @@ def _breaks(masked: str) -> Iterator[int]:
     start = 0
     for stop in _STOP.finditer(masked):
         end = stop.end()
-        if end - start > 20 * _LONGEST:
-            return  # an unclosed bracket; the rest is of no use
         if (
             starts_sentence(masked[end : end + 8])
             and not _ABBREVIATION.search(masked, max(end - 12, 0), end)

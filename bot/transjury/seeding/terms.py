@@ -1,13 +1,12 @@
 """`seed glossary`: a term entry for each term of the glossary."""
 
-from collections import defaultdict
 
 from transjury.analysis.corpus import Corpus
 from transjury.domain.entries import Entry, duplicate_key, id_from_content
-from transjury.domain.glossary import Glossary, GlossaryTerm
 from transjury.seeding.admission import Seeded, objections
 from transjury.seeding.completion import TermIndex, complete
 from transjury.seeding.domains import Domains
+from transjury.seeding.evidence import by_source
 from transjury.store import Store
 
 
@@ -55,10 +54,3 @@ def _link(store: Store, new_terms: set[str]) -> None:
         and entry.id == id_from_content(entry.type, entry.source)
         and (gained := [term for term in index.find(entry.source) if term in new_terms])
     )
-
-
-def by_source(glossary: Glossary) -> dict[str, list[GlossaryTerm]]:
-    terms = defaultdict(list)
-    for term in glossary.terms:
-        terms[duplicate_key(term.source)].append(term)
-    return dict(terms)
