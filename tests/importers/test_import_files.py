@@ -34,6 +34,12 @@ def test_entries_are_added_once_with_every_column(bring, store):
     assert contents(store.root) == before
 
 
+def test_a_long_sheet_is_spread_over_files(bring, store):
+    rows = "".join(f"term {number},词,economics\n" for number in range(1_001))
+    bring("entries", "source,reference,domain\n" + rows)
+    assert (len(store.entries()), len(store.entry_files())) == (1_001, 2)
+
+
 def test_a_sheet_headed_by_languages_gets_types_and_features(bring, store):
     sheet = (
         'English,zh,source\ni.i.d.,独立同分布,Book\nLet $x$ rise.,设 $x$ 上升。,\n"A.\n\nB.",甲,\n'

@@ -95,7 +95,8 @@ def test_everything_is_counted_valid_and_credited(bring, cli, store):
     assert store.scores.files()
 
 
-def test_entries_config_prompts_glossary_and_forms(bring, store):
+def test_entries_config_prompts_glossary_and_forms(bring, store, checkout):
+    replace(checkout / "config.yaml", "domains:", "a_fork_added: this\ndomains:")
     bring()
     entries, config = store.entries(), store.config()
     assert (entries["term-001"].origin, entries["term-001"].author) == ("glossary", None)
@@ -168,6 +169,16 @@ def test_an_entry_that_was_here_already_is_pointed_out(bring, store):
     store.add_seeded("ours", [entry("term-ours", "Inflation")])
     assert "twice, under two ids: term-001." in bring().output
     assert {"economics", "prices"} < set(store.config().domains)
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_the_starter_glossary_gives_way_unless_it_was_edited(cli, checkout, tmp_path, edited):
+    scaffold.init(root := tmp_path / "starter")
+    if edited:
+        replace(root / "data/glossary-source.json", '"terms"', '"by": "us", "terms"')
+    output = cli("--root", root, "import", "qebench", checkout).output
+    assert ("Kept your glossary_path" in output) == edited
+    assert (len(Store(root).glossary().terms) > 1) == edited
 
 
 def test_damage_is_named_and_nothing_is_written(bring, store, checkout):

@@ -1,9 +1,16 @@
 """Data made elsewhere. Every importer reads all its input before it writes anything."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import TypeVar
 
+from transjury.domain.entries import Entry
 from transjury.importers.table import Table
+from transjury.store import Store
 from transjury_scoring.languages import language
+
+T = TypeVar("T")
+_CHUNK = 1_000  # records a file, which keeps most under GitHub's advised 1 MB
 
 
 @dataclass
@@ -12,6 +19,15 @@ class Imported:
 
     added: dict[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+
+
+def chunks(records: list[T]) -> Iterator[list[T]]:
+    return (records[start : start + _CHUNK] for start in range(0, len(records), _CHUNK))
+
+
+def add_entries(store: Store, name: str, entries: list[Entry]) -> None:
+    for number, chunk in enumerate(chunks(entries), 1):
+        store.add_seeded(name if number == 1 else f"{name}_{number}", chunk)
 
 
 def some(names: list[str], most: int = 5) -> str:

@@ -16,7 +16,7 @@ from transjury.domain.entries import (
 from transjury.domain.errors import UserError
 from transjury.domain.forms import parse_entry
 from transjury.domain.words import choose
-from transjury.importers import Imported, ignored_columns, language_headings
+from transjury.importers import Imported, add_entries, ignored_columns, language_headings
 from transjury.importers.table import Row, Table
 from transjury.seeding.completion import complete
 from transjury.store import Store
@@ -51,7 +51,8 @@ def import_entries(
     advised = {} if domain else {"domain": "add one, or pass --domain"}
     table = Table(path, _columns(config), [["source"], ["reference"]], advised)
     rows = table.read(convert)
-    store.add_seeded("imported", new := [complete(entry, corpus) for entry in rows if entry])
+    new = [complete(entry, corpus) for entry in rows if entry]
+    add_entries(store, "imported", new)
     notes = [f"Rows already present: {len(rows) - len(new):,}."] if new and None in rows else []
     added = {f"{kind}s": sum(entry.type == kind for entry in new) for kind in ENTRY_TYPES}
     return Imported(added, notes + ignored_columns(table))

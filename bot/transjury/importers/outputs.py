@@ -11,12 +11,10 @@ from transjury.domain.config import Config
 from transjury.domain.entries import Entry, duplicate_key
 from transjury.domain.errors import UserError
 from transjury.domain.outputs import Output, System
-from transjury.importers import Imported, ignored_columns, language_headings
+from transjury.importers import Imported, chunks, ignored_columns, language_headings
 from transjury.importers.numbers import as_amount, as_count
 from transjury.importers.table import Row, Table
 from transjury.store import Store
-
-CHUNK = 2_000  # records a file, which keeps most under GitHub's advised 1 MB
 
 _NAME = re.compile(r"(\w[\w.+/: -]{0,79}?)(?::([\w.+-]{1,40}))?")
 
@@ -72,8 +70,7 @@ def add_outputs(store: Store, system: str, outputs: list[Output]) -> int:
         repeat = repeats.get(asked, 0)
         repeats[asked] = repeat + 1
         new.append(replace(output, repeat=repeat) if repeat else output)
-    for start in range(0, len(new), CHUNK):
-        chunk = new[start : start + CHUNK]
+    for chunk in chunks(new):
         name = digest(
             *(f"{output.entry} {output.source_digest} {output.repeat}" for output in chunk)
         )

@@ -8,8 +8,8 @@ from typing import TypeVar
 from transjury.domain.base import digest
 from transjury.domain.entries import Entry, duplicate_key
 from transjury.domain.errors import UserError
-from transjury.importers import Imported, some
-from transjury.importers.outputs import CHUNK, add_outputs
+from transjury.importers import Imported, add_entries, chunks, some
+from transjury.importers.outputs import add_outputs
 from transjury.importers.qebench.records import Checkout
 from transjury.importers.qebench.settings import (
     bring_glossary,
@@ -38,7 +38,7 @@ def import_qebench(store: Store, path: Path, now: datetime) -> Imported:
     save_config(store, merged_config(store, checkout, held))
     prompts, kept_prompts = bring_prompts(store, checkout)
     entries = [entry for entry in checkout.entries.values() if entry.id not in held]
-    store.add_seeded("qebench", entries)
+    add_entries(store, "qebench", entries)
     for run in checkout.runs:
         store.runs.add(run.id, [run])
     added = {
@@ -60,8 +60,7 @@ def import_qebench(store: Store, path: Path, now: datetime) -> Imported:
 def _add_new(shelf: Shelf[T], records: list[T], key: Callable[[T], str]) -> int:
     held = set(map(key, shelf))
     new = [record for record in records if key(record) not in held]
-    for start in range(0, len(new), CHUNK):
-        chunk = new[start : start + CHUNK]
+    for chunk in chunks(new):
         shelf.add(f"qebench-{digest(*map(key, chunk))}", chunk)
     return len(new)
 

@@ -16,6 +16,7 @@ from pydantic import (
 )
 
 from transjury.domain.base import Id
+from transjury.domain.config import LanguagePair, Targets
 from transjury.domain.entries import Difficulty, Text
 from transjury.domain.judgments import Winner
 from transjury.store.files import read_json, read_text
@@ -23,6 +24,13 @@ from transjury.store.shelf import Shelf
 
 Time = Annotated[datetime, AfterValidator(lambda at: at if at.tzinfo else at.replace(tzinfo=UTC))]
 Score = Annotated[float, Field(ge=0, le=10)] | None
+
+
+class Config(BaseModel):
+    language_pair: LanguagePair = LanguagePair()
+    glossary_path: str | None = None
+    domains: tuple[str, ...] = ()
+    targets: Targets = Targets()
 
 
 class Context(BaseModel):

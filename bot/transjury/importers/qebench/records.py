@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 
 from transjury.domain.base import Person, digest
-from transjury.domain.config import Config
 from transjury.domain.entries import ENTRY_TYPES, Context, Entry, EntryType
 from transjury.domain.errors import UserError
 from transjury.domain.judgments import Judgment, Side
@@ -17,6 +16,7 @@ from transjury.domain.runs import Run
 from transjury.domain.translations import Explanation, Reason, Translation
 from transjury.importers.qebench import formats
 from transjury.store import Store
+from transjury.store.files import read_yaml
 from transjury_scoring.myst import features
 
 REFERENCE = "human-reference"
@@ -40,7 +40,7 @@ class Checkout:
         self._attempts = formats.log(path, "translations", formats.Attempt)
         self._now = now
         files = Store(path)  # config.yaml and prompts/ are where we keep ours
-        self.config: Config = files.config()
+        self.config = read_yaml(files.config_path, formats.Config)
         self.prompts = {name: files.prompt(name) for name in files.prompt_names()}
         self.entries: dict[str, Entry] = {}
         self.scored_entries: list[str] = []

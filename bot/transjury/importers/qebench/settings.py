@@ -5,12 +5,13 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from transjury.bundled import bundled
-from transjury.domain.config import Config
+from transjury.domain.config import Config, LanguagePair
 from transjury.domain.entries import Entry
 from transjury.domain.errors import UserError
 from transjury.importers.glossary import ensure_glossary, is_url, parse_glossary
 from transjury.importers.qebench.records import Checkout
 from transjury.scaffold import starting_config
+from transjury.scaffold.generated import holds
 from transjury.store import Store
 from transjury.store.files import describe, read_text, write_text
 from transjury.store.yaml_edit import set_key
@@ -25,7 +26,8 @@ def merged_config(store: Store, checkout: Checkout, held: dict[str, Entry]) -> C
     pair_is_chosen = held or ours.language_pair != start.language_pair
     if pair_is_chosen and ours.language_pair != theirs.language_pair:
         raise UserError(
-            f"{checkout.path} translates {_pair(theirs)}, but this benchmark {_pair(ours)}. "
+            f"{checkout.path} translates {_pair(theirs.language_pair)}, "
+            f"but this benchmark {_pair(ours.language_pair)}. "
             "Import it into a new one: transjury init DIR --empty"
         )
     merged, domains = dict(ours), list(ours.domains)
@@ -34,7 +36,7 @@ def merged_config(store: Store, checkout: Checkout, held: dict[str, Entry]) -> C
         domains = [*(domains if held or ours.domains != start.domains else ()), *theirs.domains]
         if ours.targets == start.targets:
             merged["targets"] = theirs.targets
-        if (origin := theirs.glossary_path) and ours.glossary_path in (None, start.glossary_path):
+        if (origin := theirs.glossary_path) and not _has_own_glossary(store, ours.glossary_path):
             merged["glossary_path"] = origin if is_url(origin) else GLOSSARY_COPY
     domains += [entry.domain for entry in checkout.entries.values() if entry.id not in held]
     try:
@@ -98,5 +100,11 @@ def _fall_back(store: Store, checkout: Checkout, origin: str, error: UserError) 
     return f"The glossary was not imported: {reasons}. Import again once that is put right."
 
 
-def _pair(config: Config) -> str:
-    return f"{config.language_pair.source} to {config.language_pair.target}"
+def _has_own_glossary(store: Store, origin: str | None) -> bool:
+    if origin is None or origin != starting_config().glossary_path:
+        return origin is not None
+    return not holds(store.root / origin, read_text(bundled("data").parent / origin))
+
+
+def _pair(languages: LanguagePair) -> str:
+    return f"{languages.source} to {languages.target}"
