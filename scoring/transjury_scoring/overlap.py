@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from rapidfuzz.distance import Indel
@@ -27,21 +27,20 @@ def chrf(text: str, *references: str) -> float:
     """sacrebleu's chrF against the closest reference, from 0 to 100. Pass prose, not markup."""
     if text in references and text.strip():
         return 100.0
-    return float(_metric().sentence_score(text, references).score)
+    return float(_metric(references).corpus_score([text], None).score)
 
 
 def chrf_signature() -> str:
-    metric = _metric()
-    metric.sentence_score("", [""])  # the signature counts the references of the last call
-    return f"chrF2|{metric.get_signature()}"
+    return f"chrF2|{_metric(('one reference',)).get_signature()}"
 
 
 def _squeezed(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
 
 
-@cache
-def _metric() -> Any:
+@lru_cache(maxsize=16)
+def _metric(references: tuple[str, ...]) -> Any:
+    """It keeps the references' n-grams, which one entry's texts share."""
     from sacrebleu.metrics.chrf import CHRF
 
-    return CHRF()
+    return CHRF(references=[[reference] for reference in references])

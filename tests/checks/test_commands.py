@@ -43,6 +43,11 @@ def test_two_folders(cli, write):
     ]
 
 
+def test_brackets_are_shown_exactly(cli, write):
+    result = cli("check", write("en.md", "Take $E[x_t]$."), write("zh.md", "取 $E$。"))
+    assert "expected “$E[x_t]$”" in result.output
+
+
 def test_annotations_keep_text_as_text(cli, write):
     files = write("en.md", "Up $5\\%$."), write("z,h.md", "上涨 $\x1b##[error]6\\%$。")
     first, _ = cli("check", *files, env={"GITHUB_ACTIONS": "true"}).output.splitlines()

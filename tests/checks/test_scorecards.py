@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from tests.builders import add_system, entry, output, system
-from transjury.analysis import scorecards
+from transjury.analysis import scorecards, scorer
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.scorecards import Mean, Scorecards, refresh_scores
 from transjury.domain.glossary import Glossary, GlossaryTerm
@@ -81,9 +81,10 @@ def test_answers_that_stood_in_the_prompt_are_marked(bench, fields, shown):
 
 
 def test_a_second_refresh_writes_nothing(bench):
-    assert refresh_scores(bench)
+    used = cards(bench)
+    assert used.refresh()
     before = stored(bench)
-    assert not refresh_scores(bench)
+    assert not used.refresh() and not refresh_scores(bench)
     assert stored(bench) == before
 
 
@@ -129,3 +130,12 @@ def test_two_writers_of_the_same_scores_leave_one_copy_after_a_refresh(bench):
     assert first.save() and second.save() and not first.save()
     assert refresh_scores(bench)
     assert sum(len(line.keys) for line in bench.scores) == 2
+
+
+def test_a_job_shared_among_processes_scores_the_same(bench, monkeypatch):
+    add_system(bench, "beta:default", [(TERM, PAGE), (SENTENCE, SENTENCE.reference)])
+    alone = cards(bench).summarise(bench.outputs)
+    monkeypatch.setattr(scorer, "_TEXTS_PER_TASK", 1)
+    monkeypatch.setattr(scorer.os, "cpu_count", lambda: 2)
+    assert refresh_scores(bench)
+    assert cards(bench).summarise(bench.outputs) == alone

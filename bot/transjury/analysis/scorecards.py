@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from transjury.analysis.scorer import Scorer
 
 # Raise it whenever a rule changes a score, so that stored scores are computed again.
-SCORER_VERSION = 2
+SCORER_VERSION = 3
 MEASURES = (
     "directive_balance",
     "fence_consistency",
@@ -145,11 +145,20 @@ class Scorecards:
                     unstored.pop(key, None)
             else:
                 dropped.append(path)
-        pending = [(key, self.of(*texts[key])) for key in unstored]
+        known = self._stored
+        known |= self._unsaved
+        if new := [key for key in unstored if key not in known]:
+            from transjury.analysis.scorer import score_all
+
+            scored = score_all(self._corpus.config, self._terms, [texts[key] for key in new])
+            for key, scores in zip(new, scored, strict=True):
+                known[key] = self._alike.setdefault(scores, scores)
+        pending = [(key, known[key]) for key in unstored]
         self._unsaved.clear()
         for path in dropped:
-            self._corpus.store.scores.remove(path.stem)
+            path.unlink(missing_ok=True)
         self._write(pending)
+        del self._files
         return bool(pending or dropped)
 
     def _write(self, scored: list[tuple[str, Scores]]) -> None:
@@ -221,7 +230,7 @@ class Scorecards:
     def _scorer(self) -> "Scorer":
         from transjury.analysis.scorer import Scorer
 
-        return Scorer(self._corpus, self._terms)
+        return Scorer(self._corpus.config, self._terms)
 
 
 def refresh_scores(store: Store) -> bool:

@@ -1,10 +1,14 @@
 """Scoring one text against one entry."""
 
+import multiprocessing
+import os
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
-from transjury.analysis.corpus import Corpus
 from transjury.domain.check_config import CheckConfig
-from transjury.domain.config import LanguagePair
+from transjury.domain.config import Config, LanguagePair
 from transjury.domain.entries import Entry
 from transjury.domain.scores import MAX_STORED_FINDINGS, Scores
 from transjury_scoring import fidelity, myst, overlap
@@ -13,6 +17,8 @@ from transjury_scoring.glossary import Matcher, Term
 from transjury_scoring.languages import language
 
 _ENTRIES_KEPT = 256
+_TEXTS_PER_TASK = 2_000
+_MOST_PROCESSES = 4
 
 
 def rules_for(languages: LanguagePair, checks: CheckConfig) -> fidelity.Rules:
@@ -31,9 +37,9 @@ class _Parsed:
 class Scorer:
     """Quickest when one entry's texts come together, as its parts are parsed once."""
 
-    def __init__(self, corpus: Corpus, terms: list[Term]) -> None:
-        languages = corpus.config.language_pair
-        self._rules = rules_for(languages, corpus.config.checks)
+    def __init__(self, config: Config, terms: list[Term]) -> None:
+        languages = config.language_pair
+        self._rules = rules_for(languages, config.checks)
         self._matcher = Matcher(terms, languages.source, languages.target)
         self._recent: dict[str, _Parsed] = {}
 
@@ -76,6 +82,27 @@ class Scorer:
             parsed = _Parsed(entry, source, list(filter(None, references)), terms)
             self._recent[entry.id] = parsed
         return parsed
+
+
+def score_all(
+    config: Config, terms: list[Term], texts: list[tuple[Entry, str]]
+) -> Iterator[Scores]:
+    """In order. A job that is worth the start of a few processes is shared among them."""
+    tasks = [texts[at : at + _TEXTS_PER_TASK] for at in range(0, len(texts), _TEXTS_PER_TASK)]
+    processes = min(os.cpu_count() or 1, len(tasks) // 2, _MOST_PROCESSES)
+    work = partial(_score_task, config, terms)
+    if processes < 2:
+        yield from work(texts)
+        return
+    # Not forked: the caller may have threads.
+    with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn")) as pool:
+        for scores in pool.map(work, tasks):
+            yield from scores
+
+
+def _score_task(config: Config, terms: list[Term], texts: list[tuple[Entry, str]]) -> list[Scores]:
+    scorer = Scorer(config, terms)
+    return [scorer.score(entry, text) for entry, text in texts]
 
 
 def _rounded(share: float | None) -> float | None:

@@ -75,7 +75,7 @@ def compare(
     source: list[Block], translation: str, rules: Rules, accepted: Iterable[str] = ()
 ) -> Report:
     """For a source parsed once. `accepted` translations tell a kept name from a copied word."""
-    text, wrapped = unwrap(source, translation.removeprefix("\ufeff"))
+    text, wrapped = unwrap(source, translation.lstrip("\ufeff"))
     findings = [wrapped] if wrapped else []
     target = flatten(source, parse(text, wrapped.line if wrapped else 0))
     wording = Wording(target, rules, accepted)

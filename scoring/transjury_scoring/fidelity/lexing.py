@@ -103,15 +103,16 @@ def _value(prefix: str, text: str) -> str:
 
 
 def _other_tokens(code: str, lexer: "Lexer") -> Iterator[Token]:
-    from pygments.token import Comment, String
+    from pygments.token import Comment, String, is_token_subtype
 
     line = 0
     for kind, text in lexer.get_tokens(code):
-        if kind in String:
+        is_string = is_token_subtype(kind, String)
+        if is_string:
             yield Token(STRING, line, text.strip("\"'"))
-        elif kind not in Comment or kind in Comment.Preproc or kind in Comment.PreprocFile:
+        elif not is_token_subtype(kind, Comment) or kind in (Comment.Preproc, Comment.PreprocFile):
             yield from (Token(piece, line) for piece in re.findall(r"\w+|[=!<>]=|\S", text))
-        if "\n" in text and kind not in String:
+        if "\n" in text and not is_string:
             yield Token("\n", line)
         line += text.count("\n")
 

@@ -28,7 +28,7 @@ _LEAVES: dict[str, BlockKind] = {
 
 def parse(text: str, lines_before: int = 0) -> list[Block]:
     """Blocks in reading order. Comments are left out."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     reader, first = _Reader(), lines_before + 1
     if _LONE_PARAGRAPH.fullmatch(text):
         reader.blocks.append(Block("paragraph", first, first, text.strip()))
