@@ -18,7 +18,7 @@ from transjury.suites.cases import Case, Input
 from transjury.suites.folder import Suite
 from transjury.suites.results import Latency, Output, TokenUsage
 from transjury_providers import Call, Client, Connect, Model, ProviderError, Reply, Turn
-from transjury_providers.connection import _VENDOR_URLS, _key
+from transjury_providers.connection import address
 
 if TYPE_CHECKING:
     from transjury_providers.speech.conversation import Conversation, SpokenCall
@@ -135,11 +135,6 @@ class Translators:
             turn_detection=detector.settings() if detector else None,
         )
         return _conversation_class(case)(model, *address(model, self.environ), voicing)
-
-
-def address(model: Model, environ: Mapping[str, str]) -> tuple[str, str]:
-    override = environ.get(f"{model.provider.upper()}_BASE_URL", "").strip()
-    return model.base_url or override or _VENDOR_URLS[model.provider], _key(model, environ)
 
 
 def _spoken_call(suite: Suite, case: Case, item: Input) -> "SpokenCall":
