@@ -8,6 +8,8 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 from transjury.analysis.corpus import Corpus
 from transjury.domain.base import Person, digest
 from transjury.domain.judgments import Judgment, Side
@@ -31,6 +33,9 @@ _TEXTS = ("en", "zh", "source_text", "translated_text", "attempt", "reference")
 def multiply(checkout: Path, times: int, into: Path) -> Path:
     """Repeat every entry and result. Each copy's texts are numbered, so no cache can help."""
     shutil.copytree(checkout, into, copy_function=shutil.copyfile)
+    config = yaml.safe_load((into / "config.yaml").read_bytes())
+    config["targets"] = {kind: count * times for kind, count in config["targets"].items()}
+    (into / "config.yaml").write_text(yaml.safe_dump(config), encoding="utf-8")
     for path in into.glob("data/*/*.json"):
         rows = _copies(json.loads(path.read_bytes()), times)
         path.write_text(json.dumps(rows, ensure_ascii=False, indent=2), encoding="utf-8")

@@ -1,4 +1,4 @@
-import hashlib
+import zlib
 from pathlib import Path
 
 import pytest
@@ -53,7 +53,7 @@ def test_nothing_outside_the_folder_is_touched(tmp_path):
     (out / "entries").symlink_to(elsewhere)
     with (out / MANIFEST).open("a") as manifest:
         for name in ("../elsewhere/kept", elsewhere / "kept", "entries/kept"):
-            manifest.write(f"{hashlib.sha256(b'mine').hexdigest()}  {name}\n")
+            manifest.write(f"{zlib.crc32(b'mine'):08x}  {name}\n")
     build(out, {"index.html": "2"})
     with pytest.raises(UserError, match="in the way"):
         build(out, {"entries/a.js": "1"})

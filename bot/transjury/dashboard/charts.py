@@ -6,6 +6,7 @@ from typing import NamedTuple
 from transjury.analysis.standings import Rated, Scope, Snapshot, Standings
 from transjury.dashboard.axis import Axis, linear, logarithmic
 
+MAX_ROWS = 20
 MAX_TRACES = 8
 MAX_HEAD_TO_HEAD = 12
 _LABEL_HEIGHT = 7.5  # per cent of a chart
@@ -41,7 +42,7 @@ def costs(scope: Scope) -> dict[str, float | None]:
 
 def against_cost(scope: Scope) -> Scatter:
     prices = costs(scope)
-    rows = [row for row in scope.by_system if row.group == 1 and not row.is_floor]
+    rows = [row for row in scope.by_system[:MAX_ROWS] if row.group == 1 and not row.is_floor]
     points = [(row, cost) for row in rows if (cost := prices[row.system]) is not None]
     paid = [cost for _, cost in points]
     far_apart = paid and 0 < 20 * min(paid) < max(paid)

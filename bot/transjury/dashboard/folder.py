@@ -1,7 +1,7 @@
 """The site's folder, which may also hold files that are not ours."""
 
-import hashlib
 import shutil
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -9,7 +9,7 @@ from pathlib import Path
 from transjury.domain.errors import UserError
 from transjury.store.files import read_text, write_text
 
-# A line for each file that a build wrote: its SHA-256, two spaces and its path.
+# A line for each file that a build wrote: its CRC-32, two spaces and its path.
 MANIFEST = ".transjury-site"
 DRAFT = ".transjury-site-draft"
 
@@ -79,5 +79,8 @@ def _record(out: Path, made: Made) -> None:
 
 
 def _checksum(path: Path) -> str:
+    checksum = 0
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        while block := file.read(1 << 20):
+            checksum = zlib.crc32(block, checksum)
+    return f"{checksum:08x}"

@@ -20,7 +20,7 @@ _ROWS_AT_ONCE = 2_000
 def write_table(stem: Path, columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> int:
     """Write `stem.json` and `stem.csv` without holding either in memory; count the rows."""
     stem.parent.mkdir(exist_ok=True)
-    remaining, count, comes_alive = iter(rows), 0, _COMES_ALIVE.match
+    remaining, count = iter(rows), 0
     with (
         stem.with_suffix(".json").open("wb") as exact,
         # Excel needs the byte order mark to read UTF-8.
@@ -32,9 +32,15 @@ def write_table(stem: Path, columns: Sequence[str], rows: Iterable[Sequence[Cell
         while chunk := list(islice(remaining, _ROWS_AT_ONCE)):
             objects = [dict(zip(columns, row, strict=True)) for row in chunk]
             exact.write(b",\n" * bool(count) + to_json(objects, inf_nan_mode="null")[1:-1])
-            texts = (cell for cell in set().union(*chunk) if isinstance(cell, str))
-            quoted: dict[Cell, Cell] = {text: f"'{text}" for text in texts if comes_alive(text)}
-            writer.writerows((map(quoted.get, row, row) for row in chunk) if quoted else chunk)
+            writer.writerows(zip(*map(_as_text, zip(*chunk, strict=True)), strict=True))
             count += len(chunk)
         exact.write(b"]\n")
     return count
+
+
+def _as_text(column: Sequence[Cell]) -> Iterable[Cell]:
+    if str not in set(map(type, column)):
+        return column
+    texts = (cell for cell in set(column) if isinstance(cell, str))
+    quoted: dict[Cell, Cell] = {text: f"'{text}" for text in filter(_COMES_ALIVE.match, texts)}
+    return map(quoted.get, column, column) if quoted else column
