@@ -9,7 +9,6 @@ models latency, caching and rate limits, so every cost is computed, at four byte
 import argparse
 import os
 import random
-import re
 import resource
 import shutil
 import subprocess
@@ -174,9 +173,8 @@ def kill(bench: Bench) -> None:
 def scale(bench: Bench) -> None:
     for repeats in (1, 10):
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        set_caps = "\nbudget: {per_command: 25}\n"
         config = Store(root := bench.copy()).config_path
-        config.write_text(re.sub(r"(?m)^budget:.*\n(?: .*\n)*", "", config.read_text()) + set_caps)
+        config.write_text(config.read_text() + "\nbudget: {per_command: 25}\n")
         with bench.server() as server:
             run(root, f"benchmark {WORDS} repeats={repeats}", server)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)

@@ -215,6 +215,7 @@ class _Worker:
         state: Literal["running", "waiting", "done", "failed"],
         markdown: str,
     ) -> None:
+        self._keep_lease()  # the request is another job's if the lease is
         last, at = self._store.latest_report(request.id), self._place.now()
         unchanged = last and (last.state, last.markdown) == ("waiting", markdown)
         if not (unchanged and state == "waiting"):
@@ -247,8 +248,10 @@ class _Worker:
             while not ended.wait(_HEARTBEAT_SECONDS):
                 try:
                     self._keep_lease()
-                except GitError as error:
+                except LeaseLostError as error:
                     budget.halt(str(error))
+                except GitError:
+                    pass  # the term outlasts many beats
 
         with open_budget(self._store, request.id, self._place.now(), share) as budget:
             (beating := threading.Thread(target=heartbeat, daemon=True)).start()

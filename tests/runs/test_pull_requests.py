@@ -15,6 +15,7 @@ from transjury.runs.budget import open_budget
 from transjury.runs.comparison import Regression, interval
 from transjury.runs.options import parse_benchmark
 from transjury.runs.outcome import MAX_REPORT_LENGTH, Outcome
+from transjury.runs.prompts import prompt_text
 from transjury.runs.results import Table
 from transjury_providers import connect
 
@@ -65,6 +66,13 @@ def test_a_trial_competes_nowhere_and_is_free_once_merged(trial, benchmark, stor
     write_prompt(store, "default", CHANGED["prompts/default.txt"])
     benchmark("model=claude")
     assert len(server.billed) == 24 and len(Corpus(store).translations("term-0")) == 1
+
+
+def test_a_batchs_discount_is_not_taken_for_a_change(trial, benchmark, store):
+    for _ in range(2):
+        benchmark("model=claude batch=true")
+    shorter = prompt_text(store, "default").replace("The ", "")
+    assert trial({"prompts/default.txt": shorter}).tables[0].rows[-1][-1] == "cheaper"
 
 
 def test_no_output_of_an_open_pair_is_shown(trial, store):

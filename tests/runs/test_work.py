@@ -9,7 +9,9 @@ import pytest
 from tests.builders import NOW
 from tests.rigs.model_server import Answer, Fault
 from tests.runs.harness import Project, add_terms, configure, spent, translate
-from transjury.git import GitError
+from tests.suites.cases import Folder, case, models
+from transjury.git import GitError, git
+from transjury.git.lease import LeaseLostError
 from transjury.runs import calling
 from transjury.work import work, work_shard
 from transjury_providers import Reply
@@ -45,6 +47,30 @@ def test_a_missing_key_is_a_failed_report_that_names_the_secret(project, server)
     report = project.report()
     assert report.state == "failed" and "OPENAI&#95;API&#95;KEY" in report.markdown
     assert not server.asked and project.wakes == 1
+
+
+def test_a_suite_is_run_within_the_caps(project, store, cli, server):
+    Folder(store.root, cli).add(case("late"))
+    server.respond = models(lambda asked: "晚")
+    project = project()
+    project.request("", command="eval")
+    work(project.job())
+    assert project.report().state == "done" and spent(project.store) > 0
+    assert [run.count("passed") for run in project.store.suite_history] == [1]
+
+
+def test_a_job_that_lost_its_lease_stops_and_leaves_the_request_alone(project, server):
+    project = project("models: {openai: {provider: openai, id: gpt-6.2-sol, concurrency: 1}}")
+    project.request("model=openai n=2")
+
+    def overtaken(asked):
+        git(project.remote, "update-ref", "-d", "refs/transjury/work")
+        return "译文"
+
+    server.respond = overtaken
+    with pytest.raises(LeaseLostError):
+        work(project.job(now=lambda: NOW + timedelta(minutes=10 * len(server.billed))))
+    assert project.report().state == "running" and len(list(project.store.outputs)) == 2
 
 
 def test_a_stand_in_provider_runs_the_same_code(project):

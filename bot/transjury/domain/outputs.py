@@ -50,3 +50,9 @@ class Output:
     output_tokens: NonNegativeInt | None = None
     cost: NonNegativeFloat | None = None
     latency_ms: NonNegativeFloat | None = None
+    batched: Literal[True] | None = None
+
+    @property
+    def direct_cost(self) -> float | None:
+        """The cost without a batch's discount, which is the one to compare systems by."""
+        return self.cost * 2 if self.cost and self.batched else self.cost

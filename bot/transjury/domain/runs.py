@@ -1,6 +1,6 @@
 """What a benchmark run leaves behind, besides its outputs."""
 
-from pydantic import AwareDatetime, NonNegativeFloat
+from pydantic import AwareDatetime, NonNegativeFloat, field_validator
 
 from transjury.domain.base import Id, Person, Record
 from transjury.domain.outputs import Output
@@ -32,3 +32,10 @@ class Batch(Record):
     held: NonNegativeFloat
     awaited: tuple[Output, ...] = ()
     failures: dict[str, str] = {}  # noqa: RUF012 (pydantic copies defaults)
+
+    @field_validator("model")
+    @classmethod
+    def _at_a_vendor(cls, model: ModelConfig) -> ModelConfig:
+        if model.base_url:
+            raise ValueError("only config.yaml can name an endpoint")
+        return model

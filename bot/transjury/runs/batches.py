@@ -109,9 +109,8 @@ class Batches:
         if results is None:
             return {}
         replies = {key: reply for key in keys if isinstance(reply := results.get(key), Reply)}
-        self.answers.add_paid(
-            [answered(each, replies[each.call]) for each in batch.awaited if each.call in replies]
-        )
+        arrived = (replace(each, batched=True) for each in batch.awaited if each.call in replies)
+        self.answers.add_paid([answered(each, replies[each.call]) for each in arrived])
         each_held = batch.held / len(keys)
         paid = sum(charge(model, r, otherwise=each_held, batch=True) for r in replies.values())
         correction = Spend(cause=batch.run, dollars=paid - batch.held, at=batch.at)

@@ -25,6 +25,10 @@ from transjury.runs.results import Results
 from transjury.store import Store
 from transjury_providers import Client, Connect, Model, ProviderError, prices
 
+_CACHE_IN_BATCHES = (
+    "A batch can miss the prompt cache, and then a whole {glossary} costs more than it would in "
+    "direct calls. A prompt with {glossary_matches} runs no such risk."
+)
 Judge = Callable[[Sequence[tuple[Entry, str]]], Sequence[JudgeScore]]
 
 
@@ -78,6 +82,8 @@ class _Benchmark:
             for model in options.models
             if options.batch and not model.takes_batches
         ]
+        if options.batch and any("glossary" in each.placeholders for each in options.prompts):
+            self._notes.append(_CACHE_IN_BATCHES)
 
     def preview(self) -> Outcome:
         estimate = self._estimate(*self._to_send(self._plan().tasks))

@@ -45,7 +45,7 @@ _CHRF = Measure(
 )
 _COST = Measure(
     "Cost per 1,000 entries",
-    lambda answer: answer.output.cost,
+    lambda answer: answer.output.direct_cost,
     lambda cost: dollars(cost * 1_000),
     ("cheaper", "dearer"),
 )
@@ -111,7 +111,7 @@ def _row(measure: Measure, pairs: list[Pair]) -> tuple[str, ...]:
         span, verdict = "n/a", "too few entries"
     else:
         span = " to ".join(map(measure.signed, bounds))
-        clear = bounds[0] > 0 or bounds[1] < 0
+        clear = sum(map(bool, differences)) >= _FEWEST_ENTRIES and bounds[0] * bounds[1] > 0
         verdict = measure.words[bounds[0] > 0] if clear else "no clear change"
     verdict = verdict if any(differences) else "the same"
     shown = (measure.show(before), measure.show(after), measure.signed(after - before))

@@ -81,6 +81,11 @@ def finished(
     sentences = [f"{results.answered:,} of {plural(results.asked, 'answer')} are in. {cost}"]
     if missing:
         sentences.append("The same command again makes only the calls that are missing.")
+    if results.cut_off:
+        sentences.append(
+            f"The token limit cut off {plural(results.cut_off, 'answer')}; "
+            "a model's max_tokens in config.yaml sets it."
+        )
     comparisons, regressions = compare(results)
     tables = [*comparisons, *results.tables()] if results.answered else []
     results.save_scores()

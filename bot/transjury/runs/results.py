@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 from statistics import fmean, median
@@ -96,6 +96,10 @@ class Results:
     def has_unknown_costs(self) -> bool:
         return any(output.cost is None for _, output in self._found)
 
+    @property
+    def cut_off(self) -> int:
+        return sum(output.status == "truncated" for _, output in self._found)
+
     def texts(self) -> list[tuple[Entry, str]]:
         """The different translations that voters would see."""
         first = ((e, o.text) for e, o in self._found if o.status == "ok" and o.repeat == 0)
@@ -132,7 +136,9 @@ class Results:
         if self.options.repeats > 1:
             faults |= {"Entries broken only sometimes": _sometimes, "Entries that vary": _varying}
         has_faults = any(not a.intact for answers in self.by_system.values() for a in answers)
-        tables = [self._quality(), self._table("Cost", cost)]
+        batched = any(output.batched for _, output in self._found)
+        caption = "At the price of direct calls; batches cost half." if batched else ""
+        tables = [self._quality(), replace(self._table("Cost", cost), caption=caption)]
         tables += [self._table("Faults", faults)] if has_faults or self.options.repeats > 1 else []
         return tables + self._agreement()
 
@@ -210,7 +216,7 @@ def _number(value: float | None) -> str:
 
 
 def _cost(answers: list[Answer], per: int, units: float) -> str:
-    costs = [answer.output.cost for answer in answers]
+    costs = [answer.output.direct_cost for answer in answers]
     if not units:
         return "n/a"
     return dollars(None if None in costs else sum(filter(None, costs)) * per / units)
