@@ -56,14 +56,15 @@ class _Plan:
 
     def __init__(self, ratings: Ratings, rng: np.random.Generator) -> None:
         self.rng = rng
-        self.covariance = ratings.expected.covariance.copy()
-        self.noise = 1 / ratings.worth_of_a_vote()
-        self.open = np.triu(np.ones(self.noise.shape, bool), 1)
+        belief = ratings.to_plan_with()
+        self.covariance = belief.covariance
+        self.noise = (1 / ratings.worth_of_a_vote()).mean()
+        self.open = np.triu(np.ones(self.covariance.shape, bool), 1)
         self.unseen = ratings.likelihood.votes == 0
-        gap, variance = ratings.expected.gaps()
+        gap, variance = belief.gaps()
         unsure = np.exp(-(gap**2) / (3 * variance))
         # The order near the top counts up to double, as it decides what is shipped.
-        near_top = unsure[ratings.expected.mean.argmax()]
+        near_top = unsure[belief.mean.argmax()]
         doubt = unsure / np.sqrt(variance) * (1 + np.outer(near_top, near_top))
         np.fill_diagonal(doubt, 0)
         self.loss = np.diag(doubt.sum(1)) - doubt
@@ -81,7 +82,7 @@ class _Plan:
     def expect(self, a: int, b: int, texts: Ints) -> None:
         self.unseen &= (texts != texts[a]) & (texts != texts[b])
         shift = self.covariance[a] - self.covariance[b]
-        self.covariance -= np.outer(shift, shift / (shift[a] - shift[b] + self.noise[a, b]))
+        self.covariance -= np.outer(shift, shift / (shift[a] - shift[b] + self.noise))
 
     def drop(self, a: int, b: int) -> None:
         self.open[a, b] = False

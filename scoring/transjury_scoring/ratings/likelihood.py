@@ -45,7 +45,7 @@ def fit(pool: Pool, votes: Votes, teams: Floats) -> Likelihood:
     weight = _independent_votes(pairs, pool.systems)
     weight *= _balance(pool, pairs.votes.row, weight)
     competitors = teams.shape[1]
-    prior = np.diag(np.r_[np.full(competitors, STRENGTH_SD), SIGNAL_SD] ** -2)
+    prior = np.diag(1 / prior_variances(competitors, STRENGTH_SD))
 
     estimate = np.zeros(len(prior))
     for _ in range(50):
@@ -67,7 +67,7 @@ def fit(pool: Pool, votes: Votes, teams: Floats) -> Likelihood:
     dispersion = float(max((INERTIA * untied + observed) / (INERTIA + expected), least))
 
     # The error is the votes' noise, and the prior's pull on systems a realistic way apart.
-    spread = np.diag(np.r_[np.full(competitors, WIDE_SPREAD), SIGNAL_SD] ** 2)
+    spread = np.diag(prior_variances(competitors, WIDE_SPREAD))
     damping = np.linalg.inv(curvature / dispersion + prior)
     covariance = damping @ (curvature / dispersion + prior @ spread @ prior) @ damping
 
@@ -85,6 +85,10 @@ def fit(pool: Pool, votes: Votes, teams: Floats) -> Likelihood:
         involved.T @ involved > 0,
         (pairs.size.astype(np.float32) @ involved).round().astype(int),
     )
+
+
+def prior_variances(competitors: int, spread: float) -> Floats:
+    return np.asarray(np.r_[np.full(competitors, spread), SIGNAL_SD] ** 2)
 
 
 def by_competitor(features: Floats, teams: Floats) -> Floats:

@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from transjury_scoring.ratings.likelihood import Likelihood, fit
+from transjury_scoring.ratings.likelihood import Likelihood, fit, prior_variances
 from transjury_scoring.ratings.pool import Floats, Ints, Mask, Pool, Votes
 from transjury_scoring.ratings.shrinkage import shrink
-from transjury_scoring.ratings.tournament import play
+from transjury_scoring.ratings.tournament import Outcome, play
 
 ELO = 400 / np.log(10)  # points for one unit of log-odds
 CENTRE = 1500.0
 Z95 = 1.96
 # Standard errors by which borrowing may move a rating from what its own votes measure.
-LEASH = 1.75
+LEASH = 1.0
+USUAL_SPREAD = 0.4
 
 
 class Gaussian(NamedTuple):
@@ -58,11 +59,17 @@ class Ratings:
 
     @cached_property
     def measured(self) -> Gaussian:
-        return self._played(self.likelihood.estimate, self.likelihood.covariance)
+        return _carried(self._play(self.likelihood.estimate), self.likelihood.covariance)
 
     @cached_property
     def expected(self) -> Gaussian:
-        return self._played(*shrink(self.likelihood, self.pool.sample, self.teams))
+        return _carried(*self._borrowing)
+
+    def to_plan_with(self) -> Gaussian:
+        """As `expected`, but only as sure as votes make it, so they go on testing the signals."""
+        prior = prior_variances(self.teams.shape[1], USUAL_SPREAD)
+        covariance = np.linalg.inv(self.likelihood.precision + np.diag(1 / prior))
+        return _carried(self._borrowing[0], covariance)
 
     @cached_property
     def table(self) -> Table:
@@ -93,9 +100,13 @@ class Ratings:
             0.25 / self.likelihood.dispersion / np.where(any_texts, differing, 1) ** 2
         )
 
-    def _played(self, parameters: Floats, covariance: Floats) -> Gaussian:
-        strength, slopes = play(self.pool.sample, self.teams, self.together, parameters)
-        return Gaussian(strength, slopes @ covariance @ slopes.T)
+    @cached_property
+    def _borrowing(self) -> tuple[Outcome, Floats]:
+        parameters, covariance = shrink(self.likelihood, self.pool.sample, self.teams)
+        return self._play(parameters), covariance
+
+    def _play(self, parameters: Floats) -> Outcome:
+        return play(self.pool.sample, self.teams, self.together, parameters)
 
     def _centring(self, weight: Floats) -> Floats:
         shares = self.together * weight
@@ -113,6 +124,10 @@ def rate(pool: Pool, votes: Votes, plays_for: Ints | None = None) -> Ratings:
 def gap_variances(covariance: Floats) -> Floats:
     own = covariance.diagonal()
     return np.asarray(own[:, None] + own - 2 * covariance)
+
+
+def _carried(outcome: Outcome, covariance: Floats) -> Gaussian:
+    return Gaussian(outcome.strength, outcome.slopes @ covariance @ outcome.slopes.T)
 
 
 def _ranks(rating: Floats, beaten: Mask, together: Mask) -> Ints:
