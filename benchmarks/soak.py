@@ -37,7 +37,11 @@ _MOST_CALM_PASSES = 12
 _RUN_SECONDS = 600
 _MARKER = re.compile(r"<!-- transjury (\w+) (\S+)")
 _PROCESSES = multiprocessing.get_context("forkserver")
-_PRELOADED = ["anthropic", "graphql", "pytest", "transjury.cli.sync", "transjury.cli.work"]
+# Imported once, and not by each of several hundred runs.
+_PRELOADED = [
+    *("anthropic", "graphql", "pytest", "transjury.cli.sync", "transjury.cli.work"),
+    *("transjury.analysis.pairing", "transjury.analysis.standings", "transjury.seeding.review"),
+]
 
 
 class SharedClockGitHub(LoopbackGitHub):

@@ -8,13 +8,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 from github.Requester import Requester
 
 from transjury.cli import environment, main, sync
 from transjury.git import git
+from transjury.handlers.turn import World
 
 CANCELLED = 77
 _REMOTE_COMMANDS = {"fetch", "push", "ls-remote"}
@@ -42,7 +42,8 @@ def carry_out(run: Run, seconds_ahead: Any) -> None:
 
     os.environ.update(run.environ)
     environment.now = lambda: datetime.now(UTC) + timedelta(seconds=seconds_ahead.value)
-    sync.time = SimpleNamespace(sleep=sleep)
+    # The second between writes that github.com gets, on the shared clock.
+    sync.World = lambda **parts: World(**parts | {"sleep": sleep, "write_pause": 1})
     git(run.remote, "clone", "-q", "--shared", str(run.remote), str(run.folder))
     _interfere(run)
     sys.stdout = sys.stderr = run.folder.with_suffix(".log").open("w", 1, encoding="utf-8")
