@@ -1,6 +1,5 @@
 """`seed glossary`: a term entry for each term of the glossary."""
 
-
 from transjury.analysis.corpus import Corpus
 from transjury.domain.entries import Entry, duplicate_key, id_from_content
 from transjury.seeding.admission import Seeded, objections
