@@ -164,3 +164,10 @@ def test_uncommitted_work_is_never_touched(bench):
     with pytest.raises(GitError, match=r"paid\.jsonl"):
         bench.attempt()
     assert unsaved.exists()
+
+
+def test_an_issue_that_was_opened_despite_an_error_is_not_opened_again(bench):
+    bench.tracker.after["create_issue"] = raises(TrackerError("502"), times=1)
+    assert bench.attempt().failures
+    bench.sync()
+    assert len(bench.issues("pair", open=None)) == 1

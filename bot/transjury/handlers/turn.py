@@ -67,6 +67,7 @@ class Turn:
         self._lease = lease
         self._writes = 0
         self._made_now: set[str] = set()
+        self._tried: set[Marker] = set()
 
     @property
     def facts_changed(self) -> bool:
@@ -138,7 +139,9 @@ class Turn:
         return issue or self.open_issue(marker, title, body, label)
 
     def open_issue(self, marker: Marker, title: str, body: str, label: Label) -> Issue:
-        self._made_now.discard(marker.key)
+        if marker in self._tried:
+            raise TrackerError("Its issue may have been opened after all; the next pass will see.")
+        self._tried.add(marker)
         body = marker.on(_fitted(body))
         number = self.write().create_issue(title, body, [label.name])
         self.world.say(f"Opened #{number}")
