@@ -80,7 +80,23 @@ def test_a_system_that_wins_on_a_few_entries_must_be_run_on_the_rest(store):
     beat(store, "P", "A", entries[:30])
     found = verdict(store)
     assert found.ship is None
-    assert "too few entries to be considered: P (rated higher)" in found.sentence
+    assert "Ahead, but run on too few entries to ship: P." in found.sentence
+
+
+@pytest.mark.parametrize(("winner", "loser", "shipped"), [("A", "P", "A"), ("P", "A", None)])
+def test_the_only_complete_system_still_has_to_win(store, winner, loser, shipped):
+    entries = sentences(store, 100)
+    for name, count in (("A", 100), ("P", 30)):
+        add_system(store, name, written(name, entries[:count]))
+    beat(store, winner, loser, entries[:30])
+    assert (verdict(store).leader, verdict(store).ship) == (winner, shipped)
+
+
+def test_no_votes_are_asked_for_when_all_outputs_are_the_same(store):
+    entries = sentences(store, 3)
+    for name in "AB":
+        add_system(store, name, written("same", entries))
+    assert verdict(store).sentence.endswith("no entry has two different translations.")
 
 
 def test_a_new_system_reopens_the_question_but_an_imported_name_does_not(store):

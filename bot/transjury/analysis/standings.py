@@ -114,7 +114,7 @@ class Scope:
                 sizes[entry.type] += 1
                 for output in evidence.corpus.outputs[entry.id]:
                     if output.repeat == 0:
-                        costs[output.system, entry.type].append(output.cost)
+                        costs[output.system, entry.type].append(output.direct_cost)
         candidates = []
         for system, name, floor in zip(evidence.systems, self._names, self._floors, strict=True):
             priced = [

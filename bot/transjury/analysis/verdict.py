@@ -40,23 +40,23 @@ def verdict(ratings: Ratings, candidates: list[Candidate]) -> Verdict:
     rivals = ~np.array([candidate.is_floor for candidate in candidates]) & (voted | (entries > 0))
     if rivals.sum() < 2:
         return TOO_FEW
-    contenders = rivals & (entries >= FULL_ENOUGH * entries[rivals].max())
+    full = rivals & (entries >= FULL_ENOUGH * entries[rivals].max())
+    # One complete system does not win by default: it then has to beat the incomplete ones.
+    contenders = full if full.sum() > 1 else rivals
     decision = Decision(ratings, contenders, rivals)
     leader = decision.leader
     if not voted[leader]:
-        return Verdict(
-            f"Not enough evidence: no votes yet. {_outlook(decision)}",
-            votes_needed=decision.votes_needed,
-        )
+        if entries[rivals].all() and not ratings.pool.sample.differing.any():
+            return Verdict("Not enough evidence: no entry has two different translations.")
+        cause = "no votes yet" + (" on the systems that could ship" if voted.any() else "")
+        sentence = f"Not enough evidence: {cause}. {_outlook(decision)}"
+        return Verdict(sentence, votes_needed=decision.votes_needed)
 
     gap, variance = ratings.measured.gaps()
     ahead = ratings.together[leader] & (gap[:, leader] > Z95 * np.sqrt(variance[leader]))
-    partial = np.flatnonzero(rivals & ~contenders & ((entries > 0) | ahead))
-    floors_ahead = [
-        c.name for c, wins in zip(candidates, ahead, strict=True) if wins and c.is_floor
-    ]
-    ship = decision.ship and not ahead[partial].any() and not floors_ahead
-    level = [candidates[system] for system in decision.level]
+    ahead[leader] = not full[leader]  # an incomplete leader stands in its own way
+    ship = decision.ship and not ahead.any()
+    level = [candidates[system] for system in decision.level if full[system]]
     priced = [c for c in (candidates[leader], *level) if c.cost is not None]
     cheapest = min(priced, key=lambda c: c.cost or 0) if ship and priced else None
 
@@ -67,15 +67,14 @@ def verdict(ratings: Ratings, candidates: list[Candidate]) -> Verdict:
     else:
         words = [f"Not enough evidence: {name} leads, {chance} likely to be the best."]
         words += [] if decision.ship else [_outlook(decision)]
-    if strangers := [
-        candidates[s].name for s in np.flatnonzero(contenders & ~ratings.together[leader])
-    ]:
-        words.append(f"No votes link it to {_listed(strangers)}.")
-    if floors_ahead:
-        words.append(f"It is behind the floor {_listed(floors_ahead)}.")
-    if len(partial):
-        left_out = [candidates[s].name + (" (rated higher)" if ahead[s] else "") for s in partial]
-        words.append(f"Run on too few entries to be considered: {_listed(left_out)}.")
+    for remark, about in (
+        ("No votes link it to {}.", contenders & ~ratings.together[leader]),
+        ("It is behind the floor {}.", ahead & ~rivals),
+        ("Ahead, but run on too few entries to ship: {}.", ahead & rivals & ~full),
+        ("Run on too few entries to ship: {}.", ~ahead & rivals & ~full & (entries > 0)),
+    ):
+        if names := [candidates[system].name for system in np.flatnonzero(about)]:
+            words.append(remark.format(_listed(names)))
     return Verdict(
         " ".join(words),
         ship=name if ship else None,
