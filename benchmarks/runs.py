@@ -114,10 +114,13 @@ def speed(bench: Bench) -> None:
         theirs = time.perf_counter() - started
     with bench.server(latency=LATENCY) as server:
         ours = run(root := bench.copy(), f"benchmark {WORDS}", server)
+        calling = server.billed[-1].at - server.asked[0].at + LATENCY
         calls = len(server.asked)
         run(root, f"benchmark {WORDS}", server)
-    print(f"pool of ten, calls alone: {theirs:.1f} s; the whole command: {ours:.1f} s")
-    print(f"{theirs / ours:.1f}x as fast; a re-run makes {len(server.asked) - calls} calls")
+    print(f"pool of ten, calls alone: {theirs:.1f} s")
+    print(f"ours, calls alone: {calling:.1f} s, {theirs / calling:.1f}x as fast")
+    print(f"ours, with start-up and scoring: {ours:.1f} s, {theirs / ours:.1f}x as fast")
+    print(f"a re-run makes {len(server.asked) - calls} calls")
 
 
 def cost(bench: Bench) -> None:

@@ -27,7 +27,7 @@ class Asked:
     protocol: str
     body: dict
     headers: dict = field(default_factory=dict)
-    batched: bool = False
+    at: float = field(default_factory=time.monotonic)
 
     @property
     def model(self):
@@ -166,7 +166,7 @@ class ModelServer:
         self._batched_calls += 1
         count, share = self._batched_calls, self.batch_cache_misses
         miss = int(count * share) > int((count - 1) * share)
-        return self._complete(Asked(protocol, body, batched=True), miss=miss)
+        return self._complete(Asked(protocol, body), miss=miss)
 
     def _anthropic_batch(self, steps, content):
         if not steps:
