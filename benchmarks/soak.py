@@ -132,6 +132,8 @@ def soak(folder: Path, actions: int, racers: int, seed: int) -> tuple[dict, dict
             Users(github, random.Random(seed), prompts),
         )
         _settle(github, runs)
+        github.calls.clear()
+        runs.exits.clear()
         runs.stormy = True
         for done in range(0, actions, _ACTIONS_A_ROUND):
             _round(runs, users, min(_ACTIONS_A_ROUND, actions - done), racers)

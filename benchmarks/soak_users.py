@@ -36,8 +36,9 @@ class Users:
             self._benchmark: 3,
             self._close_pair: 2,
         }
-        while not self._rng.choices(list(weights), list(weights.values()))[0]():
-            pass
+        done = not self.paid and self._benchmark()  # even the shortest soak has a paid command
+        while not done:
+            done = self._rng.choices(list(weights), list(weights.values()))[0]()
 
     def _vote(self) -> bool:
         github, rng = self._github, self._rng

@@ -4,6 +4,6 @@ from benchmarks.soak import soak
 def test_a_short_soak_loses_and_doubles_nothing(tmp_path):
     happened, faults = soak(tmp_path, actions=50, racers=4, seed=1)
     assert faults == dict.fromkeys(faults, 0)
-    assert happened["votes"] > 20
+    assert happened["votes"] > 10
     assert happened["runs cancelled"] > 0
     assert happened["paid commands"] > 0

@@ -103,7 +103,8 @@ class Api:
         limited = "retry-after" in headers or _RATE_LIMITED.search(text)
         if status == 429 or (status in (403, 422) and limited):
             raise RateLimitError(reason)
-        if status == 403 and verb != "GET" and _LACKS_PERMISSION in text and "/issues" in request:
+        writes_to_issue = verb != "GET" and url.startswith(self._url("issues"))
+        if status == 403 and writes_to_issue and _LACKS_PERMISSION in text:
             # Not ForbiddenError: a caller would take that for a locked issue, and drop its reply.
             raise TrackerError(
                 f"{reason} The job needs 'issues: write' and 'pull-requests: write'."
