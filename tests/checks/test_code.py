@@ -81,6 +81,8 @@ def test_nor_may_the_code(source, translation):
 def test_other_languages_keep_their_own_comments():
     assert cells("x = a[1]; // first", "x = a[1]; // 第一", "javascript") == []
     assert cells('y = A\' # flip\ntitle!("Path")', 'y = A\' # 转置\ntitle!("路径")', "julia") == []
+    assert cells("Step 1: draw", "第 1 步：抽样", "text") == []
+    assert cells("mean 0.5", "均值 0.6", "text") == ["code"]
     assert cells("x = a // 2", "x = a // 3") == ["code"]
     assert cells("x <- 1 # one", "x <- 2 # 一", "r") == ["code"]
 

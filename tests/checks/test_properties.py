@@ -54,6 +54,12 @@ def test_deep_nesting_and_long_runs_of_markup_end():
         assert set(kinds(text, text)) <= {"untranslated"}
 
 
+def test_a_long_lost_passage_is_one_finding():
+    source = [f"The price $p_{{{n}}}$ falls." for n in range(200)]
+    target = [f"价格 $p_{{{n}}}$ 下跌。" for n in (*range(50), *range(120, 200))]
+    assert kinds("\n\n".join(source), "\n\n".join(target)) == ["missing"]
+
+
 def test_one_lost_paragraph_among_hundreds_is_found_where_it_is():
     source = [f"In round {n} the price{' rises again and' * (n % 4)} falls." for n in range(400)]
     target = [f"在第 {n} 轮，价格{'再次上涨并且' * (n % 4)}下跌。" for n in range(400)]

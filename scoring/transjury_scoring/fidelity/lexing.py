@@ -24,6 +24,7 @@ _QUOTED = re.compile(r"""([A-Za-z]{0,2})(\"\"\"|'''|"|')(.*)\2""", re.DOTALL)
 _ESCAPES = dict(zip("\\'\"abfnrtv", "\\'\"\a\b\f\n\r\t\v", strict=True))
 _ESCAPE = re.compile(r"""\\([\\'"abfnrtv])""")
 _PYTHON_NAMES = re.compile(r"(i?python|py)\d?|")
+_PLAIN_TEXT = ("none", "text")
 _MOST_FOR_PYGMENTS = 20_000  # some of its lexers take quadratic time
 
 
@@ -48,6 +49,8 @@ class Statement:
 
 
 def statements(code: str, language: str) -> list[Statement]:
+    if language.lower() in _PLAIN_TEXT:
+        return list(_figures(code))
     lexer = _lexer(language.lower()) if len(code) <= _MOST_FOR_PYGMENTS else None
     lines = code.expandtabs().split("\n")
     found: list[Statement] = []
@@ -62,6 +65,13 @@ def statements(code: str, language: str) -> list[Statement]:
         indents.append(width)
         found.append(Statement(len(indents), tokens))
     return found
+
+
+def _figures(text: str) -> Iterator[Statement]:
+    """In a block of plain text the words may be translated."""
+    for number, line in enumerate(text.split("\n")):
+        if digits := re.findall(r"\d+", line):
+            yield Statement(0, [Token(figure, number) for figure in sorted(digits)])
 
 
 def _logical_lines(tokens: Iterator[Token]) -> Iterator[list[Token]]:

@@ -29,7 +29,9 @@ _JOINED = 3.0
 _EACH_FURTHER = 2.0
 _SPLIT = 3.5
 _OTHER_KIND = 4.5
-_SENTENCE_END = re.compile(r"[。！？：；؟।]+|(?<!\b[A-Z])(?<!\.[a-z])[.!?:;]+[\"')\]”]*(?=\s|$)")
+_SENTENCE_END = re.compile(
+    r"[。！？：；؟।]+|(?<!\b[A-Z])(?<!\.[a-z])(?<![.!?:;])[.!?:;]++[\"')\]”]*+(?=\s|$)"
+)
 _WORD = re.compile(r"[A-Za-z_]\w*|\d+", re.ASCII)
 _LANDMARK = re.compile(r"\d+|[A-Z][A-Za-z]+", re.ASCII)
 
@@ -48,7 +50,7 @@ class _Traits:
         self.is_prose = block.kind in PROSE_KINDS
         self.size = language.size(block.prose) + 4 * len(block.spans)
         self.marks = frozenset(span.key for span in block.spans)
-        self.pin = ""
+        self.pin = "\0".join(sorted(self.marks))
         if not self.is_prose:
             body = math_key(block.text) if block.kind == "math" else block.text.strip()
             body = "" if block.prose else body  # a title is translated
@@ -77,13 +79,7 @@ def align(
         return [Match(tuple(source), tuple(target))]
     left = [_Traits(block, source_lang) for block in source]
     right = [_Traits(block, target_lang) for block in target]
-    matches: list[Match] = []
-    i = j = 0
-    for next_i, next_j in _pins(left, right):
-        matches += _cheapest_path(left[i:next_i], right[j:next_j], at_end=False)
-        matches.append(Match((source[next_i],), (target[next_j],)))
-        i, j = next_i + 1, next_j + 1
-    matches += _cheapest_path(left[i:], right[j:], at_end=True)
+    matches = _between_pins(left, right, at_end=True, of_prose=False)
     return _rejoin(matches, {traits.block: traits for traits in (*left, *right)})
 
 
@@ -111,16 +107,40 @@ def _rejoin(matches: list[Match], traits: dict[Block, _Traits]) -> list[Match]:
     return [match for match in matches if match.source or match.target]
 
 
-def _pins(left: list[_Traits], right: list[_Traits]) -> Iterator[tuple[int, int]]:
-    """Prose is not pinned, as its neighbours may have been joined to it."""
-    counts = [Counter(t.pin for t in side if not t.is_prose) for side in (left, right)]
+def _between_pins(
+    left: list[_Traits], right: list[_Traits], at_end: bool, of_prose: bool
+) -> list[Match]:
+    """Prose is pinned only where much is missing, as a neighbour may have been joined to it."""
+    matches: list[Match] = []
+    i = j = 0
+    for next_i, next_j in [*_pins(left, right, of_prose), (len(left), len(right))]:
+        ours, theirs, is_last = left[i:next_i], right[j:next_j], next_i == len(left)
+        if not of_prose and abs(len(ours) - len(theirs)) > _MOST_JOINED:
+            matches += _between_pins(ours, theirs, at_end and is_last, of_prose=True)
+        else:
+            matches += _cheapest_path(ours, theirs, at_end and is_last)
+        if not is_last:
+            matches.append(Match((left[next_i].block,), (right[next_j].block,)))
+        i, j = next_i + 1, next_j + 1
+    return matches
+
+
+def _pins(left: list[_Traits], right: list[_Traits], of_prose: bool) -> Iterator[tuple[int, int]]:
+    counts = [
+        Counter(t.pin for t in side if t.pin and t.is_prose == of_prose) for side in (left, right)
+    ]
     shared = {pin for pin, count in counts[0].items() if count == counts[1][pin]}
     ours, theirs = ([n for n, t in enumerate(side) if t.pin in shared] for side in (left, right))
     steps = Indel.opcodes([left[n].pin for n in ours], [right[n].pin for n in theirs])
     for step in steps:
         if step.tag == "equal":
             run = ours[step.src_start : step.src_end], theirs[step.dest_start : step.dest_end]
-            yield from zip(*run, strict=True)
+            pairs = zip(*run, strict=True)
+            yield from ((i, j) for i, j in pairs if not of_prose or _is_snug(left[i], right[j]))
+
+
+def _is_snug(ours: _Traits, theirs: _Traits) -> bool:
+    return ours.sentences == theirs.sentences and _cost([ours], [theirs]) < 0
 
 
 def _cheapest_path(left: list[_Traits], right: list[_Traits], at_end: bool) -> list[Match]:

@@ -24,6 +24,7 @@ _SYNONYMS = {
 }
 _SENTENCE_MARKS = frozenset(".,;。，；、،؛")
 _LEADING_ZERO = re.compile(r"(?<![\d_^] )0 (?=\. \d)")
+_DOUBLE_BRACES = re.compile(r"\{ \{ ([^{}]+) \} \}")
 _NEEDLESS_BRACES = re.compile(r"\{ ([^\s{}]+) \}")
 # Letters raised after a number, as in 2nd or 1er, are grammar.
 _ORDINAL = re.compile(r" \^ \{ (?:s t|n d|r d|t h|e r|r e|è m e) \}")
@@ -41,7 +42,7 @@ def math_key(tex: str) -> str:
         kept.pop()
     key = _ORDINAL.sub("", " ".join(kept)).replace("{ , }", ".")  # a decimal comma
     key = _LEADING_ZERO.sub("", key)
-    return _NEEDLESS_BRACES.sub(r"\1", _NEEDLESS_BRACES.sub(r"\1", key))
+    return _NEEDLESS_BRACES.sub(r"\1", _DOUBLE_BRACES.sub(r"{ \1 }", key))
 
 
 def _symbols(tex: str) -> Iterator[str]:
