@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
 STRING = '""'
-# Python has a pattern of its own: Pygments takes ten times as long and splits f-strings apart.
+# Python has a pattern of its own: Pygments is much slower and splits f-strings apart.
 _PYTHON = re.compile(
     r"""(?P<comment>\#[^\n]*|\\\n)
     |(?P<string>[rRbBuUfF]{0,2}(?:
