@@ -37,10 +37,8 @@ def build_site(
 
 
 def _write(facts: Facts, folder: Path, now: datetime, repository: str | None, notice: str) -> None:
-    corpus, verdict = facts.corpus, facts.standings.verdict
+    corpus = facts.corpus
     pair, build = corpus.config.language_pair, digest(now.isoformat())
-    systems, people = profiles(facts), leaderboard(corpus)
-    browser = write_browser_data(facts, systems, folder / "entries", build, repository)
     pages = Pages(
         folder,
         now=now,
@@ -51,15 +49,19 @@ def _write(facts: Facts, folder: Path, now: datetime, repository: str | None, no
         corpus=corpus,
         hidden=len(facts.hidden),
         standings=facts.standings,
-        systems={system.name: system for system in systems},
-        review=review(corpus),
     )
+    # First, and not kept: the later steps then reuse the memory that these two pass through.
+    people, proposals = leaderboard(corpus), _write_review(pages, corpus)
+    systems = profiles(facts)
+    browser = write_browser_data(facts, systems, folder / "entries", build, repository)
     open_pairs = urlencode({"q": f"is:issue is:open label:{PAIR_LABEL.name}"})
     pages.write(
         "index.html",
         vote_url=repository and f"{repository}/issues?{open_pairs}",
         pages_url=_pages_url(repository),
         charts=charts,
+        systems={system.name: system for system in systems},
+        proposals=proposals,
         coverage=coverage(corpus),
         leaderboard=people,
         events=activity.recent_events(facts),
@@ -67,15 +69,21 @@ def _write(facts: Facts, folder: Path, now: datetime, repository: str | None, no
         downloads=write_downloads(facts, systems, people, folder / "downloads"),
     )
     pages.write("entries.html", settings=browser.settings, menus=browser.menus)
-    pages.write("glossary.html")
     for system in systems:
         pages.write(system.page, template="system.html", system=system)
-    pages.write("badge.svg", verdict=verdict)
+    pages.write("badge.svg", verdict=facts.standings.verdict)
     shutil.copytree(
         bundled("templates") / "dashboard" / "assets",
         folder / "assets",
         copy_function=shutil.copyfile,
     )
+
+
+def _write_review(pages: Pages, corpus: Corpus) -> dict[str, list[str]]:
+    """Return the terms of each kind of proposal."""
+    found = review(corpus)
+    pages.write("glossary.html", review=found)
+    return {kind: [each.term.source for each in some] for kind, some in found.proposals.items()}
 
 
 def _pages_url(repository: str | None) -> str | None:

@@ -119,7 +119,7 @@ class _Index:
         self._tag([output.system for output in outputs], ["output", *mine], tags)
         places, cards = self._places, self._facts.cards
         return {
-            "text": outputs[0].text,
+            "text": text.for_json(),
             "chrf": scores.chrf,
             "glossary": scores.glossary,
             "judge": judge,

@@ -91,8 +91,9 @@ def _outputs(facts: Facts) -> Rows:
     )
     names, cards = facts.corpus.names, facts.cards
     for texts in facts.texts.values():
-        for outputs, scores, judge in texts:
-            scored = outputs[0].text, " ".join(scores.faults), scores.chrf, scores.glossary, judge
+        for text in texts:
+            outputs, scores, judge = text
+            scored = text.for_json(), " ".join(scores.faults), scores.chrf, scores.glossary, judge
             for each in outputs:
                 made = each.entry, names[each.system], each.repeat, each.status
                 yield *made, *scored, cards.shown_answer(each), each.cost, each.latency_ms

@@ -20,9 +20,13 @@ _STOPPED = {"refused": Scores(faults=("refusal",)), "truncated": Scores(faults=(
 class Text(NamedTuple):
     """One distinct answer to an entry, and every output that gave it."""
 
-    outputs: list[Output]
+    outputs: tuple[Output, ...]
     scores: Scores
     judge: float | None
+
+    def for_json(self) -> str:
+        """A copy of the text: a string that has been encoded as JSON keeps its UTF-8 form too."""
+        return self.outputs[0].text.encode().decode()
 
 
 class Facts:
@@ -69,7 +73,7 @@ class Facts:
             alike[output.text, output.status].append(output)
         texts = (
             Text(
-                outputs,
+                tuple(outputs),
                 _STOPPED.get(status) or self.cards.of(entry, text),
                 self.evidence.judge_score((entry.id, outputs[0].source_digest), text),
             )
