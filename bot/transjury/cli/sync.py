@@ -11,6 +11,7 @@ import click
 
 from transjury.cli import environment
 from transjury.cli.github import connect
+from transjury.domain.errors import UserError
 from transjury.git import Repository, git, scratch
 from transjury.handlers.turn import World
 from transjury.store import Store
@@ -27,6 +28,11 @@ _OWN_TOKEN = "TRANSJURY_TOKEN"
 def command(root: Path, dry_run: bool) -> None:
     """Answer forms and commands, count votes and open pairs. The sync workflow runs this."""
     Store(root).config()
+    if _is_live() and not (dry_run or os.environ.get("GITHUB_ACTIONS")):
+        raise UserError(
+            "Here sync would post as you, and take your own votes for the bot's. "
+            "Use 'transjury sync --dry-run', or start it with 'gh workflow run sync.yml'."
+        )
     try:
         outcome = _rehearse(_world(root)) if dry_run else sync(_world(root))
     except TrackerError as error:
@@ -37,9 +43,13 @@ def command(root: Path, dry_run: bool) -> None:
     click.echo(f"{outcome.put_off} A later pass goes on." if outcome.put_off else "Up to date.")
 
 
+def _is_live() -> bool:
+    """GitHub is never served over plain HTTP; a local stand-in is."""
+    return not os.environ.get("GITHUB_API_URL", "").startswith("http:")
+
+
 def _world(root: Path) -> World:
     tracker = connect()
-    api = os.environ.get("GITHUB_API_URL", "https://api.github.com")
     return World(
         repository=Repository(root),
         reader=tracker,
@@ -49,8 +59,7 @@ def _world(root: Path) -> World:
         sleep=time.sleep,
         rng=random.Random(),
         say=click.echo,
-        # GitHub asks for a second between writes. It is never served over plain HTTP.
-        write_pause=1 if api.startswith("https:") else 0,
+        write_pause=1 if _is_live() else 0,  # as GitHub asks
         holder=environment.run_name(),
         finished=lambda holder: environment.has_finished(holder, tracker.run_finished),
     )
