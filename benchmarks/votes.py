@@ -207,6 +207,7 @@ def draw_fields(rows: Rows, store: Store, options: dict[str, Any]) -> Iterator[F
         gap = own[..., None] - own[..., None, :]
         results = 0.5 + np.sign(gap) / 2 * ((np.abs(gap) > options["tie"]) & ~same)
         corpus = Corpus(store)
+        corpus.entries = whole.entries  # the cards remember scores by entry
         corpus.systems = {key: s for key, s in whole.systems.items() if int(key) in chosen}
         if options["judge"] is not None:
             simulate_judge(
