@@ -98,6 +98,6 @@ def test_an_entry_being_judged_shows_only_its_source_and_the_way_to_vote(visit, 
 
 def test_data_from_another_build_is_not_shown(visit, site, tmp_path):
     part = shutil.copytree(site, tmp_path / "site") / "entries" / "part-0.js"
-    part.write_bytes(part.read_bytes().replace(b'["', b'["other', 1))
+    part.write_bytes(part.read_bytes().replace(b'("', b'("other', 1))
     page = visit((tmp_path / "site").as_uri(), "entries.html#entry=term-1")
     expect(page.get_by_text("reload the page")).to_be_visible()

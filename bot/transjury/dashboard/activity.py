@@ -32,15 +32,17 @@ class SuiteHistory(NamedTuple):
 def recent_events(facts: Facts) -> list[Event]:
     """Newest first. A day's work of one kind is one event."""
     corpus = facts.corpus
-    deeds = [(vote.at, vote.voter, "vote") for vote in corpus.judgments]
+    deeds = [(vote.at, vote.voter.login, "vote") for vote in corpus.judgments]
     deeds += [(t.at, t.author, "translation") for ts in facts.translations.values() for t in ts]
     deeds += [
-        (e.added, e.author, "new entry") for e in corpus.entries.values() if e.added and e.author
+        (e.added, e.author.login, "new entry")
+        for e in corpus.entries.values()
+        if e.added and e.author
     ]
     deeds.sort(key=lambda deed: deed[0], reverse=True)
     logins: dict[tuple[date, str], Counter[str]] = defaultdict(Counter)
-    for at, person, kind in deeds:
-        logins[_day(at), kind][person.login] += 1
+    for at, login, kind in deeds:
+        logins[_day(at), kind][login] += 1
     events = [
         Event(day, f"{plural(by.total(), kind, _PLURALS.get(kind))} by {_most_active(by)}")
         for (day, kind), by in logins.items()

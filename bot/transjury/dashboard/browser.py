@@ -1,7 +1,7 @@
 """The entry browser's data: an index, each system's filters, and the details in parts."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -34,6 +34,7 @@ TAGS = {
 }
 _CHECKS = tuple(name for name in TAGS if name in Scores.__dataclass_fields__)
 
+Row = tuple[object, ...]
 Menu = tuple[str, str, str, list[tuple[str, str]]]  # name, label, "all" option, other options
 
 
@@ -45,21 +46,31 @@ class BrowserPage(NamedTuple):
 def write_browser_data(
     facts: Facts, systems: list[Profile], folder: Path, build: str, repository: str | None
 ) -> BrowserPage:
-    def write(name: str, data: object) -> None:
-        (folder / f"{name}.js").write_bytes(b"receive(...%b);\n" % to_json((build, name, data)))
+    def write(name: str, items: Iterable[object]) -> None:
+        """A script that hands over a list, written item by item."""
+        with (folder / f"{name}.js").open("wb") as script:
+            script.write(b"receive(%b,%b,[" % (to_json(build), to_json(name)))
+            script.writelines(to_json(item) + b",\n" for item in items)
+            script.write(b"]);\n")
+
+    def rows() -> Iterator[Row]:
+        """The index's rows, writing their details along the way."""
+        for part, start in enumerate(range(0, len(entries), PART_SIZE)):
+            rows, details = zip(*map(index.add, entries[start : start + PART_SIZE]), strict=True)
+            write(f"part-{part}", details)
+            yield from rows
 
     folder.mkdir()
     # Paragraphs first: there are fewest of them, and most goes wrong there.
     entries = sorted(facts.corpus.entries.values(), key=lambda e: -ENTRY_TYPES.index(e.type))
     index = _Index(facts, systems)
-    for part, start in enumerate(range(0, len(entries), PART_SIZE)):
-        write(f"part-{part}", [index.add(entry) for entry in entries[start : start + PART_SIZE]])
-    write("index", {"columns": (*_COLUMNS, *_COLUMNS_UNLESS_HIDDEN, "issue"), "rows": index.rows})
+    write("index", rows())
     for system in systems:
-        write(f"system-{system.place}", index.by_system[system.id])
+        write(f"system-{system.place}", index.by_system[system.id].items())
     settings: dict[str, object] = {
         "build": build,
         "repository": repository,
+        "columns": (*_COLUMNS, *_COLUMNS_UNLESS_HIDDEN, "issue"),
         "part_size": PART_SIZE,
         "languages": facts.corpus.config.language_pair.model_dump(),
         "checks": {name: TAGS[name].lower() for name in _CHECKS},
@@ -71,20 +82,20 @@ def write_browser_data(
 
 
 class _Index:
-    """Collects each entry's row, and for each system and tag the rows that it applies to."""
+    """Notes, for each system and tag, the positions of the entries that it applies to."""
 
     def __init__(self, facts: Facts, systems: list[Profile]) -> None:
         self._facts = facts
         self._places = {system.id: system.place for system in systems}
-        self.rows: list[tuple[object, ...]] = []
+        self._position = -1
         self.by_system: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
 
-    def add(self, entry: Entry) -> dict[str, object] | None:
-        """Return the entry's details, unless it is hidden."""
+    def add(self, entry: Entry) -> tuple[Row, dict[str, object] | None]:
+        """Return the next entry's row and, unless it is hidden, its details."""
+        self._position += 1
         facts, known = self._facts, attrgetter(*_COLUMNS)(entry)
         if entry.id in facts.hidden:
-            self.rows.append((*known, None, 0, 0, (), facts.hidden[entry.id]))
-            return None
+            return (*known, None, 0, 0, (), facts.hidden[entry.id]), None
         texts = facts.texts[entry.id]
         votes, people = facts.votes.get(entry.id, ()), facts.translations.get(entry.id, ())
         tags: set[str] = set()
@@ -96,16 +107,16 @@ class _Index:
             self._tag(
                 [output.system for text in texts for output in text.outputs], ["people"], tags
             )
-        self.rows.append((*known, entry.reference, len(texts), len(votes), sorted(tags)))
+        row = *known, entry.reference, len(texts), len(votes), sorted(tags)
         labels = {text.outputs[0].text: f"Output {n}" for n, text in enumerate(texts, 1) if votes}
         earlier: list[str] = []
-        return {
+        return row, {
             "origin": entry.origin,
             "model_written": entry.model_written,
             "alternatives": entry.alternatives,
             "context": entry.contexts[0].text if entry.contexts else None,
             "texts": shown,
-            "people": [(each.author.login, each.text, each.saw_others) for each in people],
+            "people": [(each.author, each.text, each.saw_others) for each in people],
             "votes": [self._vote(vote, labels, earlier) for vote in votes],
             "earlier": earlier,
         }
@@ -133,10 +144,9 @@ class _Index:
 
     def _tag(self, systems: Iterable[str], names: list[str], tags: set[str]) -> None:
         tags.update(names)
-        position = len(self.rows)
         for system in systems:
             for name in names:
-                self.by_system[system][name].append(position)
+                self.by_system[system][name].append(self._position)
 
     def _vote(self, vote: Judgment, labels: dict[str, str], earlier: list[str]) -> list[object]:
         def label(side: Side) -> str:

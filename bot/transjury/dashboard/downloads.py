@@ -9,7 +9,7 @@ from pydantic_core import to_json
 from transjury.analysis.contributors import Contributor
 from transjury.analysis.scorecards import MEASURES
 from transjury.analysis.standings import Scope
-from transjury.dashboard.facts import Facts
+from transjury.dashboard.facts import Attempt, Facts
 from transjury.dashboard.profiles import Figures, Profile
 from transjury.dashboard.tables import Cell, write_table
 
@@ -116,11 +116,10 @@ def _votes(facts: Facts) -> Rows:
 
 
 def _translations(facts: Facts) -> Rows:
-    yield "entry", "at", "author", "text", "confidence", "saw_others", "notes"
-    for translations in facts.translations.values():
-        for each in translations:
-            when, who = each.at.isoformat(), each.author.login
-            yield each.entry, when, who, each.text, each.confidence, each.saw_others, each.notes
+    yield "entry", *Attempt._fields
+    for entry, attempts in facts.translations.items():
+        for attempt in attempts:
+            yield entry, attempt.at.isoformat(), *attempt[1:]
 
 
 def _contributors(people: list[Contributor]) -> Rows:

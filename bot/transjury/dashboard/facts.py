@@ -1,7 +1,10 @@
 """What the site may show. Whatever names an entry is read from here, not the corpus."""
 
+from bisect import insort
 from collections import defaultdict
+from datetime import datetime
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from transjury.analysis.corpus import Corpus, is_listed
@@ -12,7 +15,6 @@ from transjury.domain.entries import Entry, duplicate_key
 from transjury.domain.judgments import Judgment, Side
 from transjury.domain.outputs import Output
 from transjury.domain.scores import Scores
-from transjury.domain.translations import Translation
 
 _STOPPED = {"refused": Scores(faults=("refusal",)), "truncated": Scores(faults=("truncated",))}
 
@@ -29,6 +31,17 @@ class Text(NamedTuple):
         return self.outputs[0].text.encode().decode()
 
 
+class Attempt(NamedTuple):
+    """What is shown of a person's translation."""
+
+    at: datetime
+    author: str
+    text: str
+    confidence: int | None
+    saw_others: bool
+    notes: str
+
+
 class Facts:
     """`hidden` maps each entry that is being judged blind to its pair's issue."""
 
@@ -40,14 +53,17 @@ class Facts:
         self.hidden = _hidden(corpus)
         self.entries = {id: e for id, e in corpus.entries.items() if id not in self.hidden}
         self.votes: dict[str, list[Judgment]] = defaultdict(list)
-        self.translations: dict[str, list[Translation]] = defaultdict(list)
+        self.translations: dict[str, list[Attempt]] = defaultdict(list)
         for vote in corpus.judgments:
             if vote.entry in self.entries:
                 self.votes[vote.entry].append(vote)
-        excluded = corpus.config.voting.excluded
-        for translation in sorted(corpus.store.translations, key=lambda each: (each.at, each.id)):
-            if translation.entry in self.entries and not is_listed(translation.author, excluded):
-                self.translations[translation.entry].append(translation)
+        for each in corpus.store.translations:
+            if each.entry in self.entries and not is_listed(
+                each.author, corpus.config.voting.excluded
+            ):
+                login, remarks = each.author.login, (each.confidence, each.saw_others, each.notes)
+                attempt = Attempt(each.at, login, each.text, *remarks)
+                insort(self.translations[each.entry], attempt, key=attrgetter("at"))
 
     @cached_property
     def texts(self) -> dict[str, list[Text]]:

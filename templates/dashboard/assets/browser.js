@@ -35,10 +35,10 @@ function load(name) {
 
 const fold = (text) => text.normalize("NFKC").toLowerCase();
 
-const everyRow = load("index").then(({ columns, rows }) =>
+const everyRow = load("index").then((rows) =>
   rows.map((cells, position) => {
     const row = { position };
-    columns.forEach((column, index) => (row[column] = cells[index]));
+    settings.columns.forEach((column, index) => (row[column] = cells[index]));
     row.hidden = row.reference === null;
     row.words = fold([row.id, row.source, row.reference].join("\n"));
     return row;
@@ -48,7 +48,8 @@ const everyRow = load("index").then(({ columns, rows }) =>
 async function filter(wanted) {
   const words = fold(wanted.q).split(/\s+/).filter(Boolean);
   const system = settings.systems.findIndex(({ id }) => id === wanted.system);
-  const ofSystem = system >= 0 && new Set((await load(`system-${system}`))[wanted.show || "output"]);
+  const tagged = system >= 0 && new Map(await load(`system-${system}`));
+  const ofSystem = tagged && new Set(tagged.get(wanted.show || "output"));
   return (await everyRow).filter(
     (row) =>
       (!wanted.entry || row.id === wanted.entry) &&
