@@ -82,6 +82,14 @@ def test_the_scores_of_a_hidden_entry_cannot_be_worked_out_from_a_systems_figure
     assert after == before
 
 
+def test_an_excluded_persons_votes_and_translations_are_not_shown(store, tmp_path):
+    fill(store)
+    store.config_path.write_text(f"voting: {{excluded: [voter9, {json.dumps(MARKUP + '0')}]}}")
+    site = build_site(store, tmp_path / "site", NOW, None).parent
+    assert {row["voter"] for row in table(site, "votes")} == {"voter1", "voter2", "voter3"}
+    assert [row["author"] for row in table(site, "translations")] == [f"{MARKUP}2"]
+
+
 def test_an_empty_benchmark_says_what_to_do_first(store, cli, tmp_path):
     result = cli("--root", store.root, "site", "--out", tmp_path / "site")
     assert result.exit_code == 0

@@ -1,10 +1,8 @@
 """What the site may show. Whatever names an entry is read from here, not the corpus."""
 
-from bisect import insort
 from collections import defaultdict
 from datetime import datetime
 from functools import cached_property
-from operator import attrgetter
 from typing import NamedTuple
 
 from transjury.analysis.corpus import Corpus, is_listed
@@ -57,13 +55,11 @@ class Facts:
         for vote in corpus.judgments:
             if vote.entry in self.entries:
                 self.votes[vote.entry].append(vote)
-        for each in corpus.store.translations:
-            if each.entry in self.entries and not is_listed(
-                each.author, corpus.config.voting.excluded
-            ):
-                login, remarks = each.author.login, (each.confidence, each.saw_others, each.notes)
-                attempt = Attempt(each.at, login, each.text, *remarks)
-                insort(self.translations[each.entry], attempt, key=attrgetter("at"))
+        excluded = corpus.config.voting.excluded
+        for each in sorted(corpus.store.translations, key=lambda each: (each.at, each.id)):
+            if each.entry in self.entries and not is_listed(each.author, excluded):
+                given = each.text, each.confidence, each.saw_others, each.notes
+                self.translations[each.entry].append(Attempt(each.at, each.author.login, *given))
 
     @cached_property
     def texts(self) -> dict[str, list[Text]]:
