@@ -59,13 +59,17 @@ def vote(world: World, row: Ints, a: Ints, b: Ints, rng: np.random.Generator) ->
     return Votes(row, row, world.pool.texts[row, a], world.pool.texts[row, b], score)
 
 
-def history(world: World, rng: np.random.Generator) -> Iterator[tuple[int, Ratings]]:
-    """The ratings after each batch."""
+def history(
+    world: World, late_batch: int, rng: np.random.Generator
+) -> Iterator[tuple[int, Ratings]]:
+    """The ratings after each batch. Batches after the first 200 votes are of `late_batch`."""
     votes = nothing = Votes.of([])
     ratings, usable = rate(world.pool, votes), world.pool.texts >= 0
-    for cast in range(BATCH, CHECKED_AT[-1] + 1, BATCH):
-        pairs = choose(ratings, votes, nothing, usable, round(BATCH / 1.2), rng)
-        new = vote(world, *np.resize(pairs, (BATCH, 3)).T, rng)
+    cast = 0
+    while cast < CHECKED_AT[-1]:
+        cast += (batch := BATCH if cast < 200 else late_batch)
+        pairs = choose(ratings, votes, nothing, usable, round(batch / 1.2), rng)
+        new = vote(world, *np.resize(pairs, (batch, 3)).T, rng)
         votes = Votes(*map(np.concatenate, zip(votes, new, strict=True)))
         yield cast, (ratings := rate(world.pool, votes))
 
@@ -81,7 +85,7 @@ def unequal(systems: int, spread: float, histories: int, rng: np.random.Generato
     for _ in range(histories):
         strength = rng.normal(0, spread, systems)
         truth, settled = true_ratings(strength, rng), False
-        for cast, ratings in history(make_world(strength, 1_000, rng), rng):
+        for cast, ratings in history(make_world(strength, 1_000, rng), 100, rng):
             if cast in covered:
                 table, linked = ratings.table, ratings.together
                 centred = CENTRE + truth - linked @ truth / linked.sum(1)
@@ -96,7 +100,7 @@ def unequal(systems: int, spread: float, histories: int, rng: np.random.Generato
 
 def equal(systems: int, histories: int, rng: np.random.Generator) -> str:
     worlds = (make_world(np.zeros(systems), 2_000, rng) for _ in range(histories))
-    false = sum(any(decision(r).ship for _, r in history(world, rng)) for world in worlds)
+    false = sum(any(decision(r).ship for _, r in history(world, BATCH, rng)) for world in worlds)
     return f"{false} of {histories} histories ever say ship"
 
 

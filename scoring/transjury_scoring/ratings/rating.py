@@ -17,6 +17,7 @@ Z95 = 1.96
 # Standard errors by which borrowing may move a rating from what its own votes measure.
 LEASH = 1.0
 USUAL_SPREAD = 0.4
+WELL_KNOWN = 25  # votes
 
 
 class Gaussian(NamedTuple):
@@ -59,7 +60,9 @@ class Ratings:
 
     @cached_property
     def measured(self) -> Gaussian:
-        return _carried(self._play(self.likelihood.estimate), self.likelihood.covariance)
+        outcome = self._play(self.likelihood.estimate)
+        mean, covariance = _carried(outcome, self.likelihood.covariance)
+        return Gaussian(mean, covariance + outcome.luck)
 
     @cached_property
     def expected(self) -> Gaussian:
@@ -75,7 +78,7 @@ class Ratings:
     def table(self) -> Table:
         plain = self._centring(np.ones(len(self.together)))
         # Against the well-known part of the field, so a newcomer widens only its own interval.
-        field = self._centring(np.maximum(self.likelihood.votes, 1.0))
+        field = self._centring(np.clip(self.likelihood.votes, 1.0, WELL_KNOWN))
         error = np.sqrt(np.maximum((field @ self.measured.covariance @ field.T).diagonal(), 0))
         measured = field @ self.measured.mean
         rating = measured + np.clip(

@@ -18,6 +18,7 @@ TOKEN_GAME = 1e-7
 class Outcome(NamedTuple):
     strength: Floats
     slopes: Floats  # of each strength in each parameter, to carry the uncertainty through
+    luck: Floats  # the covariance that comes of having these entries and not others like them
 
 
 def play(sample: Sample, teams: Floats, together: Mask, parameters: Floats) -> Outcome:
@@ -28,7 +29,8 @@ def play(sample: Sample, teams: Floats, together: Mask, parameters: Floats) -> O
     quality[sample.failed] = FAILURE
     chance = logistic(quality[:, None] - quality)
     playing = teams @ (together & ~np.eye(competitors, dtype=bool)) @ teams.T
-    won = sample.meetings * chance * playing[..., None]
+    games = sample.meetings * playing[..., None]
+    won = games * chance
     swing, features = won * (1 - chance), sample.features
     by_system = (swing.sum(1)[:, None] @ features)[:, 0].astype(float)
     by_system -= swing.reshape(systems, -1) @ features.reshape(-1, features.shape[2])
@@ -38,7 +40,13 @@ def play(sample: Sample, teams: Floats, together: Mask, parameters: Floats) -> O
     wins = teams.T @ won.sum(2).astype(float) @ teams + TOKEN_GAME * token
     pull = teams.T @ by_system + _laplacian(TOKEN_GAME * token * (1 - token)) @ average
     strength, curvature = bradley_terry(wins)
-    return Outcome(strength, np.linalg.solve(curvature, by_competitor(pull, teams)))
+    usual = logistic((teams @ strength)[:, None] - teams @ strength).astype(np.float32)
+    surprise = teams.T @ (won.sum(1) - (usual[:, None] @ games)[:, 0])
+    inverse = np.linalg.inv(curvature)
+    # Centred again, as rounding in a group's total would swamp its token games.
+    surprise = surprise - together @ surprise.astype(float) / together.sum(1, keepdims=True)
+    sway = inverse @ surprise
+    return Outcome(strength, inverse @ by_competitor(pull, teams), sway @ sway.T)
 
 
 def bradley_terry(wins: Floats) -> tuple[Floats, Floats]:
