@@ -6,23 +6,17 @@ from typing import Any
 
 import anthropic
 
-from transjury_providers.calls import Call, Model, Reply, Status, Usage
+from transjury_providers.calls import Call, Model, Reply, Usage
 from transjury_providers.errors import FatalError, ProviderError
-from transjury_providers.prices import cost
-from transjury_providers.sdk import CHECK_TIMEOUT_SECONDS, TIMEOUT, SdkProvider
-
-_STATUS: dict[str, Status] = {
-    "end_turn": "ok",
-    "stop_sequence": "ok",
-    "max_tokens": "truncated",
-    "model_context_window_exceeded": "truncated",
-}
+from transjury_providers.sdk import CHECK_TIMEOUT_SECONDS, TIMEOUT, SdkProvider, status_of, text_of
 
 
 class AnthropicChat(SdkProvider):
     def __init__(self, model: Model, url: str, key: str) -> None:
         super().__init__(model, key, anthropic)
         self._api = anthropic.Anthropic(api_key=key, base_url=url, max_retries=0, timeout=TIMEOUT)
+        if model.base_url:
+            self._api._custom_headers = {}  # ANTHROPIC_CUSTOM_HEADERS can hold a gateway's key
 
     def check(self, today: date) -> None:
         with self._errors():
@@ -36,7 +30,7 @@ class AnthropicChat(SdkProvider):
         with self._errors():
             # As extra_body, a parameter that this SDK has dropped still reaches older models.
             raw = self._api.messages.with_raw_response.create(**required, extra_body=body)
-            return self._reply(raw.http_response.json())
+            return self._measured(call, self._reply(raw.http_response.json()))
 
     def submit(self, calls: Mapping[str, Call]) -> str:
         requests: Any = [{"custom_id": id, "params": self._body(c)} for id, c in calls.items()]
@@ -77,16 +71,16 @@ class AnthropicChat(SdkProvider):
         return body
 
     def _reply(self, message: dict[str, Any], *, batch: bool = False) -> Reply:
-        text = "".join(block["text"] for block in message["content"] if block["type"] == "text")
-        usage = _usage(message["usage"]) if message.get("usage") else None
-        status = _STATUS.get(message["stop_reason"], "refused")
-        price = cost(self._model, usage, batch=batch) if usage else None
-        return Reply(self._without_key(text), status, usage, price)
+        text, status = text_of(message["content"]), status_of(message.get("stop_reason"))
+        return self._priced(text, status, _usage(message.get("usage") or {}), batch=batch)
 
 
-def _usage(counts: dict[str, Any]) -> Usage:
+def _usage(counts: dict[str, Any]) -> Usage | None:
     read = counts.get("cache_read_input_tokens") or 0
     written = counts.get("cache_creation_input_tokens") or 0
     for_an_hour = (counts.get("cache_creation") or {}).get("ephemeral_1h_input_tokens") or 0
-    total = counts["input_tokens"] + read + written
-    return Usage(total, counts["output_tokens"], read, written, for_an_hour)
+    total = (counts.get("input_tokens") or 0) + read + written
+    output = counts.get("output_tokens")
+    return (
+        Usage(total, output, read, written, for_an_hour) if total and output is not None else None
+    )

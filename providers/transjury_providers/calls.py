@@ -74,13 +74,17 @@ class Usage:
 
 @dataclass(frozen=True)
 class Reply:
-    """`cost` is None when the price or the usage is unknown."""
+    """`cost` is None when the price or the usage is unknown.
+
+    `guessed_usage` goes by the length of the texts, when the server reports no usage.
+    """
 
     text: str
     status: Status = "ok"
     usage: Usage | None = None
     cost: float | None = None
     latency_ms: float | None = None
+    guessed_usage: Usage | None = None
 
 
 class Provider(Protocol):

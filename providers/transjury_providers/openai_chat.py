@@ -9,12 +9,10 @@ from typing import Any
 
 import openai
 
-from transjury_providers.calls import Call, Model, Reply, Status, Usage
+from transjury_providers.calls import Call, Model, Reply, Usage
 from transjury_providers.errors import FatalError, ProviderError
-from transjury_providers.prices import cost
-from transjury_providers.sdk import CHECK_TIMEOUT_SECONDS, TIMEOUT, SdkProvider
+from transjury_providers.sdk import CHECK_TIMEOUT_SECONDS, TIMEOUT, SdkProvider, status_of, text_of
 
-_STATUS: dict[str, Status] = {"stop": "ok", "length": "truncated"}
 _ENDED = ("completed", "failed", "expired", "cancelled")
 _FIRST_WITH_BREAKPOINTS = (5, 6)
 
@@ -26,6 +24,7 @@ class OpenAIChat(SdkProvider):
         self._is_openai = model.provider == "openai" and model.base_url is None
         if not self._is_openai:
             self._api.organization = self._api.project = None
+            self._api._custom_headers = {}  # OPENAI_CUSTOM_HEADERS can hold a gateway's key
 
     def check(self, today: date) -> None:
         with self._errors():
@@ -38,7 +37,7 @@ class OpenAIChat(SdkProvider):
         required = {name: body.pop(name) for name in ("model", "messages")}
         with self._errors():
             raw = self._api.chat.completions.with_raw_response.create(**required, extra_body=body)
-            return self._reply(raw.http_response.json())
+            return self._measured(call, self._reply(raw.http_response.json()))
 
     def submit(self, calls: Mapping[str, Call]) -> str:
         request = {"method": "POST", "url": "/v1/chat/completions"}
@@ -98,17 +97,17 @@ class OpenAIChat(SdkProvider):
     def _reply(self, completion: dict[str, Any], *, batch: bool = False) -> Reply:
         choice = completion["choices"][0]
         refusal = choice["message"].get("refusal")
-        status = "refused" if refusal else _STATUS.get(choice["finish_reason"], "refused")
-        text = refusal or choice["message"].get("content") or ""
-        usage = _usage(completion["usage"]) if completion.get("usage") else None
-        price = cost(self._model, usage, batch=batch) if usage else None
-        return Reply(self._without_key(text), status, usage, price)
+        status = "refused" if refusal else status_of(choice.get("finish_reason"))
+        text = refusal or text_of(choice["message"].get("content") or "")
+        return self._priced(text, status, _usage(completion.get("usage") or {}), batch=batch)
 
 
-def _usage(counts: dict[str, Any]) -> Usage:
-    details = counts.get("prompt_tokens_details") or {}
-    prompt = counts["prompt_tokens"]
+def _usage(counts: dict[str, Any]) -> Usage | None:
+    prompt, completion = counts.get("prompt_tokens"), counts.get("completion_tokens")
+    if not prompt or completion is None:
+        return None
     # Gemini bills thinking, but shows it only in the total.
-    output = max(counts["completion_tokens"], (counts.get("total_tokens") or 0) - prompt)
+    output = max(completion, (counts.get("total_tokens") or 0) - prompt)
+    details = counts.get("prompt_tokens_details") or {}
     read, written = details.get("cached_tokens") or 0, details.get("cache_write_tokens") or 0
     return Usage(prompt, output, read, written)

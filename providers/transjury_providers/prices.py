@@ -17,7 +17,7 @@ def cost(model: Model, usage: Usage, *, batch: bool = False) -> float | None:
         return _at(model.price, usage) / (2 if batch else 1)
     import genai_prices
 
-    tokens = genai_prices.Usage(
+    counts = genai_prices.Usage(
         input_tokens=usage.input,
         output_tokens=usage.output,
         cache_read_tokens=usage.cache_read,
@@ -27,11 +27,11 @@ def cost(model: Model, usage: Usage, *, batch: bool = False) -> float | None:
     context = {"processing": "batch"} if batch else None
     try:
         if model.base_url:
-            found = genai_prices.calc_price(tokens, model.id, provider_api_url=model.base_url)
+            found = genai_prices.calc_price(counts, model.id, provider_api_url=model.base_url)
         else:
             vendor = _PRICE_LIST_IDS[model.provider]
             found = genai_prices.calc_price(
-                tokens, model.id, provider_id=vendor, price_context=context
+                counts, model.id, provider_id=vendor, price_context=context
             )
     except (LookupError, ValueError):  # not listed; or counts that contradict each other
         return None
@@ -62,6 +62,13 @@ def worst_case(
         cache_write_for_an_hour=shared if call.cache_for_an_hour else 0,
     )
     return counted(model, usage, batch=batch)
+
+
+@lru_cache(maxsize=256)
+def tokens(text: str) -> int:
+    """About 3.5 ASCII characters make a token, and so do 2.7 bytes of anything else."""
+    plain = len(text.encode("ascii", errors="ignore"))
+    return round(plain / 3.5 + (len(text.encode(errors="replace")) - plain) / 2.7) + 8
 
 
 def listed_models() -> list[str]:

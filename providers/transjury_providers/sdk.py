@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import httpx2
 
-from transjury_providers.calls import Model
+from transjury_providers.calls import Call, Model, Reply, Status, Usage
 from transjury_providers.connection import key_variable
 from transjury_providers.errors import (
     FatalError,
@@ -17,11 +18,16 @@ from transjury_providers.errors import (
     RateLimitError,
     TransientError,
 )
+from transjury_providers.prices import cost, tokens
 
 TIMEOUT = httpx2.Timeout(900, connect=10)
 CHECK_TIMEOUT_SECONDS = 20
 _OUT_OF_CREDIT = ("insufficient_quota", "credit balance", "usage limits")
 _SHORTEST_REAL_KEY = 8
+_ENDINGS: dict[str, Status] = {
+    **dict.fromkeys(("stop", "end_turn", "stop_sequence", "eos", "eos_token"), "ok"),
+    **dict.fromkeys(("length", "max_tokens", "model_context_window_exceeded"), "truncated"),
+}
 
 
 class SdkProvider:
@@ -46,6 +52,17 @@ class SdkProvider:
         except (LookupError, TypeError, ValueError, AttributeError):
             raise LostReplyError("The server's reply does not follow the protocol.") from None
 
+    def _priced(self, text: str, status: Status, usage: Usage | None, *, batch: bool) -> Reply:
+        price = cost(self._model, usage, batch=batch) if usage else None
+        return Reply(self._without_key(text), status, usage, price)
+
+    def _measured(self, call: Call, reply: Reply) -> Reply:
+        """Only a finished answer shows how long it was; any other counts at its worst case."""
+        if reply.usage or reply.status != "ok" or not reply.text:
+            return reply
+        sent = tokens(call.system) + sum(tokens(turn.text) for turn in call.turns)
+        return replace(reply, guessed_usage=Usage(sent, tokens(reply.text)))
+
     def _without_key(self, text: str) -> str:
         return text.replace(self._key, "[key]") if len(self._key) >= _SHORTEST_REAL_KEY else text
 
@@ -66,7 +83,7 @@ class SdkProvider:
                 else f"{self._model.id} needs a key: give it a key_variable in config.yaml."
             )
         message = f"HTTP {status}: {self._explain(error.body)}"
-        if status == 404:
+        if status in (404, 405, 501):
             return NotFoundError(message)
         if status == 403:
             return ForbiddenError(message)
@@ -77,6 +94,18 @@ class SdkProvider:
         if status in (408, 409) or status >= 500:
             return TransientError(message, _retry_after(error.response.headers))
         return ProviderError(message)
+
+
+def text_of(content: Any) -> str:
+    """A message's content is a string, or blocks of which some are thinking."""
+    if isinstance(content, str):
+        return content
+    return "".join(block["text"] for block in content if block.get("type", "text") == "text")
+
+
+def status_of(reason: str | None) -> Status:
+    """Compatible servers borrow either vendor's word for an ending, or give none."""
+    return _ENDINGS.get((reason or "stop").casefold(), "refused")
 
 
 def _retry_after(headers: httpx2.Headers) -> float | None:

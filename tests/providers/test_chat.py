@@ -165,3 +165,49 @@ def test_a_malformed_reply_is_an_error_and_is_not_paid_for_again(model, body, se
     with pytest.raises(ProviderError, match="does not follow the protocol"):
         client_of(model, server).ask(CALL)
     assert len(seen) == 1
+
+
+def reply_to(model, body, server):
+    server.route = lambda *request: body
+    return client_of(model, server).ask(CALL)
+
+
+@pytest.mark.parametrize(
+    "ending", [{}, {"finish_reason": None}, {"finish_reason": "eos"}, {"finish_reason": "STOP"}]
+)
+def test_a_compatible_server_may_end_an_answer_in_its_own_words(ending, server):
+    reply = reply_to(GPT, {"choices": [{"message": {"content": "通胀"}} | ending]}, server)
+    assert (reply.text, reply.status, reply.cost) == ("通胀", "ok", None)
+
+
+def test_an_answer_in_parts_is_joined_without_its_thinking(server):
+    parts = [{"type": "thinking", "thinking": []}, {"type": "text", "text": "通胀"}]
+    body = {"choices": [{"message": {"content": parts}, "finish_reason": "stop"}]}
+    assert reply_to(GPT, body, server).text == "通胀"
+
+
+@both
+@pytest.mark.parametrize(
+    "usage",
+    [
+        {"total_tokens": 9},
+        {"input_tokens": 0, "output_tokens": 0, "prompt_tokens": 0, "completion_tokens": 0},
+    ],
+)
+def test_token_counts_that_say_nothing_lose_no_answer_and_are_not_free(model, usage, server):
+    body = {
+        "content": [{"type": "text", "text": "通胀"}],
+        "choices": [{"message": {"content": "通胀"}, "finish_reason": "stop"}],
+        "usage": usage,
+    }
+    reply = reply_to(model, body, server)
+    assert (reply.text, reply.status, reply.cost) == ("通胀", "ok", None)
+
+
+@pytest.mark.parametrize("provider", ["anthropic", "openai"])
+def test_headers_meant_for_a_vendor_do_not_reach_another_endpoint(provider, server, monkeypatch):
+    monkeypatch.setenv(f"{provider.upper()}_CUSTOM_HEADERS", "X-Gateway-Key: secret")
+    url = server.environ[f"{provider.upper()}_BASE_URL"]
+    client_of(Model(provider, "local", url), server).ask(CALL)
+    client_of(Model(provider, "local"), server).ask(CALL)
+    assert ["x-gateway-key" in asked.headers for asked in server.asked] == [False, True]
