@@ -127,7 +127,7 @@ def cost(bench: Bench) -> None:
     with bench.server() as server:
         theirs = bench.qebench_method(server)
     print(f"qebench's method: ${theirs:.3f}, {server.cache_writes} cache writes (computed)")
-    variants = [("", 0.0), ("batch=true", 0.0), ("batch=true", 0.02), ("batch=true", 0.7)]
+    variants = [("", 0.0), ("batch=true", 0.7), *(("batch=always", m) for m in (0.0, 0.02, 0.7))]
     ways = [(f"{WORDS} {extra}", misses) for extra, misses in variants]
     matches = WORDS.replace("action-new", "action-matches")
     for words, misses in [*ways, (matches, 0.0), (f"{matches} batch=true", 0.0)]:

@@ -3,21 +3,22 @@
 import math
 import threading
 import traceback
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Literal
 
-from transjury.domain.entries import Entry
 from transjury.domain.errors import UserError
-from transjury.domain.judging import JudgeScore
 from transjury.domain.requests import Report, Request
 from transjury.git import GitError, Repository, git
 from transjury.git.lease import Lease, LeaseLostError
-from transjury.runs.benchmark import Job, Judge, run_benchmark
+from transjury.runs.benchmark import Job, run_benchmark
 from transjury.runs.budget import Budget, open_budget
-from transjury.runs.options import parse_benchmark
+from transjury.runs.judging import Judge
+from transjury.runs.models import resolve_model
+from transjury.runs.options import Options, parse_benchmark
 from transjury.runs.outcome import Outcome
 from transjury.runs.shards import Shard, parse_shard, split
 from transjury.store import Store
@@ -55,13 +56,20 @@ def work_shard(place: Workplace, value: str) -> None:
     _Worker(place).do_shard(parse_shard(value))
 
 
-def judge_with(store: Store, budget: Budget, connect: Connect, now: datetime) -> Judge:
-    def judge(texts: Sequence[tuple[Entry, str]]) -> Sequence[JudgeScore]:
-        from transjury.suites.outputs import judge_outputs
+def judge_for(
+    options: Options, store: Store, budget: Budget, connect: Connect, now: datetime
+) -> Judge | None:
+    if not options.judge:
+        return None
+    from transjury.suites.outputs import judge_call, judge_outputs
 
-        return judge_outputs(store, texts, budget=budget, connect=connect, now=now)
-
-    return judge
+    config = store.config()
+    return Judge(
+        store,
+        resolve_model(config.judge.model, config),
+        call=partial(judge_call, config=config),
+        score=partial(judge_outputs, store, budget=budget, connect=connect, now=now),
+    )
 
 
 class _TooLargeError(Exception):
@@ -189,7 +197,7 @@ class _Worker:
             now=now,
             budget=budget,
             connect=connect,
-            judge=judge_with(self._store, budget, connect, now),
+            judge=judge_for(options, self._store, budget, connect, now),
             author=request.author,
             before_spending=before_spending,
             publish=lambda: self._publish(f"Save answers for request {request.id}"),

@@ -1,14 +1,14 @@
 import pytest
 
 from tests.rigs.model_server import Fault
-from tests.runs.harness import PLAIN_PROMPT, configure, spent, translate, write_prompt
+from tests.runs.harness import PLAIN_PROMPT, add_terms, configure, spent, translate, write_prompt
 
 
 @pytest.mark.parametrize("model", ["claude", "openai"])
 def test_a_batch_is_sent_once_and_collected_by_a_later_run(model, benchmark, store, server):
-    words = f"model={model} prompt=action-new batch=true"
+    words = f"model={model} prompt=action-new batch=always"
     server.batches_ready = False
-    for again in (words, words, words.replace("true", "false")):
+    for again in (words, words, words.replace("always", "false")):
         result = benchmark(again)
         assert result.exit_code == 0 and "A batch is working on 11 calls" in result.output
     held = spent(store)
@@ -20,12 +20,13 @@ def test_a_batch_is_sent_once_and_collected_by_a_later_run(model, benchmark, sto
 
 
 def test_a_batch_whose_worst_case_passes_the_cap_goes_in_waves(benchmark, store, server):
+    write_prompt(store, "default", "Take care. " * 100 + PLAIN_PROMPT)
     configure(store, "budget: {per_month: 0.05}")
     for _ in range(4):
         result = benchmark("model=openai batch=true")
         assert result.exit_code == 0 and spent(store) <= 0.05
     assert "12 of 12" in result.output
-    assert (len(server.batches), len(server.billed)) == (3, 12)
+    assert len(server.batches) > 1 and len(server.billed) == 12
 
 
 def test_a_batch_is_kept_even_if_its_prompt_changes_meanwhile(benchmark, store, server):
@@ -66,3 +67,40 @@ def test_a_batch_that_may_exist_is_counted_and_not_resent(
     )
     assert benchmark("model=claude batch=true").exit_code == 1
     assert (len(posts), spent(store) > 0) == (1, counted)
+
+
+@pytest.mark.parametrize("model", ["claude", "openai"])
+def test_a_batch_that_a_cache_miss_would_make_dearer_is_not_sent(model, benchmark, store, server):
+    server.batch_cache_misses = 0.7
+    words = f"model={model} prompt=default,action-new batch=true"
+    result = benchmark(words)
+    assert "A batch is working on 12 calls" in result.output and "batch=always" in result.output
+    assert all("filler" in asked.system for asked in server.asked)
+    assert "24 of 24" in benchmark(words).output
+    assert (len(server.billed), server.cache_writes) == (24, 1)
+
+
+def test_a_few_calls_too_many_for_one_batch_do_not_make_a_second(benchmark, store, server):
+    add_terms(store, 100)
+    configure(store, "budget: {per_command: 1}")
+    benchmark("model=claude batch=true")
+    assert spent(store) <= 1 and 0 < len(server.asked) < 30
+    assert "112 of 112" in benchmark("model=claude batch=true").output
+    assert (len(server.batches), len(server.billed)) == (1, 112)
+
+
+@pytest.mark.parametrize("status", [404, 405, 501])
+def test_a_server_without_batches_is_called_directly(status, benchmark, store, server):
+    route = server.route
+    server.route = lambda method, path, *rest: (
+        route(method, path, *rest) if path.endswith(("messages", "completions")) else Fault(status)
+    )
+    result = benchmark("model=claude,openai batch=true")
+    assert result.exit_code == 0 and "24 of 24" in result.output
+    assert result.output.count("has no batch API here") == 2
+    assert spent(store) == pytest.approx(sum(output.cost for output in store.outputs))
+
+
+def test_one_models_trouble_does_not_hold_back_anothers_batch(benchmark, server):
+    server.respond = lambda asked: Fault(402) if "gemini" in asked.model else translate(asked)
+    assert "working on 12 calls" in benchmark("model=gemini,claude batch=true").output

@@ -225,3 +225,8 @@ def test_a_killed_run_repays_only_the_calls_in_flight(stop, repaid, benchmark, s
     costs = [output.cost for output in store.outputs]
     assert -1e-9 < spent(store) - sum(costs) <= repaid * max(costs) + 1e-9
     assert not store.journal.names()
+
+
+def test_a_judge_whose_calls_fail_is_not_passed_over_in_silence(benchmark, server):
+    server.respond = lambda asked: Fault(400) if "judge" in asked.system else translate(asked)
+    assert "The judge failed 3 calls" in benchmark("model=claude n=3 judge=true").output

@@ -1,3 +1,5 @@
+import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -6,9 +8,11 @@ import pytest
 from tests.builders import NOW
 from tests.rigs.model_server import Answer
 from tests.runs.harness import add_terms, configure, spent
+from tests.suites.cases import marks
 from transjury.domain.errors import UserError
 from transjury.runs.budget import Budget, OverBudgetError, Share, open_budget
 from transjury_providers.errors import StoppedError
+from transjury_scoring.rubric import DEFAULT_RUBRIC
 
 
 def spend(store, cause, dollars, at=NOW, share=None):
@@ -83,3 +87,29 @@ def test_a_halted_budget_reserves_nothing():
 def test_one_folder_has_one_spender(store):
     with open_budget(store, "one", NOW), pytest.raises(UserError, match="Another paid command"):
         spend(store, "two", 1)
+
+
+def test_a_new_judge_is_in_the_estimate(benchmark, store, server):
+    server.respond = lambda asked: marks(1) if "judge" in asked.system else "译文"
+    benchmark("model=claude judge=true")
+    assert ": 0 calls to make" in benchmark("model=claude judge=true dry-run=true").output
+    configure(store, "judge: {model: openai}")
+    assert "12 calls to make" in benchmark("model=claude judge=true dry-run=true").output
+
+
+def test_the_judges_estimate_is_near_what_it_costs(benchmark, store, server):
+    scores = dict.fromkeys(DEFAULT_RUBRIC, 0.85)
+    server.respond = lambda asked: json.dumps(
+        {"explanation": "Quite good. " * 15, "scores": scores}
+    )
+    estimate = re.search(r"about \$([\d.]*\d)", benchmark("model=copy judge=true").output)[1]
+    assert spent(store) < float(estimate) < 1.7 * spent(store)
+
+
+def test_a_server_that_counts_no_tokens_is_counted_by_length(benchmark, store, server):
+    configure(store, "budget: {per_command: 0.1}")
+    route = server.route
+    server.route = lambda *request: route(*request) | {"usage": None}
+    result = benchmark("model=claude,openai")
+    assert "24 of 24" in result.output and "spent is unknown" in result.output
+    assert 0 < spent(store) < 0.01

@@ -51,7 +51,7 @@ def test_aimock_answers_truncates_and_fails(benchmark, store, tmp_path):
 
 
 def test_llmock_takes_direct_calls_and_both_kinds_of_batch(benchmark, store, llmock):
-    words = "model=claude,openai prompt=action-new batch=true"
+    words = "model=claude,openai prompt=action-new batch=always"
     assert "A batch is working on 22 calls" in benchmark(words, **llmock).output
     assert "24 of 24" in benchmark(words, **llmock).output
     outputs = list(store.outputs)

@@ -9,7 +9,7 @@ import pytest
 from tests.builders import NOW
 from tests.rigs.model_server import Answer, Fault
 from tests.runs.harness import Project, add_terms, configure, spent, translate
-from tests.suites.cases import Folder, case, models
+from tests.suites.cases import Folder, case, marks, models
 from transjury.git import GitError, git
 from transjury.git.lease import LeaseLostError
 from transjury.runs import calling
@@ -211,3 +211,51 @@ def test_the_command_hands_its_shards_to_the_workflow(project, cli, server, tmp_
     assert len(server.billed) == 12
     assert (run("--shard", "1/9of2/1.0"), run("--matrix")) == (2, 0)
     assert outputs.read_text().endswith("shards=[]\n") and project.report().state == "done"
+
+
+def with_a_judge(asked):
+    return marks(0.8) if "judge" in asked.system else translate(asked)
+
+
+def test_a_lost_runner_costs_one_chunk_of_the_judges_scores(project, server, monkeypatch):
+    monkeypatch.setattr(calling, "CHUNK", 4)
+    monkeypatch.setattr(calling, "_SAVE_AT", 2)
+    server.respond = with_a_judge
+    project = project()
+    project.request("model=openai judge=true")
+    hook = project.refuse_pushes('git ls-tree -r "$2" | grep -q judge-scores')
+    with pytest.raises(GitError):
+        work(project.job())
+    assert 0 < len(list(project.pushed().judge_scores)) < 12
+    hook.unlink()
+    work(project.job("run-2"))
+    assert project.report().state == "done" and len(server.billed) <= 24 + 4
+
+
+def test_the_judge_stops_when_time_runs_out(project, server, monkeypatch):
+    monkeypatch.setattr(calling, "CHUNK", 4)
+    monkeypatch.setattr(calling, "_SAVE_AT", 2)
+    server.respond = with_a_judge
+    project = project(
+        "models: {claude: {provider: anthropic, id: claude-opus-5-6, concurrency: 1}}"
+    )
+    project.request("model=openai judge=true")
+    server.latency = 0.05
+    work(project.job(now=lambda: NOW + timedelta(hours=6 * (len(server.billed) > 13))))
+    assert project.report().state == "waiting" and len(server.billed) < 24
+    work(project.job("run-2"))
+    assert project.report().state == "done" and len(server.billed) == 24
+
+
+def test_the_judge_waits_quietly_for_the_last_batch(project, server):
+    server.respond = with_a_judge
+    project = project()
+    project.request("model=claude,copy batch=true judge=true")
+    server.batches_ready = False
+    work(project.job())
+    head = project.pushed() and project.repository.head()
+    work(project.job("run-2"))
+    assert project.repository.fetch() == head and project.report().state == "waiting"
+    server.batches_ready = True
+    work(project.job("run-3"))
+    assert "Model-judged" in project.report().markdown

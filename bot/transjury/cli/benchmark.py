@@ -21,7 +21,7 @@ from transjury.runs.budget import Budget, open_budget
 from transjury.runs.options import parse_benchmark
 from transjury.runs.outcome import Outcome
 from transjury.store import Store
-from transjury.work import judge_with
+from transjury.work import judge_for
 from transjury_providers import connect
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -40,6 +40,7 @@ def command(root: Path, words: tuple[str, ...]) -> None:
     n=50                  the same stratified sample each time
     repeats=3             ask each entry several times
     batch=true            half price; run the command again to collect
+    batch=always          a batch even where a cache miss would make it dearer
     judge=true            have the judge model score each translation
     dry-run=true          estimate the cost, and stop
 
@@ -68,7 +69,7 @@ def command(root: Path, words: tuple[str, ...]) -> None:
             now=now,
             budget=budget,
             connect=to_model,
-            judge=judge_with(store, budget, to_model, now),
+            judge=judge_for(options, store, budget, to_model, now),
             before_spending=before_spending,
             progress=lambda done, total: bar.update(calls, completed=done, total=total),
             out_of_time=lambda: environment.now() >= deadline,

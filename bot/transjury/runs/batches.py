@@ -133,14 +133,3 @@ class Batches:
             f"The provider has no batch {batch.remote_id} for this key. Use the key that sent it, "
             f"or delete {file} to pay for its calls again."
         )
-
-
-def for_a_batch(tasks: Sequence[Task]) -> tuple[list[Task], list[Task]]:
-    """Calls that go first and directly, one to cache each prompt for an hour; and the rest."""
-    warming: dict[object, Task] = {}
-    rest = []
-    for task in (replace(t, call=replace(t.call, cache_for_an_hour=True)) for t in tasks):
-        prompt = (task.model, task.call.system)
-        if not task.call.cacheable or warming.setdefault(prompt, task) is not task:
-            rest.append(task)
-    return list(warming.values()), rest

@@ -1,35 +1,33 @@
 """One run, from its options to its outcome. Running it again does only what is still missing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
 from transjury.domain.base import Person
-from transjury.domain.entries import Entry
 from transjury.domain.errors import UserError
 from transjury.domain.glossary import Glossary
-from transjury.domain.judging import JudgeScore
 from transjury.domain.runs import Run
 from transjury.importers.glossary import ensure_glossary
-from transjury.render import dollars
+from transjury.render import dollars, plural
 from transjury.runs import plan
 from transjury.runs.answers import Answers
-from transjury.runs.batches import Batches, for_a_batch
+from transjury.runs.batches import Batches
 from transjury.runs.budget import Budget, OverBudgetError
 from transjury.runs.calling import Caller, Trouble
 from transjury.runs.contenders import contenders, floors
-from transjury.runs.models import open_clients, resolve_model, retirement_notes
+from transjury.runs.judging import Judge
+from transjury.runs.models import open_clients, retirement_notes
 from transjury.runs.options import Options, no_glossary
 from transjury.runs.outcome import Outcome, finished, forecast, unpriced_note, waiting
 from transjury.runs.results import Results
+from transjury.runs.routing import Routes, no_batches, overflow, route
 from transjury.store import Store
 from transjury_providers import Client, Connect, Model, ProviderError, prices
+from transjury_providers.errors import NotFoundError
 
-_CACHE_IN_BATCHES = (
-    "A batch can miss the prompt cache, and then a whole {glossary} costs more than it would in "
-    "direct calls. A prompt with {glossary_matches} runs no such risk."
-)
-Judge = Callable[[Sequence[tuple[Entry, str]]], Sequence[JudgeScore]]
+# The part of the money left that direct calls may take, if that spares a second batch.
+_SPARE_SHARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -43,7 +41,7 @@ class Job:
     now: datetime
     budget: Budget
     connect: Connect
-    judge: Judge
+    judge: Judge | None
     author: Person | None = None
     before_spending: Callable[[Outcome], None] = lambda forecast: None
     publish: Callable[[], object] = lambda: None
@@ -61,14 +59,14 @@ def run_benchmark(store: Store, options: Options, job: Job) -> Outcome:
 class _Benchmark:
     def __init__(self, store: Store, options: Options, job: Job) -> None:
         self._store, self._options, self._job = store, options, job
-        self._config = config = store.config()
+        config = store.config()
         self._notes = retirement_notes(options.models, job.now.date())
         glossary = self._glossary()
         self._contenders = contenders(options, glossary, config, job.now)
         self._floors = floors(options, glossary, config, job.now)
         self._systems = [each.system for each in self._contenders]
         self._systems += [floor.system for floor in self._floors]
-        self._judge = resolve_model(config.judge.model, config) if options.judge else None
+        self._judges = [job.judge.model] if job.judge else []
         self._answers = Answers(store)
         self._batches = Batches(store, job.budget, self._answers, job.id, job.now)
         self._trouble = Trouble()
@@ -77,16 +75,11 @@ class _Benchmark:
             for prompt in options.prompts
             if prompt.repeats_glossary
         ]
-        self._notes += [
-            f"{model.id} has no batch API here, so it is called directly, at the full price."
-            for model in options.models
-            if options.batch and not model.takes_batches
-        ]
-        if options.batch and any("glossary" in each.placeholders for each in options.prompts):
-            self._notes.append(_CACHE_IN_BATCHES)
 
     def preview(self) -> Outcome:
-        estimate = self._estimate(*self._to_send(self._plan().tasks))
+        planned = self._plan()
+        self._answers.add_free(planned.free)  # in memory only: a preview saves nothing
+        estimate = self._estimate(self._route(planned.tasks))
         outcome = self._forecast(estimate)
         try:
             self._job.budget.require(estimate.counted)
@@ -100,14 +93,15 @@ class _Benchmark:
         planned = self._plan()
         if shards == 1:
             planned = self._collect(planned)
-        tasks = [task for task in planned.tasks if int(task.key, 16) % shards == index]
-        direct, batched = self._to_send(tasks)
-        worst = (prices.worst_case(task.model, task.call, batch=True) for task in direct + batched)
-        if self._holds_money() and sum(worst) > self._job.budget.left:
-            direct, batched = [], []
-        clients = self._approve(direct, batched)
+        routes = self._route([t for t in planned.tasks if int(t.key, 16) % shards == index])
+        worst = (prices.worst_case(task.model, task.call, batch=True) for task in routes.tasks)
+        has_no_room = self._holds_money() and sum(worst) > self._job.budget.left
         self._answers.add_free(planned.free if shards == 1 else [])
-        self._send(clients, direct, batched)
+        # The judge's turn comes when the last batch is in, and until then is no reason to start.
+        if has_no_room or (not routes.tasks and self._awaits_a_batch(planned.tasks)):
+            self._save()
+        else:
+            self._send(self._approve(routes), routes)
         if shards > 1:
             return Outcome("waiting", problems=self._trouble.stops)
         return self._conclude(planned.tasks)
@@ -140,29 +134,26 @@ class _Benchmark:
             raise UserError(*dict.fromkeys(obstacles))
         return self._plan()
 
-    def _to_send(self, tasks: list[plan.Task]) -> tuple[list[plan.Task], list[plan.Task]]:
+    def _route(self, tasks: list[plan.Task]) -> Routes:
         taken = self._batches.outstanding() | self._trouble.failures.keys()
-        tasks = [task for task in tasks if task.key not in taken]
-        if not self._options.batch:
-            return tasks, []
-        warming, batched = for_a_batch([task for task in tasks if task.model.takes_batches])
-        return warming + [task for task in tasks if not task.model.takes_batches], batched
+        routes = route([task for task in tasks if task.key not in taken], self._options.batch)
+        self._notes += dict.fromkeys(routes.notes)
+        return routes
 
-    def _estimate(self, direct: list[plan.Task], batched: list[plan.Task]) -> plan.Estimate:
+    def _estimate(self, routes: Routes) -> plan.Estimate:
         judging = []
-        if self._judge:
-            judged = {(score.entry, score.text_digest) for score in self._store.judge_scores}
-            unjudged = self._results().unjudged(judged, coming=[*direct, *batched])
-            judging = plan.judging(self._judge, unjudged)
-        return plan.estimate(direct + judging, batched)
+        if judge := self._job.judge:
+            present = self._results().texts()
+            judging = judge.likely_calls(present, routes.tasks, self._options.entries)
+        return plan.estimate(routes.direct + judging, routes.batched)
 
     def _forecast(self, estimate: plan.Estimate) -> Outcome:
         size = (len(self._systems), len(self._options.entries), self._options.repeats)
         return forecast(estimate, *size, self._notes)
 
-    def _approve(self, direct: list[plan.Task], batched: list[plan.Task]) -> dict[Model, Client]:
+    def _approve(self, routes: Routes) -> dict[Model, Client]:
         """Everything that can refuse a run, before its first call."""
-        estimate = self._estimate(direct, batched)
+        estimate = self._estimate(routes)
         if not estimate.calls:
             return {}
         try:
@@ -170,8 +161,8 @@ class _Benchmark:
                 self._job.budget.require(estimate.counted)
         except OverBudgetError as error:
             raise UserError(str(error), *unpriced_note(estimate.unpriced)) from None
-        models = [task.model for task in (*direct, *batched)] + [self._judge] * bool(self._judge)
-        clients = open_clients(filter(None, models), self._job.connect, self._job.now.date())
+        models = [task.model for task in routes.tasks] + self._judges
+        clients = open_clients(models, self._job.connect, self._job.now.date())
         self._job.before_spending(self._forecast(estimate))
         return clients
 
@@ -182,20 +173,40 @@ class _Benchmark:
             output.system in ours for batch in self._store.batches for output in batch.awaited
         )
 
-    def _send(
-        self, clients: dict[Model, Client], direct: list[plan.Task], batched: list[plan.Task]
-    ) -> None:
+    def _awaits_a_batch(self, tasks: list[plan.Task]) -> bool:
+        outstanding = self._batches.outstanding()
+        return any(task.key in outstanding for task in tasks)
+
+    def _send(self, clients: dict[Model, Client], routes: Routes) -> None:
         job, trouble = self._job, self._trouble
         hooks = (self._save, job.progress, job.out_of_time)
-        Caller(clients, job.budget, self._answers, trouble, *hooks).call(direct)
+        caller = Caller(clients, job.budget, self._answers, trouble, *hooks)
+        caller.call(routes.direct)
+        batched = self._spill(caller, routes.batched)
         for model, client in clients.items():
             tasks = [task for task in batched if task.model == model]
             try:
-                if not (trouble.stops or trouble.out_of_time):
+                if not trouble.out_of_time:
                     self._batches.submit(client, tasks, self._save)
+            except NotFoundError:
+                self._notes.append(no_batches(model))
+                taken = self._batches.outstanding()
+                caller.call([task for task in tasks if task.key not in taken])
             except (OverBudgetError, ProviderError) as error:
                 if not (isinstance(error, OverBudgetError) and self._holds_money()):
                     trouble.stop(str(error))
+
+    def _spill(self, caller: Caller, batched: list[plan.Task]) -> list[plan.Task]:
+        """Make directly the few calls that keep the others from being one batch; return those."""
+        budget = self._job.budget
+        floor = budget.left * (1 - _SPARE_SHARE)
+        while extra := overflow(batched, caller.clients, budget.left):
+            if budget.left - plan.estimate(extra).counted < floor or self._trouble.stops:
+                break
+            caller.call(extra)
+            made = {task.key for task in extra}
+            batched = [task for task in batched if task.key not in made]
+        return batched
 
     def _save(self) -> None:
         """A system is registered with its first answer, so that a failed run supersedes nothing."""
@@ -221,19 +232,32 @@ class _Benchmark:
         return Results(self._store, self._options, self._systems, self._contenders, self._answers)
 
     def _conclude(self, tasks: list[plan.Task]) -> Outcome:
-        trouble = self._trouble
+        job, trouble = self._job, self._trouble
         missing = [task for task in tasks if not self._answers.to_call(task.key)]
         in_batches = len(self._batches.outstanding() & {task.key for task in missing})
         untried = sum(task.key not in trouble.failures for task in missing)
         if untried and (in_batches or self._holds_money() or not trouble.stops):
             return waiting(untried, in_batches, trouble, self._notes)
         results = self._results()
-        if self._judge and not trouble.stops:
-            try:
-                results.add_judge_scores(self._job.judge(results.texts()))
-            except (UserError, ProviderError) as error:
-                trouble.stop(f"The judge stopped. {error}")
+        if job.judge and (left := self._judge(job.judge, results)):
+            return waiting(left, 0, Trouble(out_of_time=True), self._notes)
         if earlier := self._batches.paid_by_others:
             self._notes.append(f"The batches collected just now cost {dollars(earlier)}.")
-        models = [*self._options.models, *filter(None, [self._judge])]
-        return finished(results, missing, trouble, self._job.budget.spent, models, self._notes)
+        models = [*self._options.models, *self._judges]
+        return finished(results, missing, trouble, job.budget.spent, models, self._notes)
+
+    def _judge(self, judge: Judge, results: Results) -> int:
+        """Returns how many texts time ran out for."""
+        texts = results.texts()
+        try:
+            if not self._trouble.stops:
+                if left := judge.score_new(texts, self._job.publish, self._job.out_of_time):
+                    return left
+                if failed := len(judge.unscored(texts)):
+                    self._notes.append(
+                        f"The judge failed {plural(failed, 'call')}; the same command asks again."
+                    )
+        except (UserError, ProviderError) as error:
+            self._trouble.stop(f"The judge stopped. {error}")
+        results.add_judge_scores(judge.scores())
+        return 0

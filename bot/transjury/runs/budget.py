@@ -174,10 +174,13 @@ def open_budget(
 
 
 def charge(model: Model, reply: Reply, *, otherwise: float, batch: bool = False) -> float:
-    """What the caps count for a reply; `otherwise` when it does not say what it used."""
+    """What the caps count for a reply; `otherwise` when nothing tells what it used."""
     if reply.cost is not None:
         return reply.cost
-    return prices.counted(model, reply.usage, batch=batch) if reply.usage else otherwise
+    if reply.usage:
+        return prices.counted(model, reply.usage, batch=batch)
+    guess = reply.guessed_usage
+    return min(prices.counted(model, guess), otherwise) if guess else otherwise
 
 
 @contextmanager

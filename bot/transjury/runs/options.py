@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from types import MappingProxyType
+from typing import Literal
 
 from transjury.domain.config import Config
 from transjury.domain.entries import DIFFICULTIES, ENTRY_TYPES, Entry
@@ -16,14 +17,16 @@ from transjury.runs.sampling import sample
 from transjury.store import Store
 from transjury_providers import Model
 
-__all__ = ["FLOORS", "Options", "is_trial_file", "parse_benchmark"]
+__all__ = ["FLOORS", "Batching", "Options", "is_trial_file", "parse_benchmark"]
 
 FLOORS = ("copy", "glossary")
 MAX_REPEATS = 20
 MAX_SYSTEMS = 60
 MAX_ANSWERS = 500_000
-_SWITCHES = ("batch", "judge", "dry-run")
-_KEYS = ("model", "prompt", "type", "domain", "difficulty", "n", "repeats", *_SWITCHES)
+_SWITCHES = ("judge", "dry-run")
+_KEYS = ("model", "prompt", "type", "domain", "difficulty", "n", "repeats", "batch", *_SWITCHES)
+
+Batching = bool | Literal["always"]
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class Options:
     prompts: tuple[Prompt, ...]
     entries: tuple[Entry, ...]
     repeats: int
-    batch: bool
+    batch: Batching
     judge: bool
     dry_run: bool
     proposal: Proposal
@@ -75,6 +78,9 @@ def parse_benchmark(
         with _noting(problems):
             switches[key] = as_switch(key, given[key])
     with _noting(problems):
+        typed = given.get("batch", "false")
+        batch: Batching = "always" if typed.casefold() == "always" else as_switch("batch", typed)
+    with _noting(problems):
         repeats = as_count("repeats", given.get("repeats", "1"), MAX_REPEATS)
     with _noting(problems):
         entries = _entries(given, store, config)
@@ -87,7 +93,7 @@ def parse_benchmark(
         prompts=tuple(prompts),
         entries=tuple(entries),
         repeats=repeats,
-        batch=switches["batch"],
+        batch=batch,
         judge=switches["judge"],
         dry_run=switches["dry-run"],
         proposal=proposal,

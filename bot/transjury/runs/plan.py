@@ -1,18 +1,17 @@
 """Which calls a run still has to make, and what they should cost."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 from transjury.domain.entries import Entry
 from transjury.domain.outputs import Output, System
 from transjury.runs.answers import Answers
 from transjury.runs.contenders import Contender, Floor
 from transjury.runs.options import Options
-from transjury_providers import Call, Model, Turn, Usage, prices
+from transjury_providers import Call, Model, Usage, prices
 
-_SHORTEST_CACHED_TOKENS = 1_024
-_JUDGE_PROMPT, _JUDGE_REPLY = "x" * 2_000, "x" * 600
+_SHORTEST_CACHED_TOKENS = {"anthropic": 512, "openai": 1_024}
 
 
 @dataclass
@@ -82,38 +81,30 @@ def plan(
     return Plan(list(tasks.values()), free)
 
 
-def judging(model: Model, entries: Iterable[Entry]) -> list[Task]:
-    """Stand-ins of the size of the judge's calls, for the estimate."""
-    texts = (_JUDGE_PROMPT + entry.source + 2 * entry.reference for entry in entries)
-    return [Task("", model, Call((Turn("user", text),)), _JUDGE_REPLY) for text in texts]
-
-
 def estimate(direct: Sequence[Task], batched: Sequence[Task] = ()) -> Estimate:
-    """Replies are taken to be as long as the references. Thinking cannot be foreseen."""
-    shared_tokens: dict[str, int] = {}
     written: set[tuple[Model, str]] = set()
     total = 0.0
     for batch, tasks in ((False, direct), (True, batched)):
         for task in tasks:
-            model, system = task.model, task.call.system
-            if system not in shared_tokens:
-                shared_tokens[system] = _tokens(system)
-            shared = shared_tokens[system]
-            own = sum(_tokens(turn.text) for turn in task.call.turns)
-            usage = Usage(shared + own, _tokens(task.expected))
-            caches = model.takes_batches and shared >= _SHORTEST_CACHED_TOKENS
-            if caches and (model, system) in written:
-                usage = replace(usage, cache_read=shared)
-            elif caches:
-                written.add((model, system))
-                usage = replace(usage, cache_write=shared)
-            total += prices.counted(model, usage, batch=batch)
+            prompt = (task.model, task.call.system)
+            usage = likely_usage(task, "read" if prompt in written else "write")
+            written.add(prompt)
+            total += prices.counted(task.model, usage, batch=batch)
     models = dict.fromkeys(task.model for task in (*direct, *batched))
     unpriced = tuple(model.id for model in models if not prices.is_priced(model))
     return Estimate(len(direct) + len(batched), total, unpriced)
 
 
-def _tokens(text: str) -> int:
-    """About 3.5 ASCII characters make a token, and so do 2.7 bytes of anything else."""
-    plain = len(text.encode("ascii", errors="ignore"))
-    return round(plain / 3.5 + (len(text.encode()) - plain) / 2.7) + 8
+def likely_usage(task: Task, cache: Literal["read", "write"]) -> Usage:
+    """Replies are taken to be as long as the references. Thinking cannot be foreseen."""
+    model, call = task.model, task.call
+    shared = prices.tokens(call.system)
+    own = sum(prices.tokens(turn.text) for turn in call.turns)
+    own += prices.tokens(str(call.schema)) if call.schema else 0
+    usage = Usage(shared + own, prices.tokens(task.expected))
+    if not model.takes_batches or shared < _SHORTEST_CACHED_TOKENS[model.provider]:
+        return usage
+    if cache == "read":
+        return replace(usage, cache_read=shared)
+    hour = shared if call.cache_for_an_hour and model.provider == "anthropic" else 0
+    return replace(usage, cache_write=shared, cache_write_for_an_hour=hour)

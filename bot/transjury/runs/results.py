@@ -19,7 +19,6 @@ from transjury.render import dollars, percent
 from transjury.runs.answers import Answers
 from transjury.runs.contenders import Contender
 from transjury.runs.options import Options
-from transjury.runs.plan import Task
 from transjury.store import Store
 from transjury_scoring.languages import language
 from transjury_scoring.overlap import similarity
@@ -105,15 +104,10 @@ class Results:
         first = ((e, o.text) for e, o in self._found if o.status == "ok" and o.repeat == 0)
         return list({(entry.id, text): (entry, text) for entry, text in first}.values())
 
-    def unjudged(self, judged: set[tuple[str, str]], coming: Iterable[Task]) -> list[Entry]:
-        """An entry for each text, present or still to come, that the judge has to score."""
-        by_id = {entry.id: entry for entry in self.options.entries}
-        awaited = (task.awaited[0] for task in coming)
-        present = [entry for entry, text in self.texts() if (entry.id, digest(text)) not in judged]
-        return present + [by_id[output.entry] for output in awaited if output.repeat == 0]
-
     def add_judge_scores(self, scores: Iterable[JudgeScore]) -> None:
-        self._judged = {(score.entry, score.text_digest): score.score for score in scores}
+        sources = {(entry.id, entry.source_digest) for entry in self.options.entries}
+        current = (score for score in scores if (score.entry, score.source_digest) in sources)
+        self._judged = {(score.entry, score.text_digest): score.score for score in current}
 
     def save_scores(self) -> None:
         if not self.options.trial:
