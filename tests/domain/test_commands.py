@@ -83,6 +83,10 @@ def test_every_mistake_in_the_words_is_reported():
     assert "twice" in twice
 
 
+def test_a_bare_number_is_the_count():
+    assert parse_words("５ model=a", KEYS) == {"n": "5", "model": "a"}
+
+
 def test_a_name_is_chosen_in_any_spelling():
     assert choose("Game Theory", ["game-theory"], "domain") == "game-theory"
 

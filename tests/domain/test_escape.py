@@ -66,4 +66,4 @@ def test_whole_words_and_single_characters_are_marked():
 
 
 def test_control_characters_are_shown():
-    assert "⟨U+000D⟩⟨U+202E⟩" in block("a\r\u202eb")
+    assert "⟨U+000D⟩⟨U+202E⟩⟨U+009B⟩" in block("a\r\u202e\x9bb")

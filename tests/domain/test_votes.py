@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from tests.builders import NOW
 from transjury.domain.errors import UserError
 from transjury.domain.issues import Account, Comment, Issue, Reaction
-from transjury.domain.votes import BALLOT, Choice, count_votes, parse_vote
+from transjury.domain.votes import BALLOT, Choice, count_votes, looks_like_vote, parse_vote
 
 ANA, BOT = Account(id=1, login="ana"), Account(id=2, login="helper", is_bot=True)
 
@@ -52,6 +52,11 @@ def winners(*posts):
         "/vote a\r\n\r\nSent from my phone\r\n\r\n> /vote b",
         "/vote a\n\n发自我的iPhone\n/vote b",
         "/vote b\n/vote a",
+        "、vote a",
+        "/vote 🚀",
+        "/vote [A]",
+        "/vote a，B漏译了",
+        '<img width="200" src="shot.png" />\n/vote a',
     ],
 )
 def test_a_vote_as_people_type_it(body):
@@ -64,6 +69,8 @@ def test_a_vote_as_people_type_it(body):
         "b accuracy=4,2 fluency=5,3.5 B更好，不是吗",
         "B，Fluency：5，3.5 accuracy = 4, 2 B更好，不是吗",
         "b B更好，不是吗 accuracy=4,2 fluency=5,3.5",
+        "b B更好，不是吗accuracy 4,2 fluency 5,3.5",
+        "b\naccuracy=4,2\n\nFluency: 5,3.5 B更好，不是吗\nAna",
     ],
 )
 def test_scores_and_the_note_in_any_order(words):
@@ -76,6 +83,11 @@ def test_scores_and_the_note_in_any_order(words):
         ("", "Name one choice"),
         ("a or b", "Name one choice"),
         ("a|b|tie|neither", "Name one choice"),
+        ("A<B", "Name one choice"),
+        ("a = b", "Name one choice"),
+        ("A和B都不好", "Name one choice"),
+        ("A、B都不好", "Name one choice"),
+        ("a accuracy=A4,B2", "two scores"),
         ("niether", "Did you mean 'neither'"),
         ("a accuracy=4", "two scores"),
         ("a accuracy=4/5", "two scores"),
@@ -86,6 +98,13 @@ def test_scores_and_the_note_in_any_order(words):
 def test_an_unclear_vote_is_refused(words, reason):
     with pytest.raises(UserError, match=reason):
         parse_vote(words)
+
+
+def test_a_comment_that_only_looks_like_a_vote():
+    assert all(
+        map(looks_like_vote, ["A", "ｂ。", "🚀", "vote b", "/voteA", "`/vote a`", "@bot /vote a"])
+    )
+    assert not any(map(looks_like_vote, ["", "A hard one", "> /vote a", "Votes are slow"]))
 
 
 @pytest.mark.parametrize(

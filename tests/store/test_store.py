@@ -66,6 +66,7 @@ def test_a_damaged_entry_is_named_by_its_line(store):
         ("domains: [a]\ndomains: [b]", "config.yaml:2: 'domains' is set twice"),
         ("domains: [a, None]", "cannot be an option"),
         ("budget:\n\tper_month: 1", "config.yaml:2: "),
+        ("domains:\n  - 2027-13-01\n  - 2027-13-01", "listed twice"),
         ("budget: {per_month: -1}", "budget.per_month"),
     ],
 )

@@ -5,18 +5,28 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple, cast, get_args
 
-from transjury.domain.commands import find_commands, narrow, own_words
+from transjury.domain.commands import narrow, without_commands
+from transjury.domain.entries import MAX_LENGTH
 from transjury.domain.errors import UserError
 from transjury.domain.translations import Reason
 from transjury.domain.words import choose
 
 REASONS: tuple[Reason, ...] = get_args(Reason)
 MAX_ANSWER_LENGTH = 12_000
+_ONE_BY_ONE = "Start each translation on a line of its own, with its number in square brackets."
 _BRACKETED = re.compile(r"^ {0,3}\**\[(\d{1,3})\]\**[.:]? ?", re.MULTILINE)
 _NUMBERED = re.compile(r"^ {0,3}\**[#(]?(\d{1,3})(?:[.,:](?!\d)|\))\**[ \t]*", re.MULTILINE)
-_CONFIDENCE = re.compile(r"(?im)(?:^|[ \t|;,(]{1,4})conf(?:idence)? ?[:=] ?([^\s|;,)]*)[|;,)]?")
-_BARE_CONFIDENCE = re.compile(r"(?:\( ?(\d)(?:/5)? ?\)|\| ?(\d)(?:/5)?)$")
-_NOTES = re.compile(r"(?im)(?:^|\|) {0,3}notes? ?[:=]")
+_CONFIDENCE = re.compile(
+    r"(?im)[ \t|;,(]{0,4}(?<![a-z])(?:\*\*)?conf(?:idence)?(?:\*\*)?"
+    r"(?: ?[:=](?:\*\*)?[ \t]{0,8}(?:\n(?=\d$))?| (?=\d$))([^\s|;,)]*)[|;,)]?"
+)
+# At the very end: (4), | 4, 4/5, or a line that holds 4 after a label in any language.
+_BARE_CONFIDENCE = re.compile(
+    r"(?:\( ?(?=\d(?:/5)? ?\))|(?:[|;]|(?<!\d),|\n(?:\w{1,12} ?:)?) ?| (?=\d/5))(\d)(?:/5)? ?\)?$"
+)
+_NOTES = re.compile(r"(?im)(?:(?:^|\|) {0,3}notes?|(?<![a-z])notes) ?[:=]")
+_TEMPLATE_LABEL = re.compile(r"^(?:confidence|notes):", re.MULTILINE)
+_QUOTE_OR_FENCE = (re.compile(r"(?m)^ {0,3}>.*\n?"), re.compile(r"(?m)^ {0,3}```+[\w{}-]* *$\n?"))
 
 
 class Answer(NamedTuple):
@@ -36,14 +46,11 @@ def parse_answers(body: str, sources: Sequence[str]) -> list[Answer]:
     """The translations in a comment, numbered from 1 like `sources`. Blank ones are left out."""
     text = _without_wrapping(body)
     narrowed = narrow(text)
-    starts = list(_BRACKETED.finditer(narrowed))
-    if not starts:
-        starts = list(_NUMBERED.finditer(narrowed))
-        if len(starts) > 1 and any(_NUMBERED.search(source) for source in sources):
-            raise UserError(
-                "One of these entries holds a numbered list, so start each translation with its "
-                "number in square brackets, as in [1]."
-            )
+    bracketed = list(_BRACKETED.finditer(narrowed))
+    starts = bracketed or list(_NUMBERED.finditer(narrowed))
+    if not bracketed and len(starts) > 1 and any(map(_NUMBERED.search, sources)):
+        raise UserError(f"One of these entries holds a numbered list. {_ONE_BY_ONE}")
+    unanswered = set(range(1, len(sources) + 1)) - {int(start[1]) for start in starts}
     answers: dict[int, Answer] = {}
     for start, following in pairwise([*starts, None]):
         assert start is not None
@@ -53,11 +60,19 @@ def parse_answers(body: str, sources: Sequence[str]) -> list[Answer]:
         if number in answers:
             raise UserError(f"Entry {number} is answered twice.")
         piece = text[start.end() : following.start() if following else None]
-        answers[number] = _answer(number, piece, sources[number - 1])
+        answers[number] = answer = _answer(number, piece, sources[number - 1])
+        stray = re.compile(
+            rf"(?m)\[{number + 1}]|{'^' if bracketed else '(?:^| )'}{number + 1}[.,:)]"
+        )
+        if number + 1 in unanswered and _last(stray, answer.text, sources[number - 1]):
+            raise UserError(
+                f"Entry {number} seems to run on into entry {number + 1}. {_ONE_BY_ONE}"
+            )
     return [answer for answer in answers.values() if answer.text]
 
 
 def parse_why(words: str) -> Why:
+    words = re.sub(r"(?i)^([\W\d]*)(?:another )?technical term\b", r"\1technical", words)
     parts = re.match(r"(?:[\[#]?(\d{1,3})[\].:,)]*\s*)?([A-Za-z-]*)[\s,.:-]*", narrow(words))
     assert parts is not None  # every part is optional
     if not parts[2]:
@@ -67,26 +82,24 @@ def parse_why(words: str) -> Why:
 
 
 def _without_wrapping(body: str) -> str:
-    """Drop commands, a quoted post above the answers, and a fence pasted with the template."""
-    text = own_words(body)
-    for command in find_commands(text):
-        text = re.sub(rf"(?im)^ *[/／]\w+\W* ?{re.escape(command.words)} *$", "", text, count=1)
-    text = re.sub(r"\A(?:\s*>.*\n)+", "", text).strip()
-    fenced = re.fullmatch(r"(`{3,})(?:text|markdown|md)?\n(.*)\n\1", text, re.DOTALL)
+    """Drop commands, and a fence pasted with the template."""
+    text = without_commands(body).strip()
+    fenced = re.fullmatch(r"(`{3,20})(?:text|markdown|md)?\n(.*)\n\1", text, re.DOTALL)
     return fenced[2] if fenced else text
 
 
 def _answer(number: int, piece: str, source: str) -> Answer:
-    typed, notes = "", ""
-    if labelled := _last(_CONFIDENCE, piece, unless_in=source):
-        typed, piece = labelled[1], piece[: labelled.start()] + "\n" + piece[labelled.end() :]
-    if noted := _last(_NOTES, piece, unless_in=source):
-        piece, notes = piece[: noted.start()], piece[noted.end() :].strip()
-    elif labelled and (after := piece[labelled.start() :].strip()) and piece.strip() != after:
-        piece, notes = piece[: labelled.start()], after
-    piece = piece.strip()
-    if not labelled and (bare := _last(_BARE_CONFIDENCE, piece, unless_in=source)):
-        typed, piece = bare[1] or bare[2], piece[: bare.start()].strip()
+    for markup in _QUOTE_OR_FENCE:
+        if not markup.search(source):  # then it quotes the question, or wraps the answer
+            piece = markup.sub("", piece)
+    piece, typed, notes = _split_labels(piece, source)
+    if "\n" not in source and len(source) <= MAX_LENGTH["term"]:
+        # A short line has no second paragraph, so that is a remark, or the confidence.
+        text, _, remark = piece.partition("\n\n")
+        if not _BARE_CONFIDENCE.match(narrow(f"\n{remark}")):
+            piece, notes = text.strip(), f"{remark}\n{notes}".strip()
+    if typed is None:
+        piece, typed = _split_bare_confidence(number, piece, source)
     if typed and not re.fullmatch(r"[1-5](?:/5)?\.?", typed):
         raise UserError(f"The confidence of entry {number} must be 1 to 5, not '{typed[:20]}'.")
     if len(piece) > MAX_ANSWER_LENGTH:
@@ -94,7 +107,37 @@ def _answer(number: int, piece: str, source: str) -> Answer:
     return Answer(number, piece, int(typed[0]) if typed else None, notes)
 
 
-def _last(label: re.Pattern[str], piece: str, unless_in: str) -> re.Match[str] | None:
+def _split_labels(piece: str, source: str) -> tuple[str, str | None, str]:
+    """The translation, the confidence as typed if it has a label, and the notes."""
+    notes = ""
+    if labelled := _last(_CONFIDENCE, piece, source):
+        piece = piece[: labelled.start()] + "\n" + piece[labelled.end() :]
+    if noted := _last(_NOTES, piece, source):
+        piece, notes = piece[: noted.start()], piece[noted.end() :]
+    elif labelled and piece[: labelled.start()].strip():
+        piece, notes = piece[: labelled.start()], piece[labelled.start() :]
+    return piece.strip(), labelled[1] if labelled else None, notes.strip()
+
+
+def _split_bare_confidence(number: int, piece: str, source: str) -> tuple[str, str]:
+    narrowed = narrow(piece)
+    bare = _BARE_CONFIDENCE.search(narrowed)
+    ending = bare or re.search(r" ([1-5])$", narrowed)
+    if ending is None or narrowed.count(ending[1]) <= narrow(source).count(ending[1]):
+        return piece, ""
+    if bare is None:
+        raise UserError(
+            f"The {ending[1]} that ends entry {number} could be your confidence or part of the "
+            "translation. Put your confidence on the line below, as in 'confidence: 4'."
+        )
+    return piece[: bare.start()].strip(), bare[1]
+
+
+def _last(label: re.Pattern[str], piece: str, source: str) -> re.Match[str] | None:
     """A label's last match, unless the source has as many and they are simply translated."""
-    matches = list(label.finditer(narrow(piece)))
-    return matches[-1] if len(matches) > len(label.findall(narrow(unless_in))) else None
+    narrowed, source = narrow(piece), narrow(source)
+    if not (matches := list(label.finditer(narrowed))):
+        return None
+    copied = _TEMPLATE_LABEL.match(narrowed, matches[-1].start())
+    is_label = copied and not _TEMPLATE_LABEL.search(source)
+    return matches[-1] if is_label or len(matches) > len(label.findall(source)) else None

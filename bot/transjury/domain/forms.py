@@ -18,7 +18,7 @@ from transjury.domain.words import choose
 
 MAX_ALTERNATIVES = 20
 _MAX_OTHER_LENGTH = 2_000
-_HEADING = re.compile(r"^### (.*\S)[ \t]*$", re.MULTILINE)
+_HEADING = re.compile(r"^### (.*\S)[^\S\n]*$", re.MULTILINE)
 
 
 def form_type(body: str) -> EntryType | None:

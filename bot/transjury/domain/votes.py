@@ -5,7 +5,7 @@ from collections import defaultdict
 from datetime import datetime
 from typing import Literal, NamedTuple, cast, get_args
 
-from transjury.domain.commands import find_commands, narrow
+from transjury.domain.commands import find_commands, narrow, own_words
 from transjury.domain.errors import UserError
 from transjury.domain.issues import Account, Comment, Emoji, Issue, Post, Reaction
 from transjury.domain.judgments import Winner
@@ -16,9 +16,22 @@ BALLOT: dict[Emoji, Winner] = {"rocket": "a", "hooray": "b", "eyes": "tie", "con
 MAX_NOTE_LENGTH = 2_000
 _CRITERIA = ("accuracy", "fluency")
 _NO_MARKS = (None, None)
-_SIDE = re.compile(r"[*_`\"'“]*([A-Za-z0-9]+|\S+)[*_`\"'”]*[\s,.!;:-]*")
-_SECOND_SIDE = re.compile(r"(?i)(?:[|/&+]|(?:or|and) )\s*(?:a|b|tie|neither)\b|[ab]\W*$")
-_MARKS = re.compile(r"\b([A-Za-z]{1,12}) ?[=:] ?(-?[\d.]+(?: ?[,/ ] ?-?\d[\d.]*)*)[,;]?")
+_SYMBOLS = dict(zip("🚀🎉👀😕", BALLOT.values(), strict=True))
+_SIDE = re.compile(r"[*_`\"'“(\[]*([A-Za-z0-9]+|\S+)[*_`\"'”)\]]*[\s,.!;:-]*")
+# What follows the choice in "a or b", "a<b", "A和B都不好" and "a, b".
+_SECOND_SIDE = re.compile(
+    r"(?i)(?:[\s,]*(?:[|/&+=<>~≈]|(?:or|and) )\s*|[^\x00-\x7f]{1,2})(?:a|b|tie|neither)(?![a-z])"
+    r"|\W+[ab]\W*$"
+)
+_SCORE_LINE = re.compile(r"(?i) *(?:acc|flu)[a-z]* ?[=:\d]")
+_MARKS = re.compile(
+    r"(?i)(?<![a-z])(accuracy|fluency|(?:acc|flu)[a-z]{0,9}(?= ?[=:]))"
+    r"(?: ?[=:]? ?(-?[\d.]*\d(?: ?[,/ ] ?-?\d[\d.]*)*)[,;]?| ?=(\S*))"
+)
+_ATTEMPT = re.compile(
+    r"(?i)(?:@\S+ )?[`*\\/ ]{0,6}(?:votes?[: ]{0,3}(?:a|b|tie|neither)(?![a-z])"
+    rf"|(?:a|b|tie|neither|[{''.join(_SYMBOLS)}] ?[ab]?)\W*$)"
+)
 
 Marks = tuple[float, float] | tuple[None, None]
 
@@ -37,25 +50,34 @@ class Vote(NamedTuple):
     via: Literal["reaction", "comment"]
 
 
-def parse_vote(words: str) -> Choice:
-    """The words after `/vote`."""
+def parse_vote(text: str) -> Choice:
+    """The text after `/vote`: the rest of its line, and any lines of scores below."""
+    words, *below = text.split("\n")
+    words = " ".join([words, *(line for line in below if _SCORE_LINE.match(narrow(line)))])
+    for symbol, meaning in _SYMBOLS.items():
+        words = re.sub(rf"(?i)^{symbol} *(?:{meaning}\b)?", f"{meaning} ", words)
     narrowed = narrow(words)
     side = _SIDE.match(narrowed)
-    if not side or _SECOND_SIDE.match(narrowed, side.end()):
+    if not side or _SECOND_SIDE.match(narrow(words.replace("、", "/")), side.end(1)):
         raise UserError("Name one choice: /vote a, /vote b, /vote tie or /vote neither.")
     winner = cast(Winner, choose(side[1], get_args(Winner), "choice"))
     marks: dict[str, Marks] = {}
     note, position = "", side.end()
     for match in _MARKS.finditer(narrowed, position):
-        if (criterion := _criterion(match[1])) is not None:
-            if criterion in marks:
-                raise UserError(f"'{criterion}' is given twice.")
-            marks[criterion] = _parse_marks(criterion, match[2])
-            note, position = note + words[position : match.start()], match.end()
+        criterion = choose(match[1], _CRITERIA, "score")
+        if criterion in marks:
+            raise UserError(f"'{criterion}' is given twice.")
+        marks[criterion] = _parse_marks(criterion, match[2] or match[3])
+        note, position = note + words[position : match.start()], match.end()
     note = (note + words[position:]).strip()
     if len(note) > MAX_NOTE_LENGTH:
         raise UserError(f"A note can be at most {MAX_NOTE_LENGTH:,} characters long.")
     return Choice(winner, marks.get("accuracy", _NO_MARKS), marks.get("fluency", _NO_MARKS), note)
+
+
+def looks_like_vote(body: str) -> bool:
+    """Whether a comment with no command, such as "B" or "vote b", was meant as one."""
+    return _ATTEMPT.match(narrow(own_words(body).strip())) is not None
 
 
 def count_votes(issue: Issue, until: datetime | None = None) -> list[Vote]:
@@ -84,18 +106,11 @@ def _human(post: Post) -> Account | None:
 def _choice(comment: Comment) -> Choice | None:
     if comment.edited_by_other or comment.hidden:
         return None
-    lines = [command.words for command in find_commands(comment.body) if command.name == "vote"]
+    texts = [command.text for command in find_commands(comment.body) if command.name == "vote"]
     try:
-        return parse_vote(lines[-1]) if lines else None
+        return parse_vote(texts[-1]) if texts else None
     except UserError:
         return None  # the commands handler tells its author
-
-
-def _criterion(typed: str) -> str | None:
-    """A word that begins like a criterion must be one; any other belongs to the note."""
-    if typed[:3].lower() not in (criterion[:3] for criterion in _CRITERIA):
-        return None
-    return choose(typed, _CRITERIA, "score")
 
 
 def _parse_marks(criterion: str, typed: str) -> Marks:

@@ -40,7 +40,8 @@ def parse_words(text: str, keys: Iterable[str]) -> dict[str, str]:
     values: dict[str, str] = {}
     problems: list[str] = []
     for word in _split(text):
-        typed_key, _, value = word.partition("=")
+        is_count = word.isdecimal() and "n" in keys  # as in /pairs 3
+        typed_key, _, value = (f"n={word}" if is_count else word).partition("=")
         try:
             key = choose(typed_key.lstrip("-"), keys, "option")
         except UserError as error:

@@ -15,7 +15,7 @@ _TOKEN = re.compile(r"[0-9A-Za-z\u00c0-\u06ff]+|.", re.DOTALL)
 _WORD = re.compile(r"(['(]?)(.*?)([')]?[.,:;?]?)")
 # GitHub links what looks like a commit or GH-12.
 _PLAIN = re.compile(r"(?![0-9a-fA-F]{7}|[gG][hH]-)[^\W_]*(?:[-'’,][^\W\d_]+|,\d{3})*%?")
-_INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def inline(text: object) -> str:

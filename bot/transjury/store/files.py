@@ -69,7 +69,7 @@ def describe(error: ValidationError) -> str:
 
 
 class _Loader(yaml.SafeLoader):
-    """Refuses a repeated key, and leaves yes and no to the model: `no` is also Norwegian."""
+    """Refuses a repeated key, and leaves dates, yes and no to the model: `no` is Norwegian too."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
@@ -87,6 +87,7 @@ class _Loader(yaml.SafeLoader):
 
 
 _Loader.add_constructor("tag:yaml.org,2002:bool", _Loader.construct_switch)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda loader, node: node.value)
 
 
 def _describe(detail: Any) -> str:
