@@ -57,6 +57,18 @@ def test_files_on_disk_survive_a_race_and_the_first_of_two_namesakes_wins(clone)
     assert facts(clone("reader")) == {"shared": "first", "paid": "fact"}
 
 
+def test_results_are_committed_despite_a_gitignore_but_hidden_files_are_not(clone):
+    writer = clone("writer")
+    (writer.root / "results" / ".journal").mkdir(parents=True)
+    for name in (".gitignore", ".journal/unsaved", ".fact.partial", "fact"):
+        put(writer, name, "*")
+    with pytest.raises(GitError, match="results/fact"):
+        writer.require_clean()
+    writer.publish_new("One")
+    writer.require_clean()
+    assert set(facts(clone("reader"))) == {"fact"}
+
+
 def test_a_refused_push_keeps_paid_files_and_drops_recomputable_ones(clone, tmp_path):
     hook = tmp_path / "remote.git" / "hooks" / "pre-receive"
     hook.write_text("#!/bin/sh\nexit 1\n")

@@ -9,7 +9,9 @@ from pathlib import Path
 
 from transjury.domain.errors import UserError
 
-FACT_FOLDERS = ("data", "results")
+_FACT_FOLDERS = ("data", "results")
+# A .gitignore with "runs/" or "*.jsonl" in it must not swallow a fact, so these ignore it.
+_RESULTS = ("results", ":(exclude,glob)results/**/.*", ":(exclude,glob)results/**/.*/**")
 _MOST_LOST_RACES = 40
 _MOST_REFUSALS = 3
 _TIMEOUT_SECONDS = 300
@@ -62,10 +64,13 @@ class Repository:
 
     def require_clean(self) -> None:
         """Refuse to mix a person's unfinished work into the bot's commits."""
-        changed = git(self.root, "status", "--porcelain", "--untracked-files=no")
-        new = git(self.root, "ls-files", "--others", "--exclude-standard", "--", *FACT_FOLDERS)
-        if changed or new:
-            first = (changed[3:] or new).partition("\n")[0]
+        changed = (
+            git(self.root, "status", "--porcelain", "--untracked-files=no")[3:]
+            or git(self.root, "ls-files", "--others", "--exclude-standard", "--", "data")
+            or git(self.root, "ls-files", "--others", "--", *_RESULTS)
+        )
+        if changed:
+            first = changed.partition("\n")[0]
             raise GitError(f"There are uncommitted changes, such as {first}. Commit and push them.")
 
     def changed_since(self, commit: str) -> list[Path]:
@@ -85,8 +90,9 @@ class Repository:
             try:
                 write()
                 return self._push_changes(message)
-            finally:
+            except BaseException:
                 self._discard_changes()
+                raise
 
         return self._until_pushed(attempt)
 
@@ -140,8 +146,10 @@ class Repository:
         return True
 
     def _stage(self) -> list[str]:
-        if folders := [name for name in FACT_FOLDERS if (self.root / name).is_dir()]:
-            git(self.root, "add", "--all", "--", *folders, ":(exclude)*.partial")
+        if (self.root / "data").is_dir():
+            git(self.root, "add", "--all", "--", "data", ":(exclude)*.partial")
+        if (self.root / "results").is_dir():
+            git(self.root, "add", "--all", "--force", "--", *_RESULTS)
         return self._changed("--cached")
 
     def _commit(self, message: str, parents: list[str]) -> str:
@@ -161,7 +169,7 @@ class Repository:
             self._restore(commit, sorted(ours.intersection(self._changed("HEAD", commit))))
         git(self.root, "merge", "-q", "--ff-only", commit)
 
-    def _changed(self, *revisions: str, within: tuple[str, ...] = FACT_FOLDERS) -> list[str]:
+    def _changed(self, *revisions: str, within: tuple[str, ...] = _FACT_FOLDERS) -> list[str]:
         options = ("--name-only", "--no-renames", "--relative", "-z")
         return git(self.root, "diff", *options, *revisions, "--", *within).split("\0")[:-1]
 

@@ -10,6 +10,7 @@ def start(root: Path, remote: Path) -> Repository:
     """Make a folder of files into a checkout of a new bare remote."""
     git(root, "init", "-q", "--bare", "--initial-branch=main", str(remote.resolve()))
     git(root, "init", "-q", "--initial-branch=main")
+    git(root, "config", "core.excludesFile", "")
     git(root, "add", "--all")
     git(root, "commit", "-q", "--no-verify", "-m", "Start the benchmark")
     git(root, "remote", "add", "origin", str(remote.resolve()))
