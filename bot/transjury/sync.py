@@ -83,7 +83,7 @@ def _run_handlers(turn: Turn, outcome: Outcome) -> None:
         with turn.item(name):
             handler(turn)
         outcome.changed = turn.facts_changed
-    if turn.facts_changed and not turn.failures:
+    if turn.facts_changed and not (turn.failures or turn.overtaken):
         turn.hold()
         turn.memo.settled_head = turn.head
 

@@ -1,4 +1,12 @@
+import re
+
 from tests.bot.harness import ANA
+
+
+def without_ratings(post):
+    """The verdict and the numbers are the business of the ratings' own tests."""
+    post = re.sub(r"(?m)^\*\*.*<code>.*\*\*$", "**VERDICT**", post)
+    return re.sub(r"\d+ (\|.*\|) \d+ \(-?\d+ to \d+\)", r"RANK \1 RATING (LOW to HIGH)", post)
 
 
 def test_one_board_is_kept_current(bench, said):
@@ -6,8 +14,8 @@ def test_one_board_is_kept_current(bench, said):
     bench.count()
     [board] = bench.issues("board", open=None)
     assert f"#{bench.pair()}" in board.body
-    said("board", board.body)
-    said("stats", bench.ask("/stats"))
+    said("board", without_ratings(board.body))
+    said("stats", without_ratings(bench.ask("/stats")))
 
 
 def test_help(quiet, said):
@@ -23,6 +31,17 @@ def test_a_closed_board_stays_closed_and_a_deleted_one_returns(quiet):
     del quiet.github.issues[board.number]
     quiet.configure(budget={"per_month": 2})
     assert quiet.sync() == ["create_issue"]
+
+
+def test_a_reopened_board_is_brought_up_to_date(quiet):
+    quiet.sync()
+    [board] = quiet.issues("board")
+    quiet.github.close_issue(board.number)
+    quiet.configure(voting={"open_pairs": 1})
+    quiet.sync()
+    quiet.github.change(board.number, open=True)
+    quiet.sync()
+    assert f"#{quiet.pair()}" in quiet.issues("board")[0].body
 
 
 def test_labels_are_created(quiet):

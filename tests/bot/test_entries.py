@@ -1,6 +1,6 @@
 import json
 
-from tests.bot.harness import ANA, BO, form, raises
+from tests.bot.harness import ANA, BO, account, form, raises
 from transjury.git import git
 from transjury.tracker import ForbiddenError
 
@@ -92,3 +92,23 @@ def test_a_merged_entry_closes_its_issue(quiet):
 def test_other_issues_are_left_alone(quiet):
     numbers = [submit(quiet, body) for body in ("", "### Domain\n\nA question")]
     assert [quiet.replies(number) for number in numbers] == [[], []]
+
+
+def test_a_bots_form_is_left_alone(quiet):
+    assert quiet.replies(submit(quiet, form(), by=account(9, is_bot=True))) == []
+
+
+def test_a_second_form_goes_ahead_once_the_first_is_closed(quiet):
+    first, second = submit(quiet, form()), submit(quiet, form(), by=BO)
+    quiet.github.close_issue(first)
+    quiet.sync()
+    assert "is ready in" in quiet.replies(second)[0]
+
+
+def test_a_new_domain_reopens_only_the_forms_that_wanted_it(quiet):
+    submit(quiet, form())
+    waiting = submit(quiet, form(source="bond", Domain="finance"))
+    quiet.settings["domains"].append("finance")
+    quiet.configure()
+    assert quiet.sync() == ["open_pull", "edit_comment"]
+    assert "is ready in" in quiet.replies(waiting)[0]

@@ -28,7 +28,7 @@ def test_an_exercise_from_command_to_reason(quiet, said):
 
 def test_a_second_try_is_marked_as_made_after_the_reference(quiet):
     exercise, _ = start(quiet)
-    assert "Still to do: [2]" in quiet.ask("1. 甲", on=exercise.issue)
+    assert "Still to do, in a new comment: [2]" in quiet.ask("1. 甲", on=exercise.issue)
     quiet.ask("1. 乙", on=exercise.issue)
     assert {t.text: t.saw_others for t in quiet.store.translations} == {"甲": False, "乙": True}
 
@@ -70,3 +70,19 @@ def test_an_answer_counts_when_the_pass_that_opened_its_issue_was_cut_off(quiet)
     quiet.github.comment(issue.number, "[1] 甲", by=ANA)
     quiet.count()
     assert [translation.text for translation in quiet.store.translations] == ["甲"]
+
+
+def test_an_answer_belongs_to_the_source_that_was_shown(quiet, said):
+    exercise, [edited, removed] = start(quiet)
+    [path] = quiet.store.entry_files()
+    changed = edited.model_copy(update={"source": "another term"})
+    quiet.push(lambda: quiet.store.write_entry_file(path, [changed]))
+    said("exercise_outdated", quiet.ask("[1] 甲\n[2] 乙", on=exercise.issue))
+    digests = [translation.source_digest for translation in quiet.store.translations]
+    assert digests == [edited.source_digest, removed.source_digest]
+
+
+def test_the_bot_does_not_keep_answering_an_automatic_mail(quiet):
+    exercise, _ = start(quiet)
+    replies = [quiet.ask("I am on holiday.", on=exercise.issue) for _ in range(3)]
+    assert list(map(bool, replies)) == [True, True, False]

@@ -1,6 +1,5 @@
 import copy
 import shutil
-from itertools import count
 
 import pytest
 
@@ -9,10 +8,6 @@ from tests.bot.harness import ANA, BO, OWNER, WRITES, Bench, Watched, account, f
 from transjury.domain.markers import marker_of
 from transjury.git import GitError, git
 from transjury.tracker import RateLimitError, TrackerError
-
-
-class Killed(BaseException):
-    pass
 
 
 def busy_bench(folder):
@@ -42,45 +37,31 @@ def end_state(bench):
 
 
 def test_a_pass_killed_after_any_write_is_finished_by_the_next(tmp_path, monkeypatch):
-    bench = busy_bench(tmp_path)
-    saved, start = copy.deepcopy(vars(bench.github) | {"now": None}), bench.time
-    shutil.copytree(bench.remote, tmp_path / "saved.git")
-    bench.sync()
-    expected, run = end_state(bench), transjury.git.subprocess.run
+    bench, run, moments = busy_bench(tmp_path), transjury.git.subprocess.run, []
 
-    for allowed in count(1):
-        shutil.rmtree(bench.remote)
-        shutil.copytree(tmp_path / "saved.git", bench.remote)
-        vars(bench.github).update(copy.deepcopy(saved) | {"now": bench.github.now})
-        bench.time, left = start, [allowed]
-        bench.fresh_runner()
+    def keep_moment(*args):
+        """All that outlives a runner: the tracker and the remote."""
+        remote = shutil.copytree(bench.remote, tmp_path / f"after-write-{len(moments)}")
+        moments.append((remote, copy.deepcopy(vars(bench.github)), bench.time))
 
-        def wrote(*args, left=left):
-            left[0] -= 1
-            if left[0] <= 0:
-                raise Killed
+    def run_and_keep(words, **options):
+        done = run(words, **options)
+        if "push" in words:
+            keep_moment()
+        return done
 
-        def run_until_killed(words, left=left, wrote=wrote, **options):
-            if left[0] <= 0:
-                raise Killed
-            done = run(words, **options)
-            if "push" in words:
-                wrote()
-            return done
-
-        dying = Watched(bench.github)
-        dying.after = dict.fromkeys(WRITES, wrote)
-        with monkeypatch.context() as patch:
-            patch.setattr(transjury.git.subprocess, "run", run_until_killed)
-            try:
-                bench.attempt(writer=dying, pulls=dying)
-                break
-            except Killed:
-                pass
+    with monkeypatch.context() as patch:
+        patch.setattr(transjury.git.subprocess, "run", run_and_keep)
+        patch.setattr(bench.tracker, "after", dict.fromkeys(WRITES, keep_moment))
+        assert bench.attempt().failures == []
+    expected = end_state(bench)
+    assert len(moments) > 25
+    for remote, tracker, time in moments:
+        bench.remote, bench.time = remote, time
+        vars(bench.github).update(tracker)
         bench.fresh_runner()
         assert bench.attempt().failures == []
-        assert end_state(bench) == expected, f"killed after write {allowed}"
-    assert allowed > 25
+        assert end_state(bench) == expected, remote.name
 
 
 @pytest.mark.parametrize("when", ["before", "after"])

@@ -69,7 +69,8 @@ def test_markup_in_a_pair_stays_text(tmp_path):
     issue = bench.github.issues[bench.pair()]
     page = cmarkgfm.github_flavored_markdown_to_html(issue.body, cmarkgfm.Options.CMARK_OPT_UNSAFE)
     assert page.count("$E[x_t]$ @ana #1 :tada: **b** &lt;img src=x&gt;") == 3
-    assert not re.search(r"[@#$]|:tada|<img|<a |<h1|<pre", re.sub("<code>.*?</code>", "", page))
+    bare = re.sub(f'<code>.*?</code>|<a href="{bench.github.url}', "", page)
+    assert not re.search(r"[@#$]|:tada|<img|<a |<h1|<pre", bare)
     assert not re.search(r"[@#$<:]", issue.title)
 
 

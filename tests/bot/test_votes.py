@@ -168,3 +168,25 @@ def test_a_suggestion_is_stored_on_an_open_or_a_closed_pair(bench, said):
     )
     assert stored == [("ana", "物价\n指数", pair.entry, True), ("bo", "指数", pair.entry, True)]
     assert "judging issue" in bench.ask("/suggest 指数")
+
+
+def test_a_comment_that_was_meant_as_a_vote_is_told_how_to_be_one(bench, said):
+    number = bench.pair()
+    said("vote_format", bench.ask("B", on=number))
+    assert bench.ask("A hard one.", on=number) == bench.ask("B") == ""
+    bench.github.react(number, "hooray", by=ANA)
+    assert bench.ask("B", on=number) == ""
+
+
+def test_a_suggestion_on_the_line_of_a_vote_is_not_lost_silently(bench, said):
+    said("suggest_alone", bench.ask("/vote a /suggest 指数", on=bench.pair()))
+    bench.count()
+    assert bench.votes() == [("ana", "a")]
+
+
+def test_a_suggestion_edited_into_a_vote_is_stored(bench):
+    comment = bench.github.comment(bench.pair(), "/vote a", by=ANA)
+    bench.sync()
+    bench.github.edit_comment(comment, "/vote a\n/suggest 指数")
+    bench.sync()
+    assert [translation.text for translation in bench.store.translations] == ["指数"]

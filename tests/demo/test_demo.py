@@ -24,7 +24,7 @@ def test_the_demo_runs_the_loop_and_can_be_run_again_until_its_folder_is_used(cl
 
 def test_a_rehearsal_leaves_the_real_benchmark_alone(cli, store, tmp_path):
     store.config_path.write_text("language_pair: {source: en, target: fr}\ndomains: [economics]\n")
-    entries = [entry(f"term-{n}", f"rate {n}", f"taux {n}") for n in range(6)]
+    entries = [entry(f"term-issue-{n}", f"rate {n}", f"taux {n}") for n in range(6)]
     store.add_seeded("real", entries)
     add_system(store, "real:default", [(made, f"le {made.reference}") for made in entries])
     before = {path: path.read_bytes() for path in store.root.rglob("*") if path.is_file()}
@@ -33,3 +33,10 @@ def test_a_rehearsal_leaves_the_real_benchmark_alone(cli, store, tmp_path):
     assert list(Store(tmp_path / "copy").judgments)
     assert before == {path: path.read_bytes() for path in store.root.rglob("*") if path.is_file()}
     assert "another folder" in cli("demo", "--from", store.root, "--dir", store.root).output
+
+
+def test_a_demo_that_fails_leaves_its_folder_ready_for_the_next(cli, tmp_path):
+    root = tmp_path / "demo"
+    result = cli("demo", "--from", tmp_path / "misspelt", "--dir", root, "--no-open")
+    assert "not a benchmark" in result.output
+    assert not list(root.glob("*"))

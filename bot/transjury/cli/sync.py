@@ -40,7 +40,8 @@ def command(root: Path, dry_run: bool) -> None:
     environment.set_output("changed", "true" if outcome.changed and not dry_run else "false")
     if outcome.failures:
         raise click.ClickException("\n".join(dict.fromkeys(outcome.failures)))
-    click.echo(f"{outcome.put_off} A later pass goes on." if outcome.put_off else "Up to date.")
+    done = "This was a dry run: nothing was changed." if dry_run else "Up to date."
+    click.echo(f"{outcome.put_off} A later pass goes on." if outcome.put_off else done)
 
 
 def _is_live() -> bool:

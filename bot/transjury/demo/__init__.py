@@ -15,6 +15,7 @@ from transjury.domain.issues import Issue
 from transjury.domain.markers import Marker
 from transjury.git import git, scratch
 from transjury.render import plural
+from transjury.render.escape import prose
 
 NOTICE = (
     "This is a demo. Its voters are scripted, and any sample translations are model-written, at "
@@ -28,18 +29,15 @@ Show = Callable[[str, str], None]
 
 def run_demo(root: Path, copy_of: Path | None, now: datetime, show: Show) -> Path:
     """Leave a benchmark in `root` and return its dashboard. `show` takes a title and Markdown."""
-    folder.clear(root, copy_of)
-    script = folder.copy_benchmark(copy_of, root) if copy_of else folder.sample_benchmark(root)
-    with TemporaryDirectory() as scratch_folder:
+    with folder.fresh(root, copy_of), TemporaryDirectory() as scratch_folder:
+        script = folder.copy_benchmark(copy_of, root) if copy_of else folder.sample_benchmark(root)
         stage = Stage(scratch.start(root, Path(scratch_folder) / "remote.git"), script, now)
         _add_entry(stage, show)
         _run_models(stage, show)
         _vote(stage, show)
-    git(root, "remote", "remove", "origin")
-    verdict = standings(Corpus(stage.store)).verdict
-    page = build_site(stage.store, root / "site", stage.now(), None, NOTICE)
-    folder.mark(root)
-    show("The verdict, from scripted votes", verdict.sentence.replace("$", r"\$"))
+        git(root, "remote", "remove", "origin")
+        page = build_site(stage.store, root / "site", stage.now(), None, NOTICE)
+    show("The verdict, from scripted votes", prose(standings(Corpus(stage.store)).verdict.sentence))
     return page
 
 

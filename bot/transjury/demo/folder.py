@@ -2,6 +2,8 @@
 
 import json
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from transjury.bundled import bundled
@@ -19,20 +21,22 @@ _OPEN_PAIRS = 4
 _MADE_UP_PRICES = (5, 2, 0.5)
 
 
-def clear(root: Path, copy_of: Path | None) -> None:
-    """Remove an earlier demo, but only one that is exactly as it was left."""
+@contextmanager
+def fresh(root: Path, copy_of: Path | None) -> Iterator[None]:
+    """An empty folder. An earlier demo is removed, but only one that is exactly as it was left."""
     if copy_of and copy_of.resolve().is_relative_to(root.resolve()):
         raise UserError("--dir must be another folder than --from, which is only read.")
-    if root.exists() and any(root.iterdir()):
-        if not ((root / _MARK).exists() and read_text(root / _MARK) == _state(root)):
-            raise UserError(f"{root} holds files that the demo did not make. Choose another --dir.")
-        for path in root.iterdir():
-            (shutil.rmtree if path.is_dir() else Path.unlink)(path)
+    is_demo = (root / _MARK).exists() and read_text(root / _MARK) == _state(root)
+    if root.exists() and any(root.iterdir()) and not is_demo:
+        raise UserError(f"{root} holds files that the demo did not make. Choose another --dir.")
     root.mkdir(parents=True, exist_ok=True)
+    _empty(root)
     write_text(root / ".gitignore", "/site/\n")
-
-
-def mark(root: Path) -> None:
+    try:
+        yield
+    except BaseException:
+        _empty(root)
+        raise
     write_text(root / _MARK, _state(root))
 
 
@@ -92,6 +96,11 @@ def _new_term(store: Store) -> Entry:
     source, reference = next(((t.source, t.target) for t in unused), ("transjury", "transjury"))
     domain = store.config().domains[0]
     return Entry(id="new", type="term", source=source, reference=reference, domain=domain)
+
+
+def _empty(root: Path) -> None:
+    for path in root.iterdir():
+        (shutil.rmtree if path.is_dir() else Path.unlink)(path)
 
 
 def _state(root: Path) -> str:

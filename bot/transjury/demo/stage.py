@@ -1,6 +1,7 @@
 """Plays the part of GitHub: the tracker, the clock, the two workflows and the merge button."""
 
 import random
+import re
 from datetime import datetime, timedelta
 
 from transjury.demo.cast import MAINTAINER, Script, StandIn
@@ -18,7 +19,7 @@ class Stage:
     def __init__(self, repository: Repository, script: Script, start: datetime) -> None:
         self.script = script
         self.store = Store(repository.root)
-        self.github = LocalTracker(self.now, writers=[MAINTAINER.login])
+        self.github = LocalTracker(self.now, [MAINTAINER.login], _last_issue(self.store) + 1)
         self.rng = random.Random(0)
         self._repository = repository
         self._time = start
@@ -69,3 +70,10 @@ class Stage:
 
     def reply(self, number: int) -> str:
         return next(c.body for c in reversed(self.issue(number).comments) if c.ours)
+
+
+def _last_issue(store: Store) -> int:
+    """A copied benchmark's facts are named after its issues, whose numbers are therefore taken."""
+    entries = (re.search(r"-issue-(\d+)$", name) for name in store.entries())
+    votes = (vote.issue or 0 for vote in store.judgments)
+    return max([*(int(found[1]) for found in entries if found), *votes], default=0)

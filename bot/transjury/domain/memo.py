@@ -4,13 +4,15 @@ from pydantic import AwareDatetime, BaseModel, Field
 
 
 class Memo(BaseModel):
-    """Times in the two ledgers are seconds since the epoch."""
+    """Times in the two ledgers, `writes` and `posts_for`, are seconds since the epoch."""
 
     settled_head: str = ""
     comments_since: AwareDatetime | None = None
-    handled_comments: set[int] = Field(default_factory=set)
+    handled_comments: dict[int, str] = Field(default_factory=dict)  # the digest of what was read
+    pairs_in_quota: int = 0
     shown_status: dict[str, str] = Field(default_factory=dict)
     dispatched: dict[str, AwareDatetime] = Field(default_factory=dict)
     standing_issues: dict[str, int] = Field(default_factory=dict)
+    silenced: set[int] = Field(default_factory=set)  # standing issues that were found closed
     writes: list[int] = Field(default_factory=list)
     posts_for: dict[int, list[int]] = Field(default_factory=dict)

@@ -39,5 +39,6 @@ class Exercise(Record):
     id: Id
     person: Person
     entries: tuple[str, ...]
+    source_digests: tuple[str, ...]
     created: AwareDatetime
     issue: int | None = None

@@ -12,17 +12,17 @@ _PAIRS_LISTED = 30
 
 
 def keep_board(turn: Turn) -> None:
-    if turn.facts_changed:
+    if _is_stale(turn, "board"):
         body = message("board", **_state(turn), voters=turn.people.voters)
         _keep_issue(turn, "board", "Start here: vote, translate, and see the verdict", body)
 
 
 def keep_review(turn: Turn) -> None:
-    if turn.facts_changed:
+    if _is_stale(turn, "review"):
         from transjury.seeding.review import review
 
         proposals = review(turn.corpus)
-        if not proposals.is_empty or "review" in turn.memo.standing_issues:
+        if not proposals.is_empty or Marker("review").find(turn.issues.values()):
             _keep_issue(turn, "review", "Glossary review", proposals.markdown)
 
 
@@ -56,6 +56,11 @@ def _state(turn: Turn) -> dict[str, object]:
     }
 
 
+def _is_stale(turn: Turn, kind: str) -> bool:
+    number = turn.memo.standing_issues.get(kind)
+    return turn.facts_changed or (number in turn.memo.silenced and number in turn.issues)
+
+
 def _keep_issue(turn: Turn, kind: str, title: str, body: str) -> None:
     """One that a maintainer closed stays closed; one that was deleted is opened anew."""
     marker, known = Marker(kind), turn.memo.standing_issues
@@ -66,3 +71,7 @@ def _keep_issue(turn: Turn, kind: str, title: str, body: str) -> None:
     known[kind] = issue.number
     if issue.open:
         turn.update_issue(issue, marker, body)
+        turn.hold()
+        turn.memo.silenced.discard(issue.number)
+    else:
+        turn.memo.silenced.add(issue.number)

@@ -1,12 +1,14 @@
-"""Each new comment is read once, and its commands get at most one reply."""
+"""New and edited comments are read, and each gets at most one reply."""
 
 from collections.abc import Callable
 from contextlib import suppress
 
+from transjury.domain.base import digest
 from transjury.domain.commands import NAMES, find_commands
 from transjury.domain.errors import DamagedFileError, UserError
 from transjury.domain.issues import Account, Comment
 from transjury.domain.markers import Marker, marker_of
+from transjury.domain.votes import looks_like_vote
 from transjury.domain.words import choose
 from transjury.git import GitError
 from transjury.handlers import board, exercises, pairs, requests, suggestions, votes
@@ -43,46 +45,48 @@ def answer_comments(turn: Turn) -> None:
         comment.id: (comment, comment.author)
         for comment in comments
         if comment.author and not (comment.ours or comment.author.is_bot)
-        if comment.id not in memo.handled_comments and str(comment.id) not in replied
+        if memo.handled_comments.get(comment.id) != digest(comment.body)
     }
     exercise_issues = exercises.by_issue(turn) if waiting else {}
     try:
         for comment, author in list(waiting.values()):
             with turn.item(f"Comment {comment.id} on #{comment.issue}"):
-                _answer(turn, comment, author, exercise_issues.get(comment.issue))
+                steps = _steps(comment, author, exercise_issues.get(comment.issue))
+                if steps and _answer(turn, steps, replied=str(comment.id) in replied):
+                    turn.hold()
+                    memo.handled_comments[comment.id] = digest(comment.body)
                 del waiting[comment.id]
     finally:
         _move_on(turn, comments, [comment for comment, _ in waiting.values()])
 
 
-def _answer(turn: Turn, comment: Comment, author: Account, exercise: str | None) -> None:
-    steps = _steps(comment, author, exercise)
-    marker = Marker("reply", str(comment.id))
-    if not steps or _answered_long_ago(turn, comment, marker):
-        return
+def _answer(turn: Turn, steps: list[tuple[Action, Ask]], *, replied: bool) -> bool:
+    """False for mere talk, which is not worth a write to the memo."""
+    first = steps[0][1]
+    comment, marker = first.comment, Marker("reply", str(first.comment.id))
+    requests.follow(turn, comment)
+    if replied or _answered_long_ago(turn, comment, marker):
+        return True
     parts = list(dict.fromkeys(filter(None, (_part(turn, *step) for step in steps))))
-    if parts and turn.people.allow_posts(author):
+    if parts and turn.people.allow_posts(first.author):
         with suppress(ForbiddenError):  # the issue is locked
             turn.comment(comment.issue, marker, "\n".join(parts))
-    if parts or any(action is not exercises.take_answers for action, _ in steps):
-        turn.hold()
-        turn.memo.handled_comments.add(comment.id)
+    return bool(parts) or any(ask.command for _, ask in steps)
 
 
 def _steps(comment: Comment, author: Account, exercise: str | None) -> list[tuple[Action, Ask]]:
     commands = find_commands(comment.body)
     names = [command.name for command in commands]
     if len(names) > MAX_COMMANDS or sum(name in _PAID for name in names) > 1:
-        return [(_refuse_all, Ask(comment, author, "", ""))]
+        return [(_refuse_all, Ask(comment, author))]
     steps: list[tuple[Action, Ask]] = []
     if exercise:
-        steps.append((exercises.take_answers, Ask(comment, author, exercise, comment.body)))
+        steps.append((exercises.take_answers, Ask(comment, author, words=exercise)))
+    elif not commands and looks_like_vote(comment.body):
+        steps.append((votes.show_how, Ask(comment, author)))
     for position, (name, words, text) in enumerate(commands):
-        if name in _ACTIONS:
-            index = names[:position].count(name)
-            steps.append((_ACTIONS[name], Ask(comment, author, words, text, index)))
-        else:
-            steps.append((_refuse_unknown, Ask(comment, author, name, text)))
+        ask = Ask(comment, author, name, words, text, index=names[:position].count(name))
+        steps.append((_ACTIONS.get(name, _refuse_unknown), ask))
     return steps
 
 
@@ -92,7 +96,8 @@ def _part(turn: Turn, action: Action, ask: Ask) -> str | None:
     except (DamagedFileError, GitError):
         raise  # not the commenter's mistake: the next pass tries again
     except UserError as error:
-        return message("refusal", problems=error.problems)
+        answers = action is exercises.take_answers
+        return message("refusal", command=ask.command, answers=answers, problems=error.problems)
 
 
 def _refuse_all(turn: Turn, ask: Ask) -> str | None:
@@ -103,7 +108,7 @@ def _refuse_all(turn: Turn, ask: Ask) -> str | None:
 
 
 def _refuse_unknown(turn: Turn, ask: Ask) -> str | None:
-    return choose(f"/{ask.words}", (f"/{name}" for name in NAMES), "command")
+    return choose(f"/{ask.command}", (f"/{name}" for name in NAMES), "command")
 
 
 def _answered_long_ago(turn: Turn, comment: Comment, marker: Marker) -> bool:
@@ -122,6 +127,7 @@ def _move_on(turn: Turn, comments: list[Comment], unfinished: list[Comment]) -> 
     since = min([newest, *(comment.updated for comment in unfinished)])
     still_listed = {comment.id for comment in comments if comment.updated >= since}
     turn.memo.comments_since = since
-    turn.memo.handled_comments &= still_listed
+    handled = turn.memo.handled_comments
+    turn.memo.handled_comments = {key: handled[key] for key in still_listed & handled.keys()}
     if len(comments) - len(still_listed) > _LONG_LIST:
         turn.hold()

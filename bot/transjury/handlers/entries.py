@@ -30,7 +30,8 @@ class _Forms:
         self.open = [
             (issue, entry_type)
             for issue in turn.issues.values()
-            if not issue.ours and (entry_type := form_type(issue.body))
+            if not (issue.ours or (issue.author and issue.author.is_bot))
+            if (entry_type := form_type(issue.body))
         ]
 
     def answer(self, issue: Issue, entry_type: EntryType) -> None:
@@ -38,7 +39,7 @@ class _Forms:
         if turn.store.entry_path(entry_type, id_from_issue(entry_type, issue.number)).exists():
             turn.close_issue(issue.number)  # merged in a way that did not close it
             return
-        version = digest(issue.body, *turn.corpus.config.domains)
+        version = digest(issue.body, *self._form_problems(issue, entry_type))
         reply = _REPLY.find(issue.comments)
         answered = marker.state if reply and (marker := marker_of(reply)) else ""
         if answered == version or issue.locked or issue.author is None:
@@ -66,36 +67,37 @@ class _Forms:
         from transjury.seeding.completion import complete
         from transjury_scoring.alignment import misalignments
 
-        config = self._turn.corpus.config
         values = read_fields(issue.body, entry_type)
         source, reference = values["source"], values["reference"]
-        problems = self._duplicates(issue, entry_type, source)
-        try:
-            entry = self._parse(issue, entry_type, values)
-        except UserError as error:
-            problems = [*error.problems, *problems]
+        problems = self._form_problems(issue, entry_type)
+        if stored := self._stored.get((entry_type, duplicate_key(source))):
+            problems.append(f"The benchmark already has this {entry_type}, as {stored}.")
         if source and reference:
-            languages = config.language_pair
+            languages = self._turn.corpus.config.language_pair
             problems += misalignments(
                 source, reference, entry_type, languages.source, languages.target
             )
         if problems:
             raise UserError(*problems)
-        return complete(entry, self._turn.corpus)
+        return complete(self._parse(issue, entry_type), self._turn.corpus)
 
-    def _parse(self, issue: Issue, entry_type: EntryType, values: dict[str, str]) -> Entry:
+    def _form_problems(self, issue: Issue, entry_type: EntryType) -> list[str]:
+        """Those that are cheap to find, and can go away without an edit."""
+        try:
+            entry = self._parse(issue, entry_type)
+        except UserError as error:
+            return list(error.problems)
+        first = self._proposed[entry_type, duplicate_key(entry.source)]
+        if first == issue.number:
+            return []
+        return [f"Issue {first} already proposes this {entry_type}."]
+
+    def _parse(self, issue: Issue, entry_type: EntryType) -> Entry:
         entry_id = id_from_issue(entry_type, issue.number)
+        values = read_fields(issue.body, entry_type)
         entry = parse_entry(entry_id, entry_type, values, self._turn.corpus.config.domains)
         credit = {"author": issue.author and issue.author.person, "added": issue.created}
         return entry.model_copy(update=credit)
-
-    def _duplicates(self, issue: Issue, entry_type: EntryType, source: str) -> list[str]:
-        key = (entry_type, duplicate_key(source))
-        if stored := self._stored.get(key):
-            return [f"The benchmark already has this {entry_type}, as {stored}."]
-        if (first := self._proposed.get(key, issue.number)) < issue.number:
-            return [f"Issue {first} already proposes this {entry_type}."]
-        return []
 
     @cached_property
     def _stored(self) -> dict[tuple[EntryType, str], str]:
@@ -108,8 +110,7 @@ class _Forms:
         first: dict[tuple[EntryType, str], int] = {}
         for issue, entry_type in self.open:
             try:
-                values = read_fields(issue.body, entry_type)
-                entry = self._parse(issue, entry_type, values)
+                entry = self._parse(issue, entry_type)
             except UserError:
                 continue
             first.setdefault((entry_type, duplicate_key(entry.source)), issue.number)

@@ -2,6 +2,7 @@
 
 from transjury.analysis.exercise_choice import choose_entries
 from transjury.domain.answers import REASONS, Answer, parse_answers, parse_why
+from transjury.domain.commands import without_commands
 from transjury.domain.entries import DIFFICULTIES, Entry
 from transjury.domain.errors import UserError
 from transjury.domain.issues import EXERCISE_LABEL
@@ -13,6 +14,8 @@ from transjury.render import MAX_POST_LENGTH, message
 
 MOST_ENTRIES = 20
 ASK_WHY_BELOW = 0.85
+# A mailbox that answers by itself would otherwise keep the bot talking.
+_MOST_FORMAT_HINTS = 2
 
 
 def start(turn: Turn, ask: Ask) -> str:
@@ -50,23 +53,25 @@ def take_answers(turn: Turn, ask: Ask) -> str | None:
         return None
     entries, name = _entries(turn, exercise), f"{exercise.id}/{ask.id}"
     if name not in turn.store.translations:
-        answers = parse_answers(ask.text, [entry.source if entry else "" for entry in entries])
+        sources = [entry.source if entry else "" for entry in entries]
+        answers = parse_answers(ask.comment.body, sources)
         done = {translation.entry for translation in turn.store.translations.under(exercise.id)}
-        new = [
-            _translation(ask, exercise, entry, answer, saw_reference=entry.id in done)
-            for answer in answers
-            if (entry := entries[answer.number - 1])
-        ]
-        if not new:
-            is_attempt = not done and not ask.text.lstrip().startswith(("/", "／"))
-            return message("exercise_format") if is_attempt else None
+        if not answers:
+            return None if done else _format_hint(turn, ask)
+        new = [_translation(ask, exercise, answer, done) for answer in answers]
         turn.publish("Record translations", lambda: turn.store.translations.add(name, new))
-    results = [
-        {"number": exercise.entries.index(entry.id) + 1, "entry": entry, "translation": translation}
-        | {"similarity": _similarity(entry, translation)}
-        for translation in turn.store.translations.get(name)
-        if (entry := turn.corpus.entries.get(translation.entry))
-    ]
+    results = []
+    for translation in turn.store.translations.get(name):
+        index = exercise.entries.index(translation.entry)
+        similarity = _similarity(entry, translation) if (entry := entries[index]) else 1
+        results.append(
+            {
+                "number": index + 1,
+                "entry": entry,
+                "translation": translation,
+                "similarity": similarity,
+            }
+        )
     return message(
         "exercise_results",
         results=results,
@@ -113,8 +118,13 @@ def _choose(turn: Turn, ask: Ask) -> Exercise:
     person = ask.author.person
     chosen = choose_entries(turn.corpus, person, entries, count, turn.world.rng, uniform=uniform)
     while chosen:
-        ids = tuple(entry.id for entry in chosen)
-        exercise = Exercise(id=ask.id, person=person, entries=ids, created=turn.world.now())
+        exercise = Exercise(
+            id=ask.id,
+            person=person,
+            entries=tuple(entry.id for entry in chosen),
+            source_digests=tuple(entry.source_digest for entry in chosen),
+            created=turn.world.now(),
+        )
         # The reply has to hold the references, so leave it room.
         if len(_body(turn, exercise)) <= MAX_POST_LENGTH // 2 or len(chosen) == 1:
             return exercise
@@ -127,7 +137,20 @@ def _body(turn: Turn, exercise: Exercise) -> str:
 
 
 def _entries(turn: Turn, exercise: Exercise) -> list[Entry | None]:
-    return [turn.corpus.entries.get(name) for name in exercise.entries]
+    """None for one that has been edited or removed since it was handed out."""
+    entries = map(turn.corpus.entries.get, exercise.entries)
+    return [
+        entry if entry and entry.source_digest == shown else None
+        for entry, shown in zip(entries, exercise.source_digests, strict=True)
+    ]
+
+
+def _format_hint(turn: Turn, ask: Ask) -> str | None:
+    issue = turn.issue(ask.comment.issue)
+    replies = sum(comment.ours for comment in issue.comments) if issue else 0
+    if replies >= _MOST_FORMAT_HINTS or not without_commands(ask.comment.body).strip():
+        return None
+    return message("exercise_format")
 
 
 def _unanswered(turn: Turn, exercise: Exercise) -> list[int]:
@@ -136,19 +159,18 @@ def _unanswered(turn: Turn, exercise: Exercise) -> list[int]:
     return [number for number, entry in numbered if entry and entry.id not in done]
 
 
-def _translation(
-    ask: Ask, exercise: Exercise, entry: Entry, answer: Answer, *, saw_reference: bool
-) -> Translation:
+def _translation(ask: Ask, exercise: Exercise, answer: Answer, done: set[str]) -> Translation:
+    entry = exercise.entries[answer.number - 1]
     return Translation(
         id=f"{ask.id}-{answer.number}",
-        entry=entry.id,
-        source_digest=entry.source_digest,
+        entry=entry,
+        source_digest=exercise.source_digests[answer.number - 1],
         text=answer.text,
         author=ask.author.person,
         at=ask.comment.created,
         confidence=answer.confidence,
         notes=answer.notes,
-        saw_others=saw_reference,
+        saw_others=entry in done,
         exercise=exercise.id,
     )
 

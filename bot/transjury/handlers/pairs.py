@@ -27,10 +27,11 @@ def keep_open(turn: Turn) -> None:
     def missing() -> int:
         return turn.corpus.config.voting.open_pairs - len(wanting_first_vote(turn))
 
-    # With nothing new to pair, an unfilled quota is not worth reading the outputs for.
-    could_pair = turn.facts_changed or len(wanting_first_vote(turn)) < len(turn.corpus.open_pairs)
+    # If nothing has changed, a quota that could not be filled before cannot be filled now.
+    could_pair = turn.facts_changed or len(wanting_first_vote(turn)) != turn.memo.pairs_in_quota
     if could_pair and missing() > 0 and turn.corpus.systems:
         turn.publish("Open pairs", lambda: _add_pairs(turn, missing()))
+    turn.memo.pairs_in_quota = len(wanting_first_vote(turn))
     announce(turn)
 
 
@@ -46,13 +47,14 @@ def open_more(turn: Turn, ask: Ask) -> str:
     def asked() -> list[Pair]:
         return [pair for pair in turn.corpus.open_pairs if pair.asked_by == ask.comment.id]
 
+    def add() -> None:
+        if not asked():  # a push that seemed to fail may have gone through
+            _add_pairs(turn, min(count, room), ask.comment.id, entry_type, domain)
+
     room = config.voting.open_pairs + MOST_EXTRA_OPEN - len(turn.corpus.open_pairs)
     if room > 0 and not asked():
         turn.people.require_posts(ask.author, count)
-        turn.publish(
-            "Open pairs on request",
-            lambda: _add_pairs(turn, min(count, room), ask.comment.id, entry_type, domain),
-        )
+        turn.publish("Open pairs on request", add)
     announce(turn)
     return message("pairs_opened", pairs=asked(), wanted=count, full=room < count)
 
@@ -119,7 +121,7 @@ def _body(turn: Turn, pair: Pair, entry: Entry | None) -> str:
     def render(a: object, b: object, *, marked: bool) -> str:
         contexts = entry.contexts[:_CONTEXTS_SHOWN] if entry else ()
         values = {"entry": entry, "contexts": contexts, "voters": turn.people.voters}
-        return message("pair", pair=pair, a=a, b=b, marked=marked, **values)
+        return message("pair", pair=pair, a=a, b=b, marked=marked, url=turn.tracker.url, **values)
 
     body = render(*differences(pair.a, pair.b), marked=True)
     return body if len(body) <= MAX_POST_LENGTH else render(pair.a, pair.b, marked=False)

@@ -6,6 +6,7 @@ from typing import Literal
 
 from transjury.domain.base import digest
 from transjury.domain.errors import UserError
+from transjury.domain.issues import Comment
 from transjury.domain.markers import Marker
 from transjury.domain.requests import Request
 from transjury.handlers.turn import Ask, Turn
@@ -49,6 +50,12 @@ def wake_work(turn: Turn) -> None:
         turn.memo.dispatched = dict.fromkeys(pending, now)
 
 
+def follow(turn: Turn, comment: Comment) -> None:
+    """Keep up the status comment of this comment's request, if it made one."""
+    if str(comment.id) in turn.store.requests:
+        turn.memo.shown_status.setdefault(str(comment.id), "")
+
+
 def show_status(turn: Turn) -> None:
     for name in list(turn.memo.shown_status):
         with turn.item(f"Status of request {name}"):
@@ -70,7 +77,7 @@ def _accept(turn: Turn, ask: Ask, kind: Kind) -> None:
             files=_changed_files(turn, ask) if kind == "benchmark" else {},
         )
         _store(turn, request)
-    turn.memo.shown_status.setdefault(ask.id, "")
+    follow(turn, ask.comment)
 
 
 def _changed_files(turn: Turn, ask: Ask) -> dict[str, str]:

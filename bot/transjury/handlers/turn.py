@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
+from itertools import count
 from typing import TYPE_CHECKING
 
 from transjury.analysis.corpus import Corpus
@@ -63,7 +64,9 @@ class Turn:
         self.people = People(self.tracker, self.corpus.config.voting, self.pacing, world.now)
         self.failures: list[str] = []
         self.head = world.repository.head()
+        self.overtaken = False  # by a commit that the earlier handlers have not seen
         self.issues = {issue.number: issue for issue in self.tracker.open_issues()}
+        self._unlisted: dict[int, Issue | None] = {}
         self._lease = lease
         self._writes = 0
         self._made_now: set[str] = set()
@@ -79,6 +82,14 @@ class Turn:
         from transjury.analysis.scorecards import Scorecards
 
         return Scorecards(self.corpus)
+
+    @cached_property
+    def counted(self) -> dict[int | None, dict[int | None, datetime]]:
+        """When each logged vote was cast, by issue and voter."""
+        by_issue: dict[int | None, dict[int | None, datetime]] = {}
+        for vote in self.store.judgments:
+            by_issue.setdefault(vote.issue, {})[vote.voter.id] = vote.at
+        return by_issue
 
     @contextmanager
     def item(self, what: str) -> Iterator[None]:
@@ -111,8 +122,12 @@ class Turn:
     def publish(self, message: str, write: Callable[[], object]) -> None:
         """Commit facts. `write` runs again, with a new corpus, if the branch has moved."""
 
+        attempts = count()
+
         def write_on_present_head() -> None:
-            self._follow_head()
+            if next(attempts):
+                self.overtaken = True
+                self._follow_head()
             write()
 
         self.hold()
@@ -123,7 +138,10 @@ class Turn:
             self._follow_head()
 
     def issue(self, number: int) -> Issue | None:
-        return self.issues.get(number) or self.tracker.issue(number)
+        """As this pass first saw it. The list of open issues can lag, so ask before giving up."""
+        if number not in self.issues and number not in self._unlisted:
+            self._unlisted[number] = self.tracker.issue(number)
+        return self.issues.get(number) or self._unlisted[number]
 
     def made_now(self, key: str) -> None:
         """Note a fact that this pass created, and which so cannot have been announced before."""
@@ -186,8 +204,9 @@ class Ask:
 
     comment: Comment
     author: Account
-    words: str
-    text: str
+    command: str = ""
+    words: str = ""
+    text: str = ""
     index: int = 0
 
     @property

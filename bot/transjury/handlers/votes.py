@@ -1,5 +1,6 @@
 """Turning the votes on judging issues into committed judgments."""
 
+import re
 from datetime import datetime, timedelta
 
 from transjury.domain.base import digest
@@ -8,7 +9,6 @@ from transjury.domain.issues import Issue
 from transjury.domain.judgments import Judgment, Pair, Side
 from transjury.domain.markers import Marker
 from transjury.domain.votes import Vote, count_votes, parse_vote
-from transjury.domain.words import parse_words
 from transjury.handlers.turn import Ask, Turn
 from transjury.render import message
 
@@ -20,21 +20,22 @@ def record_votes(turn: Turn) -> None:
         with turn.item(f"Votes on #{pair.issue}"):
             issue = issue_of(turn, pair)
             if issue and (votes := _eligible(turn, issue)) and _is_due(turn, pair, issue, votes):
-                ready[pair.id] = as_judgments(turn, pair, votes)
+                ready[pair.id] = _as_judgments(turn, pair, votes)
     _log(turn, ready)
 
 
 def tally(turn: Turn, ask: Ask) -> str:
     """Count now: this pair if asked on its issue, else all that have their votes."""
-    turn.people.require_voter(ask.author)
-    parse_words(ask.words, ())
     here = pair_at(turn, ask.comment.issue)
+    if here is None and ask.comment.issue in turn.counted:
+        return ""  # the reveal there is the answer
+    turn.people.require_voter(ask.author)
     ready: dict[str, list[Judgment]] = {}
     for pair in _unlogged(turn):
         if (here is None or pair is here) and (issue := issue_of(turn, pair)):
             votes = _eligible(turn, issue)
             if len(votes) >= (1 if here else pair.votes_wanted):
-                ready[pair.id] = as_judgments(turn, pair, votes)
+                ready[pair.id] = _as_judgments(turn, pair, votes)
     # Each counted pair is revealed and replaced.
     turn.people.require_posts(ask.author, min(2 * len(ready), 20))
     _log(turn, ready)
@@ -46,12 +47,25 @@ def tally(turn: Turn, ask: Ask) -> str:
     return "" if here and logged else message("tallied", issues=logged, here=bool(here))
 
 
-def check_vote(turn: Turn, ask: Ask) -> None:
+def check_vote(turn: Turn, ask: Ask) -> str | None:
     """Say at once why a `/vote` will not count. One that will needs no reply."""
-    parse_vote(ask.words)
+    pair = pair_at(turn, ask.comment.issue)
+    if pair is None and _was_counted(turn, ask):
+        return None
+    choice = parse_vote(ask.text)
     turn.people.require_voter(ask.author)
-    if pair_at(turn, ask.comment.issue) is None and not _was_counted(turn, ask):
+    if pair is None:
         raise UserError("There is no open pair here to vote on. /pairs opens some.")
+    return message("suggest_alone") if re.search("[/／]suggest", choice.note) else None
+
+
+def show_how(turn: Turn, ask: Ask) -> str | None:
+    """For a comment that was meant as a vote, unless its author has also cast a real one."""
+    pair = pair_at(turn, ask.comment.issue)
+    issue = issue_of(turn, pair) if pair else None
+    if issue is None or any(vote.voter.id == ask.author.id for vote in count_votes(issue)):
+        return None
+    return message("vote_format")
 
 
 def wanting_first_vote(turn: Turn) -> list[Pair]:
@@ -86,14 +100,18 @@ def is_outdated(turn: Turn, pair: Pair) -> bool:
     return entry is None or entry.source != pair.source
 
 
+def awaits_count(turn: Turn, pair: Pair, issue: Issue) -> bool:
+    return pair.id not in turn.store.judgments and bool(_eligible(turn, issue))
+
+
 def late_judgments(turn: Turn, pair: Pair, issue: Issue, until: datetime | None) -> list[Judgment]:
     """Votes cast after the count but before the reveal were blind too."""
     logged = {judgment.voter.id for judgment in turn.store.judgments.get(pair.id)}
     late = [vote for vote in _eligible(turn, issue, until) if vote.voter.id not in logged]
-    return as_judgments(turn, pair, late) if late else []
+    return _as_judgments(turn, pair, late) if late else []
 
 
-def as_judgments(turn: Turn, pair: Pair, votes: list[Vote]) -> list[Judgment]:
+def _as_judgments(turn: Turn, pair: Pair, votes: list[Vote]) -> list[Judgment]:
     entry = turn.corpus.entries.get(pair.entry)
 
     def side(text: str, vote: Vote, index: int) -> Side:
@@ -152,8 +170,8 @@ def _is_due(turn: Turn, pair: Pair, issue: Issue, votes: list[Vote]) -> bool:
 
 def _was_counted(turn: Turn, ask: Ask) -> bool:
     """The pair can be closed before a delayed pass gets to the comment."""
-    mine = (vote for vote in turn.store.judgments if vote.voter.id == ask.author.id)
-    return any(vote.issue == ask.comment.issue and vote.at >= ask.comment.created for vote in mine)
+    cast = turn.counted.get(ask.comment.issue, {}).get(ask.author.id)
+    return cast is not None and cast >= ask.comment.created
 
 
 def _log(turn: Turn, ready: dict[str, list[Judgment]]) -> None:

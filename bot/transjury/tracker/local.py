@@ -16,7 +16,9 @@ class LocalTracker:
 
     url = "https://github.com/example/benchmark"
 
-    def __init__(self, now: Callable[[], datetime], writers: Iterable[str] = ()) -> None:
+    def __init__(
+        self, now: Callable[[], datetime], writers: Iterable[str] = (), first_number: int = 1
+    ) -> None:
         self.now = now
         self.writers = set(writers)
         self.issues: dict[int, Issue] = {}
@@ -25,7 +27,7 @@ class LocalTracker:
         self.labels: set[str] = set()
         self.comment_reactions: set[tuple[int, Emoji]] = set()
         self.dispatched: list[str] = []
-        self._numbers, self._comment_ids = count(1), count(1001)
+        self._numbers, self._comment_ids = count(first_number), count(1001)
 
     def open_issues(self) -> list[Issue]:
         return [i for i in self.issues.values() if i.open and i.number not in self.pulls]
@@ -112,7 +114,7 @@ class LocalTracker:
         self.labels.add(label.name)
 
     def open_pull(self, branch: str, base: str, title: str, body: str) -> int:
-        number = LocalTracker.create_issue(self, title, body, ())
+        number = self.create_issue(title, body, ())
         self.pulls[number] = branch
         return number
 

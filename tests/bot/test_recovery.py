@@ -1,0 +1,122 @@
+"""Lost answers, a lost memo, lists that lag and a branch that moves under a pass."""
+
+import pytest
+
+import transjury.git
+from tests.bot.harness import ANA, BO, OWNER, Bench, raises
+from transjury.domain.requests import Report
+from transjury.git import GitError, git
+from transjury.tracker import TrackerError
+
+
+@pytest.fixture
+def lose_answer(monkeypatch):
+    """The push of the commit with this subject takes effect, and is reported as failed."""
+
+    def arm(subject):
+        def unlucky(folder, *words, **options):
+            done = git(folder, *words, **options)
+            if words[0] == "push" and words[-1].endswith("/main"):
+                commit = words[-1].partition(":")[0]
+                if git(folder, "log", "-1", "--format=%s", commit) == subject:
+                    monkeypatch.undo()
+                    raise GitError("The remote end hung up.")
+            return done
+
+        monkeypatch.setattr(transjury.git, "git", unlucky)
+
+    return arm
+
+
+def lose_memo(bench):
+    git(bench.remote, "update-ref", "-d", "refs/transjury/sync")
+
+
+def test_a_late_vote_is_kept_once_when_its_push_seems_to_fail(bench, lose_answer):
+    number = bench.pair()
+    bench.push(bench.store.entry_files()[0].unlink)
+    bench.tracker.before["comment"] = lambda *args: bench.github.react(number, "eyes", by=BO)
+    lose_answer("Close pairs")
+    assert not bench.attempt().failures
+    assert bench.votes() == [("bo", "tie")]
+
+
+def test_pairs_are_opened_once_when_their_push_seems_to_fail(quiet, lose_answer):
+    lose_answer("Open pairs on request")
+    quiet.github.comment(quiet.github.create_issue("Chat", "", [], by=ANA), "/pairs n=1", by=ANA)
+    assert not quiet.attempt().failures
+    assert len(quiet.issues("pair")) == 1
+
+
+def test_without_the_memo_nothing_is_done_again(bench):
+    first = bench.pair()
+    bench.ask("/vote a\n/tally", on=first)
+    bench.github.react(bench.pair(), "hooray", by=BO)
+    bench.configure(voting={"excluded": [ANA.id]})
+    bench.sync()
+    lose_memo(bench)
+    assert bench.sync() == []
+    assert bench.votes() == [("ana", "a")]
+
+
+def test_without_the_memo_a_run_still_gets_its_report(quiet):
+    quiet.ask("/benchmark model=copy\n/help", by=OWNER)
+    [request] = quiet.store.requests
+    lose_memo(quiet)
+    report = Report(request=request.id, state="done", markdown="The table", at=quiet.time)
+    quiet.push(lambda: quiet.store.add_report(report))
+    quiet.sync()
+    assert "The table" in quiet.replies(request.issue)[-1]
+
+
+def test_a_pair_that_the_list_of_issues_leaves_out_is_not_withdrawn(bench, monkeypatch):
+    number = bench.pair()
+    monkeypatch.setattr(bench.github, "open_issues", lambda: bench.issues("board"))
+    assert bench.sync() == []
+    assert [pair.issue for pair in bench.store.pairs] == [number]
+
+
+def test_a_closed_pair_is_revealed_although_its_first_count_failed(bench):
+    number = bench.pair()
+    bench.github.react(number, "rocket", by=ANA)
+    bench.github.close_issue(number)
+    bench.tracker.before["issue"] = raises(TrackerError("502"), times=1)
+    assert bench.attempt().failures
+    bench.sync()
+    assert "Counted" in bench.replies(number)[0]
+
+
+def test_a_change_pushed_during_a_pass_is_dealt_with_by_the_next(tmp_path):
+    bench = Bench(tmp_path, open_pairs=2)
+    bench.github.react(bench.pair(), "rocket", by=ANA)
+    bench.wait(minutes=61)
+
+    def remove_the_entries(*args):
+        bench.tracker.after.clear()
+        git(tmp_path, "clone", "-q", str(bench.remote), "other")
+        git(tmp_path / "other", "rm", "-qr", "data")
+        git(tmp_path / "other", "commit", "-qm", "Start again")
+        git(tmp_path / "other", "push", "-q")
+
+    bench.tracker.after["issue"] = remove_the_entries
+    assert not bench.attempt().failures
+    bench.sync()
+    assert bench.issues("pair") == []
+
+
+def test_an_idle_pass_pushes_nothing_while_a_second_voter_is_awaited(tmp_path):
+    bench = Bench(tmp_path, entries=1, second_voter_share=1)
+    bench.github.react(bench.pair(), "rocket", by=ANA)
+    bench.count()
+    refs = git(bench.remote, "for-each-ref")
+    bench.count()
+    assert git(bench.remote, "for-each-ref") == refs
+
+
+@pytest.mark.parametrize("ignored", ["*.jsonl", "results/"])
+def test_a_gitignore_cannot_swallow_a_vote(bench, ignored):
+    bench.github.react(bench.pair(), "rocket", by=ANA)
+    bench.push(lambda: (bench.store.root / ".gitignore").write_text(ignored))
+    bench.count()
+    bench.fresh_runner()
+    assert bench.votes() == [("ana", "a")]
