@@ -3,7 +3,8 @@
 import unicodedata
 from typing import Annotated, Literal, get_args
 
-from pydantic import AwareDatetime, StringConstraints
+from pydantic import AwareDatetime, ConfigDict, StringConstraints
+from pydantic.dataclasses import dataclass
 
 from transjury.domain.base import Id, Model, Person, Record, digest
 
@@ -19,7 +20,11 @@ MAX_LENGTH: dict[EntryType, int] = {"term": 200, "sentence": 2_000, "paragraph":
 Text = Annotated[str, StringConstraints(pattern=r"\S")]
 
 
-class Context(Model):
+# Slots, as for outputs: most terms have several.
+@dataclass(
+    frozen=True, slots=True, kw_only=True, config=ConfigDict(extra="forbid", defer_build=True)
+)
+class Context:
     """A sentence that shows a term in use."""
 
     text: Text
