@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from transjury.analysis.scorer import Scorer
 
 # Raise it whenever a rule changes a score, so that stored scores are computed again.
-SCORER_VERSION = 5
+SCORER_VERSION = 6
 MEASURES = (
     "directive_balance",
     "fence_consistency",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from transjury_scoring.fidelity import style
 from transjury_scoring.fidelity.blocks import has_mixed_fences
+from transjury_scoring.fidelity.reopening import reopen
 from transjury_scoring.fidelity.rules import Rules
 from transjury_scoring.fidelity.structure import structure_findings
 from transjury_scoring.fidelity.whole import flatten, non_translation, unwrap
@@ -77,7 +78,11 @@ def compare(
     """For a source parsed once. `accepted` translations tell a kept name from a copied word."""
     text, wrapped = unwrap(source, translation.lstrip("\ufeff"))
     findings = [wrapped] if wrapped else []
-    target = flatten(source, parse(text, wrapped.line if wrapped else 0))
+    lines_before = wrapped.line if wrapped else 0
+    target = written = flatten(source, parse(text, lines_before))
+    if reopened := reopen(source, written, text, lines_before):
+        target = reopened[0]
+        findings.append(reopened[1])
     wording = Wording(target, rules, accepted)
     verdict = non_translation(source, target, wording)
     if verdict and verdict.kind not in rules.ignore:
@@ -90,4 +95,4 @@ def compare(
     kept = sorted((one for one in findings if one.kind not in rules.ignore), key=lambda f: f.line)
     faults = tuple(one for one in kept if one.kind not in WARNINGS)
     warnings = tuple(one for one in kept if one.kind in WARNINGS)
-    return Report(faults, warnings, source, target, rules)
+    return Report(faults, warnings, source, written, rules)

@@ -1,9 +1,10 @@
 """How a block differs from its counterpart, prose and code aside."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
+from transjury_scoring.fidelity.figures import same_cells
+from transjury_scoring.fidelity.literal import literal_findings
 from transjury_scoring.fidelity.rules import Rules, differs
 from transjury_scoring.finding import Finding, Kind
 from transjury_scoring.myst import Block, math_key
@@ -14,11 +15,12 @@ _NAMING_ARGUMENT = frozenset(
     | {"glue", "glue:figure", "glue:math", "youtube", "iframe", "embed", "bibliography", "grid"}
 )
 _IDENTIFIER = re.compile(r"[\w:/.-]*[_/][\w:/.-]*|[\d ]+", re.ASCII)
+_INDEX_TYPE = re.compile(r"^(?:single|pair|triple|see|seealso):")
 _WORDY_OPTION = re.compile(
     r"(^|[._-])(caption|title|subtitle|alt|description|header|footer|summary|abstract|keywords"
     r"|prompt_show|prompt_hide|display_name|authors?|version|lang|locale)$"
 )
-_TAG = re.compile(r"</?[A-Za-z][\w-]*")
+_DEFINES = "\n: "
 
 
 def block_findings(ours: Block, theirs: Block, rules: Rules) -> Iterator[Finding]:
@@ -36,12 +38,13 @@ def block_findings(ours: Block, theirs: Block, rules: Rules) -> Iterator[Finding
             yield differs(
                 kind, ours, theirs, "A definition differs", opening(ours), opening(theirs)
             )
-    elif ours.kind == "html" and sorted(_TAG.findall(ours.text)) != sorted(
-        _TAG.findall(theirs.text)
-    ):
-        yield differs("html", ours, theirs, "HTML tags differ", ours.text, theirs.text)
-    elif ours.kind == "row" and _figures(ours) - _figures(theirs):
+    elif ours.kind in ("html", "rule"):
+        yield from literal_findings(ours, theirs)
+    elif not same_cells(_cells(ours), _cells(theirs)):
         yield differs("table", ours, theirs, "A figure in a table differs", ours.text, theirs.text)
+    elif ours.text.count(_DEFINES) > theirs.text.count(_DEFINES):
+        problem = "A definition needs a line that starts with a plain colon"
+        yield differs("list", ours, theirs, problem, ours.text, theirs.text)
     elif ours.kind == "item" and _list_of(ours) != _list_of(theirs):
         yield differs(
             "list", ours, theirs, "Another kind of list", _list_of(ours), _list_of(theirs)
@@ -69,11 +72,16 @@ def has_mixed_fences(block: Block) -> bool:
     return block.kind == "math" and (not block.is_closed or "$$" in block.text)
 
 
-def _figures(row: Block) -> Counter[str]:
-    """The digits of each cell that has only a number in it."""
-    cells = (cell for cell in row.text.split("|") if not re.search(r"[^\W\d_]", cell))
-    digits = ("".join(str(int(mark)) for mark in cell if mark.isdecimal()) for cell in cells)
-    return Counter(filter(None, digits))
+def never_opened(ours: Block, theirs: Block) -> Finding:
+    problem = f"This fence closes a {noun(ours)} that was never opened"
+    return differs("unclosed_fence", ours, theirs, problem, opening(ours))
+
+
+def _cells(block: Block) -> list[str]:
+    """Of a table's row, or the one cell that an item of a list table is."""
+    if block.kind == "row":
+        return block.text.split(" | ")
+    return [block.text] if "{list-table}" in block.within else []
 
 
 def _list_of(block: Block) -> str:
@@ -87,8 +95,7 @@ def _badly_closed(ours: Block, theirs: Block) -> Finding:
         return Finding("math_fence", line, ours.last_line, problem, expected, theirs.closing)
     problem = f"This {noun(ours)} is never closed"
     if (ours.name or ours.argument) and not (theirs.name or theirs.argument):
-        problem = f"This fence closes a {noun(ours)} that was never opened"
-        return differs("unclosed_fence", ours, theirs, problem, opening(ours))
+        return never_opened(ours, theirs)
     return differs("unclosed_fence", ours, theirs, problem, theirs.fence)
 
 
@@ -120,6 +127,8 @@ def _fenced(ours: Block, theirs: Block, rules: Rules) -> Iterator[Finding]:
     elif not _same_argument(ours, theirs, rules):
         problem = f"The argument of {opening(ours).partition(' ')[0]} differs"
         yield differs("directive", ours, theirs, problem, ours.argument, theirs.argument)
+    else:
+        yield from literal_findings(ours, theirs)
     yield from _options(ours, theirs, rules)
 
 
@@ -127,6 +136,8 @@ def _same_argument(ours: Block, theirs: Block, rules: Rules) -> bool:
     old, new = ours.argument, theirs.argument
     if old.split() == new.split() or any(allowed in old + new for allowed in rules.allow_links):
         return True
+    if ours.name == "index":
+        return _INDEX_TYPE.findall(old) == _INDEX_TYPE.findall(new)
     names = ours.kind == "code" or ours.name in _NAMING_ARGUMENT or _IDENTIFIER.fullmatch(old)
     return bool(old and new) and not names
 

@@ -26,6 +26,8 @@ _STYLE_WORD = re.compile(
 _WORD_IN_MATH = re.compile(r"(?<![\\A-Za-z\a\b\f\r\t\v\n])[A-Za-z]{3}|\\$")
 _NESTED_STRING = re.compile(r"""'[^']*'|"[^"]*\"|\s""")
 _WIDTH = re.compile(r"(?<=[:<>^])\d+")
+_FINDING = ("lookup", "compared")
+_LOOSE = ("loose", "assigned")
 _ADDRESS = re.compile(r"://|\.[a-z]{2,7}$")
 
 
@@ -123,13 +125,15 @@ def _string_findings(changes: list[_Change], rules: Rules) -> Iterator[Finding]:
             continue
         working = [change for change in places if change.use != "shown"]
         consistent = len({change.new.value for change in working}) == 1
-        lookups = {change.new.value for change in working if change.use == "lookup"}
-        named = any(change.use in ("name", "argument", "loose") for change in working)
+        lookups = {change.new.value for change in working if change.use in _FINDING}
+        compared = any(change.use == "compared" for change in working)
+        named = any(change.use in ("name", "argument", *_LOOSE) for change in working)
         for change in places:
             if change.new.value == value:
                 continue
             # A loose string may be a label that only happens to equal a column's name.
-            matters = lookups - {value} if change.use == "loose" else lookups
+            may_be_label = change.use == "loose" or (change.use == "assigned" and not compared)
+            matters = lookups - {value} if may_be_label else lookups
             renamed = consistent and named if matters else None
             if problem := _string_problem(change, renamed, rules):
                 old, new = (token.value.replace("\0", "") for token in (change.old, change.new))
@@ -152,16 +156,18 @@ def _string_problem(change: _Change, renamed: bool | None, rules: Rules) -> str:
         return "A string that the code depends on differs"
     if renamed or change.use == "name" or _FOR_PEOPLE.search(old):
         return ""
-    if change.use == "loose" and old.isalpha() and old.islower() and not _STYLE_WORD.search(old):
+    if change.use in _LOOSE and old.isalpha() and old.islower() and not _STYLE_WORD.search(old):
         return ""
     return "A string that the code may depend on was translated"
 
 
-def _fields(text: str) -> set[str]:
+def _fields(text: str) -> tuple[set[str], int]:
+    """The fields, and how many of them are filled by position."""
     filled = [field for field in _FIELD.findall(text) if "\0" in field]
     plain = [field for field in _FIELD.findall(_FORMULA.sub("", text)) if "\0" not in field]
     # A field's width may change with the text around it.
-    return {_WIDTH.sub("", _NESTED_STRING.sub("", field)) for field in filled + plain}
+    fields = {_WIDTH.sub("", _NESTED_STRING.sub("", field)) for field in filled + plain}
+    return fields, sum(field.startswith(("%", "{}", "{:")) for field in plain)
 
 
 def _formulas(text: str) -> set[str]:

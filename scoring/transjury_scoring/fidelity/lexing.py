@@ -23,6 +23,7 @@ _PYTHON = re.compile(
 _QUOTED = re.compile(r"""([A-Za-z]{0,2})(\"\"\"|'''|"|')(.*)\2""", re.DOTALL)
 _ESCAPES = dict(zip("\\'\"abfnrtv", "\\'\"\a\b\f\n\r\t\v", strict=True))
 _ESCAPE = re.compile(r"""\\([\\'"abfnrtv])""")
+_INTERPOLATED = re.compile(r"\$(\w+)")
 _PYTHON_NAMES = re.compile(r"(i?python|py)\d?|")
 _PLAIN_TEXT = ("none", "text")
 _MOST_FOR_PYGMENTS = 20_000  # some of its lexers take quadratic time
@@ -56,10 +57,12 @@ def statements(code: str, language: str) -> list[Statement]:
     found: list[Statement] = []
     indents: list[int] = []
     for tokens in _logical_lines(_other_tokens(code, lexer) if lexer else _python_tokens(code)):
-        if lexer is None and [token.symbol for token in tokens] == [STRING]:
-            continue
         line = lines[tokens[0].line]
         width = 0 if lexer else len(line) - len(line.lstrip())
+        if lexer is None and [token.symbol for token in tokens] == [STRING]:
+            opens_body = found and found[-1].tokens[-1].symbol == ":"
+            if not opens_body or width > indents[-1]:
+                continue  # a docstring, unless it is out of place and so stops the code
         while indents and indents[-1] >= width:
             indents.pop()
         indents.append(width)
@@ -117,8 +120,10 @@ def _other_tokens(code: str, lexer: "Lexer") -> Iterator[Token]:
 
     line = 0
     for kind, text in lexer.get_tokens(code):
-        is_string = is_token_subtype(kind, String)
-        if is_string:
+        is_string = is_token_subtype(kind, String) and kind is not String.Symbol
+        if kind is String.Interpol and (name := _INTERPOLATED.fullmatch(text)):
+            yield Token(STRING, line, f"{{\0{name[1]}}}")
+        elif is_string:
             yield Token(STRING, line, text.strip("\"'"))
         elif not is_token_subtype(kind, Comment) or kind in (Comment.Preproc, Comment.PreprocFile):
             yield from (Token(piece, line) for piece in re.findall(r"\w+|[=!<>]=|\S", text))

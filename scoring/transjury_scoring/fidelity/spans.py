@@ -20,6 +20,7 @@ _KINDS: dict[str, tuple[Kind, str]] = {
     "image": ("link", "An image"),
     "footnote": ("footnote", "A footnote mark"),
     "substitution": ("substitution", "A substitution"),
+    "tag": ("html", "An HTML tag"),
 }
 # Word order can carry a span across a displayed formula, into the next paragraph but one.
 _REACH = 2
@@ -61,7 +62,7 @@ def _surplus(blocks: tuple[Block, ...], others: tuple[Block, ...]) -> list[_Stra
 def _cancel(lost: list[_Stray], gained: list[_Stray]) -> None:
     for stray in lost[:_MOST_COMPARED]:
         twin = next((one for one in gained if one.span.key == stray.span.key), None)
-        if twin:
+        if twin and (twin.span.kind == "image") == (stray.span.kind == "image"):
             lost.remove(stray)
             gained.remove(twin)
 
@@ -80,7 +81,7 @@ def _findings(
     for stray in lost[:_MOST_COMPARED]:
         span = stray.span
         kind, noun = _named(span)
-        rivals = [one for one in gained[:_MOST_COMPARED] if one.span.kind == span.kind]
+        rivals = [one for one in gained[:_MOST_COMPARED] if _family(one.span) == _family(span)]
         twin = min(rivals, key=lambda one: Indel.distance(one.span.key, span.key), default=None)
         line, found = theirs.line, ""
         if twin:
@@ -90,6 +91,8 @@ def _findings(
             continue
         if not _is_allowed(kind, span.text + found, rules):
             problem = f"{noun} differs" if twin else f"{noun} is missing"
+            if twin and twin.span.kind != span.kind:
+                problem = f"{noun} became {_named(twin.span)[1].lower()}"
             source_line = stray.block.line_of(span.text)
             yield Finding(kind, line, source_line, problem, *contrast(span.text, found))
     said = "".join("".join(block.text for block in match.source).split())
@@ -141,6 +144,10 @@ def _parts(spans: Iterable[Span]) -> Counter[str]:
 
 def _bare(span: Span) -> str:
     return "".join(span.text.strip("$`").split())
+
+
+def _family(span: Span) -> Kind:
+    return _KINDS[span.kind][0]
 
 
 def _named(span: Span) -> tuple[Kind, str]:

@@ -9,12 +9,14 @@ from typing import Literal
 from transjury_scoring.fidelity.lexing import STRING, Token
 
 # shown: drawn or printed. name: given to a column or key. lookup: finds one by that name.
-# setting: something a library interprets. argument: passed to a method. loose: none of these.
-Use = Literal["shown", "name", "lookup", "setting", "argument", "loose"]
+# compared: tested for equality. setting: something a library interprets. argument: passed to a
+# method. assigned: a variable's whole value. loose: none of these.
+Use = Literal["shown", "name", "lookup", "compared", "setting", "argument", "assigned", "loose"]
 
 _SHOWN = re.compile(
     r"label|title|text|txt|caption|legend|annot|descr|message|msg|header|comment|note|help|tick"
-    r"|print|warn|error|exception|^(display|markdown|latex|html|input|info|debug|cat|disp|echo)$",
+    r"|print|warn|error|exception|^(display|markdown|latex|html|input|info|debug|cat|disp|echo)$"
+    r"|^(main|[xyz]lab|labs|add_row)$",
     re.IGNORECASE,
 )
 _STYLE = re.compile(
@@ -58,6 +60,8 @@ def uses(tokens: list[Token]) -> Iterator[Use]:
             stack[-1].keyword = _assigned(tokens, at - 2)
         elif symbol == "," and len(stack) > 1:
             stack[-1].keyword = ""
+        elif symbol == STRING and before == "=" and len(tokens) == 3:
+            yield _by_name(symbols[1]) or "assigned"
         elif symbol == STRING:
             yield _use(stack[:-21:-1], before, symbols[at + 1], symbols[at + 2])
 
@@ -84,7 +88,7 @@ def _assigned(tokens: list[Token], at: int) -> str:
 def _use(brackets: list[_Bracket], before: str, after: str, then: str) -> Use:
     inner = brackets[0]
     if before in _COMPARING or after in _COMPARING or after == "in":
-        return "lookup"
+        return "compared"
     if (inner.is_dict and after == ":") or (inner.is_subscript and (after, then) == ("]", "=")):
         return "setting" if inner.owner in ("rcParams", "*") else "name"
     for bracket in brackets:

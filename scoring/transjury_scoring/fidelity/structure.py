@@ -57,6 +57,8 @@ def _cut_off(matches: list[Match], wording: Wording) -> tuple[Finding, int] | No
         return None
     match, rest = matches[last], [m.source[0] for m in matches[last + 1 :]]
     ours, theirs = match.source[0], match.target[-1]
+    if ours.kind != theirs.kind:
+        rest = _outside(rest, ours)
     if _swallows(match):
         broken = len(theirs.text) < 0.7 * len(ours.text) and theirs.name == ours.name
         if not broken:
@@ -107,10 +109,17 @@ def _gap_findings(gaps: list[Gap], wording: Wording, rules: Rules) -> Iterator[F
                 yield differs("moved", block, twin, f"A {noun(block)} moved", found=opening(twin))
     for lost, added, before in gaps:
         line = before.target[-1].last_line if before else 1
-        if ours := [block for block in lost if block not in moved]:
+        ours = [block for block in lost if block not in moved]
+        theirs = [b for b in added if b not in moved and not _is_localised(b, rules)]
+        if ours and theirs:
+            problem = f"A {noun(ours[0])}{_and_more(ours)} is missing, and other text stands there"
+            yield differs(
+                "missing", ours[0], theirs[0], problem, *map(opening, (ours[0], theirs[0]))
+            )
+        elif ours:
             problem = f"A {noun(ours[0])}{_and_more(ours)} is missing"
             yield Finding("missing", line, ours[0].line, problem, excerpt(opening(ours[0])))
-        if theirs := [b for b in added if b not in moved and not _is_localised(b, rules)]:
+        elif theirs:
             said = prose_of(theirs)
             kind: Kind = "commentary" if said and wording.is_commentary("", said) else "added"
             problem = f"A {noun(theirs[0])}{_and_more(theirs)} is not in the source"

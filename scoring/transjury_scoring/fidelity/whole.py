@@ -14,7 +14,7 @@ _WRAPPER = re.compile(r"(`{3,}+|~{3,}+)\s*+([\w-]*+|\{(?:markdown|md|myst)\})\s*
 _RUN_ON_ITEM = re.compile(r"\s(?:[-*+]|\d{1,2}[.)])\s")
 _RUN_ON_ROW = re.compile(r"\|\s\|")
 _TERM = re.compile(r"(?=.{1,60}\Z)(?:[\w'’–-]++ ?){1,4}")
-_SECOND_PART = re.compile(r"\n|[。！？]\s*+\w")
+_SECOND_PART = re.compile(r"\n|(?:[。！？：→]|: |->)\s*+\S")
 _TEXT_FORMATS = ("", "markdown", "md", "myst", "text", "txt", "plaintext")
 
 

@@ -3,24 +3,33 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import pairwise
 
+from transjury_scoring.fidelity.figures import changed_number
 from transjury_scoring.fidelity.rules import Rules, differs
 from transjury_scoring.finding import Finding
 from transjury_scoring.languages import acronym_allowance
-from transjury_scoring.myst import HOLE, Block, Match, prose_of
+from transjury_scoring.myst import HOLE, Block, Match, prose_of, sentences
 
 _WORD = re.compile(r"(?<![\w./\\-])[^\W\d_]++(?![\w/\\]|\.\w)")
 _QUOTED = re.compile(r'"[^"]{0,400}"|“[^“”]{0,400}”|«[^«»]{0,400}»|《[^《》]{0,400}》')
 _SET_OFF = re.compile(r"\[[^\[\]]{0,400}\]|\*[^*]{1,400}\*|`[^`]{1,400}`|\$[^$]{1,400}\$")
 _ENDS_SENTENCE = re.compile(r"[.!?。！？．؟।][\"'”’)）»」\s]*$")
 _ENDS_IN_A_MARK = re.compile(rf"[^\w\s{HOLE},，、،(（]\s*$")
-_NUMBER = re.compile(r"(?<![\d.,])\d++(?:[.,\u202f\u00a0٫٬]\d++)*")
+_TRAILS_OFF = re.compile(r"(?:…|\.\.\.)\s*$")
+# What a model's or a pipeline's own workings leave behind: a lost byte, a token, an escape, JSON.
+_DEBRIS = re.compile(r"""\ufffd|<\|\w{1,30}\|>|\\n(?![a-z])|^\{\s?"\w{1,30}":""")
+_LOOP = re.compile(r"([^\W\d_].{1,30}?)\1{4}")
+_IMPORTED = re.compile(r"^(?:import|from|using) (\w+)", re.MULTILINE)
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _STARS = re.compile(r"\*\*")
 # Sizes are in English letters. Outside these bounds something was left out or put in.
 _SHORTEST, _LONGEST, _SLACK = 0.5, 2.2, 25
 _SHORTEST_UNFINISHED = 0.8
-_COPIED_WORDS = 8
+_SHORTEST_WITH_FEWER_SENTENCES = 0.76
+_FEW_WORDS = 3
+_COPIED_WORDS = 7
+_REPEATED_CHARACTERS = 12
 _SHARED_LETTERS = 6  # a short term may be written alike in Chinese and Japanese
 
 
@@ -44,10 +53,12 @@ class Wording:
             yield differs("commentary", ours, theirs, "Says more than its source", *written)
         elif copied := self._copied_passage(match):
             yield differs("untranslated", ours, theirs, "Partly left untranslated", found=copied)
-        elif self._size(text) + _SLACK / 2 < _SHORTEST * self._expected(source, text):
+        elif extra := _debris(source, text) or _repeated(source, text):
+            yield differs("added", ours, theirs, "Holds text that its source lacks", found=extra)
+        elif self._is_too_short(source, text):
             yield differs("shortened", ours, theirs, "Says much less than its source", *written)
-        else:
-            yield from _changed_number(ours, theirs, source, text)
+        elif numbers := changed_number(source, text):
+            yield differs("number", ours, theirs, "A number differs", *numbers)
         if len(_STARS.findall(text)) > len(_STARS.findall(source)):
             shown = text[max(text.index("**") - 10, 0) :]
             yield differs("emphasis", ours, theirs, "Bold marks show as asterisks", found=shown)
@@ -67,7 +78,8 @@ class Wording:
     def stops_short(self, match: Match, more_is_missing: bool) -> bool:
         """Whether the text breaks off in the middle of what its source says."""
         source, text = prose_of(match.source, HOLE), prose_of(match.target, HOLE)
-        if _ENDS_IN_A_MARK.search(text[-20:]) or text == source:
+        trails_off = _TRAILS_OFF.search(text[-20:]) and not _TRAILS_OFF.search(source[-20:])
+        if (_ENDS_IN_A_MARK.search(text[-20:]) and not trails_off) or text == source:
             return False
         expected = self._expected(source, text)
         if _ENDS_SENTENCE.search(source[-20:]):
@@ -90,12 +102,16 @@ class Wording:
         if is_alone and self._accepted:
             return any(not word.isupper() for word in words)
         ordinary = [word for word in words if len(word) > 2 and word == word.lower()]
+        if not is_alone and _may_be_a_name(block) and ours.common_words.issuperset(ordinary):
+            return False
         ordinary += ours.common_words.intersection(word.lower() for word in words if len(word) > 2)
         if has_script:  # one word may well be the same in both languages
             return len(words) > 1 and any(ours.script.match(word) for word in ordinary)
         if block.kind == "heading" or is_alone or len(words) == 1:
             ordinary += [word for word in words if len(word) > 2 and word.istitle()]
-        return any(word.lower() in ours.common_words or word not in self._kept for word in ordinary)
+        return any(
+            word in ours.common_words or word not in self._kept for word in map(str.lower, ordinary)
+        )
 
     def _reads_as_source(self, text: str) -> bool:
         ours, theirs = self._rules.source.common_words, self._rules.target.common_words
@@ -104,21 +120,24 @@ class Wording:
 
     @cached_property
     def _kept(self) -> set[str]:
-        """Words that the translator leaves as they are inside translated sentences."""
+        """Words left as they are inside translated sentences, and the names of imported code."""
         script = self._rules.target.script
         translated = (block.prose for block in self._target if script.search(block.prose))
-        return {word for text in translated for word in _WORD.findall(script.sub(" ", text))}
+        words = [word for text in translated for word in _WORD.findall(script.sub(" ", text))]
+        for block in self._target:
+            words += _IMPORTED.findall(block.text) if block.kind == "code" else []
+        return set(map(str.lower, words))
 
     def _copied_passage(self, match: Match) -> str:
         """A run of the source's own words, outside quotations, titles and links."""
         common = self._rules.source.common_words - self._rules.target.common_words
         ours, theirs = (" ".join(b.text for b in side) for side in (match.source, match.target))
-        if len(common.intersection(theirs.split())) < 2:
+        if common.isdisjoint(theirs.split()):
             return ""
         ours, theirs = (_SET_OFF.sub(" | ", _QUOTED.sub(" | ", text)) for text in (ours, theirs))
         runs = set(_runs(ours))
         for run in _runs(theirs):
-            if run in runs and len(common.intersection(run)) > 1 and sum(map(str.islower, run)) > 5:
+            if run in runs and common.intersection(run) and sum(map(str.islower, run)) > 5:
                 return " ".join(run) + " …"
         return ""
 
@@ -128,35 +147,48 @@ class Wording:
     def _expected(self, source: str, text: str) -> float:
         return self._rules.source.size(source) - acronym_allowance(text)
 
+    def _is_too_short(self, source: str, text: str) -> bool:
+        if not _letters(text):
+            return len(_WORD.findall(source)) > _FEW_WORDS
+        size, expected = self._size(text) + _SLACK / 2, self._expected(source, text)
+        if size >= _SHORTEST_WITH_FEWER_SENTENCES * expected:
+            return False
+        return size < _SHORTEST * expected or len(sentences(text)) < len(sentences(source))
+
     def _is_too_long(self, source: str, text: str) -> bool:
         most = _LONGEST * self._rules.source.size(source) + _SLACK + 6 * source.count(HOLE)
         size = self._size(text)
         return size > most and size > most + acronym_allowance(source)
 
 
+def _may_be_a_name(block: Block) -> bool:
+    """Where authors, books and packages are listed, or a theorem is named after someone."""
+    if block.name.startswith("prf:"):
+        return " " not in block.prose
+    return block.kind == "item" or (
+        block.kind == "paragraph" and any(span.kind == "link" for span in block.spans)
+    )
+
+
 def _letters(text: str) -> str:
     return _NOT_LETTERS.sub("", text).casefold()
+
+
+def _debris(source: str, text: str) -> str:
+    for pattern in (_DEBRIS, _LOOP):
+        if (found := pattern.search(text)) and not pattern.search(source):
+            return found[0]
+    return ""
+
+
+def _repeated(source: str, text: str) -> str:
+    """A sentence that stands twice running, where the source repeats none."""
+    twice = [a for a, b in pairwise(sentences(text)) if a == b and len(a) >= _REPEATED_CHARACTERS]
+    if twice and len(set(ours := sentences(source))) == len(ours):
+        return twice[0]
+    return ""
 
 
 def _runs(text: str) -> Iterator[tuple[str, ...]]:
     words = re.findall(r"[A-Za-z\u00c0-\u052f]+|[^\W\d_]+|\|", text)
     return zip(*(words[start:] for start in range(_COPIED_WORDS)), strict=False)
-
-
-def _changed_number(ours: Block, theirs: Block, source: str, text: str) -> Iterator[Finding]:
-    """One figure for another. Units move zeros and words replace digits, so nothing less counts."""
-    wanted = _numbers(source)
-    present = _numbers(text) if wanted else {}
-    lost = [digits for digits in wanted if digits not in present]
-    gained = [digits for digits in present if digits not in wanted]
-    if len(lost) == len(gained) == 1:
-        expected, found = wanted[lost[0]], present[gained[0]]
-        if len(expected) == len(found) > 1:
-            yield differs("number", ours, theirs, "A number differs", expected, found)
-
-
-def _numbers(text: str) -> dict[str, str]:
-    return {
-        "".join(str(int(digit)) for digit in number if digit.isdecimal()).strip("0"): number
-        for number in _NUMBER.findall(text)
-    }

@@ -7,7 +7,7 @@ from typing import Literal
 from transjury_scoring.myst.blocks import parse
 from transjury_scoring.myst.inline import HOLE
 from transjury_scoring.myst.model import Block, Span
-from transjury_scoring.myst.pairing import Match, align
+from transjury_scoring.myst.pairing import Match, align, sentences
 from transjury_scoring.myst.tex import math_key
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "parse",
     "prose",
     "prose_of",
+    "sentences",
 ]
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")

@@ -45,7 +45,7 @@ def parse(text: str, lines_before: int = 0) -> list[Block]:
         if block.kind in PROSE_KINDS:
             block.prose, block.spans = parse_inline(block.text, reader.env)
         elif title := directives.title(block.name.lower(), block.argument):
-            block.text, block.text_line = title, block.line
+            block.text_line, block.text = block.line, block.text or title
             block.prose, block.spans = parse_inline(title, reader.env)
     return reader.blocks
 

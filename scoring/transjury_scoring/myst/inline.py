@@ -19,6 +19,8 @@ _MARKUP = re.compile(r"[$`*_\[<&\\{]|://")
 # An address after a link's mistyped bracket is a broken link, not a bare one.
 _URL = re.compile(r"(?<![\]】][（(])(?<!\] \()https?://[!#-&*-;=?-Z_a-z~]*[\w/#=]", re.ASCII)
 _ADDRESS = re.compile(r"""\b(href|src)\s*=\s*["']([^"']*)""")
+# Line breaks and emphasis are the translator's to place.
+_TAG = re.compile(r"</?(?!(?:br|b|i|em|strong)\b)[A-Za-z][\w-]*", re.IGNORECASE)
 # Roles that hold words for the reader rather than the name of something.
 _WORDY_ROLES = frozenset(
     {"index", "abbr", "emphasis", "strong", "u", "underline", "del", "strike", "sub", "sup"}
@@ -73,6 +75,8 @@ def _read(token: "Token", spans: list[Span]) -> str:
             spans.append(Span("substitution", content.strip(), "{{" + content + "}}"))
         case _:
             spans += addresses(content)
+            if tag := _TAG.match(content):
+                spans.append(Span("tag", tag[0].lower(), content))
             return ""
     return HOLE
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 # "$5 and $10", or "$5 a unit of $x$": the second sign opens something, and closes nothing.
 _MONEY = re.compile(r"\$\d[^$\\^_={}]{0,500}+(?:\$(?=\d)|(?<=\w\w )\$(?=[\w\\]))")
+_OPEN_BRACKETS = re.compile(r"(?:!?\[[^\[\]]{0,500}+){4}")
 _FOOTNOTE = re.compile(r"\[\^([^\[\]\s]{1,100})\]")
 
 
@@ -32,6 +33,7 @@ def markdown() -> "MarkdownIt":
     interrupts = ["paragraph", "reference", "blockquote", "list", "footnote_def"]
     parser.block.ruler.at("fence", fence_rule, {"alt": interrupts})
     parser.inline.ruler.before("math_inline", "money", _money_rule)
+    parser.inline.ruler.before("link", "brackets", _brackets_rule)
     parser.inline.ruler.at("footnote_ref", _footnote_rule)
     # Inline text is parsed later, one block at a time, and only where it has markup.
     return parser.disable(["math_block", "substitution_block", "inline", "text_join"])
@@ -44,6 +46,16 @@ def _footnote_rule(state: "StateInline", silent: bool) -> bool:
     if not silent:
         state.push("footnote_ref", "", 0).meta = {"label": mark[1]}
     state.pos = mark.end()
+    return True
+
+
+def _brackets_rule(state: "StateInline", silent: bool) -> bool:
+    """The stock rules try every bracket of a long run as a link, each to the end of the text."""
+    if not _OPEN_BRACKETS.match(state.src, state.pos, state.posMax):
+        return False
+    if not silent:
+        state.pending += state.src[state.pos]
+    state.pos += 1
     return True
 
 

@@ -18,7 +18,7 @@ BlockKind = Literal[
     "rule",
     "front_matter",
 ]
-SpanKind = Literal["math", "role", "code", "link", "image", "footnote", "substitution"]
+SpanKind = Literal["math", "role", "code", "link", "image", "footnote", "substitution", "tag"]
 PROSE_KINDS = frozenset({"paragraph", "item", "row", "heading"})
 
 

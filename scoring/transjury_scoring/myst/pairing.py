@@ -44,6 +44,11 @@ class Match:
     target: tuple[Block, ...]
 
 
+def sentences(prose: str) -> list[str]:
+    """Roughly: a colon or semicolon ends one too, as languages differ in where they put a stop."""
+    return [part for part in map(str.strip, _SENTENCE_END.split(prose)) if len(part) > 1]
+
+
 class _Traits:
     def __init__(self, block: Block, language: Language) -> None:
         self.block = block
@@ -59,7 +64,7 @@ class _Traits:
 
     @cached_property
     def sentences(self) -> int:
-        return sum(1 for part in _SENTENCE_END.split(self.block.prose) if len(part.strip()) > 1)
+        return len(sentences(self.block.prose))
 
     @cached_property
     def words(self) -> frozenset[str]:

@@ -23,6 +23,7 @@ _SYNONYMS = {
     r"\dfrac": r"\frac",
 }
 _SENTENCE_MARKS = frozenset(".,;。，；、،؛")
+_LEFT, _RIGHT = (re.compile(rf"\\{side}(?![A-Za-z])") for side in ("left", "right"))
 _LEADING_ZERO = re.compile(r"(?<![\d_^] )0 (?=\. \d)")
 _DOUBLE_BRACES = re.compile(r"\{ \{ ([^{}]+) \} \}")
 _NEEDLESS_BRACES = re.compile(r"\{ ([^\s{}]+) \}")
@@ -41,6 +42,8 @@ def math_key(tex: str) -> str:
     while kept and kept[-1] in _SENTENCE_MARKS:
         kept.pop()
     key = _ORDINAL.sub("", " ".join(kept)).replace("{ , }", ".")  # a decimal comma
+    if len(_LEFT.findall(tex)) != len(_RIGHT.findall(tex)):
+        key += r" \left"  # without its \right, the formula is not drawn
     key = _LEADING_ZERO.sub("", key)
     return _NEEDLESS_BRACES.sub(r"\1", _DOUBLE_BRACES.sub(r"{ \1 }", key))
 
