@@ -75,8 +75,9 @@ def test_a_table_and_a_sentence_that_share_a_formula_are_no_pair(store, seed):
 
 
 @pytest.mark.parametrize("turn", range(12))
-def test_with_a_glossary_moved_sections_of_like_length_are_not_mispaired(store, seed, turn):
-    store.save_glossary(STARTER.glossary())
+def test_moved_sections_of_like_length_are_not_mispaired(store, seed, turn):
+    if turn < 6:  # the others rely on the starter terms
+        store.save_glossary(STARTER.glossary())
     rng = random.Random(turn)
     picked = rng.sample([entry for entry in SENTENCES if not entry.features], 18)
     sides = [[picked[n : n + 3] for n in range(0, 18, 3)] for _ in range(2)]
@@ -91,6 +92,18 @@ def test_with_a_glossary_moved_sections_of_like_length_are_not_mispaired(store, 
     assert store.entries()
     for entry in store.entries().values():
         assert entry.reference.split("\n\n") == [TRUTH[one] for one in entry.source.split("\n\n")]
+
+
+def test_with_no_known_terms_related_words_show_that_sections_were_swapped(store, seed):
+    configure(store, "language_pair: {source: en, target: fr}")
+    prices = "Prices rise whenever consumers demand more than producers offer."
+    debt = "A government that borrows today imposes taxes on later generations."
+    prix = "Les prix montent si les consommateurs demandent trop aux producteurs."
+    dette = "Un État qui emprunte impose des taxes aux générations qui suivront."
+    seed(one=(f"# A\n\n{prices}\n\n# B\n\n{debt}", f"# B\n\n{dette}\n\n# A\n\n{prix}"))
+    assert not store.entries()
+    seed(one=(f"# A\n\n{prices}\n\n# B\n\n{debt}", f"# A\n\n{prix}\n\n# B\n\n{dette}"))
+    assert pairs(store) == {(prices, prix), (debt, dette)}
 
 
 def test_targets_are_filled_across_domains_and_a_second_run_changes_nothing(store, seed, cli):

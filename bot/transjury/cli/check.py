@@ -3,7 +3,6 @@
 import json
 import os
 import re
-from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, JsonValue, ValidationError
 from transjury.analysis.scorer import rules_for
 from transjury.domain.config import Config, LanguagePair
 from transjury.domain.errors import UserError
+from transjury.seeding.documents import find_documents
 from transjury.store import Store
 from transjury.store.files import read_text, read_yaml
 from transjury.store.shelf import Shelf
@@ -22,8 +22,6 @@ from transjury_scoring.myst import excerpt
 
 MAX_CHARACTERS = 2_000_000
 MAX_LINES = 50_000
-_SUFFIXES = (".md", ".myst", ".markdown")
-_NOT_SOURCES = ("_build", "node_modules")
 _PATH = click.Path(exists=True, path_type=Path)
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -109,23 +107,8 @@ def _paired(source: Path, translation: Path) -> list[tuple[Path, Path]]:
         raise UserError("Give two files or two folders, not one of each.")
     if not source.is_dir():
         return [(source, translation)]
-    names = sorted(_documents(source, besides=translation))
-    if not names:
-        raise UserError(f"{source} has no MyST files ({', '.join(_SUFFIXES)}).")
+    names = find_documents(source, besides=translation)
     return [(source / name, translation / name) for name in names]
-
-
-def _documents(folder: Path, besides: Path) -> Iterator[Path]:
-    for place, folders, files in os.walk(folder):
-        folders[:] = [
-            name
-            for name in folders
-            if not (name.startswith(".") or name in _NOT_SOURCES)
-            and Path(place, name).resolve() != besides.resolve()
-        ]
-        for name in files:
-            if name.lower().endswith(_SUFFIXES) and not name.startswith("."):
-                yield Path(place, name).relative_to(folder)
 
 
 def _check_files(pairs: list[tuple[Path, Path]], rules: fidelity.Rules) -> bool:

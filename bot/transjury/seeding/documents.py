@@ -1,5 +1,6 @@
 """The MyST files of a folder, and which of two folders' files belong together."""
 
+import os
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -10,6 +11,7 @@ from transjury.store.files import read_text
 from transjury_scoring import myst
 
 MAX_FILE_BYTES = 5_000_000
+_SUFFIXES = (".md", ".myst", ".markdown")
 _NOT_SOURCES = ("_build", "node_modules")
 
 
@@ -36,16 +38,24 @@ class Document:
         return "\n".join(self.lines[blocks[0].line - 1 : last]).strip()
 
 
-def find_documents(folder: Path) -> dict[str, Path]:
-    """By path within the folder, in the same order on every system."""
-    found = {}
-    for path in folder.rglob("*"):
-        within = path.relative_to(folder)
-        skipped = any(part.startswith(".") or part in _NOT_SOURCES for part in within.parts)
-        if path.suffix.lower() == ".md" and not skipped and path.is_file():
-            found[within.as_posix()] = path
+def find_documents(folder: Path, besides: Path | None = None) -> dict[str, Path]:
+    """By path within the folder, in the same order on every system.
+
+    `besides` is the folder of the other language, which may be inside this one.
+    """
+    found, other = {}, besides and besides.resolve()
+    for place, folders, files in os.walk(folder):
+        folders[:] = [
+            name
+            for name in folders
+            if not (name.startswith(".") or name in _NOT_SOURCES)
+            and Path(place, name).resolve() != other
+        ]
+        for path in (Path(place, name) for name in files if not name.startswith(".")):
+            if path.suffix.lower() in _SUFFIXES and path.is_file():
+                found[path.relative_to(folder).as_posix()] = path
     if not found:
-        raise UserError(f"{folder} holds no Markdown (.md) files.")
+        raise UserError(f"{folder} has no MyST files ({', '.join(_SUFFIXES)}).")
     return dict(sorted(found.items()))
 
 
@@ -59,7 +69,7 @@ def pair_files(sources: Path, targets: Path) -> tuple[dict[str, tuple[Path, Path
     """The files that have the same path in both folders, and the names of the others."""
     if sources.resolve() == targets.resolve():
         raise UserError("The lectures and their translations must be in two different folders.")
-    ours, theirs = find_documents(sources), find_documents(targets)
+    ours, theirs = find_documents(sources, targets), find_documents(targets, sources)
     pairs = {name: (path, theirs[name]) for name, path in ours.items() if name in theirs}
     if not pairs:
         raise UserError(

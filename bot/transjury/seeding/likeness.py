@@ -13,6 +13,8 @@ _LEEWAY, _SLACK = 1.5, 12  # times longer or shorter, and letters
 _LEAST_SHARED_TERMS = 0.4
 _TELLING = 4  # characters of markup: every sentence of a section may hold $A$ or $x_t$
 _CLEARLY = 0.1
+_STEM = re.compile(r"(?<![a-z])[a-z]{5}")
+_ACCENT = re.compile("[\u0300-\u036f]")
 _NUMBER = re.compile(r"\d{2,}")  # smaller ones are often written as words
 
 
@@ -42,6 +44,16 @@ class Likeness:
             return False
         return _same_body(match) or any(len(key) >= _TELLING for key in _markup(match.source[0]))
 
+    def is_vouched_for(self, match: Match) -> bool:
+        """Whether more than their length pairs two blocks: markup, a figure or a word."""
+        if not self.agrees(match):
+            return False
+        ours, theirs = match.source[0].prose, match.target[0].prose
+        terms = self._forward.find_in_prose(ours)
+        is_rendered = len(self._forward.missing(terms, theirs)) < len(terms)
+        shared = len(_figures(ours)) + _cognates(ours, theirs)
+        return is_rendered or shared > 0 or self.is_anchor(match)
+
     def differ_in_terms(self, source: str, target: str) -> bool:
         """Each uses known terms that the other lacks. One unusual rendering is not enough."""
         ours, theirs = self._forward.find_in_prose(source), self._backward.find_in_prose(target)
@@ -59,7 +71,7 @@ class Likeness:
         sizes = self.source.size(ours.prose), self.target.size(theirs.prose)
         closeness = 1 - abs(sizes[0] - sizes[1]) / (sum(sizes) / 10 + _SLACK / 2)
         shared = len(_markup(ours)) + len(_figures(ours.prose)) + _same_body(match)
-        return shared + rendered + closeness
+        return shared + _cognates(ours.prose, theirs.prose) + rendered + closeness
 
 
 def is_reversed(source: str, target: str, languages: LanguagePair) -> bool:
@@ -79,6 +91,15 @@ def _reads_as(text: str, lang: Language) -> float:
 def _same_body(match: Match) -> bool:
     ours, theirs = match.source[0], match.target[0]
     return bool(ours.fence and ours.text) and ours.text == theirs.text
+
+
+def _cognates(source: str, target: str) -> int:
+    """Names, and words that begin alike, as they do in related languages."""
+    ours, theirs = (
+        set(_STEM.findall(_ACCENT.sub("", unicodedata.normalize("NFD", text.casefold()))))
+        for text in (source, target)
+    )
+    return len(ours & theirs)
 
 
 def _markup(block: Block) -> set[str]:

@@ -15,6 +15,7 @@ Section = list[Block]
 Pairs = list[tuple[Section, Section]]  # one side is empty for a section with no counterpart
 _MARGIN = 1.0  # by which one pairing must outweigh another to settle the matter
 _DECISIVE = 6.0  # and by which a run of blocks must, as a single one fits by chance too often
+_SWAP_MARGIN = 0.3  # by which two sections must fit better swapped to raise a doubt
 
 
 class Pairer:
@@ -24,6 +25,10 @@ class Pairer:
     def stretches(self, source: Sequence[Block], target: Sequence[Block]) -> Iterator[list[Match]]:
         """Runs of consecutive blocks, each with its one counterpart."""
         pairs = self._sections(source, target)
+        aligned = {n: self._align(*pair) for n, pair in enumerate(pairs) if all(pair)}
+        doubted = {n for n, matches in aligned.items() if not self._is_sound(matches, pairs, n)}
+        # Sections on one side only were added or not yet translated. On both sides, some moved.
+        has_moves = len({bool(a) for a, b in pairs if not (a and b)}) > 1
         contested = {
             neighbour
             for place, pair in enumerate(pairs)
@@ -31,11 +36,11 @@ class Pairer:
             for step in (-1, 1)
             for neighbour in self._contested(pairs, place, step)
         }
-        for place, pair in enumerate(pairs):
-            if not all(pair) or place in contested:
+        for place, matches in aligned.items():
+            if place in doubted or place in contested:
                 continue
-            matches = self._align(*pair)
-            if self._is_sound(matches, pairs, place):
+            is_suspect = has_moves or not doubted.isdisjoint((place - 1, place + 1))
+            if not is_suspect or any(map(self._likeness.is_vouched_for, matches)):
                 judged = zip(self._trusted(matches), matches, strict=True)
                 runs = groupby(judged, key=lambda one: one[0])
                 yield from ([match for _, match in run] for trusted, run in runs if trusted)
@@ -76,9 +81,16 @@ class Pairer:
         if self._likeness.differ_in_terms(myst.prose_of(ours), myst.prose_of(theirs)):
             return False
         around = (*pairs[max(place - 1, 0) : place], *pairs[place + 1 : place + 2])
-        rivals = (rival for near in around for rival in ((ours, near[1]), (near[0], theirs)))
         fit = sum(map(self._likeness.weight, matches))
-        return not any(self._fit(*rival) > fit + _MARGIN for rival in rivals if all(rival))
+        for near in around:
+            rivals = [
+                self._fit(*pair) for pair in ((ours, near[1]), (near[0], theirs)) if all(pair)
+            ]
+            if max(rivals) > fit + _MARGIN:
+                return False
+            if all(near) and sum(rivals) > fit + self._fit(*near) + _SWAP_MARGIN:
+                return False
+        return True
 
     def _fit(self, source: Section, target: Section) -> float:
         return sum(map(self._likeness.weight, self._align(source, target)))

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from transjury.analysis.corpus import Corpus
+from transjury.bundled import bundled
+from transjury.domain.config import LanguagePair
 from transjury.domain.entries import EntryType
 from transjury.seeding import sentences
 from transjury.seeding.documents import Document, read_document
 from transjury.seeding.likeness import Likeness
 from transjury.seeding.pairing import Pairer
+from transjury.store import Store
 from transjury_scoring import myst
 from transjury_scoring.myst import Block, Match
 
@@ -36,6 +39,14 @@ class PassageFinder:
     def __init__(self, corpus: Corpus) -> None:
         terms = [(term.source, term.target) for term in corpus.glossary.terms]
         terms += [(e.source, e.reference) for e in corpus.entries.values() if e.type == "term"]
+        if not terms and corpus.config.language_pair == LanguagePair():
+            starter = Store(bundled("data").parent).entries().values()
+            terms = [
+                (entry.source, rendering)
+                for entry in starter
+                if entry.type == "term"
+                for rendering in (entry.reference, *entry.alternatives)
+            ]
         self._likeness = Likeness(corpus.config.language_pair, terms)
         self._pairer = Pairer(self._likeness)
         self._source, self._target = self._likeness.source, self._likeness.target
