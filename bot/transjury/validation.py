@@ -18,6 +18,7 @@ from transjury.runs.prompts import parse_prompt
 from transjury.store import Store
 from transjury.store.files import read_text
 from transjury.store.shelf import Shelf
+from transjury.suites.folder import Suite
 from transjury_scoring.alignment import misalignments
 
 _ID = re.compile(r'"id"\s*:\s*"([^"\\]+)"')
@@ -60,6 +61,8 @@ def validate(store: Store) -> Validation:
             parse_prompt(name, store.prompt(name))
     entries = _entries(store, config, result)
     _results(store, entries, result)
+    if (store.suite_folder / "test-cases").is_dir():
+        _suite(store, result)
     if config:
         try:
             stale = scaffold.stale_forms(store)
@@ -145,6 +148,16 @@ def _results(store: Store, entries: dict[str, Entry], result: Validation) -> Non
     if waiting := Counter(entry for entry in entries if entry not in answered):
         count = plural(len(waiting), "entry", "entries")
         result.notes.append(f"With no output yet, {count}: {_some(waiting)}")
+
+
+def _suite(store: Store, result: Validation) -> None:
+    """Cases and instructions. Recordings are slow to decode, and left to `eval validate`."""
+    suite = Suite(store.suite_folder)
+    result.files += len(suite.cases) + len(suite.problems)
+    result.errors += suite.problems
+    for name in suite.instruction_names():
+        with result.reading(suite.folder):
+            suite.instruction(name)
 
 
 def _records(shelf: Shelf[Any], result: Validation) -> Iterator[Any]:

@@ -148,6 +148,12 @@ def test_a_damaged_config_does_not_hide_the_rest(cli, store, write):
     assert "config.yaml:1:" in output and "c.json:1:" in output
 
 
+def test_validate_reads_the_suite(cli, store, write):
+    write("bench/evals/test-cases/a.json", "{\n,")
+    result = cli("--root", store.root, "validate")
+    assert result.exit_code == 1 and "a.json:2:" in result.output
+
+
 def test_stale_forms_fail_and_no_benchmark_is_a_mistake(cli, tmp_path):
     assert cli("--root", tmp_path, "validate").exit_code == 2
     cli("init", tmp_path, "--empty")

@@ -212,3 +212,11 @@ def test_what_cannot_be_imported_is_refused(cli, checkout, tmp_path):
         (checkout, checkout, "cannot be converted in place"),
     ]:
         assert reason in cli("--root", root, "import", "qebench", path).output
+
+
+def test_human_scores_stay_with_their_entry(cli, store, checkout):
+    scored = term("sent-001", "It rose.", "它上升了。", source="a.md", human_scores={"accuracy": 9})
+    (checkout / "data/sentences").mkdir()
+    (checkout / "data/sentences/_seed.json").write_text(json.dumps([scored]))
+    assert cli("--root", store.root, "import", "qebench", checkout).exit_code == 0
+    assert store.entries()["sent-001"].origin == "a.md; human scores: accuracy 9"

@@ -80,7 +80,14 @@ def test_an_existing_repository_keeps_its_readme_and_ignores(tmp_path, cli):
     cli("init", tmp_path, "--empty")
     assert not (tmp_path / "README.md").exists()
     ignored = (tmp_path / ".gitignore").read_text().split()
-    assert ignored == ["*.log", "site/", ".env", "/evals/results/", "/results/.journal/"]
+    assert ignored == [
+        "*.log",
+        "site/",
+        ".env",
+        "/evals/results/",
+        "/glossary-review.*",
+        "/results/.journal/",
+    ]
 
 
 def test_an_upgrade_renews_only_what_is_unedited(root, cli):
@@ -132,3 +139,10 @@ def test_a_form_that_the_bot_could_not_read_is_reported(root, cli):
     before = contents(root)
     assert "no field has the label 'Source term'" in cli("--root", root, "forms").output
     assert contents(root) == before
+
+
+def test_a_glossary_review_leaves_nothing_to_commit(cli, tmp_path):
+    cli("init", tmp_path, "--empty")
+    cli("--root", tmp_path, "glossary", "review")
+    assert (tmp_path / "glossary-review.md").exists()
+    assert "/glossary-review.*" in (tmp_path / ".gitignore").read_text().split()

@@ -39,8 +39,7 @@ def refresh(root: Path) -> None:
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
-    default=".",
-    help="Where to write glossary-review.md and .json.  [default: the current folder]",
+    help="Where to write glossary-review.md and .json.  [default: the benchmark's folder]",
 )
 @click.option(
     "--lectures",
@@ -49,11 +48,11 @@ def refresh(root: Path) -> None:
     help="Also weigh these published translations.",
 )
 @click.pass_obj
-def review_command(root: Path, out: Path, lectures: tuple[Path, Path] | None) -> None:
+def review_command(root: Path, out: Path | None, lectures: tuple[Path, Path] | None) -> None:
     """Propose corrections, additions, doubtful entries and terms that need context."""
     from transjury.seeding.review import published_sentences, review
 
-    store = Store(root)
+    store, out = Store(root), out or root
     ensure_glossary(store)
     corpus = Corpus(store)
     found = review(corpus, published_sentences(corpus, *lectures) if lectures else ())

@@ -15,7 +15,7 @@ from transjury.store import Store
 from transjury.store.files import read_text, read_yaml, write_text
 from transjury_scoring.languages import language
 
-_IGNORED = (".env", "/evals/results/", "/results/.journal/", "/site/")
+_IGNORED = (".env", "/evals/results/", "/glossary-review.*", "/results/.journal/", "/site/")
 
 
 @dataclass

@@ -90,8 +90,4 @@ def _entry_notes(checkout: Checkout, held: dict[str, Entry]) -> list[str]:
             f"Outputs whose source has since changed or gone: {stale:,}. They are kept, "
             "but not scored or shown to voters."
         )
-    if checkout.scored_entries:
-        notes.append(
-            f"Left out human_scores, which name no voter: {some(checkout.scored_entries)}."
-        )
     return notes

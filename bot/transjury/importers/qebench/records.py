@@ -43,7 +43,6 @@ class Checkout:
         self.config = read_yaml(files.config_path, formats.Config)
         self.prompts = {name: files.prompt(name) for name in files.prompt_names()}
         self.entries: dict[str, Entry] = {}
-        self.scored_entries: list[str] = []
         self.systems: dict[str, System] = {}
         self.runs: list[Run] = []
         self.outputs: dict[str, list[Output]] = defaultdict(list)
@@ -87,13 +86,11 @@ class Checkout:
                 contexts=tuple(Context(text=use.text, origin=use.source) for use in row.contexts),
                 key_terms=row.key_terms,
                 features=() if entry_type == "term" else features(row.en),
-                origin=row.source,
+                origin=_origin(row),
                 author=None if seeded else Person(login=path.stem),
             )
             if self.entries.setdefault(entry.id, entry) is not entry:
                 raise UserError(f"{path}: the id {entry.id} is used twice")
-            if row.human_scores:
-                self.scored_entries.append(entry.id)
 
     def _read_outputs(self, path: Path) -> None:
         run, started = f"qebench-{digest(path.name)}", self._started(path)
@@ -207,6 +204,12 @@ class Checkout:
         """A run's file name ends in its Unix time."""
         seconds = re.search(r"(?<!\d)\d{10}(?!\d)", path.stem)
         return datetime.fromtimestamp(int(seconds[0]), UTC) if seconds else self._now
+
+
+def _origin(row: formats.Entry) -> str:
+    """Scores of a reference name no voter and so are no judgment, but they are kept with it."""
+    scores = ", ".join(f"{name} {score}" for name, score in (row.human_scores or {}).items())
+    return "; ".join(filter(None, [row.source, scores and f"human scores: {scores}"]))
 
 
 def _out_of_five(sides: tuple[formats.Scores | None, ...]) -> list[list[float | None]]:
