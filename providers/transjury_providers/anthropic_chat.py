@@ -24,13 +24,12 @@ class AnthropicChat(SdkProvider):
             if found.lifecycle == "retired":
                 raise FatalError(f"{self._model.id} has been retired.")
 
-    def send(self, call: Call) -> Reply:
+    def _post(self, call: Call) -> Reply:
         body = self._body(call)
         required = {name: body.pop(name) for name in ("model", "max_tokens", "messages")}
-        with self._errors():
-            # As extra_body, a parameter that this SDK has dropped still reaches older models.
-            raw = self._api.messages.with_raw_response.create(**required, extra_body=body)
-            return self._measured(call, self._reply(raw.http_response.json()))
+        # As extra_body, a parameter that this SDK has dropped still reaches older models.
+        raw = self._api.messages.with_raw_response.create(**required, extra_body=body)
+        return self._reply(raw.http_response.json())
 
     def submit(self, calls: Mapping[str, Call]) -> str:
         requests: Any = [{"custom_id": id, "params": self._body(c)} for id, c in calls.items()]
@@ -49,7 +48,7 @@ class AnthropicChat(SdkProvider):
 
     def _result(self, result: dict[str, Any]) -> Reply | ProviderError:
         if result["type"] == "succeeded":
-            return self._reply(result["message"], batch=True)
+            return self._batched_reply(result["message"])
         return ProviderError(
             f"In the batch: {self._explain(result.get('error') or result['type'])}"
         )
@@ -60,19 +59,19 @@ class AnthropicChat(SdkProvider):
             "max_tokens": self._model.max_tokens or call.max_tokens,
             "messages": [{"role": turn.role, "content": turn.text} for turn in call.turns],
         }
-        if call.cacheable:
+        if call.cacheable and "cache" not in self._refused:
             marker = {"type": "ephemeral"} | ({"ttl": "1h"} if call.cache_for_an_hour else {})
             body["system"] = [{"type": "text", "text": call.system, "cache_control": marker}]
         elif call.system:
             body["system"] = call.system
-        if call.schema:
+        if call.schema and "schema" not in self._refused:
             wanted = {"format": {"type": "json_schema", "schema": call.schema}}
             body["output_config"] = body.get("output_config", {}) | wanted
         return body
 
-    def _reply(self, message: dict[str, Any], *, batch: bool = False) -> Reply:
-        text, status = text_of(message["content"]), status_of(message.get("stop_reason"))
-        return self._priced(text, status, _usage(message.get("usage") or {}), batch=batch)
+    def _reply(self, body: dict[str, Any], *, batch: bool = False) -> Reply:
+        text, status = text_of(body["content"]), status_of(body.get("stop_reason"))
+        return self._priced(text, status, _usage(body.get("usage") or {}), batch=batch)
 
 
 def _usage(counts: dict[str, Any]) -> Usage | None:

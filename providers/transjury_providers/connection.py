@@ -6,6 +6,7 @@ from transjury_providers.calls import Model, Provider
 from transjury_providers.errors import FatalError
 
 Connect = Callable[[Model], Provider]
+_SHORTEST_REAL_KEY = 8
 _VENDOR_URLS = {
     "anthropic": "https://api.anthropic.com",
     "openai": "https://api.openai.com/v1",
@@ -34,6 +35,11 @@ def connect(model: Model, environ: Mapping[str, str]) -> Provider:
     from transjury_providers.openai_chat import OpenAIChat
 
     return OpenAIChat(model, url, key)
+
+
+def without_key(text: str, key: str) -> str:
+    """A short key is a local server's placeholder, and may well be a word of the text."""
+    return text.replace(key, "[key]") if len(key) >= _SHORTEST_REAL_KEY else text
 
 
 def _key(model: Model, environ: Mapping[str, str]) -> str:

@@ -21,6 +21,10 @@ class LostReplyError(ProviderError):
     """The server took the call and may bill it, but no usable reply came. Never sent again."""
 
 
+class BatchFailedError(ProviderError):
+    """The vendor took a batch, and then made none of its calls."""
+
+
 class TransientError(ProviderError):
     """The same call may succeed in a moment."""
 

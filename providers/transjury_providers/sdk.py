@@ -1,5 +1,7 @@
 """What the two SDKs have in common: their settings and their errors."""
 
+import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -8,7 +10,7 @@ from typing import Any
 import httpx2
 
 from transjury_providers.calls import Call, Model, Reply, Status, Usage
-from transjury_providers.connection import key_variable
+from transjury_providers.connection import key_variable, without_key
 from transjury_providers.errors import (
     FatalError,
     ForbiddenError,
@@ -23,18 +25,49 @@ from transjury_providers.prices import cost, tokens
 TIMEOUT = httpx2.Timeout(900, connect=10)
 CHECK_TIMEOUT_SECONDS = 20
 _OUT_OF_CREDIT = ("insufficient_quota", "credit balance", "usage limits")
-_SHORTEST_REAL_KEY = 8
+# Our own additions to a request, and the fields by which a refusal names each.
+_EXTRAS = {
+    "schema": "response_format|json_schema|output_config",
+    "cache": "cache_control|prompt_cache",
+}
 _ENDINGS: dict[str, Status] = {
     **dict.fromkeys(("stop", "end_turn", "stop_sequence", "eos", "eos_token"), "ok"),
     **dict.fromkeys(("length", "max_tokens", "model_context_window_exceeded"), "truncated"),
 }
 
 
-class SdkProvider:
+class SdkProvider(ABC):
     def __init__(self, model: Model, key: str, sdk: Any) -> None:
         self._model = model
         self._key = key
         self._sdk = sdk
+        self._refused: frozenset[str] = frozenset()
+
+    def send(self, call: Call) -> Reply:
+        """A refusal is free, so the call goes again without an extra that the server rejects."""
+        while True:
+            refused = self._refused
+            try:
+                with self._errors():
+                    return self._measured(call, self._post(call))
+            except ProviderError as error:
+                named = {name for name, fields in _EXTRAS.items() if re.search(fields, str(error))}
+                if type(error) is not ProviderError or named <= refused:
+                    raise
+                self._refused |= named
+
+    @abstractmethod
+    def _post(self, call: Call) -> Reply: ...
+
+    @abstractmethod
+    def _reply(self, body: dict[str, Any], *, batch: bool = False) -> Reply: ...
+
+    def _batched_reply(self, body: dict[str, Any]) -> Reply | ProviderError:
+        try:
+            with self._errors():
+                return self._reply(body, batch=True)
+        except ProviderError as error:
+            return error
 
     @contextmanager
     def _errors(self) -> Iterator[None]:
@@ -64,12 +97,13 @@ class SdkProvider:
         return replace(reply, guessed_usage=Usage(sent, tokens(reply.text)))
 
     def _without_key(self, text: str) -> str:
-        return text.replace(self._key, "[key]") if len(self._key) >= _SHORTEST_REAL_KEY else text
+        return without_key(text, self._key)
 
     def _explain(self, body: object) -> str:
         """The message in an error's body, which the vendors nest to different depths."""
         while isinstance(body, dict | list) and body:
-            body = body[0] if isinstance(body, list) else body.get("error") or body.get("message")
+            inner = body[0] if isinstance(body, list) else body.get("error") or body.get("message")
+            body = inner or str(body)
         return " ".join(self._without_key(str(body or "no reason given")).split())[:300]
 
     def _refusal(self, error: Any) -> ProviderError:

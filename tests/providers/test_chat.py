@@ -211,3 +211,26 @@ def test_headers_meant_for_a_vendor_do_not_reach_another_endpoint(provider, serv
     client_of(Model(provider, "local", url), server).ask(CALL)
     client_of(Model(provider, "local"), server).ask(CALL)
     assert ["x-gateway-key" in asked.headers for asked in server.asked] == [False, True]
+
+
+@both
+@pytest.mark.parametrize("status", [400, 422])
+def test_what_a_strict_server_does_not_know_is_left_out(model, status, server):
+    def strict(asked):
+        ours = ("response_format", "output_config", "prompt_cache", "cache_control")
+        unknown = [name for name in ours if name in str(asked.body)]
+        return Fault(status, f"Unknown field: {unknown[0]}") if unknown else "译文"
+
+    server.respond = strict
+    client, call = client_of(model, server), replace(LONG, schema={"type": "object"})
+    assert [client.ask(call).text for _ in range(3)] == ["译文"] * 3
+    assert len(server.asked) == 5 and server.billed[0].system == LONG.system
+
+
+def test_an_error_in_another_shape_is_still_explained(server):
+    class Detail(Fault):
+        body = {"detail": [{"loc": ["body", "seed"], "msg": "Not permitted"}]}  # noqa: RUF012
+
+    server.respond = lambda asked: Detail(422)
+    with pytest.raises(ProviderError, match=r"seed.*Not permitted"):
+        client_of(GPT, server).ask(CALL)

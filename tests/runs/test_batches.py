@@ -104,3 +104,34 @@ def test_a_server_without_batches_is_called_directly(status, benchmark, store, s
 def test_one_models_trouble_does_not_hold_back_anothers_batch(benchmark, server):
     server.respond = lambda asked: Fault(402) if "gemini" in asked.model else translate(asked)
     assert "working on 12 calls" in benchmark("model=gemini,claude batch=true").output
+
+
+def test_a_batch_that_cannot_be_read_now_is_kept(benchmark, server):
+    benchmark("model=claude batch=true")
+    route = server.route
+    server.route = lambda *request: Fault(400, "Try later.")
+    assert "Try later." in benchmark("model=claude batch=true").output
+    server.route = route
+    assert "12 of 12" in benchmark("model=claude batch=true").output
+    assert len(server.billed) == 12
+
+
+@pytest.mark.parametrize(("model", "field"), [("claude", b'"content"'), ("openai", b'"choices"')])
+def test_one_unreadable_answer_does_not_hold_up_its_batch(model, field, benchmark, server):
+    benchmark(f"model={model} batch=true")
+    server.batches = {name: b.replace(field, b'"other"', 1) for name, b in server.batches.items()}
+    assert "11 of 12" in benchmark(f"model={model} batch=true").output
+
+
+def test_a_failed_upload_is_not_counted_as_a_batch(benchmark, store, server):
+    route = server.route
+    server.route = lambda m, path, *rest: Fault(502) if "files" in path else route(m, path, *rest)
+    assert benchmark("model=openai batch=true").exit_code == 1 and spent(store) == 0
+
+
+def test_a_batch_that_the_vendor_rejects_frees_what_it_held(benchmark, store, server):
+    benchmark("model=openai batch=true")
+    errors = {"data": [{"message": "Too many enqueued tokens."}]}
+    server.route = lambda *request: {"id": "batch_0", "status": "failed", "errors": errors}
+    assert "Too many enqueued tokens." in benchmark("model=openai batch=true").output
+    assert spent(store) == pytest.approx(0)

@@ -230,3 +230,8 @@ def test_a_killed_run_repays_only_the_calls_in_flight(stop, repaid, benchmark, s
 def test_a_judge_whose_calls_fail_is_not_passed_over_in_silence(benchmark, server):
     server.respond = lambda asked: Fault(400) if "judge" in asked.system else translate(asked)
     assert "The judge failed 3 calls" in benchmark("model=claude n=3 judge=true").output
+
+
+def test_keys_come_from_the_same_env_file_as_a_suites(benchmark, store, server):
+    (store.root / ".env").write_text(f"ANTHROPIC_API_KEY={server.environ['ANTHROPIC_API_KEY']}\n")
+    assert "1 of 1" in benchmark("model=claude n=1", ANTHROPIC_API_KEY="").output

@@ -124,3 +124,9 @@ def test_a_missing_extra_is_named(run, monkeypatch):
     result = run(Realtime(), [spoken()])
     assert result["status"] == "skipped"
     assert "[audio] extra" in result["error"]["message"]
+
+
+def test_headers_meant_for_openai_do_not_reach_a_relay(run, monkeypatch):
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Gateway-Key: secret")
+    run(realtime := Realtime(), provider="kizuna_ai")
+    assert "X-Gateway-Key" not in realtime.requests[0].headers

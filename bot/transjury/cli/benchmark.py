@@ -1,7 +1,5 @@
 """`transjury benchmark`."""
 
-import os
-import re
 import secrets
 import shlex
 from contextlib import nullcontext
@@ -16,6 +14,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 
 from transjury.cli import environment
+from transjury.cli.terminal import printable, variables
 from transjury.runs.benchmark import Job, run_benchmark
 from transjury.runs.budget import Budget, open_budget
 from transjury.runs.options import parse_benchmark
@@ -23,8 +22,6 @@ from transjury.runs.outcome import Outcome
 from transjury.store import Store
 from transjury.work import judge_for
 from transjury_providers import connect
-
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
 @click.command("benchmark", context_settings={"ignore_unknown_options": True})
@@ -50,7 +47,7 @@ def command(root: Path, words: tuple[str, ...]) -> None:
     options = parse_benchmark(" ".join(map(_quoted, words)), store)
     name = f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
     deadline = now + timedelta(minutes=store.config().budget.minutes)
-    to_model = partial(connect, environ=os.environ)
+    to_model = partial(connect, environ=variables(root))
     screen = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     bar = Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal)
@@ -98,13 +95,9 @@ def _show(outcome: Outcome) -> None:
         for at, heading in enumerate(table.header):
             grid.add_column(heading, justify="right" if at else "left", overflow="fold")
         for row in table.rows:
-            grid.add_row(*map(_printable, row))
+            grid.add_row(*map(printable, row))
         console.print(grid)
     lines = [*outcome.sentences, *outcome.problems, *outcome.notes]
     if outcome.state == "waiting":
         lines.append("Run the same command again to go on.")
-    click.echo(_printable("\n".join(lines)))
-
-
-def _printable(text: str) -> str:
-    return _CONTROL.sub("\ufffd", text)
+    click.echo(printable("\n".join(lines)))

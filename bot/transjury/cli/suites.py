@@ -1,7 +1,6 @@
 """`transjury eval`: regression suites."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -11,18 +10,18 @@ from typing import Any
 import click
 
 from transjury.cli.environment import now
+from transjury.cli.terminal import printable, variables
 from transjury.domain.errors import UserError
 from transjury.domain.words import as_list, plain
 from transjury.render import dollars, plural
 from transjury.store import Store
-from transjury.store.files import read_text, write_text
+from transjury.store.files import write_text
 from transjury.suites.folder import Suite
 from transjury.suites.instructions import read_instruction
 from transjury.suites.options import EvalOptions, Filters, compared, select
 from transjury.suites.results import Result, total, write_schemas
 
 _COLOURS = {"passed": "green", "failed": "red", "error": "red", "skipped": "yellow"}
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
 _suite_option = click.option(
@@ -185,7 +184,7 @@ def _run(
     from transjury.suites.translators import Translators
     from transjury_providers import connect
 
-    started, environ, store = now(), _environ(root), Store(root)
+    started, environ, store = now(), variables(root), Store(root)
     inside = options.suite.folder.resolve().is_relative_to(root.resolve())
     benchmark = store if inside and store.config_path.exists() else None
     with open_budget(benchmark, f"eval-{started:%Y%m%dT%H%M%S%f}", started) as budget:
@@ -194,17 +193,6 @@ def _run(
         )
         config = benchmark.config() if benchmark else None
         return Runner(translators, config, started, judging).run(options, keep)
-
-
-def _environ(root: Path) -> dict[str, str]:
-    """Not a `.env` inside the suite: someone else's suite must not say where our keys go."""
-    from io import StringIO
-
-    from dotenv import dotenv_values
-
-    path = root / ".env"
-    saved = dotenv_values(stream=StringIO(read_text(path))) if path.is_file() else {}
-    return {name: value for name, value in (*saved.items(), *os.environ.items()) if value}
 
 
 def _word(result: Result) -> str:
@@ -246,5 +234,4 @@ def _end(warnings: Iterable[str], problems: list[str]) -> None:
 
 
 def _say(text: str, *, err: bool = False) -> None:
-    """A model's text must not drive the terminal."""
-    click.echo(_CONTROL.sub("\ufffd", text), err=err)
+    click.echo(printable(text), err=err)

@@ -14,9 +14,15 @@ from transjury.runs.budget import Budget, charge
 from transjury.runs.models import configured
 from transjury.runs.plan import Task
 from transjury.store import Store
-from transjury_providers import Client, Connect, FatalError, ProviderError, Reply
+from transjury_providers import Client, Connect, ProviderError, Reply
 from transjury_providers.calls import BatchProvider
-from transjury_providers.errors import LostReplyError, NotFoundError, RateLimitError, TransientError
+from transjury_providers.errors import (
+    BatchFailedError,
+    LostReplyError,
+    NotFoundError,
+    RateLimitError,
+    TransientError,
+)
 
 MOST_CALLS = 2_000
 _MOST_BYTES = 50_000_000  # the vendors take 200 MB, and JSON escapes can triple a text
@@ -52,7 +58,7 @@ class Batches:
             else:
                 try:
                     failures |= self._collect(batch, connect)
-                except FatalError as error:
+                except ProviderError as error:
                     if any(output.call in needed for output in batch.awaited):
                         obstacles.append(self._obstacle(batch, error))
         return failures, obstacles
@@ -102,9 +108,7 @@ class Batches:
             results = cast(BatchProvider, connect(model)).collect(batch.remote_id)
         except (TransientError, LostReplyError):
             return {}
-        except FatalError:
-            raise
-        except ProviderError as error:
+        except BatchFailedError as error:
             results = dict.fromkeys(keys, error)
         if results is None:
             return {}
@@ -125,7 +129,7 @@ class Batches:
             self.store.batches.remove(batch.id)
         return failures
 
-    def _obstacle(self, batch: Batch, error: FatalError) -> str:
+    def _obstacle(self, batch: Batch, error: ProviderError) -> str:
         if not isinstance(error, NotFoundError):
             return str(error)
         file = self.store.batches.path(batch.id).relative_to(self.store.root).as_posix()

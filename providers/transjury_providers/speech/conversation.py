@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
 from transjury_providers.calls import Call, Model, Reply
-from transjury_providers.connection import key_variable
+from transjury_providers.connection import key_variable, without_key
 from transjury_providers.errors import (
     FatalError,
     LostReplyError,
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from transjury_providers.speech.audio import Audio
 
 TURN_SECONDS = 60.0  # plus twice the length of the recording
-_SHORTEST_REAL_KEY = 8
 
 
 @dataclass(frozen=True)
@@ -153,4 +152,4 @@ class Conversation(ABC):
         return TransientError(message) if 500 <= status < 600 else ProviderError(message)
 
     def _without_key(self, text: str) -> str:
-        return text.replace(self._key, "[key]") if len(self._key) >= _SHORTEST_REAL_KEY else text
+        return without_key(text, self._key)

@@ -199,4 +199,5 @@ def _api(url: str, key: str, *, elsewhere: bool) -> AsyncRealtime:
     api = openai.AsyncOpenAI(api_key=key, websocket_base_url=url)
     if elsewhere:
         api.organization = api.project = None
+        api._custom_headers = {}  # OPENAI_CUSTOM_HEADERS can hold a gateway's key
     return api.realtime
