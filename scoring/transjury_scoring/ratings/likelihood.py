@@ -29,6 +29,7 @@ class Likelihood(NamedTuple):
     dispersion: float
     met: Mask  # [competitor, competitor]: on either side of one vote
     votes: Ints
+    chosen: Floats  # pairs that were chosen by `choose`, and not imported
 
 
 class _Pairs(NamedTuple):
@@ -84,6 +85,7 @@ def fit(pool: Pool, votes: Votes, teams: Floats) -> Likelihood:
         dispersion,
         involved.T @ involved > 0,
         (pairs.size.astype(np.float32) @ involved).round().astype(int),
+        (pairs.votes.row != NAMED) @ involved,
     )
 
 

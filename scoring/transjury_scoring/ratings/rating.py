@@ -18,6 +18,9 @@ Z95 = 1.96
 LEASH = 1.0
 USUAL_SPREAD = 0.4
 WELL_KNOWN = 25  # votes
+# Pairs are chosen where the order is in doubt, so a rating that luck has carried away from the
+# pack gets few votes to bring it back. In simulation that adds this share to its error.
+STEERING = 0.08
 
 
 class Gaussian(NamedTuple):
@@ -85,12 +88,14 @@ class Ratings:
             field @ self.expected.mean - measured, -LEASH * error, LEASH * error
         )
         origin = CENTRE + ELO * (plain @ rating - rating)
+        steered = np.minimum(self.likelihood.chosen / (2 * WELL_KNOWN), 1)
+        margin = Z95 * error * (1 + STEERING * steered)
         gap, variance = self.measured.gaps()
         beaten = self.together & (gap < -Z95 * np.sqrt(variance))
         return Table(
             origin + ELO * rating,
-            origin + ELO * (measured - Z95 * error),
-            origin + ELO * (measured + Z95 * error),
+            origin + ELO * (measured - margin),
+            origin + ELO * (measured + margin),
             _ranks(rating, beaten, self.together),
         )
 
