@@ -5,10 +5,13 @@
 Every history uses the product's own pairing, and one pair in five gets a second voter.
 """
 
+import os
 import time
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does
 
 import click
 import numpy as np

@@ -10,6 +10,7 @@ all possible votes. Each run ranks eight of the systems, and no method ever sees
 
 import gzip
 import json
+import os
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -18,6 +19,8 @@ from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Any, NamedTuple
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does
 
 import click
 import numpy as np

@@ -1,6 +1,7 @@
 """The `transjury` command. A subcommand is imported only when it runs, to keep starts fast."""
 
 import gc
+import os
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,9 @@ from typing import Any
 import click
 
 from transjury.domain.errors import UserError
+
+# Our matrices are small, and numpy's threads cost more than they save. It reads this on import.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # name: (module in this package, which defines `command`; summary)
 COMMANDS = {
