@@ -7,6 +7,8 @@ import transjury.git
 from tests.bot.harness import ANA, BO, OWNER, WRITES, Bench, Watched, account, form, raises
 from transjury.domain.markers import marker_of
 from transjury.git import GitError, git
+from transjury.git.lease import Lease
+from transjury.handlers import pacing
 from transjury.tracker import RateLimitError, TrackerError
 
 
@@ -114,6 +116,18 @@ def test_passes_stay_under_the_content_limits(quiet):
     assert len(quiet.replies(number)) == 600
     for most, seconds in ((80, 60), (500, 3600)):
         assert all(last - first > seconds for first, last in zip(times, times[most:], strict=False))
+
+
+def test_killed_passes_stay_under_the_content_limits_too(quiet, monkeypatch):
+    monkeypatch.setattr(pacing, "WRITES_AN_HOUR", 45)
+    monkeypatch.setattr(Lease, "release", lambda lease: None)
+    number, writes = quiet.github.create_issue("Chat", "", [], by=ANA), 0
+    for _ in range(5):
+        for user in range(100, 112):
+            quiet.github.comment(number, "/help", by=account(user))
+        quiet.attempt()
+        writes += len(quiet.tracker.writes)
+    assert 12 < writes <= 45
 
 
 def test_a_pass_that_was_overtaken_writes_nothing(bench, tmp_path):

@@ -45,6 +45,7 @@ class Lease:
         self._seen = ""
         self._renewed: datetime | None = None
         self.memo = ""
+        self.unreleased_until: datetime | None = None  # set if the last holder never let go
 
     @property
     def held(self) -> bool:
@@ -53,7 +54,7 @@ class Lease:
     def is_free(self) -> bool:
         """Look at the lease. `renew` then takes it, but only if nobody has in between."""
         self._seen, claim = self._read()
-        self.memo = claim.memo
+        self.memo, self.unreleased_until = claim.memo, claim.until
         if claim.until is None or claim.until <= self._now():
             return True
         # Our own name on it is an earlier attempt of this run.

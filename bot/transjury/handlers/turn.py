@@ -60,6 +60,9 @@ class Turn:
         self.tracker = world.reader
         self.store = Store(world.repository.root)
         self.corpus = Corpus(self.store)
+        if lease.unreleased_until:  # that pass was killed before it could note its last writes
+            latest = min(lease.unreleased_until, world.now())
+            memo.writes += [int(latest.timestamp())] * _WRITES_BETWEEN_SAVES
         self.pacing = Pacing(memo, world.now, world.sleep, world.write_pause)
         self.people = People(self.tracker, self.corpus.config.voting, self.pacing, world.now)
         self.failures: list[str] = []
