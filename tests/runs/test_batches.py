@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rigs.model_server import Fault
+from tests.rigs.model_server import Answer, Fault
 from tests.runs.harness import PLAIN_PROMPT, add_terms, configure, spent, translate, write_prompt
 
 
@@ -135,3 +135,11 @@ def test_a_batch_that_the_vendor_rejects_frees_what_it_held(benchmark, store, se
     server.route = lambda *request: {"id": "batch_0", "status": "failed", "errors": errors}
     assert "Too many enqueued tokens." in benchmark("model=openai batch=true").output
     assert spent(store) == pytest.approx(0)
+
+
+def test_a_model_that_thinks_soon_stops_being_called_outside_the_batch(benchmark, store, server):
+    add_terms(store, 200)
+    configure(store, "budget: {per_command: 1}")
+    server.respond = lambda asked: Answer("译文", thinking_tokens=200)
+    benchmark("model=claude batch=true")
+    assert 0 < len(server.asked) <= 64 and len(server.batches) == 1

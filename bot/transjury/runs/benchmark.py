@@ -28,6 +28,7 @@ from transjury_providers.errors import NotFoundError
 
 # The part of the money left that direct calls may take, if that spares a second batch.
 _SPARE_SHARE = 0.05
+_SPARE_STEP = 64  # calls, after which the real cost is looked at
 
 
 @dataclass(frozen=True)
@@ -203,8 +204,8 @@ class _Benchmark:
         while extra := overflow(batched, caller.clients, budget.left):
             if budget.left - plan.estimate(extra).counted < floor or self._trouble.stops:
                 break
-            caller.call(extra)
-            made = {task.key for task in extra}
+            caller.call(extra[:_SPARE_STEP])
+            made = {task.key for task in extra[:_SPARE_STEP]}
             batched = [task for task in batched if task.key not in made]
         return batched
 
