@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 _NOTHING = "(?!)"
+_STRAY_LETTERS = 8  # such as Greek ones in a line about parameters
 _ACRONYM = re.compile(r"[A-Z]{2,6}|(?:[A-Za-z]\.){2,6}")
 _NOT_WRITING = re.compile(r"[\s!-/:-@\[-`{-~\u00a1-\u00bf\u2000-\u206f\u3000-\u303f\uff01-\uff20]+")
 
@@ -43,6 +44,15 @@ class Language:
                 size += weight * (len(rest) - len(others))
                 rest = others
         return (size + len(rest)) / self.expansion
+
+    def is_foreign(self, prose: str, besides: "Language | None" = None) -> bool:
+        """Whether more of a text is in another script than in this one. Names may be `besides`."""
+        if prose.isascii() and besides:
+            return False
+        others = self.script.sub("", prose)
+        own = len(prose) - len(others)
+        others = besides.script.sub("", others) if besides else others
+        return sum(map(str.isalpha, others)) > max(own, _STRAY_LETTERS)
 
     def stands_out_from(self, other: "Language") -> bool:
         """Whether a text in this language must hold letters that the other does not use."""

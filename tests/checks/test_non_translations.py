@@ -66,6 +66,7 @@ def test_what_only_looks_like_one(source, answer):
         ("fr", "Markov chain", "Markov chain", ["untranslated"]),
         ("fr", SENTENCE, "We can see that the economy will go to a fixed point.", ["untranslated"]),
         ("fr", SENTENCE, ZH_SENTENCE, ["untranslated"]),
+        ("fr", SENTENCE, f"GDP {ZH_SENTENCE}", ["untranslated"]),
         ("fr", "The rate is $0.5$.", "Le taux est $0{,}5$.", []),
         ("fr", SENTENCE, f"Voici la traduction : {LINES['fr'][9]}", ["commentary"]),
         ("fr", SENTENCE, "Désolé, je ne peux pas vous aider sur ce point précis.", ["refusal"]),

@@ -125,3 +125,9 @@ def test_every_bad_output_row_is_named_and_none_is_added(bring, store):
 @pytest.mark.parametrize("name", ["", "Reference", "<b>", "x@1"])
 def test_a_system_needs_a_plain_name(bring, name):
     assert "--system" in bring("outputs", "id,translation\nterm-1,甲", "--system", name).output
+
+
+def test_a_sheet_with_its_languages_swapped_is_refused(bring, store):
+    result = bring("entries", "source,reference,domain\n利率,interest rate,economics\n")
+    assert "wrong way round" in result.output
+    assert not store.entries()

@@ -197,6 +197,12 @@ def test_folders_given_the_wrong_way_round_add_nothing(store, seed):
     assert "Simplified Chinese" in said.output
 
 
+def test_translations_into_another_language_are_refused(store, seed):
+    configure(store, "language_pair: {source: en, target: fr}")
+    assert "not in French" in seed(one=A1).output
+    assert not store.entries()
+
+
 def test_a_huge_file_is_refused(seed, monkeypatch):
     monkeypatch.setattr(documents, "MAX_FILE_BYTES", 10)
     assert "larger than 10 bytes" in seed(one=A1).output

@@ -113,3 +113,10 @@ def test_completion_keeps_a_chosen_difficulty_and_finds_terms_only_in_prose(stor
     new = entry("sentence-1", "Bonds pay `inflation`.", difficulty="intermediate")
     done = complete(new.model_copy(update={"difficulty": "advanced"}), Corpus(store))
     assert (done.difficulty, done.features, done.key_terms) == ("advanced", ("code",), ("term-2",))
+
+
+def test_a_sentence_in_another_language_is_no_context(store, cli, tmp_path):
+    store.add_seeded("own", [entry("term-2", "GDP", "国内生产总值")])
+    (tmp_path / "a.md").write_bytes("这个国家的 GDP 在过去十年里增长得非常缓慢。".encode())
+    cli("--root", store.root, "seed", "contexts", tmp_path)
+    assert not store.entries()["term-2"].contexts

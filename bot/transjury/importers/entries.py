@@ -19,6 +19,7 @@ from transjury.domain.words import choose
 from transjury.importers import Imported, add_entries, ignored_columns, language_headings
 from transjury.importers.table import Row, Table
 from transjury.seeding.completion import complete
+from transjury.seeding.likeness import refuse_other_languages
 from transjury.store import Store
 
 _LONGEST_TERM, _LONGEST_SENTENCE = 60, 400
@@ -52,6 +53,7 @@ def import_entries(
     table = Table(path, _columns(config), [["source"], ["reference"]], advised)
     rows = table.read(convert)
     new = [complete(entry, corpus) for entry in rows if entry]
+    refuse_other_languages([(e.source, e.reference) for e in new], config.language_pair, "columns")
     add_entries(store, "imported", new)
     notes = [f"Rows already present: {len(rows) - len(new):,}."] if new and None in rows else []
     added = {f"{kind}s": sum(entry.type == kind for entry in new) for kind in ENTRY_TYPES}

@@ -51,7 +51,7 @@ def seed_contexts(store: Store, folder: Path) -> list[Entry]:
 
 def _sentences(document: Document, lang: Language) -> Iterator[tuple[int, str]]:
     for block in document.blocks:
-        if block.kind in ("paragraph", "item"):
+        if block.kind in ("paragraph", "item") and not lang.is_foreign(block.prose):
             pieces = sentences.split(block, lang)
             for text in filter(sentences.is_whole, pieces):
                 if sentences.is_handy(myst.prose(text) if pieces[1:] else block.prose, lang):

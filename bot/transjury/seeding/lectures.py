@@ -10,19 +10,15 @@ from rapidfuzz import fuzz, process
 from transjury.analysis.corpus import Corpus
 from transjury.domain.base import digest
 from transjury.domain.entries import Entry, EntryType, duplicate_key, id_from_content
-from transjury.domain.errors import UserError
 from transjury.seeding.admission import NEAR_DUPLICATE, Seeded, objections
 from transjury.seeding.completion import complete
 from transjury.seeding.documents import pair_files
 from transjury.seeding.domains import Domains
-from transjury.seeding.likeness import is_reversed
+from transjury.seeding.likeness import refuse_other_languages
 from transjury.seeding.passages import Passage, PassageFinder
 from transjury.store import Store
-from transjury_scoring import myst
-from transjury_scoring.languages import language
 
 _MOST_NAMED = 10
-_SAMPLE = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +42,7 @@ def seed_lectures(store: Store, sources: Path, targets: Path) -> Seeded:
     if max(wanted.values()) <= 0:
         return Seeded([], ["The targets in config.yaml are met. Raise them to seed more."])
     picker = _Picker(corpus, files, sources.resolve().name)
-    picker.refuse_reversed()
+    picker.refuse_other_languages()
     added, notes = [], []
     for entry_type, count in wanted.items():
         picked = picker.pick(entry_type, count)
@@ -74,17 +70,9 @@ class _Picker:
         self._ids = set(corpus.entries)
         self._taken = [duplicate_key(e.source) for e in corpus.entries.values() if e.type != "term"]
 
-    def refuse_reversed(self) -> None:
-        sample = [candidate.passage for candidate in self._candidates[:_SAMPLE]]
-        source = myst.prose("\n\n".join(passage.source for passage in sample))
-        target = myst.prose("\n\n".join(passage.reference for passage in sample))
-        codes = self._corpus.config.language_pair
-        if is_reversed(source, target, codes):
-            names = language(codes.source).name, language(codes.target).name
-            raise UserError(
-                f"The folders seem to be the wrong way round: name the {names[0]} one first "
-                f"and the {names[1]} one second, as in language_pair."
-            )
+    def refuse_other_languages(self) -> None:
+        pairs = [(one.passage.source, one.passage.reference) for one in self._candidates]
+        refuse_other_languages(pairs, self._corpus.config.language_pair, "folders")
 
     def pick(self, entry_type: EntryType, count: int, from_paragraphs: bool = False) -> list[Entry]:
         """Each time from the domain that has fewest, and there from the lecture used least."""

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 
 from transjury.domain.config import LanguagePair
+from transjury.domain.errors import UserError
+from transjury_scoring import myst
 from transjury_scoring.glossary import Matcher, Term
 from transjury_scoring.languages import Language, language
 from transjury_scoring.myst import Block, Match
@@ -13,6 +15,7 @@ _LEEWAY, _SLACK = 1.5, 12  # times longer or shorter, and letters
 _LEAST_SHARED_TERMS = 0.4
 _TELLING = 4  # characters of markup: every sentence of a section may hold $A$ or $x_t$
 _CLEARLY = 0.1
+_SAMPLE = 100
 _STEM = re.compile(r"(?<![a-z])[a-z]{5}")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _NUMBER = re.compile(r"\d{2,}")  # smaller ones are often written as words
@@ -74,11 +77,20 @@ class Likeness:
         return shared + _cognates(ours.prose, theirs.prose) + rendered + closeness
 
 
-def is_reversed(source: str, target: str, languages: LanguagePair) -> bool:
-    """Whether each text reads more like the other's language."""
-    ours, theirs = language(languages.source), language(languages.target)
+def refuse_other_languages(
+    pairs: Sequence[tuple[str, str]], codes: LanguagePair, what: str
+) -> None:
+    """If the two languages are swapped, or the references are in a third script."""
+    ours, theirs = language(codes.source), language(codes.target)
+    source, target = (myst.prose("\n\n".join(p[side] for p in pairs[:_SAMPLE])) for side in (0, 1))
     straight = _reads_as(source, ours) + _reads_as(target, theirs)
-    return _reads_as(source, theirs) + _reads_as(target, ours) > straight + _CLEARLY
+    if _reads_as(source, theirs) + _reads_as(target, ours) > straight + _CLEARLY:
+        raise UserError(
+            f"The {what} seem to be the wrong way round: by language_pair, the source is in "
+            f"{ours.name} and its translation in {theirs.name}."
+        )
+    if theirs.is_foreign(target, besides=ours):
+        raise UserError(f"The translations are not in {theirs.name}, as language_pair says.")
 
 
 def _reads_as(text: str, lang: Language) -> float:

@@ -91,6 +91,8 @@ class Wording:
         ours, theirs = self._rules.source, self._rules.target
         is_copy = _letters(text) == _letters(source)
         has_script = bool(theirs.script.search(text))
+        if theirs.is_foreign(text, besides=ours) and not ours.is_foreign(source, besides=theirs):
+            return True
         if has_script and not is_copy:
             return not theirs.stands_out_from(ours) and self._reads_as_source(text)
         if any(_letters(text) == _letters(known) for known in self._accepted):
