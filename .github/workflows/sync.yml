@@ -1,4 +1,4 @@
-# Written by transjury (fe133bacf2122ed1), which keeps your edits.
+# Written by transjury (91706609976eb3cd), which keeps your edits.
 # Reads forms, commands and votes, and answers them. An event only wakes the bot: every run does
 # all that is outstanding, so a run that is cancelled or late loses nothing. It has no model keys.
 name: sync
@@ -29,6 +29,7 @@ jobs:
       (github.event_name != 'push' || github.ref_name == github.event.repository.default_branch)
       && (github.event_name != 'issue_comment' || (github.event.sender.type != 'Bot' && (
       contains(github.event.comment.body, '/') || contains(github.event.comment.body, '／')
+      || startsWith(github.event.comment.body, '、')
       || contains(github.event.issue.labels.*.name, 'exercise'))))
     runs-on: ubuntu-latest
     timeout-minutes: 30
