@@ -1,6 +1,6 @@
 """How much faster `transjury eval run` is than running its cases one after another.
 
-    python -m benchmarks.suites [--cases 50] [--latency 1]
+    python benchmarks/suites.py [--cases 50] [--latency 1]
 
 Each case is one translation and one judgment, against loopback servers that take LATENCY
 seconds a call. Times are the whole command's, start-up included. The baseline is the floor of
@@ -15,6 +15,8 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1]))  # for the loopback servers in tests/rigs
 
 from tests.rigs.model_server import ModelServer
 from tests.rigs.speech_server import Realtime, socket_server
