@@ -53,6 +53,6 @@ def prose_of(blocks: Iterable[Block], hole: str = " ") -> str:
 
 def excerpt(text: str, most: int = 80) -> str:
     """The start of a text, on one line, with control characters spelled out."""
-    line = " ".join(text[: 20 * most].split())
+    line = " ".join(text[: 20 * most].replace(HOLE, "…").split())
     line = _CONTROL.sub(lambda mark: ascii(mark[0])[1:-1], line)
     return line if len(line) <= most else line[: most - 1] + "…"
