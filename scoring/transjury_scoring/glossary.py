@@ -88,13 +88,16 @@ def _key(term: str) -> str:
     return folded if folded.isupper() else folded.lower()
 
 
-def _inflections(word: str, lang: Language) -> Iterator[str]:
+@lru_cache(maxsize=4096)
+def _inflections(word: str, lang: Language) -> tuple[str, ...]:
     """Either way round, since a glossary may list the plural."""
+    forms = []
     for old, new in lang.endings:
         if word.endswith(old) and len(word) > len(old) + 1:
-            yield word.removesuffix(old) + new
+            forms.append(word.removesuffix(old) + new)
         if word.endswith(new) and len(word) > len(new) + 3:
-            yield word.removesuffix(new) + old
+            forms.append(word.removesuffix(new) + old)
+    return tuple(forms)
 
 
 def _forms(term: str, lang: Language) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """The `transjury` command. A subcommand is imported only when it runs, to keep starts fast."""
 
+import atexit
 import gc
 import os
 from importlib import import_module
@@ -75,3 +76,4 @@ def main(ctx: click.Context, root: Path) -> None:
     ctx.obj = root
     # Records live as long as the process, so looking among them for garbage is wasted time.
     gc.set_threshold(200_000, 50, 50)
+    atexit.register(gc.freeze)

@@ -48,6 +48,7 @@ def _write(facts: Facts, folder: Path, now: datetime, repository: str | None, no
         languages=f"{language(pair.source).name} → {language(pair.target).name}",
         corpus=corpus,
         hidden=len(facts.hidden),
+        starters=sum(entry.model_written for entry in corpus.entries.values()),
         standings=facts.standings,
     )
     # First, and not kept: the later steps then reuse the memory that these two pass through.

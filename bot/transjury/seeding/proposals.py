@@ -69,9 +69,13 @@ class Reviewer:
         count = len(term.published)
         if count < _LEAST_PASSAGES:
             return None
-        others = [use for use in term.published if not self._uses(term.accepted, use.translation)]
-        if len(others) < max(_LEAST_PASSAGES, _CONSISTENT * count):
-            return None
+        others: list[Usage] = []
+        for seen, use in enumerate(term.published, 1):
+            if not self._uses(term.accepted, use.translation):
+                others.append(use)
+            # Stop parsing as soon as the rest cannot make up the number.
+            if len(others) + count - seen < max(_LEAST_PASSAGES, _CONSISTENT * count):
+                return None
         known = [term.source, *(rendering.text for rendering in (*term.people, *term.models))]
         known += (term.entry.reference, *term.entry.alternatives) if term.entry else ()
         found = {text: self._passages_with(term, [text]) for text in known}
