@@ -66,7 +66,9 @@ def verdict(ratings: Ratings, candidates: list[Candidate]) -> Verdict:
         words += _alternatives(candidates[leader], level, cheapest)
     else:
         words = [f"Not enough evidence: {name} leads, {chance} likely to be the best."]
-        words += [] if decision.ship else [_outlook(decision)]
+        if not decision.ship:
+            words += [_WHY_WAIT] if decision.chance_best > 0.95 else []
+            words.append(_outlook(decision))
     for remark, about in (
         ("No votes link it to {}.", contenders & ~ratings.together[leader]),
         ("It is behind the floor {}.", ahead & ~rivals),
@@ -86,6 +88,7 @@ def verdict(ratings: Ratings, candidates: list[Candidate]) -> Verdict:
     )
 
 
+_WHY_WAIT = "A lead that is looked at after every vote needs more than that to rule out luck."
 TOO_FEW = Verdict("Not enough evidence: it takes two systems, other than floors, to compare.")
 
 

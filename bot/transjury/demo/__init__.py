@@ -66,7 +66,8 @@ def _vote(stage: Stage, show: Show) -> None:
     first: Issue | None = None
     for round_number in range(_ROUNDS):
         corpus = Corpus(stage.store)
-        for pair in corpus.open_pairs:
+        # By entry, so that every demo draws the same votes.
+        for pair in sorted(corpus.open_pairs, key=lambda pair: pair.entry):
             assert pair.issue is not None
             first = first or stage.issue(pair.issue)
             for voter in VOLUNTEERS:
