@@ -39,15 +39,15 @@ def test_a_url_is_fetched_once_and_renewed_on_request(store, web):
         (200, "<!DOCTYPE html>", "link to the raw file"),
         (200, '{"terms": []}', "no terms"),
         (200, terms("甲", " "), "term 2 has no text for 'zh-cn'"),
-        (200, "[" * 5_000, "nested too deeply"),
-        (200, " " * 6_000, "larger than"),
+        (200, "[" * 500_000, "nested too deeply"),
+        (200, " " * 600_000, "larger than"),
     ],
     ids=lambda value: str(value)[:20],
 )
 def test_a_failed_fetch_keeps_the_snapshot_and_says_so(
     store, web, monkeypatch, status, body, cause
 ):
-    monkeypatch.setattr(glossary, "MAX_DOWNLOAD", 5_000)
+    monkeypatch.setattr(glossary, "MAX_DOWNLOAD", 500_000)
     point(store, web.url)
     web.body = terms("甲")
     ensure_glossary(store)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
-from itertools import count
 from typing import Any
 
 from transjury.domain.issues import Account, Comment, Emoji, Issue, Label, Reaction
