@@ -64,6 +64,7 @@ def test_a_damaged_entry_is_named_by_its_line(store):
     [
         ("voting:\n  open_pair: 3", "config.yaml:2: .*did you mean 'open_pairs'"),
         ("domains: [a]\ndomains: [b]", "config.yaml:2: 'domains' is set twice"),
+        ("language_pair: {target: French}", "not a language code"),
         ("domains: [a, None]", "cannot be an option"),
         ("budget:\n\tper_month: 1", "config.yaml:2: "),
         ("domains:\n  - 2027-13-01\n  - 2027-13-01", "listed twice"),

@@ -1,17 +1,23 @@
 """`config.yaml`: qebench's four keys, and a default for everything else."""
 
+import re
 from typing import Annotated, Literal
 
-from pydantic import Field, NonNegativeInt, StringConstraints, field_validator
+from pydantic import AfterValidator, Field, NonNegativeInt, field_validator
 
 from transjury.domain.base import Model
 from transjury.domain.check_config import CheckConfig
 from transjury.domain.judging import JudgeConfig
 from transjury.domain.run_config import Budget, ModelConfig, Schedule
 
-LanguageCode = Annotated[
-    str, StringConstraints(to_lower=True, pattern=r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*$")
-]
+
+def _language_code(typed: str) -> str:
+    if not re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*", typed):
+        raise ValueError(f"{typed!r} is not a language code, such as en or zh-cn")
+    return typed.lower()
+
+
+LanguageCode = Annotated[str, AfterValidator(_language_code)]
 
 
 class LanguagePair(Model):

@@ -26,7 +26,7 @@ class LocalTracker:
         self.labels: set[str] = set()
         self.comment_reactions: set[tuple[int, Emoji]] = set()
         self.dispatched: list[str] = []
-        self._numbers, self._comment_ids = count(first_number), count(1001)
+        self._last_number, self._last_comment = first_number - 1, 1000
 
     def open_issues(self) -> list[Issue]:
         return [i for i in self.issues.values() if i.open and i.number not in self.pulls]
@@ -70,7 +70,7 @@ class LocalTracker:
     def create_issue(
         self, title: str, body: str, labels: Sequence[str], by: Account | None = BOT
     ) -> int:
-        number = next(self._numbers)
+        number = self._last_number = self._last_number + 1
         self.issues[number] = Issue(
             number=number, title=title, body=body, labels=tuple(labels), **self._posted(by)
         )
@@ -84,8 +84,9 @@ class LocalTracker:
 
     def comment(self, number: int, body: str, by: Account | None = BOT) -> int:
         earlier = self._unlocked(number).comments
+        self._last_comment += 1
         comment = Comment(
-            id=next(self._comment_ids),
+            id=self._last_comment,
             issue=number,
             body=body,
             updated=self.now(),
