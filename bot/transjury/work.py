@@ -12,7 +12,7 @@ from typing import Literal
 
 from transjury.domain.errors import UserError
 from transjury.domain.requests import Report, Request
-from transjury.git import GitError, Repository, git
+from transjury.git import GitError, Repository
 from transjury.git.lease import Lease, LeaseLostError
 from transjury.runs.benchmark import Job, run_benchmark
 from transjury.runs.budget import Budget, open_budget
@@ -125,9 +125,7 @@ class _Worker:
     def _begin(self) -> bool:
         """Take the lease, if there is work and nobody else is at it."""
         repository = self._place.repository
-        if changed := git(repository.root, "status", "--porcelain", "--untracked-files=no", "data"):
-            first = changed[3:].partition("\n")[0]
-            raise GitError(f"There are uncommitted changes, such as {first}. Commit and push them.")
+        repository.require_unedited("data")
         repository.pull()
         if not self._store.pending_requests():
             self._place.say("Nothing to do.")

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, StringConstraints
 
 # Ids become file names and issue markers.
-Id = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]{0,119}$")]
+ID_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9._-]{0,119}$"
+Id = Annotated[str, StringConstraints(pattern=ID_PATTERN)]
 
 
 class Model(BaseModel):

@@ -5,7 +5,9 @@ import shlex
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import cast
 
+from transjury.domain.entries import ENTRY_TYPES, EntryType
 from transjury.domain.errors import UserError
 
 MAX_WORDS_LENGTH = 2_000
@@ -30,6 +32,11 @@ def choose(typed: str, valid: Iterable[str], what: str) -> str:
     names = sorted(by_spelling.values())
     listed = ", ".join(names[:30]) + (", …" if len(names) > 30 else "")
     raise UserError(f"{message} Choose from: {listed}." if names else f"{message} There are none.")
+
+
+def choose_type(typed: str) -> EntryType:
+    """An entry type, in the singular or the plural."""
+    return cast(EntryType, choose(typed.casefold().removesuffix("s"), ENTRY_TYPES, "type"))
 
 
 def parse_words(text: str, keys: Iterable[str]) -> dict[str, str]:

@@ -64,14 +64,13 @@ class Repository:
 
     def require_clean(self) -> None:
         """Refuse to mix a person's unfinished work into the bot's commits."""
-        changed = (
-            git(self.root, "status", "--porcelain", "--untracked-files=no")[3:]
-            or git(self.root, "ls-files", "--others", "--exclude-standard", "--", "data")
-            or git(self.root, "ls-files", "--others", "--", *_RESULTS)
-        )
-        if changed:
-            first = changed.partition("\n")[0]
-            raise GitError(f"There are uncommitted changes, such as {first}. Commit and push them.")
+        self.require_unedited()
+        _refuse(git(self.root, "ls-files", "--others", "--exclude-standard", "--", "data"))
+        _refuse(git(self.root, "ls-files", "--others", "--", *_RESULTS))
+
+    def require_unedited(self, *folders: str) -> None:
+        """The same for tracked files alone, in these folders or else anywhere."""
+        _refuse(git(self.root, "status", "--porcelain", "--untracked-files=no", *folders)[3:])
 
     def changed_since(self, commit: str) -> list[Path]:
         return [self.root / name for name in self._changed(commit, "HEAD", within=())]
@@ -177,6 +176,11 @@ class Repository:
         if paths:
             options = ("--staged", "--worktree", "--pathspec-from-file=-", "--pathspec-file-nul")
             git(self.root, "restore", f"--source={source}", *options, stdin="\0".join(paths))
+
+
+def _refuse(uncommitted: str) -> None:
+    if first := uncommitted.partition("\n")[0]:
+        raise GitError(f"There are uncommitted changes, such as {first}. Commit and push them.")
 
 
 class _RejectedError(Exception):

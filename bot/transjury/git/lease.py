@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from pathlib import Path
 
 from pydantic import AwareDatetime, ValidationError
 
@@ -13,6 +14,10 @@ NAMESPACE = "refs/transjury"
 TERM = timedelta(minutes=15)
 _RENEW_AFTER = timedelta(minutes=2)
 _PUSH_TRIES = 3
+
+
+def fetch_leases(root: Path) -> None:
+    git(root, "fetch", "-q", "--prune", "origin", f"+{NAMESPACE}/*:{NAMESPACE}/*")
 
 
 class LeaseLostError(GitError):
@@ -82,7 +87,7 @@ class Lease:
             self._renewed = None
 
     def _read(self) -> tuple[str, _Claim]:
-        git(self._root, "fetch", "-q", "--prune", "origin", f"+{NAMESPACE}/*:{NAMESPACE}/*")
+        fetch_leases(self._root)
         found = git(self._root, "for-each-ref", "--format=%(objectname) %(contents)", self._ref)
         commit, _, claim = found.partition(" ")
         try:

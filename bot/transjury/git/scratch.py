@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from transjury.git import Repository, git
-from transjury.git.lease import NAMESPACE
+from transjury.git.lease import fetch_leases
 
 
 def start(root: Path, remote: Path) -> Repository:
@@ -22,7 +22,7 @@ def shadow(repository: Repository, folder: Path) -> Repository:
     """A copy of the remote's present state whose pushes go nowhere that matters."""
     root, remote, checkout = repository.root, folder / "remote.git", folder / "checkout"
     latest = repository.fetch()
-    git(root, "fetch", "-q", "--prune", "origin", f"+{NAMESPACE}/*:{NAMESPACE}/*")
+    fetch_leases(root)
     git(root, "clone", "-q", "--mirror", git(root, "rev-parse", "--show-toplevel"), str(remote))
     git(remote, "update-ref", f"refs/heads/{repository.branch}", latest)
     git(folder, "clone", "-q", "--branch", repository.branch, str(remote), str(checkout))

@@ -2,15 +2,14 @@
 
 import re
 from contextlib import suppress
-from typing import cast
 
 from transjury.domain.base import digest
-from transjury.domain.entries import ENTRY_TYPES, Entry, EntryType
+from transjury.domain.entries import Entry, EntryType
 from transjury.domain.issues import PAIR_LABEL
 from transjury.domain.judgments import Pair
 from transjury.domain.markers import Marker
 from transjury.domain.votes import BALLOT
-from transjury.domain.words import as_count, choose, parse_words
+from transjury.domain.words import as_count, choose, choose_type, parse_words
 from transjury.handlers.turn import Ask, Turn
 from transjury.handlers.votes import wanting_first_vote
 from transjury.render import MAX_POST_LENGTH, message
@@ -40,8 +39,7 @@ def open_more(turn: Turn, ask: Ask) -> str:
     words = parse_words(ask.words, ("n", "type", "domain"))
     config = turn.corpus.config
     count = as_count("n", words.get("n", "5"), MOST_AT_ONCE)
-    typed = words.get("type", "").lower().removesuffix("s")
-    entry_type = cast(EntryType, choose(typed, ENTRY_TYPES, "type")) if typed else None
+    entry_type = choose_type(words["type"]) if "type" in words else None
     domain = choose(words["domain"], config.domains, "domain") if "domain" in words else None
 
     def asked() -> list[Pair]:

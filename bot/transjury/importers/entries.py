@@ -2,9 +2,9 @@
 
 import re
 from pathlib import Path
-from typing import cast
 
 from transjury.analysis.corpus import Corpus
+from transjury.domain.base import ID_PATTERN
 from transjury.domain.config import Config
 from transjury.domain.entries import (
     ENTRY_TYPES,
@@ -15,7 +15,7 @@ from transjury.domain.entries import (
 )
 from transjury.domain.errors import UserError
 from transjury.domain.forms import parse_entry
-from transjury.domain.words import choose
+from transjury.domain.words import choose, choose_type
 from transjury.importers import Imported, add_entries, ignored_columns, language_headings
 from transjury.importers.table import Row, Table
 from transjury.seeding.completion import complete
@@ -87,13 +87,13 @@ def _columns(config: Config) -> dict[str, list[str]]:
 def _entry(row: Row, default: EntryType | None, config: Config) -> Entry:
     problems: list[str] = []
     entry_type = default or _type_of(row["source"])
-    if typed := row["type"].lower().removesuffix("s"):
+    if row["type"]:
         try:
-            entry_type = cast(EntryType, choose(typed, ENTRY_TYPES, "type"))
+            entry_type = choose_type(row["type"])
         except UserError as error:
             problems += error.problems
     entry_id = id_from_content(entry_type, row["source"])
-    if re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,119}", row["id"]):
+    if re.fullmatch(ID_PATTERN, row["id"]):
         entry_id = row["id"]
     elif row["id"]:
         problems.append("An id is up to 120 letters, digits, dots, hyphens and underscores.")

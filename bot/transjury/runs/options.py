@@ -7,9 +7,9 @@ from types import MappingProxyType
 from typing import Literal
 
 from transjury.domain.config import Config
-from transjury.domain.entries import DIFFICULTIES, ENTRY_TYPES, Entry
+from transjury.domain.entries import DIFFICULTIES, Entry
 from transjury.domain.errors import UserError
-from transjury.domain.words import as_count, as_list, as_switch, choose, parse_words
+from transjury.domain.words import as_count, as_list, as_switch, choose, choose_type, parse_words
 from transjury.runs.models import aliases, resolve_model
 from transjury.runs.prompts import Prompt, parse_prompt, prompt_names, prompt_text
 from transjury.runs.proposals import Proposal, is_trial_file, read_proposal
@@ -147,7 +147,7 @@ def _entries(given: Mapping[str, str], store: Store, config: Config) -> list[Ent
     entries = list(store.entries().values())
     domains = {*config.domains, *(entry.domain for entry in entries)}
     filters: dict[str, Callable[[str], str]] = {
-        "type": lambda typed: choose(typed.casefold().removesuffix("s"), ENTRY_TYPES, "type"),
+        "type": choose_type,
         "domain": lambda typed: choose(typed, domains, "domain"),
         "difficulty": lambda typed: choose(typed, DIFFICULTIES, "difficulty"),
     }
