@@ -3,6 +3,7 @@
 import random
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 
@@ -26,6 +27,15 @@ LONGEST_PAUSE_SECONDS = 120
 # A model is given up at this many strikes with no answer between them.
 _STRIKES = 30
 _OUTAGE, _RATE_LIMIT, _REJECTION = 10, 3, 1
+
+Attempt = Callable[[], Reply]
+# Makes one attempt, and counts what it cost. A budget passes one to `Client.ask`.
+Pay = Callable[[Attempt], Reply]
+
+
+def uncounted(attempt: Attempt) -> Reply:
+    """Make an attempt without counting its cost."""
+    return attempt()
 
 
 class Client:
@@ -55,15 +65,18 @@ class Client:
             if isinstance(error, FatalError) and not isinstance(error, ForbiddenError):
                 raise
 
-    def ask(self, call: Call) -> Reply:
-        """The first call with a cacheable prompt goes alone, so that the cache is written once."""
+    def ask(self, call: Call, pay: Pay = uncounted) -> Reply:
+        """Return the reply to a call. Every attempt, the retries too, is made through `pay`.
+
+        The first call with a cacheable prompt goes alone, so that the cache is written once.
+        """
         if call.cacheable and call.system not in self._warm:
             with self._warming.setdefault(call.system, threading.Lock()):
                 if call.system not in self._warm:
-                    reply = self._ask(call)
+                    reply = self._ask(call, pay)
                     self._warm[call.system] = reply.usage.input if reply.usage else None
                     return reply
-        return self._ask(call)
+        return self._ask(call, pay)
 
     def worst_case(self, call: Call, *, batch: bool = False) -> float:
         """The most that this call can cost, in the dollars that a cap counts."""
@@ -73,12 +86,12 @@ class Client:
         """Let calls in flight finish, and send no more."""
         self._pace.end(StoppedError(reason))
 
-    def _ask(self, call: Call) -> Reply:
+    def _ask(self, call: Call, pay: Pay) -> Reply:
         answers_before = self._answers
         failures = 0
         while True:
             try:
-                return self._send(call)
+                return pay(lambda: self._send(call))
             except RateLimitError:
                 continue  # free, and no fault of this call; strikes end an endless one
             except TransientError as error:

@@ -2,7 +2,12 @@
 
 
 class ProviderError(Exception):
-    """This call failed, and others may still succeed."""
+    """This call failed, and others may still succeed.
+
+    `maybe_billed` says whether the vendor may charge for the attempt all the same.
+    """
+
+    maybe_billed = False
 
 
 class FatalError(ProviderError):
@@ -20,6 +25,8 @@ class ForbiddenError(FatalError):
 class LostReplyError(ProviderError):
     """The server took the call and may bill it, but no usable reply came. Never sent again."""
 
+    maybe_billed = True
+
 
 class BatchFailedError(ProviderError):
     """The vendor took a batch, and then made none of its calls."""
@@ -31,6 +38,12 @@ class TransientError(ProviderError):
     def __init__(self, message: str, retry_after: float | None = None) -> None:
         super().__init__(message)
         self.retry_after = retry_after
+
+
+class BrokenReplyError(TransientError):
+    """The server took the call, and then it or the connection failed. Worth sending again."""
+
+    maybe_billed = True
 
 
 class RateLimitError(TransientError):

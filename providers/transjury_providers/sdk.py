@@ -12,6 +12,7 @@ import httpx2
 from transjury_providers.calls import Call, Model, Reply, Status, Usage
 from transjury_providers.connection import key_variable, without_key
 from transjury_providers.errors import (
+    BrokenReplyError,
     FatalError,
     ForbiddenError,
     LostReplyError,
@@ -24,6 +25,13 @@ from transjury_providers.prices import cost, tokens
 
 TIMEOUT = httpx2.Timeout(900, connect=10)
 CHECK_TIMEOUT_SECONDS = 20
+_NEVER_SENT = (
+    httpx2.ConnectError,
+    httpx2.ConnectTimeout,
+    httpx2.PoolTimeout,
+    httpx2.ProxyError,
+    httpx2.UnsupportedProtocol,
+)
 _OUT_OF_CREDIT = ("insufficient_quota", "credit balance", "usage limits")
 # Our own additions to a request, and the fields by which a refusal names each.
 _EXTRAS = {
@@ -79,9 +87,11 @@ class SdkProvider(ABC):
         except self._sdk.APIConnectionError as error:
             if isinstance(error.__cause__, httpx2.ReadTimeout):
                 raise LostReplyError(f"No reply within {TIMEOUT.read:.0f} seconds.") from None
-            raise TransientError(f"The server of {self._model.id} cannot be reached.") from None
+            if isinstance(error.__cause__, _NEVER_SENT):
+                raise TransientError(f"The server of {self._model.id} cannot be reached.") from None
+            raise BrokenReplyError(f"The connection to {self._model.id} broke.") from None
         except httpx2.TransportError:
-            raise TransientError("The connection broke during a download.") from None
+            raise BrokenReplyError("The connection broke during a download.") from None
         except (LookupError, TypeError, ValueError, AttributeError):
             raise LostReplyError("The server's reply does not follow the protocol.") from None
 

@@ -1,12 +1,13 @@
 """Retries, rate limits and warming, counted at the server."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
 
 from tests.providers.test_chat import CALL, CLAUDE, GPT, LONG, both, client_of
-from tests.rigs.model_server import Fault
+from tests.rigs.model_server import Fault, HangUp, ModelServer
 from transjury_providers import FatalError, ProviderError
 from transjury_providers.client import ATTEMPTS
 from transjury_providers.errors import StoppedError
@@ -91,3 +92,37 @@ def test_a_stopped_client_sends_nothing(server):
     with pytest.raises(StoppedError, match="Enough"):
         client.ask(CALL)
     assert not server.asked
+
+
+def billing_of_attempts(client):
+    """Ask once, and return for each attempt whether the vendor may have billed it."""
+    billed = []
+
+    def pay(attempt):
+        try:
+            reply = attempt()
+        except ProviderError as error:
+            billed.append(error.maybe_billed)
+            raise
+        billed.append(True)
+        return reply
+
+    with suppress(ProviderError):
+        client.ask(CALL, pay)
+    return billed
+
+
+@both
+def test_the_payer_hears_of_every_attempt_that_may_be_billed(model, server):
+    replies = iter([HangUp(), Fault(429), Fault(529), HangUp(), "通胀"])
+    server.respond = lambda asked: next(replies)
+    billed = billing_of_attempts(client_of(model, server))
+    assert billed == [True, False, False, True, True]
+    assert sum(billed) == len(server.billed)
+
+
+@both
+def test_a_server_that_cannot_be_reached_bills_nothing(model):
+    with ModelServer() as stopped:
+        client = client_of(model, stopped)
+    assert billing_of_attempts(client) == [False] * ATTEMPTS

@@ -3,7 +3,7 @@
 with ModelServer(lambda asked: "通胀") as server:
     cli(..., env=server.environ)
 
-`respond` returns text, an `Answer` or a `Fault`. A token is four bytes.
+`respond` returns text, an `Answer`, a `Fault` or a `HangUp`. A token is four bytes.
 """
 
 import email
@@ -69,6 +69,10 @@ class Fault:
     @property
     def body(self):
         return {"type": "error", "error": {"type": "api_error", "message": self.message}}
+
+
+class HangUp:
+    """The server does the work and bills it, and then closes the connection without a reply."""
 
 
 class ModelServer:
@@ -151,6 +155,9 @@ class ModelServer:
         time.sleep(latency)  # a prefix can be read only once its first reply has begun
         answer = self.respond(asked)
         if isinstance(answer, Fault):
+            return answer
+        if isinstance(answer, HangUp):
+            self.billed.append(asked)
             return answer
         answer = Answer(answer) if isinstance(answer, str) else answer
         read, written = (_tokens(prefix), 0) if hit else (0, _tokens(prefix))
@@ -286,6 +293,9 @@ class _Handler(BaseHTTPRequestHandler):
         if len(content) < length:
             return
         reply = self.server.rig.route(self.command, self.path, headers, content)
+        if isinstance(reply, HangUp):
+            self.close_connection = True
+            return
         status, body = _status_and_body(reply)
         body = body if isinstance(body, bytes) else json.dumps(body).encode()
         self.send_response(status)

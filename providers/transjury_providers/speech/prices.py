@@ -3,7 +3,7 @@
 import genai_prices
 
 from transjury_providers.calls import Call, Model, Reply, Usage
-from transjury_providers.client import Client
+from transjury_providers.client import Client, Pay, uncounted
 from transjury_providers.prices import counted
 from transjury_providers.speech.conversation import SpokenCall
 
@@ -36,8 +36,8 @@ class SpeechClient(Client):
 
     _earlier_tokens = 0
 
-    def ask(self, call: Call) -> Reply:
-        reply = super().ask(call)
+    def ask(self, call: Call, pay: Pay = uncounted) -> Reply:
+        reply = super().ask(call, pay)
         if reply.usage:
             self._earlier_tokens = reply.usage.input + reply.usage.output
         return reply
