@@ -7,6 +7,8 @@ from typing import Any
 
 from rapidfuzz.distance import Indel
 
+from transjury_scoring.text import composed
+
 _SENTENCE_MARKS = ".。．\"'“”‘’«»「」"
 
 
@@ -25,6 +27,8 @@ def is_exact(text: str, accepted: Sequence[str]) -> bool:
 
 def chrf(text: str, *references: str) -> float:
     """sacrebleu's chrF against the closest reference, from 0 to 100. Pass prose, not markup."""
+    text = composed(text)
+    references = tuple(map(composed, references))
     if text in references and text.strip():
         return 100.0
     return float(_metric(references).corpus_score([text], None).score)

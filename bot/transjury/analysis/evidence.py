@@ -21,6 +21,7 @@ from transjury_scoring.ratings.pool import (
     Votes,
 )
 from transjury_scoring.ratings.signals import SIGNALS, Measured, entry_signals, standardise
+from transjury_scoring.text import composed
 
 SCORE = {"a": 1.0, "b": 0.0, "tie": 0.5, "neither": 0.5}
 # Past this many outputs of one entry type, a sample stands for them (within a few Elo points).
@@ -90,7 +91,9 @@ class Evidence:
         """The columns of every system that one side of a vote speaks for."""
         if side.system:
             return [self.column[side.system]]
-        return [] if side.text is None else self._authors(version_of(vote)).get(side.text, [])
+        if side.text is None:
+            return []
+        return self._authors(version_of(vote)).get(composed(side.text), [])
 
     def signals(self, indices: list[int]) -> Floats:
         """[entry, system, signal] for these of `entries`, as measured."""
@@ -106,13 +109,17 @@ class Evidence:
     def _measure(self, entry: Entry) -> Floats:
         version = entry.id, entry.source_digest
         measured, places = [], np.full(len(self.systems), -1)
+        written = self.corpus.translations(entry.id)
         for place, (text, authors) in enumerate(self._by_text(version).items()):
-            scores, judge = self._cards.of(entry, text), self.judge_score(version, text)
+            stored = written[self.systems[authors[0]]]  # scores are kept by the exact spelling
+            scores, judge = self._cards.of(entry, stored), self.judge_score(version, stored)
             measured.append(Measured(text, len(authors), scores.chrf, len(scores.faults), judge))
             places[authors] = place
         signals = np.full((len(measured) + 1, len(SIGNALS)), np.nan, np.float32)
         if measured:
-            signals[:-1] = entry_signals(entry.source, entry.reference, measured)
+            signals[:-1] = entry_signals(
+                composed(entry.source), composed(entry.reference), measured
+            )
         return signals.take(places, 0)
 
     @cached_property
@@ -152,7 +159,10 @@ class Evidence:
     def _find(self, version: Version, a: str | None, b: str | None) -> tuple[int, int, int] | None:
         """The row and columns of two different texts, if systems wrote both."""
         authors = self._authors(version)
-        if a is not None and b is not None and a != b and a in authors and b in authors:
+        if a is None or b is None:
+            return None
+        a, b = composed(a), composed(b)
+        if a != b and a in authors and b in authors:
             return self._rows[version], authors[a][0], authors[b][0]
         return None
 
@@ -167,7 +177,7 @@ class Evidence:
             written = self.corpus.translations(version[0]) if version in self._rows else {}
         authors: dict[str, list[int]] = {}
         for system in sorted(written, key=self.column.__getitem__):
-            authors.setdefault(written[system], []).append(self.column[system])
+            authors.setdefault(composed(written[system]), []).append(self.column[system])
         return authors
 
     @cached_property

@@ -12,6 +12,7 @@ from transjury.analysis.scorecards import Scorecards
 from transjury.domain.entries import Entry, EntryType
 from transjury_scoring.ratings.choice import choose
 from transjury_scoring.ratings.rating import rate
+from transjury_scoring.text import composed
 
 MAX_SHOWN = 12_000  # characters; an issue must hold two translations and their source
 
@@ -44,7 +45,7 @@ def choose_pairs(
     judged: dict[str, set[frozenset[str | None]]] = defaultdict(set)
     for vote in corpus.judgments:
         if (entry := wanted.get(vote.entry)) and vote.source_digest == entry.source_digest:
-            judged[entry.id].add(frozenset((vote.a.text, vote.b.text)))
+            judged[entry.id].add(_unordered(vote.a.text, vote.b.text))
 
     proposals = []
     if any(_has_unjudged_pair(_showable(corpus, entry), judged[entry]) for entry in wanted):
@@ -53,8 +54,8 @@ def choose_pairs(
         alone = [
             Proposal(entry, text, entry.reference)
             for entry in wanted.values()
-            for text in _showable(corpus, entry.id) - {entry.reference}
-            if frozenset((text, entry.reference)) not in judged[entry.id]
+            for text in _showable(corpus, entry.id) - {composed(entry.reference)}
+            if _unordered(text, entry.reference) not in judged[entry.id]
             if len(entry.reference) <= MAX_SHOWN
         ]
         proposals = rng.sample(alone, min(count, len(alone)))
@@ -85,7 +86,11 @@ def _can_be_shown(text: str) -> bool:
 
 
 def _showable(corpus: Corpus, entry: str) -> set[str]:
-    return set(filter(_can_be_shown, corpus.translations(entry).values()))
+    return {composed(text) for text in corpus.translations(entry).values() if _can_be_shown(text)}
+
+
+def _unordered(*texts: str | None) -> frozenset[str | None]:
+    return frozenset(text and composed(text) for text in texts)
 
 
 def _has_unjudged_pair(texts: set[str], judged: set[frozenset[str | None]]) -> bool:

@@ -16,12 +16,13 @@ from transjury.domain.outputs import Output, System
 from transjury.domain.scores import Scores
 from transjury.store import Store
 from transjury_scoring.finding import Finding
+from transjury_scoring.text import composed
 
 if TYPE_CHECKING:
     from transjury.analysis.scorer import Scorer
 
 # Raise it whenever a rule changes a score, so that stored scores are computed again.
-SCORER_VERSION = 6
+SCORER_VERSION = 7
 MEASURES = (
     "directive_balance",
     "fence_consistency",
@@ -178,7 +179,7 @@ class Scorecards:
         return card
 
     def _answered_by(self, system: System) -> set[str]:
-        prompt = system.prompt_text
+        prompt = composed(system.prompt_text)
         listed = self._corpus.glossary.terms if system.shown_glossary else ()
         sources, folded = {duplicate_key(term.source) for term in listed}, prompt.casefold()
         return {
@@ -187,7 +188,10 @@ class Scorecards:
             if entry.type == "term"
             and (
                 (sources and duplicate_key(entry.source) in sources)
-                or (entry.reference in prompt and entry.source.casefold() in folded)
+                or (
+                    composed(entry.reference) in prompt
+                    and composed(entry.source).casefold() in folded
+                )
             )
         }
 

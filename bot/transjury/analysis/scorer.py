@@ -15,6 +15,7 @@ from transjury_scoring import fidelity, myst, overlap
 from transjury_scoring.finding import NON_TRANSLATIONS
 from transjury_scoring.glossary import Matcher, Term
 from transjury_scoring.languages import language
+from transjury_scoring.text import composed
 
 _ENTRIES_KEPT = 256
 _TEXTS_PER_TASK = 2_000
@@ -23,7 +24,9 @@ _MOST_PROCESSES = 4
 
 def rules_for(languages: LanguagePair, checks: CheckConfig) -> fidelity.Rules:
     source, target = language(languages.source), language(languages.target)
-    return fidelity.Rules(source, target, checks.allow_code, checks.allow_links, checks.ignore)
+    allow_code = tuple(map(composed, checks.allow_code))
+    allow_links = tuple(map(composed, checks.allow_links))
+    return fidelity.Rules(source, target, allow_code, allow_links, checks.ignore)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from transjury.dashboard.profiles import Profile
 from transjury.domain.entries import DIFFICULTIES, ENTRY_TYPES, Entry
 from transjury.domain.judgments import Judgment, Side
 from transjury.domain.scores import Scores
+from transjury_scoring.text import composed
 
 PART_SIZE = 100
 _COLUMNS = ("id", "type", "domain", "difficulty", "source")
@@ -108,7 +109,11 @@ class _Index:
                 [output.system for text in texts for output in text.outputs], ["people"], tags
             )
         row = *known, entry.reference, len(texts), len(votes), sorted(tags)
-        labels = {text.outputs[0].text: f"Output {n}" for n, text in enumerate(texts, 1) if votes}
+        labels = {
+            composed(text.outputs[0].text): f"Output {n}"
+            for n, text in enumerate(texts, 1)
+            if votes
+        }
         earlier: list[str] = []
         return row, {
             "origin": entry.origin,
@@ -154,10 +159,11 @@ class _Index:
                 return "the reference"
             if side.text is None:
                 return self._facts.evidence.names.get(side.system or "", "an unknown text")
-            if side.text not in labels:
-                earlier.append(side.text)
-                labels[side.text] = f"Earlier text {len(earlier)}"
-            return labels[side.text]
+            text = composed(side.text)
+            if text not in labels:
+                earlier.append(text)
+                labels[text] = f"Earlier text {len(earlier)}"
+            return labels[text]
 
         a, b = ((label(side), side.accuracy, side.fluency) for side in (vote.a, vote.b))
         outcome = "consensus" if vote.via == "consensus" else vote.winner

@@ -13,6 +13,7 @@ from transjury.domain.entries import Entry, duplicate_key
 from transjury.domain.judgments import Judgment, Side
 from transjury.domain.outputs import Output
 from transjury.domain.scores import Scores
+from transjury_scoring.text import composed
 
 _STOPPED = {"refused": Scores(faults=("refusal",)), "truncated": Scores(faults=("truncated",))}
 
@@ -82,14 +83,14 @@ class Facts:
     def _distinct(self, entry: Entry) -> list[Text]:
         alike: dict[tuple[str, str], list[Output]] = defaultdict(list)
         for output in self.corpus.outputs.get(entry.id, ()):
-            alike[output.text, output.status].append(output)
+            alike[composed(output.text), output.status].append(output)
         texts = (
             Text(
                 tuple(outputs),
-                _STOPPED.get(status) or self.cards.of(entry, text),
-                self.evidence.judge_score((entry.id, outputs[0].source_digest), text),
+                _STOPPED.get(status) or self.cards.of(entry, outputs[0].text),
+                self.evidence.judge_score((entry.id, outputs[0].source_digest), outputs[0].text),
             )
-            for (text, status), outputs in alike.items()
+            for (_, status), outputs in alike.items()
         )
         return sorted(texts, key=lambda text: -len(text.outputs))
 

@@ -19,6 +19,7 @@ from transjury.handlers.votes import (
 )
 from transjury.render import message
 from transjury.tracker import ForbiddenError, RateLimitError
+from transjury_scoring.text import composed
 
 # Listing all open issues again is cheaper than asking for this many one by one.
 _MANY = 3
@@ -73,11 +74,11 @@ def _body(turn: Turn, pair: Pair, votes: list[Judgment], following: Pair | None)
     outputs = corpus.outputs.get(pair.entry, []) if entry else []
 
     def side(letter: str, text: str) -> dict[str, object]:
-        ids = {output.system for output in outputs if output.text == text}
+        ids = {output.system for output in outputs if composed(output.text) == composed(text)}
         return {
             "letter": letter,
             "systems": sorted((corpus.names[id_], corpus.systems[id_].kind) for id_ in ids),
-            "is_reference": entry is not None and text == entry.reference,
+            "is_reference": entry is not None and composed(text) == composed(entry.reference),
             "scores": entry and turn.scorecards.of(entry, text),
         }
 

@@ -22,6 +22,7 @@ from transjury.runs.options import Options
 from transjury.store import Store
 from transjury_scoring.languages import language
 from transjury_scoring.overlap import similarity
+from transjury_scoring.text import composed
 
 _MOST_PAIRS = 10
 _MOST_FAULT_KINDS = 4
@@ -174,7 +175,7 @@ class Results:
 
     def _agreement(self) -> list[Table]:
         texts = {
-            self.label(system): {a.entry.id: a.output.text for a in answers if a.scores}
+            self.label(system): {a.entry.id: composed(a.output.text) for a in answers if a.scores}
             for system in self._systems
             if system.kind == "model"
             and (answers := [a for a in self.by_system[system.id] if a.output.repeat == 0])
@@ -231,4 +232,5 @@ def _sometimes(answers: list[Answer]) -> str:
 
 
 def _varying(answers: list[Answer]) -> str:
-    return f"{sum(len({a.output.text for a in each}) > 1 for each in by_entry(answers).values()):,}"
+    texts = [{composed(a.output.text) for a in each} for each in by_entry(answers).values()]
+    return f"{sum(len(distinct) > 1 for distinct in texts):,}"

@@ -8,6 +8,7 @@ from transjury_scoring.myst import directives
 from transjury_scoring.myst.inline import addresses, parse_inline
 from transjury_scoring.myst.markdown import markdown
 from transjury_scoring.myst.model import PROSE_KINDS, Block, BlockKind
+from transjury_scoring.text import composed
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -28,7 +29,7 @@ _LEAVES: dict[str, BlockKind] = {
 
 def parse(text: str, lines_before: int = 0) -> list[Block]:
     """Blocks in reading order. Comments are left out."""
-    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = composed(text).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     reader, first = _Reader(), lines_before + 1
     if _LONE_PARAGRAPH.fullmatch(text):
         reader.blocks.append(Block("paragraph", first, first, text.strip()))
