@@ -18,7 +18,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from transjury_scoring.myst import Block, parse
+from transjury_scoring.documents import Block, parse
 
 Row = dict[str, Any]
 Edit = Callable[[str], str]

@@ -19,7 +19,7 @@ from transjury.store import Store
 from transjury.store.files import read_text
 from transjury.store.shelf import Shelf
 from transjury.suites.folder import Suite
-from transjury_scoring.alignment import misalignments
+from transjury_scoring.checks.references import misalignments
 
 _ID = re.compile(r'"id"\s*:\s*"([^"\\]+)"')
 _MOST_NAMED = 5

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from ahocorasick_rs import AhoCorasick
 
-from transjury_scoring import myst
+from transjury_scoring import documents
 from transjury_scoring.languages import Language, language
 
 Term = tuple[str, str]
@@ -38,7 +38,7 @@ class Matcher:
 
     def find(self, text: str) -> list[Term]:
         """The terms in a MyST text's prose, each once, in order of appearance."""
-        return self.find_in_prose(myst.prose_of(myst.parse(text), myst.HOLE))
+        return self.find_in_prose(documents.prose_of(documents.parse(text), documents.HOLE))
 
     def find_in_prose(self, prose: str) -> list[Term]:
         """Whole words only, and of overlapping terms the longest."""
@@ -72,7 +72,11 @@ class Matcher:
     def compliance(self, source: str, translation: str) -> float | None:
         """The share of the source's terms that are translated as agreed; None if it has none."""
         terms = self.find(source)
-        return 1 - len(self.missing(terms, myst.prose(translation))) / len(terms) if terms else None
+        return (
+            1 - len(self.missing(terms, documents.prose(translation))) / len(terms)
+            if terms
+            else None
+        )
 
 
 def _fold(text: str) -> str:

@@ -1,6 +1,11 @@
-"""One spelling for texts that look the same."""
+"""Small functions on plain text."""
 
+import re
 import unicodedata
+
+# Stands in prose where math, code or a role was, so that the words on either side stay apart.
+HOLE = "\ufffc"
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def composed(text: str) -> str:
@@ -10,3 +15,23 @@ def composed(text: str) -> str:
     so texts are composed before they are compared. They are stored as they were written.
     """
     return unicodedata.normalize("NFC", text)
+
+
+def folded(text: str) -> str:
+    """Return the text without its differences of case, width, apostrophe and spacing."""
+    plain = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+    return "".join(plain.split())
+
+
+def excerpt(text: str, most: int = 80) -> str:
+    """Return the start of a text, on one line, with control characters spelled out."""
+    start = text[: 20 * most].replace(HOLE, "…")
+    line = " ".join(start.split())
+    line = _CONTROL.sub(_spelled_out, line)
+    if len(line) <= most:
+        return line
+    return line[: most - 1] + "…"
+
+
+def _spelled_out(control: re.Match[str]) -> str:
+    return ascii(control[0]).strip("'")

@@ -1,6 +1,6 @@
 """A short model-written lecture, and its translations."""
 
-from transjury_scoring.fidelity import Rules, check
+from transjury_scoring.checks import Rules, check
 from transjury_scoring.languages import language
 
 TEMPLATE = """\

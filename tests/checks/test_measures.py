@@ -3,10 +3,13 @@
 import pytest
 
 from tests.checks.samples import LECTURES, LINES
-from transjury_scoring import myst, overlap
-from transjury_scoring.alignment import misalignments
+from transjury_scoring import documents
+from transjury_scoring.checks.references import misalignments
 from transjury_scoring.glossary import Matcher
 from transjury_scoring.languages import language
+from transjury_scoring.metrics.chrf import chrf, chrf_signature
+from transjury_scoring.metrics.exact import is_exact
+from transjury_scoring.metrics.overlap import similarity
 
 TERMS = [
     ("Matrix", "矩阵"),
@@ -20,16 +23,16 @@ TERMS = [
 
 
 def test_features_and_prose():
-    assert myst.features(LECTURES["en"]) == ("math", "code", "directives", "roles")
-    assert myst.features("It costs $5 or $6.") == ()
+    assert documents.features(LECTURES["en"]) == ("math", "code", "directives", "roles")
+    assert documents.features("It costs $5 or $6.") == ()
     text = "# A *title*\n\nSee [this](http://a.org), $x$ and {doc}`that <b>`.\n\n```\ncode\n```"
-    assert myst.prose(text) == "A title\nSee this, and that."
+    assert documents.prose(text) == "A title\nSee this, and that."
 
 
 def test_a_new_heading_is_paired_with_nothing():
     source = "## Overview\n\n## Numerical experiments and their limits\n\n## Exercises"
-    ours, theirs = myst.parse(source), myst.parse("## 概述\n\n## 练习")
-    matches = myst.align(ours, theirs, language("en"), language("zh-cn"))
+    ours, theirs = documents.parse(source), documents.parse("## 概述\n\n## 练习")
+    matches = documents.align(ours, theirs, language("en"), language("zh-cn"))
     assert [[block.text for block in match.target] for match in matches] == [["概述"], [], ["练习"]]
 
 
@@ -115,10 +118,10 @@ def test_translations_may_be_inflected(target, term, text, share):
 
 
 def test_closeness():
-    assert overlap.chrf("通胀", "通胀") == 100
-    assert overlap.chrf("", "通胀") == 0
-    assert overlap.chrf("abc", "xyz", "abd") == pytest.approx(100 * (2 / 3 + 1 / 2) / 3)
-    assert overlap.chrf_signature().startswith("chrF2|nrefs:1|case:mixed|eff:yes|nc:6|nw:0")
-    assert overlap.similarity("通货膨胀", "通胀") == pytest.approx(2 / 3)
-    assert overlap.is_exact("ＡＲ(1) 过程。", ["AR（1）过程"])
-    assert not overlap.is_exact("通胀", ["通货膨胀"])
+    assert chrf("通胀", "通胀") == 100
+    assert chrf("", "通胀") == 0
+    assert chrf("abc", "xyz", "abd") == pytest.approx(100 * (2 / 3 + 1 / 2) / 3)
+    assert chrf_signature().startswith("chrF2|nrefs:1|case:mixed|eff:yes|nc:6|nw:0")
+    assert similarity("通货膨胀", "通胀") == pytest.approx(2 / 3)
+    assert is_exact("ＡＲ(1) 过程。", ["AR（1）过程"])
+    assert not is_exact("通胀", ["通货膨胀"])

@@ -2,8 +2,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.checks.samples import LECTURES, kinds, report
-from transjury_scoring import myst
-from transjury_scoring.alignment import misalignments
+from transjury_scoring import documents
+from transjury_scoring.checks.references import misalignments
 from transjury_scoring.glossary import Matcher
 from transjury_scoring.languages import language
 
@@ -14,18 +14,18 @@ PIECES = [
     *("**", "'", '"', '"""', "{", "}", "(", ")", "=", ",", "f", "\\text{", "\\begin{align}"),
     *("the price", "Sorry", "translation", "价格", "抱歉", "。", "12", "İ", "²", "\0", "\ufeff"),
 ]
-documents = st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=40).map("".join)
+texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=40).map("".join)
 codes = st.sampled_from(["en", "zh-cn", "fr", "fa", "ja", "xx"])
 
 
 @settings(max_examples=200)
-@given(documents, codes, codes)
+@given(texts, codes, codes)
 def test_a_document_is_clean_against_itself_but_for_being_untranslated(text, target, origin):
     assert set(kinds(text, text, target, origin)) <= {"untranslated"}
 
 
 @settings(max_examples=200)
-@given(documents, documents, codes)
+@given(texts, texts, codes)
 def test_any_two_texts_give_findings_that_point_into_them(source, text, target):
     result = report(source, text, target)
     for finding in result.findings:
@@ -37,11 +37,11 @@ def test_any_two_texts_give_findings_that_point_into_them(source, text, target):
 
 
 @settings(max_examples=60)
-@given(st.integers(0, 900), st.integers(0, 200), documents)
+@given(st.integers(0, 900), st.integers(0, 200), texts)
 def test_alignment_uses_every_block_once(start, length, inserted):
     text = LECTURES["zh-cn"][:start] + inserted + LECTURES["zh-cn"][start + length :]
-    ours, theirs = myst.parse(LECTURES["en"]), myst.parse(text)
-    matches = myst.align(ours, theirs, language("en"), language("zh-cn"))
+    ours, theirs = documents.parse(LECTURES["en"]), documents.parse(text)
+    matches = documents.align(ours, theirs, language("en"), language("zh-cn"))
     assert sorted(id(b) for m in matches for b in m.source + m.target) == sorted(
         map(id, ours + theirs)
     )

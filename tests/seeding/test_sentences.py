@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from transjury.seeding import sentences
+from transjury_scoring.documents import Block
 from transjury_scoring.languages import language
-from transjury_scoring.myst import Block
 
 
 def split(text, code="en"):

@@ -10,7 +10,7 @@ from transjury.domain.entries import duplicate_key, id_from_content
 from transjury.importers.glossary import parse_glossary
 from transjury.seeding.admission import objections
 from transjury.store import Store
-from transjury_scoring import fidelity, myst
+from transjury_scoring import checks, documents
 
 STORE = Store(bundled("data").parent)
 CONFIG = Config()
@@ -29,7 +29,7 @@ def test_the_starter_set_is_whole_and_says_who_wrote_it(starter):
 
 
 def test_most_paragraphs_have_a_fence_to_break(starter):
-    paragraphs = [myst.parse(e.source) for e in starter.values() if e.type == "paragraph"]
+    paragraphs = [documents.parse(e.source) for e in starter.values() if e.type == "paragraph"]
     assert sum(any(block.fence for block in blocks) for blocks in paragraphs) >= 20
 
 
@@ -56,7 +56,7 @@ def test_only_the_hasty_demo_system_has_faults(starter):
         name: {
             finding.kind
             for entry_id, text in texts.items()
-            for finding in fidelity.check(starter[entry_id].source, text, rules).findings
+            for finding in checks.check(starter[entry_id].source, text, rules).findings
         }
         for name, texts in json.loads(path.read_bytes())["systems"].items()
     }

@@ -11,10 +11,13 @@ from transjury.domain.check_config import CheckConfig
 from transjury.domain.config import Config, LanguagePair
 from transjury.domain.entries import Entry
 from transjury.domain.scores import MAX_STORED_FINDINGS, Scores
-from transjury_scoring import fidelity, myst, overlap
+from transjury_scoring import checks, documents
 from transjury_scoring.finding import NON_TRANSLATIONS
 from transjury_scoring.glossary import Matcher, Term
 from transjury_scoring.languages import language
+from transjury_scoring.metrics.chrf import chrf
+from transjury_scoring.metrics.exact import is_exact
+from transjury_scoring.metrics.overlap import similarity
 from transjury_scoring.text import composed
 
 _ENTRIES_KEPT = 256
@@ -22,17 +25,17 @@ _TEXTS_PER_TASK = 2_000
 _MOST_PROCESSES = 4
 
 
-def rules_for(languages: LanguagePair, checks: CheckConfig) -> fidelity.Rules:
+def rules_for(languages: LanguagePair, allowed: CheckConfig) -> checks.Rules:
     source, target = language(languages.source), language(languages.target)
-    allow_code = tuple(map(composed, checks.allow_code))
-    allow_links = tuple(map(composed, checks.allow_links))
-    return fidelity.Rules(source, target, allow_code, allow_links, checks.ignore)
+    allow_code = tuple(map(composed, allowed.allow_code))
+    allow_links = tuple(map(composed, allowed.allow_links))
+    return checks.Rules(source, target, allow_code, allow_links, allowed.ignore)
 
 
 @dataclass(frozen=True)
 class _Parsed:
     entry: Entry
-    source: list[myst.Block]
+    source: list[documents.Block]
     references: list[str]
     terms: list[Term]
 
@@ -48,9 +51,9 @@ class Scorer:
 
     def score(self, entry: Entry, text: str) -> Scores:
         parsed = self._parsed(entry)
-        report = fidelity.compare(parsed.source, text, self._rules, parsed.references)
+        report = checks.compare(parsed.source, text, self._rules, parsed.references)
         faults = tuple(sorted({finding.kind for finding in report.findings}))
-        prose, is_term = myst.prose_of(report.target), entry.type == "term"
+        prose, is_term = documents.prose_of(report.target), entry.type == "term"
         references = parsed.references
         compliance = None
         if parsed.terms and is_term and not NON_TRANSLATIONS.isdisjoint(faults):
@@ -67,11 +70,9 @@ class Scorer:
             fullwidth_punctuation=_rounded(report.fullwidth_punctuation),
             directive_spacing=_rounded(report.directive_spacing),
             glossary=_rounded(compliance),
-            chrf=round(overlap.chrf(prose, *references), 2) if references else None,
-            overlap=_rounded(max((overlap.similarity(prose, r) for r in references), default=None)),
-            exact=overlap.is_exact(text, (entry.reference, *entry.alternatives))
-            if is_term
-            else None,
+            chrf=round(chrf(prose, *references), 2) if references else None,
+            overlap=_rounded(max((similarity(prose, r) for r in references), default=None)),
+            exact=is_exact(text, (entry.reference, *entry.alternatives)) if is_term else None,
         )
 
     def _parsed(self, entry: Entry) -> _Parsed:
@@ -79,9 +80,9 @@ class Scorer:
         if parsed is None or parsed.entry is not entry:
             if len(self._recent) >= _ENTRIES_KEPT:
                 self._recent.clear()
-            source = myst.parse(entry.source)
-            references = map(myst.prose, (entry.reference, *entry.alternatives))
-            terms = self._matcher.find_in_prose(myst.prose_of(source, myst.HOLE))
+            source = documents.parse(entry.source)
+            references = map(documents.prose, (entry.reference, *entry.alternatives))
+            terms = self._matcher.find_in_prose(documents.prose_of(source, documents.HOLE))
             parsed = _Parsed(entry, source, list(filter(None, references)), terms)
             self._recent[entry.id] = parsed
         return parsed

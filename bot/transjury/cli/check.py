@@ -16,9 +16,9 @@ from transjury.seeding.documents import find_documents
 from transjury.store import Store
 from transjury.store.files import read_text, read_yaml
 from transjury.store.shelf import Shelf
-from transjury_scoring import fidelity
+from transjury_scoring import checks
 from transjury_scoring.finding import WARNINGS, Finding
-from transjury_scoring.myst import excerpt
+from transjury_scoring.text import excerpt
 
 MAX_CHARACTERS = 2_000_000
 MAX_LINES = 50_000
@@ -85,7 +85,7 @@ def _languages(default: LanguagePair, **given: str | None) -> LanguagePair:
         raise UserError(f"'{typed}' is not a language code such as fr or zh-cn.") from None
 
 
-def _check_rows(path: Path, rules: fidelity.Rules) -> bool:
+def _check_rows(path: Path, rules: checks.Rules) -> bool:
     rows = Shelf(path.parent, Row).read_file(path)
     if not rows:
         raise UserError(f"{path} has no rows to check.")
@@ -94,7 +94,7 @@ def _check_rows(path: Path, rules: fidelity.Rules) -> bool:
             _within_limits(text, f"{path}: row {excerpt(str(row.id))}")
     is_sound = True
     for row in rows:
-        report = fidelity.check(row.source, row.translation, rules)
+        report = checks.check(row.source, row.translation, rules)
         findings = [asdict(one) | {"message": one.message} for one in report.findings]
         result = {"id": row.id, "ok": report.ok, "findings": findings}
         click.echo(json.dumps(result, ensure_ascii=False))
@@ -111,7 +111,7 @@ def _paired(source: Path, translation: Path) -> list[tuple[Path, Path]]:
     return [(source / name, translation / name) for name in names]
 
 
-def _check_files(pairs: list[tuple[Path, Path]], rules: fidelity.Rules) -> bool:
+def _check_files(pairs: list[tuple[Path, Path]], rules: checks.Rules) -> bool:
     counts = []
     for source, translation in pairs:
         findings = _findings(source, translation, rules)
@@ -127,11 +127,11 @@ def _check_files(pairs: list[tuple[Path, Path]], rules: fidelity.Rules) -> bool:
     return not faults
 
 
-def _findings(source: Path, translation: Path, rules: fidelity.Rules) -> list[Finding]:
+def _findings(source: Path, translation: Path, rules: checks.Rules) -> list[Finding]:
     if not translation.exists():
         absent = Finding("missing_file", 1, 1, "There is no translation", excerpt(str(translation)))
         return [] if absent.kind in rules.ignore else [absent]
-    report = fidelity.check(_read(source), _read(translation), rules)
+    report = checks.check(_read(source), _read(translation), rules)
     return sorted(report.findings + report.warnings, key=lambda finding: finding.line)
 
 

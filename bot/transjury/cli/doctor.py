@@ -14,7 +14,7 @@ from transjury.domain.config import Config
 from transjury.domain.errors import DamagedFileError, UserError
 from transjury.scaffold.origin import of_checkout
 from transjury.store import Store
-from transjury_scoring.myst import excerpt
+from transjury_scoring.text import excerpt
 
 _COLOURS = {"ok": "green", "FAIL": "red", "skip": "yellow"}
 

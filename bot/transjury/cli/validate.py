@@ -7,7 +7,7 @@ import click
 from transjury.render import plural
 from transjury.store import Store
 from transjury.validation import validate
-from transjury_scoring.myst import excerpt
+from transjury_scoring.text import excerpt
 
 
 @click.command("validate")

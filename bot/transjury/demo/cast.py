@@ -9,7 +9,7 @@ from transjury.domain.form_fields import FORMS
 from transjury.domain.issues import Account, Emoji
 from transjury.domain.judgments import Pair
 from transjury_providers import Call, Model, Reply
-from transjury_scoring.overlap import similarity
+from transjury_scoring.metrics.overlap import similarity
 
 # Negative ids belong to no real account.
 MAINTAINER, CONTRIBUTOR, *VOLUNTEERS = (

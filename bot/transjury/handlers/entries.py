@@ -65,7 +65,7 @@ class _Forms:
 
     def _entry(self, issue: Issue, entry_type: EntryType) -> Entry:
         from transjury.seeding.completion import complete
-        from transjury_scoring.alignment import misalignments
+        from transjury_scoring.checks.references import misalignments
 
         values = read_fields(issue.body, entry_type)
         source, reference = values["source"], values["reference"]

@@ -176,7 +176,7 @@ def _translation(ask: Ask, exercise: Exercise, answer: Answer, done: set[str]) -
 
 
 def _similarity(entry: Entry, translation: Translation) -> float:
-    from transjury_scoring.overlap import similarity
+    from transjury_scoring.metrics.overlap import similarity
 
     accepted = (entry.reference, *entry.alternatives)
     return max(similarity(translation.text, text) for text in accepted)

@@ -21,7 +21,7 @@ from transjury.runs.contenders import Contender
 from transjury.runs.options import Options
 from transjury.store import Store
 from transjury_scoring.languages import language
-from transjury_scoring.overlap import similarity
+from transjury_scoring.metrics.overlap import similarity
 from transjury_scoring.text import composed
 
 _MOST_PAIRS = 10

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from transjury.analysis.scorer import rules_for
 from transjury.domain.config import Config
 from transjury.domain.entries import MAX_LENGTH, Entry
-from transjury_scoring import fidelity
-from transjury_scoring.alignment import misalignments
+from transjury_scoring import checks
+from transjury_scoring.checks.references import misalignments
 
 NEAR_DUPLICATE = 85  # percent of characters in common
 
@@ -25,5 +25,5 @@ def objections(entry: Entry, config: Config) -> list[str]:
     problems = misalignments(entry.source, entry.reference, entry.type, codes.source, codes.target)
     if problems or entry.type == "term":  # a glossary may keep a term in the source language
         return problems
-    report = fidelity.check(entry.source, entry.reference, rules_for(codes, config.checks))
+    report = checks.check(entry.source, entry.reference, rules_for(codes, config.checks))
     return [finding.message for finding in report.findings]

@@ -6,7 +6,7 @@ from functools import lru_cache
 from transjury.analysis.corpus import Corpus
 from transjury.domain.config import LanguagePair
 from transjury.domain.entries import DIFFICULTIES, Difficulty, Entry, EntryType
-from transjury_scoring import myst
+from transjury_scoring import documents
 from transjury_scoring.glossary import Matcher
 from transjury_scoring.languages import language
 
@@ -23,7 +23,7 @@ _MOST_FOR_TERMS = 2
 
 def complete(entry: Entry, corpus: Corpus) -> Entry:
     """Fill in features and key terms, and the difficulty unless the entry was given one."""
-    features = myst.features(entry.source)
+    features = documents.features(entry.source)
     linked = () if entry.type == "term" else _index(corpus).find(entry.source)
     key_terms = tuple(dict.fromkeys((*entry.key_terms, *linked)))
     entry = entry.model_copy(update={"features": features, "key_terms": key_terms})
@@ -51,7 +51,7 @@ def _index(corpus: Corpus) -> TermIndex:
 
 
 def _difficulty(entry: Entry, source_lang: str) -> Difficulty:
-    size = language(source_lang).size(myst.prose(entry.source))
+    size = language(source_lang).size(documents.prose(entry.source))
     points = sum(size > limit for limit in _LONG[entry.type])
     points += len(entry.features) + min(len(entry.key_terms), _MOST_FOR_TERMS)
     return DIFFICULTIES[sum(points >= step for step in _STEPS[entry.type])]

@@ -15,7 +15,7 @@ from transjury.seeding.completion import TermIndex
 from transjury.seeding.documents import Document, find_documents, read_document
 from transjury.seeding.domains import Domains
 from transjury.store import Store
-from transjury_scoring import myst
+from transjury_scoring import documents
 from transjury_scoring.languages import Language, language
 
 MAX_CONTEXTS = 5
@@ -54,7 +54,7 @@ def _sentences(document: Document, lang: Language) -> Iterator[tuple[int, str]]:
         if block.kind in ("paragraph", "item") and not lang.is_foreign(block.prose):
             pieces = sentences.split(block, lang)
             for text in filter(sentences.is_whole, pieces):
-                if sentences.is_handy(myst.prose(text) if pieces[1:] else block.prose, lang):
+                if sentences.is_handy(documents.prose(text) if pieces[1:] else block.prose, lang):
                     yield block.line, text
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from transjury.domain.errors import UserError
 from transjury.store.files import read_text
-from transjury_scoring import myst
+from transjury_scoring import documents
 
 MAX_FILE_BYTES = 5_000_000
 _SUFFIXES = (".md", ".myst", ".markdown")
@@ -21,18 +21,18 @@ class Document:
     text: str
 
     @cached_property
-    def blocks(self) -> list[myst.Block]:
-        return myst.parse(self.text)
+    def blocks(self) -> list[documents.Block]:
+        return documents.parse(self.text)
 
     @cached_property
     def lines(self) -> list[str]:
         return self.text.split("\n")
 
     @cached_property
-    def following(self) -> dict[myst.Block, myst.Block]:
+    def following(self) -> dict[documents.Block, documents.Block]:
         return dict(pairwise(self.blocks))
 
-    def cut(self, blocks: list[myst.Block]) -> str:
+    def cut(self, blocks: list[documents.Block]) -> str:
         """The lines from the first of these blocks to the last, as they were written."""
         last = max(block.last_line for block in blocks)
         return "\n".join(self.lines[blocks[0].line - 1 : last]).strip()

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from transjury.analysis.corpus import Corpus
 from transjury.bundled import bundled
 from transjury.store import Store
+from transjury_scoring.documents import Block
 from transjury_scoring.glossary import Matcher
-from transjury_scoring.myst import Block
 
 _CATCH_ALLS = ("other", "general")
 

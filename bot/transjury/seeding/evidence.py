@@ -9,10 +9,10 @@ from transjury.analysis.corpus import Corpus, is_listed
 from transjury.domain.entries import Entry, duplicate_key
 from transjury.domain.glossary import Glossary, GlossaryTerm
 from transjury.domain.translations import Translation
-from transjury_scoring import myst
-from transjury_scoring.alignment import misalignments
+from transjury_scoring import documents
+from transjury_scoring.checks.references import misalignments
 from transjury_scoring.glossary import Matcher
-from transjury_scoring.overlap import is_exact
+from transjury_scoring.metrics.exact import is_exact
 
 
 @dataclass
@@ -33,7 +33,7 @@ class Usage:
 
     @cached_property
     def translation(self) -> str:
-        return myst.prose(self.reference)
+        return documents.prose(self.reference)
 
 
 @dataclass
@@ -108,7 +108,7 @@ def _unprompted(corpus: Corpus, entry: Entry) -> Iterable[tuple[str, str]]:
         if is_latest and system.kind != "floor" and not system.shown_glossary:
             answers[text.strip()].append(system.name)
     for text, names in answers.items():
-        words = "" if "\n" in text else myst.prose(text)
+        words = "" if "\n" in text else documents.prose(text)
         if words == entry.reference or (
             words and not misalignments(entry.source, text, "term", codes.source, codes.target)
         ):
@@ -119,7 +119,7 @@ def _references(corpus: Corpus, hidden: set[str]) -> Iterable[Usage]:
     for entry in corpus.entries.values():
         is_published = entry.type != "term" and not entry.model_written
         if is_published and duplicate_key(entry.source) not in hidden:
-            yield Usage(entry.origin or entry.id, myst.prose(entry.source), entry.reference)
+            yield Usage(entry.origin or entry.id, documents.prose(entry.source), entry.reference)
 
 
 def _add_published(corpus: Corpus, terms: dict[str, Evidence], usages: Sequence[Usage]) -> None:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from transjury.domain.config import LanguagePair
 from transjury.domain.errors import UserError
-from transjury_scoring import myst
+from transjury_scoring import documents
+from transjury_scoring.documents import Block, Match
 from transjury_scoring.glossary import Matcher, Term
 from transjury_scoring.languages import Language, language
-from transjury_scoring.myst import Block, Match
 
 _LEEWAY, _SLACK = 1.5, 12  # times longer or shorter, and letters
 _LEAST_SHARED_TERMS = 0.4
@@ -82,7 +82,9 @@ def refuse_other_languages(
 ) -> None:
     """If the two languages are swapped, or the references are in a third script."""
     ours, theirs = language(codes.source), language(codes.target)
-    source, target = (myst.prose("\n\n".join(p[side] for p in pairs[:_SAMPLE])) for side in (0, 1))
+    source, target = (
+        documents.prose("\n\n".join(p[side] for p in pairs[:_SAMPLE])) for side in (0, 1)
+    )
     straight = _reads_as(source, ours) + _reads_as(target, theirs)
     if _reads_as(source, theirs) + _reads_as(target, ours) > straight + _CLEARLY:
         raise UserError(

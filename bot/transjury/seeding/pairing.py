@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from transjury.seeding.likeness import Likeness
-from transjury_scoring import myst
-from transjury_scoring.myst import Block, Match
+from transjury_scoring import documents
+from transjury_scoring.documents import Block, Match
 
 Section = list[Block]
 Pairs = list[tuple[Section, Section]]  # one side is empty for a section with no counterpart
@@ -49,7 +49,7 @@ class Pairer:
         # Both end in the same block, or the aligner would suppose a translation cut short.
         end = Block("target", 0, 0)
         languages = self._likeness.source, self._likeness.target
-        return myst.align([*source, end], [*target, end], *languages)[:-1]
+        return documents.align([*source, end], [*target, end], *languages)[:-1]
 
     def _sections(self, source: Sequence[Block], target: Sequence[Block]) -> Pairs:
         ours, theirs = _outline(source), _outline(target)
@@ -78,7 +78,7 @@ class Pairer:
         if any(map(self._likeness.is_anchor, matches)):
             return True
         ours, theirs = pairs[place]
-        if self._likeness.differ_in_terms(myst.prose_of(ours), myst.prose_of(theirs)):
+        if self._likeness.differ_in_terms(documents.prose_of(ours), documents.prose_of(theirs)):
             return False
         around = (*pairs[max(place - 1, 0) : place], *pairs[place + 1 : place + 2])
         fit = sum(map(self._likeness.weight, matches))
@@ -139,6 +139,6 @@ def _outline(blocks: Sequence[Block]) -> dict[Block, Section]:
 
 def _summary(section: Section) -> Block:
     spans = [span for block in section for span in block.spans]
-    spans += [myst.Span("code", b.text, "") for b in section if b.fence and b.text]
-    prose = myst.prose_of(section)
+    spans += [documents.Span("code", b.text, "") for b in section if b.fence and b.text]
+    prose = documents.prose_of(section)
     return Block("heading", 0, 0, prose=prose, spans=tuple(spans), level=section[0].level)

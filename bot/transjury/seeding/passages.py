@@ -13,8 +13,8 @@ from transjury.seeding.documents import Document, read_document
 from transjury.seeding.likeness import Likeness
 from transjury.seeding.pairing import Pairer
 from transjury.store import Store
-from transjury_scoring import myst
-from transjury_scoring.myst import Block, Match
+from transjury_scoring import documents
+from transjury_scoring.documents import Block, Match
 
 _LEAST_PROSE = 120  # letters
 _LEAST_PROSE_SHARE = 0.2
@@ -71,8 +71,8 @@ class PassageFinder:
         pairs = list(zip(ours, theirs, strict=True))
         prose = [block.prose]
         if len(pairs) > 1:
-            prose = [myst.prose(source) for source in ours]
-            if not all(map(self._likeness.is_in_step, prose, map(myst.prose, theirs))):
+            prose = [documents.prose(source) for source in ours]
+            if not all(map(self._likeness.is_in_step, prose, map(documents.prose, theirs))):
                 return
         for (source, reference), words in zip(pairs, prose, strict=True):
             whole = sentences.is_whole(source) and sentences.ends_sentence(reference)
@@ -91,7 +91,7 @@ class PassageFinder:
                 continue
             run += thought
             ours, theirs = [m.source[0] for m in run], [m.target[0] for m in run]
-            prose = myst.prose_of(ours)
+            prose = documents.prose_of(ours)
             lone = len(ours) == 1 and len(sentences.split(ours[0], self._source)) == 1
             if lone or self._source.size(prose) < _LEAST_PROSE:
                 continue

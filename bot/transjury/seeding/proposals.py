@@ -6,7 +6,7 @@ from typing import Literal
 from transjury.domain.config import LanguagePair
 from transjury.seeding.evidence import Evidence, Rendering, Usage
 from transjury_scoring.glossary import Matcher
-from transjury_scoring.overlap import is_exact
+from transjury_scoring.metrics.exact import is_exact
 
 Kind = Literal["correction", "addition", "doubtful", "needs_context"]
 _AGREEMENT = 2  # people or systems

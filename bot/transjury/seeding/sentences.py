@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from transjury.domain.entries import MAX_LENGTH
-from transjury_scoring import myst
+from transjury_scoring import documents
 from transjury_scoring.languages import Language
 
 _CLOSERS = r"""["'”’»」』)）*_]*"""
@@ -18,7 +18,7 @@ _LINE_BREAK = re.compile(r"\s*\n\s*")
 _SHORTEST, _LONGEST = 40, 260  # letters of prose
 
 
-def split(block: myst.Block, lang: Language) -> list[str]:
+def split(block: documents.Block, lang: Language) -> list[str]:
     """Every piece between two sentence breaks, each on one line; none of a huge block."""
     if len(block.text) > MAX_LENGTH["paragraph"]:
         return []

@@ -17,7 +17,7 @@ from transjury.domain.translations import Explanation, Reason, Translation
 from transjury.importers.qebench import formats
 from transjury.store import Store
 from transjury.store.files import read_yaml
-from transjury_scoring.myst import features
+from transjury_scoring.documents import features
 
 REFERENCE = "human-reference"
 _REASONS: dict[str, Reason] = {

@@ -4,15 +4,14 @@ import re
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
-from transjury_scoring.myst.markdown import markdown
-from transjury_scoring.myst.model import Span
-from transjury_scoring.myst.tex import math_key
+from transjury_scoring.documents.blocks import Span
+from transjury_scoring.documents.myst.markdown import markdown
+from transjury_scoring.documents.tex import math_key
+from transjury_scoring.text import HOLE
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
-# Stands in prose where math, code or a role was, so that words on either side stay apart.
-HOLE = "\ufffc"
 # Some inline rules take quadratic time, so a longer paragraph is read in pieces.
 _PIECE = re.compile(r".{1,10000}(?:\s|\Z)|.{1,10000}", re.DOTALL)
 _MARKUP = re.compile(r"[$`*_\[<&\\{]|://")

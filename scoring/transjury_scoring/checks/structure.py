@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from transjury_scoring.fidelity.blocks import block_findings, noun, opening
-from transjury_scoring.fidelity.code import code_findings
-from transjury_scoring.fidelity.rules import Rules, differs
-from transjury_scoring.fidelity.spans import span_findings
-from transjury_scoring.fidelity.wording import Wording
+from transjury_scoring.checks.blocks import block_findings, noun, opening
+from transjury_scoring.checks.code import code_findings
+from transjury_scoring.checks.rules import Rules, differs
+from transjury_scoring.checks.spans import span_findings
+from transjury_scoring.checks.wording import Wording
+from transjury_scoring.documents import Block, Match, prose_of
 from transjury_scoring.finding import Finding, Kind
-from transjury_scoring.myst import Block, Match, excerpt, prose_of
+from transjury_scoring.text import excerpt
 
 # After one of these, what the two blocks hold cannot be compared.
 _SPOILING = ("directive", "table")

@@ -1,8 +1,8 @@
 """A lost opening fence turns code into prose and prose into code. Put back, it is one fault."""
 
-from transjury_scoring.fidelity.blocks import never_opened
+from transjury_scoring.checks.blocks import never_opened
+from transjury_scoring.documents import Block, parse
 from transjury_scoring.finding import Finding
-from transjury_scoring.myst import Block, parse
 
 
 def reopen(

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
 
-from transjury_scoring.fidelity.figures import changed_number
-from transjury_scoring.fidelity.rules import Rules, differs
+from transjury_scoring.checks.figures import changed_number
+from transjury_scoring.checks.rules import Rules, differs
+from transjury_scoring.documents import HOLE, Block, Match, prose_of
+from transjury_scoring.documents.alignment import sentences
 from transjury_scoring.finding import Finding
 from transjury_scoring.languages import acronym_allowance
-from transjury_scoring.myst import HOLE, Block, Match, prose_of, sentences
 
 _WORD = re.compile(r"(?<![\w./\\-])[^\W\d_]++(?![\w/\\]|\.\w)")
 _QUOTED = re.compile(r'"[^"]{0,400}"|“[^“”]{0,400}”|«[^«»]{0,400}»|《[^《》]{0,400}》')

@@ -4,10 +4,10 @@ import re
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
-from transjury_scoring.myst import directives
-from transjury_scoring.myst.inline import addresses, parse_inline
-from transjury_scoring.myst.markdown import markdown
-from transjury_scoring.myst.model import PROSE_KINDS, Block, BlockKind
+from transjury_scoring.documents.blocks import PROSE_KINDS, Block, BlockKind
+from transjury_scoring.documents.myst import directives
+from transjury_scoring.documents.myst.inline import addresses, parse_inline
+from transjury_scoring.documents.myst.markdown import markdown
 from transjury_scoring.text import composed
 
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
+from transjury_scoring.documents import Block
 from transjury_scoring.languages import Language
-from transjury_scoring.myst import Block
 
 
 def native_punctuation(blocks: list[Block], language: Language) -> float | None:

@@ -14,9 +14,9 @@ from math import inf, log
 
 from rapidfuzz.distance import Indel
 
+from transjury_scoring.documents.blocks import PROSE_KINDS, Block
+from transjury_scoring.documents.tex import math_key
 from transjury_scoring.languages import Language
-from transjury_scoring.myst.model import PROSE_KINDS, Block
-from transjury_scoring.myst.tex import math_key
 
 _WINDOW = 20
 _MOST_JOINED = 5

@@ -2,8 +2,9 @@
 
 import re
 
-from transjury_scoring import myst
+from transjury_scoring import documents
 from transjury_scoring.languages import Language, acronym_allowance, language
+from transjury_scoring.text import excerpt
 
 # How many times longer or shorter than expected a reference may be, and letters of slack.
 _LEEWAY = {"term": (4.0, 12), "sentence": (2.0, 12), "paragraph": (1.8, 12)}
@@ -15,13 +16,15 @@ def misalignments(
     source: str, reference: str, entry_type: str, source_lang: str, target_lang: str
 ) -> list[str]:
     """Plain sentences, none when the pair is aligned."""
-    ours, theirs = myst.parse(source), myst.parse(reference)
+    ours, theirs = documents.parse(source), documents.parse(reference)
     problems = _math(ours, theirs) + _roles(ours, theirs) + _tables(source, reference)
     languages = language(source_lang), language(target_lang)
-    return problems + _length(myst.prose_of(ours), myst.prose_of(theirs), entry_type, *languages)
+    return problems + _length(
+        documents.prose_of(ours), documents.prose_of(theirs), entry_type, *languages
+    )
 
 
-def _math(ours: list[myst.Block], theirs: list[myst.Block]) -> list[str]:
+def _math(ours: list[documents.Block], theirs: list[documents.Block]) -> list[str]:
     """A translator may put a symbol into words or split a formula, but not write another one."""
     wanted, present = _markup(ours, "math"), _markup(theirs, "math")
     lost = [text for key, text in wanted.items() if key not in present]
@@ -33,7 +36,7 @@ def _math(ours: list[myst.Block], theirs: list[myst.Block]) -> list[str]:
     return []
 
 
-def _roles(ours: list[myst.Block], theirs: list[myst.Block]) -> list[str]:
+def _roles(ours: list[documents.Block], theirs: list[documents.Block]) -> list[str]:
     wanted, present = _markup(ours, "role"), _markup(theirs, "role")
     if lost := [text for key, text in wanted.items() if key not in present]:
         return [f"The reference lacks the source's roles: {_listed(lost)}."]
@@ -49,13 +52,13 @@ def _tables(source: str, reference: str) -> list[str]:
     return [] if ours == theirs else [f"Only the {holder} has a table."]
 
 
-def _markup(blocks: list[myst.Block], kind: str) -> dict[str, str]:
+def _markup(blocks: list[documents.Block], kind: str) -> dict[str, str]:
     found = {span.key: span.text for block in blocks for span in block.spans if span.kind == kind}
-    return found | {myst.math_key(b.text): b.text for b in blocks if b.kind == kind}
+    return found | {documents.math_key(b.text): b.text for b in blocks if b.kind == kind}
 
 
 def _listed(texts: list[str]) -> str:
-    named = ", ".join(myst.excerpt(text) for text in texts[:_MOST_NAMED])
+    named = ", ".join(excerpt(text) for text in texts[:_MOST_NAMED])
     return named + (f" and {len(texts) - _MOST_NAMED} more" if len(texts) > _MOST_NAMED else "")
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from keyword import iskeyword
 from typing import Literal
 
-from transjury_scoring.fidelity.lexing import STRING, Token
+from transjury_scoring.checks.lexing import STRING, Token
 
 # shown: drawn or printed. name: given to a column or key. lookup: finds one by that name.
 # compared: tested for equality. setting: something a library interprets. argument: passed to a

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from transjury_scoring.fidelity.figures import same_cells
-from transjury_scoring.fidelity.literal import literal_findings
-from transjury_scoring.fidelity.rules import Rules, differs
+from transjury_scoring.checks.figures import same_cells
+from transjury_scoring.checks.literal import literal_findings
+from transjury_scoring.checks.rules import Rules, differs
+from transjury_scoring.documents import Block, math_key
 from transjury_scoring.finding import Finding, Kind
-from transjury_scoring.myst import Block, math_key
 
 # Directives whose argument names something; for the rest it is a title.
 _NAMING_ARGUMENT = frozenset(

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING
 
-from transjury_scoring.myst.fences import fence_rule
+from transjury_scoring.documents.myst.fences import fence_rule
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

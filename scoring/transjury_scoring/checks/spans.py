@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Indel
 
-from transjury_scoring.fidelity.rules import Rules, contrast
+from transjury_scoring.checks.rules import Rules, contrast
+from transjury_scoring.documents import HOLE, Block, Match, Span, prose_of
 from transjury_scoring.finding import Finding, Kind
-from transjury_scoring.myst import HOLE, Block, Match, Span, excerpt, prose_of
+from transjury_scoring.text import excerpt
 
 _KINDS: dict[str, tuple[Kind, str]] = {
     "math": ("inline_math", "Inline math"),

@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from transjury_scoring.fidelity.blocks import opening
-from transjury_scoring.fidelity.rules import differs
-from transjury_scoring.fidelity.wording import Wording
+from transjury_scoring.checks.blocks import opening
+from transjury_scoring.checks.rules import differs
+from transjury_scoring.checks.wording import Wording
+from transjury_scoring.documents import HOLE, Block, Span, math_key, prose_of
 from transjury_scoring.finding import Finding
-from transjury_scoring.myst import HOLE, Block, Span, excerpt, math_key, prose_of
+from transjury_scoring.text import excerpt
 
 _WRAPPER = re.compile(r"(`{3,}+|~{3,}+)\s*+([\w-]*+|\{(?:markdown|md|myst)\})\s*+")
 _RUN_ON_ITEM = re.compile(r"\s(?:[-*+]|\d{1,2}[.)])\s")

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from transjury_scoring.documents import Block
 from transjury_scoring.finding import Finding, Kind
 from transjury_scoring.languages import Language
-from transjury_scoring.myst import Block, excerpt
+from transjury_scoring.text import excerpt
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,11 @@ from itertools import groupby
 
 from rapidfuzz.distance import Indel
 
-from transjury_scoring.fidelity.lexing import STRING, Statement, Token, statements
-from transjury_scoring.fidelity.rules import Rules, contrast
-from transjury_scoring.fidelity.strings import Use, uses, without_labels
+from transjury_scoring.checks.lexing import STRING, Statement, Token, statements
+from transjury_scoring.checks.rules import Rules, contrast
+from transjury_scoring.checks.strings import Use, uses, without_labels
+from transjury_scoring.documents import Block, math_key
 from transjury_scoring.finding import Finding
-from transjury_scoring.myst import Block, math_key
 
 # The mark that translation tools put on a line added for one language.
 _LOCALISED = "# i18n"

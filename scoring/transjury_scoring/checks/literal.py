@@ -4,10 +4,10 @@ import csv
 import re
 from collections.abc import Iterator
 
-from transjury_scoring.fidelity.figures import same_cells
-from transjury_scoring.fidelity.rules import differs
+from transjury_scoring.checks.figures import same_cells
+from transjury_scoring.checks.rules import differs
+from transjury_scoring.documents import Block
 from transjury_scoring.finding import Finding
-from transjury_scoring.myst import Block
 
 _TAG = re.compile(r"""</?[A-Za-z][\w-]*|\b(?:class|id)=["'][^"']{0,200}""")
 _TITLED_ENTRY = re.compile(r"[^<]*+<([^<>]*)>\s*")

@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from transjury_scoring.fidelity import style
-from transjury_scoring.fidelity.blocks import has_mixed_fences
-from transjury_scoring.fidelity.reopening import reopen
-from transjury_scoring.fidelity.rules import Rules
-from transjury_scoring.fidelity.structure import structure_findings
-from transjury_scoring.fidelity.whole import flatten, non_translation, unwrap
-from transjury_scoring.fidelity.wording import Wording
+from transjury_scoring.checks import style
+from transjury_scoring.checks.blocks import has_mixed_fences
+from transjury_scoring.checks.reopening import reopen
+from transjury_scoring.checks.rules import Rules
+from transjury_scoring.checks.structure import structure_findings
+from transjury_scoring.checks.whole import flatten, non_translation, unwrap
+from transjury_scoring.checks.wording import Wording
+from transjury_scoring.documents import Block, align, parse
 from transjury_scoring.finding import WARNINGS, Finding
-from transjury_scoring.myst import Block, align, parse
 
 __all__ = ["Report", "Rules", "check", "compare"]
 

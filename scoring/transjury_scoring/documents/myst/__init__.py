@@ -1,0 +1,1 @@
+"""Reading MyST Markdown into blocks."""

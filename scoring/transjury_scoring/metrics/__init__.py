@@ -1,0 +1,1 @@
+"""The automatic scores of a translation."""
