@@ -1,14 +1,17 @@
 """Money paid to providers, which the caps count."""
 
+from typing import Literal
+
 from pydantic import AwareDatetime
 
 from transjury.domain.base import Record
 
 
 class Spend(Record):
-    """A batch is entered at its worst case, then corrected by a negative line when collected."""
+    """A batch or a reservation enters at its worst case, and a negative line corrects that."""
 
     cause: str
     dollars: float
     at: AwareDatetime
     shard: str = ""
+    reserved: Literal[True] | None = None

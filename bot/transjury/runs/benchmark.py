@@ -210,9 +210,12 @@ class _Benchmark:
         return batched
 
     def _save(self) -> None:
+        self._job.budget.save(self._write)
+        self._job.publish()
+
+    def _write(self) -> None:
         """A system is registered with its first answer, so that a failed run supersedes nothing."""
         self._answers.save()
-        self._job.budget.save()
         options, job = self._options, self._job
         begun = [system for system in self._systems if self._answers.has_any(system)]
         for system in [] if options.trial else begun:
@@ -227,7 +230,6 @@ class _Benchmark:
                 trial=options.trial,
             )
             self._store.runs.add(run.id, [run])
-        job.publish()
 
     def _results(self) -> Results:
         return Results(self._store, self._options, self._systems, self._contenders, self._answers)

@@ -1,11 +1,13 @@
 """Caps on spending that hold with calls in flight: each call first reserves its worst case."""
 
+import signal
 import threading
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Literal
 
 from transjury.domain.errors import UserError
 from transjury.domain.run_config import Budget as Caps
@@ -15,6 +17,12 @@ from transjury.store import Store
 from transjury.store.files import write_text
 from transjury_providers import Call, Client, Model, ProviderError, Reply, prices
 from transjury_providers.errors import LostReplyError, StoppedError
+
+# A killed job's reservation is never given back, so it takes at most this part of what is left.
+_MOST_RESERVED = 0.25
+_HEADROOM = 1.5  # a reservation outlasts the calls that wait for it, which saves pushes
+_LEAST_GROWTH = 1.2
+_ROUNDING = 1e-9
 
 
 class OverBudgetError(UserError):
@@ -40,20 +48,35 @@ class Budget:
     """The money of one command, named by `cause`. Safe to share between threads.
 
     `spent` includes the command's earlier jobs, and `left` is what the tightest cap still allows.
+
+    `publish` pushes what is on disk. A job that has one may lose its disk at any moment, so it
+    pushes a reservation first, and makes only the calls that the reservation covers.
     """
 
     def __init__(
-        self, store: Store | None, cause: str, now: datetime, share: Share | None = None
+        self,
+        store: Store | None,
+        cause: str,
+        now: datetime,
+        share: Share | None = None,
+        publish: Callable[[], object] | None = None,
     ) -> None:
+        self.halted = ""
         self._store = store
         self._caps = store.config().budget if store else Caps()
         self._blank = Spend(cause=cause, dollars=0, at=now, shard=share.shard if share else "")
         self._share = share
+        self._publish = publish
         self._changed = threading.Condition()
-        self._reserved = 0.0
+        self._saving = threading.RLock()
+        self._clients: set[Client] = set()
+        self._held = 0.0  # the worst case of the calls in flight
         self._holds = 0
-        self._halted = ""
-        self._unsaved, self._file = 0.0, self._new_file()
+        self._wanted = 0.0  # the worst case of the calls that wait for money
+        self._reserved = 0.0  # pushed to the ledger, and not spent yet
+        self._reserving = False
+        self._unsaved = 0.0  # spent, and not in the ledger yet
+        self._file = self._new_file()
         self._read_ledger()
 
     def require(self, estimate: float) -> None:
@@ -63,29 +86,13 @@ class Budget:
 
     def reserve(self, worst_case: float) -> AbstractContextManager[Hold]:
         """Waits while calls in flight hold the money; raises `OverBudgetError` if it is gone."""
-        return self._reserve(lambda: worst_case)
-
-    @contextmanager
-    def _reserve(self, bound: Callable[[], float]) -> Iterator[Hold]:
-        """`bound` is asked again after each wait, because a first reply tightens it."""
-        with self._changed:
-            while (worst_case := bound()) > max(self.left - self._reserved, 0) and not self._halted:
-                if not self._holds:
-                    raise self._refusal(f"The next call could cost {dollars(worst_case)}")
-                self._changed.wait()
-            if self._halted:
-                raise StoppedError(self._halted)
-            self._reserved += worst_case
-            self._holds += 1
-        hold = Hold(worst_case)
-        try:
-            yield hold
-        finally:
-            self._settle(worst_case, hold.dollars)
+        return self._hold(lambda: worst_case)
 
     def ask(self, client: Client, call: Call) -> Reply:
         """`client.ask`, within the caps."""
-        with self._reserve(lambda: client.worst_case(call)) as hold:
+        with self._changed:
+            self._clients.add(client)
+        with self._hold(lambda: client.worst_case(call)) as hold:
             try:
                 reply = client.ask(call)
             except ProviderError as error:
@@ -96,36 +103,127 @@ class Budget:
             return reply
 
     def halt(self, reason: str) -> None:
-        """Reserve nothing more."""
+        """Start no more calls. Those in flight finish."""
         with self._changed:
-            self._halted = reason
+            self.halted = self.halted or reason
+            clients = list(self._clients)
             self._changed.notify_all()
+        for client in clients:
+            client.stop(self.halted)
 
-    def save(self) -> None:
-        """Enter in the ledger, as a new file, what was spent since the last save."""
-        with self._changed:
-            if self._store:
-                _enter_unsaved(self._store)
-            self._unsaved, self._file = 0.0, self._new_file()
+    def save(self, write: Callable[[], object] = lambda: None) -> None:
+        """Call `write`, enter what was spent in the ledger, and publish both.
+
+        Write to the store only in this way while calls are made: any thread may be publishing.
+        """
+        with self._saving:
+            write()
+            self._enter_spending()
+            if self._publish:
+                self._publish()
+
+    def settle(self) -> None:
+        """Give back what was reserved and not spent. A call still in flight counts in full."""
+        with self._saving:
+            self._enter_spending()
+            with self._changed:
+                unused = self._reserved - self._held
+                self._reserved = self._held
+            if unused:
+                self._enter(-unused)
+                if self._publish:
+                    self._publish()
 
     def correct(self, name: str, spend: Spend) -> None:
         """Enter, once, the difference between what a batch held and what it cost."""
         if self._store:
-            self.save()
+            self.settle()
             self._store.spending.add(f"{_month(spend.at)}/{name}", [spend])
             self._read_ledger()
 
-    def _settle(self, reserved: float, spent: float) -> None:
+    @contextmanager
+    def _hold(self, bound: Callable[[], float]) -> Iterator[Hold]:
+        with self._changed:
+            worst_case = self._wait_for_money(bound)
+            self._held += worst_case
+            self._holds += 1
+        hold = Hold(worst_case)
+        try:
+            yield hold
+        finally:
+            self._release(worst_case, hold.dollars)
+
+    def _wait_for_money(self, bound: Callable[[], float]) -> float:
+        """Return a call's worst case once the caps and the reservation have room for it."""
+        while True:
+            if self.halted:
+                raise StoppedError(self.halted)
+            worst_case = bound()  # asked again after each wait, because a first reply tightens it
+            fits_caps = worst_case <= max(self.left - self._held, 0)
+            is_covered = not self._publish or worst_case <= max(self._reserved - self._held, 0)
+            if fits_caps and is_covered:
+                return worst_case
+            if not fits_caps and not self._holds:
+                raise self._refusal(f"The next call could cost {dollars(worst_case)}")
+            more = self._more_to_reserve(worst_case) if fits_caps else 0
+            if more:
+                self._push_reservation(more)
+            else:
+                self._wanted += worst_case
+                self._changed.wait()
+                self._wanted -= worst_case
+
+    def _more_to_reserve(self, worst_case: float) -> float:
+        """Return the dollars to add to the reservation, or 0 if this call should wait instead."""
+        if self._reserving:
+            return 0
+        demand = self._held + self._wanted + worst_case
+        target = min(demand * _HEADROOM, self.left * _MOST_RESERVED)
+        if not self._holds:
+            return max(target, worst_case + _ROUNDING) - self._reserved
+        is_worth_a_push = target >= max(self._reserved * _LEAST_GROWTH, self._held + worst_case)
+        return target - self._reserved if is_worth_a_push else 0
+
+    def _push_reservation(self, more: float) -> None:
+        """Add to the reservation. Calls that are already covered go on during the push."""
+        self._reserving = True
+        self._changed.release()
+        try:
+            self.save(lambda: self._enter(more, reserved=True))
+        except BaseException as error:
+            self.halt(str(error) or "Interrupted.")
+            raise
+        finally:
+            self._changed.acquire()
+            self._reserved += more  # even after a failed push, so that `settle` gives it back
+            self._reserving = False
+            self._changed.notify_all()
+
+    def _release(self, held: float, spent: float) -> None:
         with self._changed:
             self._holds -= 1
-            self._reserved = self._reserved - reserved if self._holds else 0.0
+            self._held = self._held - held if self._holds else 0.0
             self.left -= spent
             self.spent += spent
-            self._unsaved += spent
+            covered = min(spent, self._reserved)
+            self._reserved -= covered
+            self._unsaved += spent - covered
             self._changed.notify_all()
-            if self._store and spent:
+            if self._store and spent > covered:
                 tally = self._blank.model_copy(update={"dollars": self._unsaved})
                 self._store.unsaved_spending.replace(self._file, [tally])
+
+    def _enter_spending(self) -> None:
+        with self._changed:
+            if self._store:
+                _enter_unsaved(self._store)
+            self._unsaved = 0.0
+            self._file = self._new_file()
+
+    def _enter(self, amount: float, *, reserved: Literal[True] | None = None) -> None:
+        if self._store:
+            spend = self._blank.model_copy(update={"dollars": amount, "reserved": reserved})
+            self._store.spending.add(self._new_file(), [spend])
 
     def _new_file(self) -> str:
         return f"{_month(self._blank.at)}/{uuid.uuid4().hex[:16]}"
@@ -158,19 +256,37 @@ class Budget:
 
 @contextmanager
 def open_budget(
-    store: Store | None, cause: str, now: datetime, share: Share | None = None
+    store: Store | None,
+    cause: str,
+    now: datetime,
+    share: Share | None = None,
+    publish: Callable[[], object] | None = None,
 ) -> Iterator[Budget]:
-    """Saves however the block ends. With no store, only the default cap per command applies."""
-    if store is None:
-        yield Budget(None, cause, now)
+    """Settles however the block ends. With no store, only the default cap per command applies."""
+    with _sigterm_interrupts():
+        if store is None:
+            yield Budget(None, cause, now)
+            return
+        with _only_spender(store):
+            _enter_unsaved(store)  # left by a process that was killed
+            budget = Budget(store, cause, now, share, publish)
+            try:
+                yield budget
+            finally:
+                budget.settle()
+
+
+@contextmanager
+def _sigterm_interrupts() -> Iterator[None]:
+    """Treat SIGTERM as Ctrl-C, so that what was paid for is saved."""
+    if threading.current_thread() is not threading.main_thread():
+        yield  # only the main thread can handle a signal
         return
-    with _only_spender(store):
-        _enter_unsaved(store)  # left by a process that was killed
-        budget = Budget(store, cause, now, share)
-        try:
-            yield budget
-        finally:
-            budget.save()
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
 
 
 def charge(model: Model, reply: Reply, *, otherwise: float, batch: bool = False) -> float:
