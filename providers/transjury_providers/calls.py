@@ -85,6 +85,7 @@ class Reply:
     cost: float | None = None
     latency_ms: float | None = None
     guessed_usage: Usage | None = None
+    cache_write_cost: float | None = None  # the part of `cost` that later calls do not pay again
 
 
 class Provider(Protocol):

@@ -38,6 +38,18 @@ def cost(model: Model, usage: Usage, *, batch: bool = False) -> float | None:
     return float(found.total_price)
 
 
+def cache_write_cost(model: Model, usage: Usage, *, batch: bool = False) -> float | None:
+    """How much more a call cost because it wrote the cached prompt instead of reading it."""
+    if not usage.cache_write or usage.cache_read:
+        return None
+    reading = Usage(usage.input, usage.output, cache_read=usage.cache_write)
+    paid = cost(model, usage, batch=batch)
+    paid_by_a_reader = cost(model, reading, batch=batch)
+    if paid is None or paid_by_a_reader is None:
+        return None
+    return max(paid - paid_by_a_reader, 0.0)
+
+
 def is_priced(model: Model) -> bool:
     return cost(model, Usage(0, 0)) is not None
 

@@ -49,6 +49,7 @@ class Output:
     input_tokens: NonNegativeInt | None = None
     output_tokens: NonNegativeInt | None = None
     cost: NonNegativeFloat | None = None
+    cache_write_cost: NonNegativeFloat | None = None  # the part of `cost` that filled the cache
     latency_ms: NonNegativeFloat | None = None
     batched: Literal[True] | None = None
 

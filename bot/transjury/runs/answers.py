@@ -87,6 +87,7 @@ def answered(awaited: Output, reply: Reply) -> Output:
         input_tokens=reply.usage.input if reply.usage else None,
         output_tokens=reply.usage.output if reply.usage else None,
         cost=None if reply.cost is None else round(reply.cost, 9),
+        cache_write_cost=round(reply.cache_write_cost, 9) if reply.cache_write_cost else None,
         latency_ms=reply.latency_ms,
     )
 
