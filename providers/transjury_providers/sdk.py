@@ -21,7 +21,7 @@ from transjury_providers.errors import (
     RateLimitError,
     TransientError,
 )
-from transjury_providers.prices import cost, tokens
+from transjury_providers.prices import cache_write_cost, cost, tokens
 
 TIMEOUT = httpx2.Timeout(900, connect=10)
 CHECK_TIMEOUT_SECONDS = 20
@@ -97,7 +97,8 @@ class SdkProvider(ABC):
 
     def _priced(self, text: str, status: Status, usage: Usage | None, *, batch: bool) -> Reply:
         price = cost(self._model, usage, batch=batch) if usage else None
-        return Reply(self._without_key(text), status, usage, price)
+        for_cache = cache_write_cost(self._model, usage, batch=batch) if usage else None
+        return Reply(self._without_key(text), status, usage, price, cache_write_cost=for_cache)
 
     def _measured(self, call: Call, reply: Reply) -> Reply:
         """Only a finished answer shows how long it was; any other counts at its worst case."""

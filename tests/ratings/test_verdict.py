@@ -53,7 +53,7 @@ def test_the_cheapest_twin_is_named_and_an_unknown_price_is_not_free(store):
     assert {found.ship, *found.level_with} == {"costly", "thrifty", "unpriced"}
     assert found.probability_best == pytest.approx(1 / 3, abs=0.05)
     assert found.cheapest == "thrifty"
-    assert "with a known price is thrifty: $0.40 for all entries" in found.sentence
+    assert "with a known price is thrifty: $0.40 for all 40 sentences" in found.sentence
 
 
 def test_a_floor_is_never_shipped_nor_is_what_it_beats(store):

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from transjury.analysis.corpus import Corpus
+from transjury.analysis.costs import Costs
 from transjury.analysis.scorecards import Scorecards
 from transjury.domain.base import digest
 from transjury.domain.entries import ENTRY_TYPES, Entry
@@ -42,6 +43,10 @@ class Evidence:
         self.systems = sorted(self.names, key=lambda system: (self.names[system], system))
         self.column = {system: column for column, system in enumerate(self.systems)}
         self.entries = [entry for entry in corpus.entries.values() if entry.id in corpus.outputs]
+
+    @cached_property
+    def costs(self) -> Costs:
+        return Costs(self.corpus)
 
     @cached_property
     def pool(self) -> Pool:

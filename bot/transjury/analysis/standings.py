@@ -1,10 +1,9 @@
 """Ratings, verdicts and all else that the votes say, each worked out when first asked for."""
 
-from collections import defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -83,7 +82,9 @@ class Scope:
 
     @cached_property
     def verdict(self) -> Verdict:
-        return verdict(self._ratings, self.candidates) if self._names else TOO_FEW
+        if not self._names:
+            return TOO_FEW
+        return verdict(self._ratings, self.candidates, self.cost_covers)
 
     @cached_property
     def _ratings(self) -> Ratings:
@@ -105,28 +106,22 @@ class Scope:
 
     @cached_property
     def candidates(self) -> list[Candidate]:
-        """A type's unpriced outputs are costed at the mean of the system's priced ones."""
         evidence = self._evidence
-        costs: dict[tuple[str, EntryType], list[float | None]] = defaultdict(list)
-        sizes = dict.fromkeys(self._types, 0)
+        entries_run: Counter[str] = Counter()
         for entry in evidence.entries:
-            if entry.type in sizes:
-                sizes[entry.type] += 1
-                for output in evidence.corpus.outputs[entry.id]:
-                    if output.repeat == 0:
-                        costs[output.system, entry.type].append(output.direct_cost)
+            if entry.type in self._types:
+                outputs = evidence.corpus.outputs[entry.id]
+                entries_run.update(output.system for output in outputs if output.repeat == 0)
         candidates = []
         for system, name, floor in zip(evidence.systems, self._names, self._floors, strict=True):
-            priced = [
-                (size, [cost for cost in costs[system, kind] if cost is not None])
-                for kind, size in sizes.items()
-                if size
-            ]
-            known = priced and all(paid for _, paid in priced)
-            cost = sum(size * fmean(paid) for size, paid in priced) if known else None
-            entries = sum(len(costs[system, kind]) for kind in sizes)
-            candidates.append(Candidate(name, floor, entries, cost))
+            cost = evidence.costs.of(system, self._entry_type)
+            candidates.append(Candidate(name, floor, entries_run[system], cost.dollars))
         return candidates
+
+    @property
+    def cost_covers(self) -> str:
+        """The entries that the candidates' costs are for, as in "all 40 paragraphs"."""
+        return self._evidence.costs.covers(self._entry_type)
 
 
 class Standings(Scope):

@@ -34,7 +34,7 @@ class Verdict:
     votes_needed: int | None = None
 
 
-def verdict(ratings: Ratings, candidates: list[Candidate]) -> Verdict:
+def verdict(ratings: Ratings, candidates: list[Candidate], cost_covers: str) -> Verdict:
     voted = ratings.likelihood.votes > 0
     entries = np.array([candidate.entries for candidate in candidates])
     rivals = ~np.array([candidate.is_floor for candidate in candidates]) & (voted | (entries > 0))
@@ -63,7 +63,7 @@ def verdict(ratings: Ratings, candidates: list[Candidate]) -> Verdict:
     name, chance = candidates[leader].name, _chance(decision.chance_best)
     if ship:
         words = [f"Ship {name}: {chance} likely to be the best."]
-        words += _alternatives(candidates[leader], level, cheapest)
+        words += _alternatives(candidates[leader], level, cheapest, cost_covers)
     else:
         words = [f"Not enough evidence: {name} leads, {chance} likely to be the best."]
         if not decision.ship:
@@ -99,7 +99,7 @@ def _outlook(decision: Decision) -> str:
 
 
 def _alternatives(
-    leader: Candidate, level: list[Candidate], cheapest: Candidate | None
+    leader: Candidate, level: list[Candidate], cheapest: Candidate | None, cost_covers: str
 ) -> list[str]:
     if not level:
         return []
@@ -109,7 +109,7 @@ def _alternatives(
         against = "" if cheapest is leader else f", against {dollars(leader.cost)}"
         words.append(
             f"The cheapest of these{known} is {cheapest.name}: "
-            f"{dollars(cheapest.cost)} for all entries{against}."
+            f"{dollars(cheapest.cost)} for {cost_covers}{against}."
         )
     return words
 

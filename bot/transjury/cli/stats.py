@@ -9,6 +9,7 @@ import click
 
 from transjury.analysis.contributors import Contributor, leaderboard
 from transjury.analysis.corpus import Corpus
+from transjury.analysis.costs import Costs
 from transjury.analysis.coverage import Coverage, coverage
 from transjury.store import Store
 
@@ -31,9 +32,21 @@ def command(root: Path, as_json: bool) -> None:
     covered, people = coverage(corpus), leaderboard(corpus)
     if as_json:
         details = {"coverage": asdict(covered), "leaderboard": list(map(asdict, people))}
-        click.echo(json.dumps(counts | details, ensure_ascii=False, indent=2))
+        click.echo(
+            json.dumps(counts | details | {"costs": _costs(corpus)}, ensure_ascii=False, indent=2)
+        )
     else:
         _print(counts, covered, people)
+
+
+def _costs(corpus: Corpus) -> dict[str, dict[str, float | None]]:
+    """Return, for each system and entry type, the dollars to translate every entry of that type."""
+    costs = Costs(corpus)
+    by_system = {}
+    for system, name in corpus.names.items():
+        types = costs.workload.types
+        by_system[name] = {str(kind): costs.of(system, kind).dollars for kind in types}
+    return by_system
 
 
 def _print(counts: dict[str, int], covered: Coverage, people: list[Contributor]) -> None:

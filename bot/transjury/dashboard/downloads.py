@@ -63,6 +63,7 @@ def _systems(systems: list[Profile]) -> Rows:
     yield (
         *("system", "is_floor", "saw_glossary", "entry_type", "outputs", "dollars_all_entries"),
         *(column for name in averaged for column in (name, f"{name}_count")),
+        *("dollars_cover", "dollars_count"),
     )
     for system in systems:
         scopes: list[tuple[str, Figures]] = [("all", system.overall), *system.by_type.items()]
@@ -71,8 +72,9 @@ def _systems(systems: list[Profile]) -> Rows:
             means = (*scores, figures.judge, figures.latency)
             yield (
                 *(system.name, system.is_floor, system.record.shown_glossary, kind),
-                *(figures.scores.count, figures.cost),
+                *(figures.scores.count, figures.cost.dollars),
                 *(number for mean in means for number in (mean.value, mean.count)),
+                *(figures.cost.covers, figures.cost.sample),
             )
 
 

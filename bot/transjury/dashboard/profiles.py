@@ -1,15 +1,14 @@
 """Each system's figures. They rest on the entries that can be shown, so each can be traced."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 from string import ascii_uppercase
 
+from transjury.analysis.costs import Cost
 from transjury.analysis.scorecards import Mean, Summary
 from transjury.analysis.standings import Rated, Scope
 from transjury.analysis.vote_quality import Marks
-from transjury.dashboard.charts import costs
 from transjury.dashboard.facts import Facts
 from transjury.domain.base import digest
 from transjury.domain.entries import ENTRY_TYPES, EntryType
@@ -20,13 +19,12 @@ COLOURS = 8
 
 @dataclass(frozen=True)
 class Figures:
-    """`latency` is a median in milliseconds. `cost` is for every entry once, from `priced`."""
+    """`latency` is a median in milliseconds."""
 
     scores: Summary
     judge: Mean
     latency: Mean
-    cost: float | None
-    priced: int
+    cost: Cost
     rated: Rated | None
 
 
@@ -83,7 +81,8 @@ def profiles(facts: Facts) -> list[Profile]:
         name = corpus.names[system.id]
         return system.kind == "floor", ranks.get(name, len(ranks)), name
 
-    def figures(system: str, scope: Scope, kinds: Sequence[EntryType]) -> Figures:
+    def figures(system: str, scope: Scope, entry_type: EntryType | None) -> Figures:
+        kinds = [entry_type] if entry_type else ENTRY_TYPES
         name = corpus.names[system]
         mine = [output for kind in kinds for output in outputs[system, kind]]
         scores = [score for kind in kinds for score in judged[system, kind]]
@@ -92,8 +91,7 @@ def profiles(facts: Facts) -> list[Profile]:
             scores=facts.cards.summarise(mine),
             judge=Mean(fmean(scores) if scores else None, len(scores)),
             latency=Mean(median(timed) if timed else None, len(timed)),
-            cost=costs(scope)[name],
-            priced=sum(output.cost is not None for output in mine),
+            cost=facts.evidence.costs.of(system, entry_type),
             rated=next((row for row in scope.by_system if row.system == name), None),
         )
 
@@ -105,9 +103,9 @@ def profiles(facts: Facts) -> list[Profile]:
             place=place,
             prompt=facts.without_answers(system.prompt_text),
             marks=marks.get(name),
-            overall=figures(system.id, standings, ENTRY_TYPES),
+            overall=figures(system.id, standings, None),
             by_type={
-                kind: figures(system.id, standings.by_type[kind], [kind])
+                kind: figures(system.id, standings.by_type[kind], kind)
                 for kind in ENTRY_TYPES
                 if outputs[system.id, kind]
             },

@@ -52,8 +52,3 @@ class Output:
     cache_write_cost: NonNegativeFloat | None = None  # the part of `cost` that filled the cache
     latency_ms: NonNegativeFloat | None = None
     batched: Literal[True] | None = None
-
-    @property
-    def direct_cost(self) -> float | None:
-        """The cost without a batch's discount, which is the one to compare systems by."""
-        return self.cost * 2 if self.cost and self.batched else self.cost

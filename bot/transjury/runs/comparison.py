@@ -44,8 +44,8 @@ _CHRF = Measure(
     "chrF", lambda answer: answer.scores.chrf if answer.scores else None, "{:.1f}".format
 )
 _COST = Measure(
-    "Cost per 1,000 entries",
-    lambda answer: answer.output.direct_cost,
+    "Cost per 1,000 such entries",
+    lambda answer: answer.cost,
     lambda cost: dollars(cost * 1_000),
     ("cheaper", "dearer"),
 )

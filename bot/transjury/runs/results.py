@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 from statistics import fmean, median
 
+from transjury.analysis.call_costs import call_costs
 from transjury.analysis.corpus import Corpus
+from transjury.analysis.costs import CostModel, Workload, priced_types
 from transjury.analysis.scorecards import Scorecards
 from transjury.domain.base import digest
 from transjury.domain.entries import Entry
@@ -24,6 +26,10 @@ from transjury_scoring.languages import language
 from transjury_scoring.metrics.overlap import similarity
 from transjury_scoring.text import composed
 
+SAW_ANSWERS = "†"
+SAW_ANSWERS_NOTE = (
+    "† The prompt showed the glossary or some of the answers, which flatters the figure."
+)
 _MOST_PAIRS = 10
 _MOST_FAULT_KINDS = 4
 _LETTERS_PER_WORD = 5
@@ -48,6 +54,7 @@ class Answer:
     entry: Entry
     output: Output
     scores: Scores | None
+    cost: float | None  # of a direct call, without the one-time cache write
 
     @property
     def intact(self) -> bool:
@@ -72,6 +79,7 @@ class Results:
     ) -> None:
         self.options, self.contenders, self._systems = options, contenders, systems
         self.corpus = Corpus(store)
+        self._answers = answers
         if options.trial and options.proposal.glossary:
             self.corpus.glossary = options.proposal.glossary
         self._judged: dict[tuple[str, str], float | None] = {}
@@ -87,9 +95,15 @@ class Results:
     @cached_property
     def by_system(self) -> dict[str, list[Answer]]:
         grouped: dict[str, list[Answer]] = {system.id: [] for system in self._systems}
+        costs = {}
+        for system in self._systems:
+            outputs = [output for _, output in self._found if output.system == system.id]
+            for call in call_costs(outputs):
+                costs[system.id, call.output.entry, call.output.repeat] = call.recurring
         for entry, output in self._found:
             scores = self._cards.of(entry, output.text) if output.status == "ok" else None
-            grouped[output.system].append(Answer(entry, output, scores))
+            cost = costs.get((output.system, entry.id, output.repeat))
+            grouped[output.system].append(Answer(entry, output, scores, cost))
         return grouped
 
     @property
@@ -122,18 +136,11 @@ class Results:
         return f"{system.name} (before)" if is_baseline and has_twin else system.name
 
     def tables(self) -> list[Table]:
-        cost: Columns = {
-            "Per 1,000 entries": lambda answers: _cost(answers, 1_000, len(answers)),
-            "Per 10,000 words": lambda answers: _cost(answers, 10_000, self._words(answers)),
-            "Median time": _latency,
-        }
         faults: Columns = {"Commonest": _commonest}
         if self.options.repeats > 1:
             faults |= {"Entries broken only sometimes": _sometimes, "Entries that vary": _varying}
         has_faults = any(not a.intact for answers in self.by_system.values() for a in answers)
-        batched = any(output.batched for _, output in self._found)
-        caption = "At the price of direct calls; batches cost half." if batched else ""
-        tables = [self._quality(), replace(self._table("Cost", cost), caption=caption)]
+        tables = [self._quality(), self._cost_table()]
         tables += [self._table("Faults", faults)] if has_faults or self.options.repeats > 1 else []
         return tables + self._agreement()
 
@@ -142,12 +149,49 @@ class Results:
         for system in self._systems:
             if answers := self.by_system[system.id]:
                 summary = self._cards.summarise(answer.output for answer in answers)
-                shares = (summary.fidelity, summary.glossary, summary.exact)
-                figures = [*(percent(share.value) for share in shares), _number(summary.chrf.value)]
+                mark = SAW_ANSWERS if summary.shown_answers else ""
+                glossary_mark = SAW_ANSWERS if system.shown_glossary else mark
+                figures = [
+                    percent(summary.fidelity.value),
+                    _marked(percent(summary.glossary.value), glossary_mark),
+                    _marked(percent(summary.exact.value), mark),
+                    _marked(_number(summary.chrf.value), mark),
+                ]
                 figures += [self._judge(answers)] if self._judged else []
                 rows.append((self.label(system), f"{summary.count:,}", *figures))
         header = ("System", "Answers", "Intact", "Glossary", "Exact terms", "chrF")
-        return Table("Quality", header + ("Model-judged",) * bool(self._judged), rows)
+        is_marked = any(SAW_ANSWERS in "".join(row[1:]) for row in rows)
+        caption = SAW_ANSWERS_NOTE if is_marked else ""
+        return Table("Quality", header + ("Model-judged",) * bool(self._judged), rows, caption)
+
+    def _cost_table(self) -> Table:
+        """Forecast the price of the benchmark's entries, not only those of this run."""
+        workload = Workload(self.corpus.entries)
+        systems = [system for system in self._systems if self.by_system[system.id]]
+        models = [CostModel(workload, self._first_outputs(system)) for system in systems]
+        types = priced_types(workload, models)
+        groups = [[entry_type] for entry_type in types]
+        if len(types) > 1:
+            groups.append(types)
+        words = self._words(entry for entry in workload.entries.values() if entry.type in types)
+
+        rows = []
+        for system, model in zip(systems, models, strict=True):
+            cells = [dollars(model.cost(group).dollars) for group in groups]
+            cells.append(_per_10_000_words(model.cost(types).dollars, words))
+            rows.append((self.label(system), *cells, _latency(self.by_system[system.id])))
+        headings = [workload.describe(group).capitalize() for group in groups]
+        header = ("System", *headings, "Per 10,000 words", "Median time")
+        caption = (
+            "Forecast for translating each entry once with direct calls; batches cost half. "
+            f"The words are those of {workload.describe(types)}."
+        )
+        return Table("Cost", header, rows, caption)
+
+    def _first_outputs(self, system: System) -> list[Output]:
+        """Return the system's output for each entry that has one, from this run or another."""
+        found = (self._answers.find(system, entry, 0) for entry in self.corpus.entries.values())
+        return [output for output in found if output]
 
     @cached_property
     def _cards(self) -> Scorecards:
@@ -167,11 +211,11 @@ class Results:
         errors = scores.count(None)
         return percent(mean(scores)) + (f" ({errors:,} unscored)" if errors else "")
 
-    def _words(self, answers: list[Answer]) -> float:
+    def _words(self, entries: Iterable[Entry]) -> float:
         source = language(self.corpus.config.language_pair.source)
         if source.spaced:
-            return sum(len(_WORD.findall(each.entry.source)) for each in answers)
-        return sum(source.size(each.entry.source) for each in answers) / _LETTERS_PER_WORD
+            return sum(len(_WORD.findall(entry.source)) for entry in entries)
+        return sum(source.size(entry.source) for entry in entries) / _LETTERS_PER_WORD
 
     def _agreement(self) -> list[Table]:
         texts = {
@@ -210,11 +254,14 @@ def _number(value: float | None) -> str:
     return "n/a" if value is None else f"{value:.1f}"
 
 
-def _cost(answers: list[Answer], per: int, units: float) -> str:
-    costs = [answer.output.direct_cost for answer in answers]
-    if not units:
+def _marked(figure: str, mark: str) -> str:
+    return figure if figure == "n/a" else figure + mark
+
+
+def _per_10_000_words(cost: float | None, words: float) -> str:
+    if not words:
         return "n/a"
-    return dollars(None if None in costs else sum(filter(None, costs)) * per / units)
+    return dollars(None if cost is None else cost * 10_000 / words)
 
 
 def _latency(answers: list[Answer]) -> str:

@@ -1,0 +1,205 @@
+"""What it costs a system to translate entries. Every price that is shown comes from here.
+
+A call costs a fixed part plus a part for each byte of its source. Both are fitted to the calls
+that the system has made. Writing the prompt cache is paid once, however many entries follow.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean, linear_regression, median
+
+from transjury.analysis.call_costs import call_costs
+from transjury.analysis.corpus import Corpus
+from transjury.domain.entries import ENTRY_TYPES, Entry, EntryType
+from transjury.domain.outputs import Output
+from transjury.render import plural
+
+# When all sampled sources have one length, the fixed part is taken to cost as much as this many
+# bytes of source. That is about the size of a short prompt.
+_USUAL_FIXED_PART = 200
+# An entry type that a system never ran on gets a price only if the standard error is this small.
+_LARGEST_ERROR = 0.15
+
+
+@dataclass(frozen=True)
+class Cost:
+    """The dollars to translate some entries once, with direct calls. None means unknown.
+
+    `covers` names those entries, as in "all 40 paragraphs". `sample` is the number of priced
+    outputs that the figure rests on.
+    """
+
+    dollars: float | None
+    covers: str
+    sample: int
+
+
+@dataclass
+class _Amount:
+    """A number of calls, and the bytes of source in them."""
+
+    calls: int = 0
+    length: int = 0
+
+    def add(self, length: int) -> None:
+        self.calls += 1
+        self.length += length
+
+
+class Workload:
+    """The entries to be priced, with their lengths and the total for each type."""
+
+    def __init__(self, entries: Mapping[str, Entry]) -> None:
+        self.entries = entries
+        self.lengths = {entry.id: len(entry.source.encode()) for entry in entries.values()}
+        self.totals: dict[EntryType, _Amount] = defaultdict(_Amount)
+        for entry in entries.values():
+            self.totals[entry.type].add(self.lengths[entry.id])
+        self.types = [entry_type for entry_type in ENTRY_TYPES if entry_type in self.totals]
+
+    def describe(self, types: Sequence[EntryType]) -> str:
+        """Name the entries of these types: "all 410 entries" or "all 40 paragraphs"."""
+        if not types:
+            return "no entries"
+        if len(types) > 1 and len(types) == len(self.types):
+            return f"all {len(self.entries):,} entries"
+        counts = [plural(self.totals[entry_type].calls, entry_type) for entry_type in types]
+        article = "the" if self.totals[types[0]].calls == 1 else "all"
+        return f"{article} {' and '.join(counts)}"
+
+
+class CostModel:
+    """One system's prices, fitted to its outputs for some of the entries."""
+
+    def __init__(self, workload: Workload, outputs: Sequence[Output]) -> None:
+        self._workload = workload
+        calls = call_costs(outputs)
+        self._lengths = [workload.lengths[call.output.entry] for call in calls]
+        self._paid = [call.recurring for call in calls]
+        self.per_call, self.per_byte = _fit_line(self._lengths, self._paid)
+
+        writes = [call.cache_write for call in calls if call.cache_write]
+        self.cache_write = median(writes) if writes else 0.0
+
+        self._sampled: dict[EntryType, _Amount] = defaultdict(_Amount)
+        self._paid_by_type: dict[EntryType, float] = defaultdict(float)
+        for call, length in zip(calls, self._lengths, strict=True):
+            entry_type = workload.entries[call.output.entry].type
+            self._sampled[entry_type].add(length)
+            self._paid_by_type[entry_type] += call.recurring
+
+    @property
+    def is_free(self) -> bool:
+        return not any(self._paid)
+
+    def cost(self, types: Sequence[EntryType]) -> Cost:
+        """Return the cost of translating every entry of these types in one run."""
+        covers = self._workload.describe(types)
+        if not types:
+            return Cost(None, covers, 0)
+        total = self.cache_write
+        for entry_type in types:
+            dollars = self._recurring_cost(entry_type)
+            if dollars is None:
+                return Cost(None, covers, 0)
+            total += dollars
+        return Cost(round(total, 9), covers, self._sample_size(types))
+
+    def _sample_size(self, types: Sequence[EntryType]) -> int:
+        if all(entry_type in self._sampled for entry_type in types):
+            return sum(self._sampled[entry_type].calls for entry_type in types)
+        return len(self._paid)
+
+    def _recurring_cost(self, entry_type: EntryType) -> float | None:
+        everything = self._workload.totals[entry_type]
+        forecast = self._on_the_line(everything)
+        if entry_type not in self._sampled:
+            is_reliable = self._standard_error(everything) <= _LARGEST_ERROR * forecast
+            return forecast if is_reliable else None
+        # Scale what this type really cost. A type that was run in full gets its exact sum.
+        expected = self._on_the_line(self._sampled[entry_type])
+        return self._paid_by_type[entry_type] * forecast / expected if expected else 0.0
+
+    def _on_the_line(self, amount: _Amount) -> float:
+        return self.per_call * amount.calls + self.per_byte * amount.length
+
+    def _standard_error(self, amount: _Amount) -> float:
+        """Return the standard error of the line's forecast, in dollars."""
+        if self._paid and self.is_free:
+            return 0.0
+        count = len(self._paid)
+        if count < 3 or len(set(self._lengths)) < 2:
+            return math.inf
+        mean_length = fmean(self._lengths)
+        spread = 0.0
+        squared_errors = 0.0
+        for length, paid in zip(self._lengths, self._paid, strict=True):
+            spread += (length - mean_length) ** 2
+            squared_errors += (paid - self.per_call - self.per_byte * length) ** 2
+        distance = amount.length / amount.calls - mean_length
+        variance = squared_errors / (count - 2) * (1 / count + distance**2 / spread)
+        return amount.calls * math.sqrt(variance)
+
+
+class Costs:
+    """The prices of all the systems of a benchmark."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.workload = Workload(corpus.entries)
+        outputs: dict[str, list[Output]] = {system: [] for system in corpus.systems}
+        for of_one_entry in corpus.outputs.values():
+            for output in of_one_entry:
+                if output.repeat == 0:
+                    outputs[output.system].append(output)
+        self._models = {system: CostModel(self.workload, own) for system, own in outputs.items()}
+
+    def of(self, system: str, entry_type: EntryType | None = None) -> Cost:
+        """Return a system's cost for every entry of one type, or for all the priced types."""
+        types = self._types(entry_type)
+        if system not in self._models:  # it is known only from imported votes
+            return Cost(None, self.workload.describe(types), 0)
+        return self._models[system].cost(types)
+
+    def covers(self, entry_type: EntryType | None = None) -> str:
+        """Name the entries that `of` prices."""
+        return self.workload.describe(self._types(entry_type))
+
+    def _types(self, entry_type: EntryType | None) -> list[EntryType]:
+        if entry_type is None:
+            return self._priced_types
+        return [entry_type] if entry_type in self.workload.types else []
+
+    @cached_property
+    def _priced_types(self) -> list[EntryType]:
+        return priced_types(self.workload, self._models.values())
+
+
+def priced_types(workload: Workload, models: Iterable[CostModel]) -> list[EntryType]:
+    """Return the types that a total covers: those on which some paid system has a price.
+
+    Every system's total covers the same entries, so that the totals can be compared.
+    """
+    paid_models = [model for model in models if not model.is_free]
+    types = []
+    for entry_type in workload.types:
+        if any(model.cost([entry_type]).dollars is not None for model in paid_models):
+            types.append(entry_type)
+    return types or workload.types
+
+
+def _fit_line(lengths: list[int], paid: list[float]) -> tuple[float, float]:
+    """Return the dollars per call and per byte, by least squares. Neither is negative."""
+    if not paid:
+        return 0.0, 0.0
+    if len(set(lengths)) < 2:
+        per_byte = fmean(paid) / (_USUAL_FIXED_PART + lengths[0])
+        return per_byte * _USUAL_FIXED_PART, per_byte
+    per_byte, per_call = linear_regression(lengths, paid)
+    if per_byte < 0:
+        return fmean(paid), 0.0
+    if per_call < 0:
+        return 0.0, sum(paid) / sum(lengths)
+    return per_call, per_byte
