@@ -12,7 +12,9 @@ from transjury.git.lease import Lease, LeaseLostError
 from transjury.handlers import (
     alerts,
     board,
+    cancelling,
     commands,
+    deploying,
     entries,
     exercises,
     labels,
@@ -30,6 +32,7 @@ HANDLERS: dict[str, Callable[[Turn], None]] = {
     "Votes": votes.record_votes,
     "Labels": labels.create_labels,
     "Scores": scores.keep_scores,
+    "Stopped runs": cancelling.notice_stops,
     "Comments": commands.answer_comments,
     "Schedule": requests.accept_scheduled,
     "Work": requests.wake_work,
@@ -42,6 +45,7 @@ HANDLERS: dict[str, Callable[[Turn], None]] = {
     "Replacement pairs": pairs.keep_open,
     "Board": board.keep_board,
     "Glossary review": board.keep_review,
+    "Dashboard": deploying.deploy_dashboard,
 }
 
 

@@ -23,7 +23,9 @@ def test_a_run_is_accepted_acknowledged_and_followed_in_one_comment(quiet, said)
     report(quiet, "running", "1 of 3")
     assert "1 of 3" in quiet.replies(request.issue)[0]
     report(quiet, "done", "The table")
-    said("status_done", *quiet.replies(request.issue))
+    status, notice = quiet.replies(request.issue)
+    said("status_done", status)
+    said("ended", notice)
 
 
 def test_work_is_woken_again_only_while_a_request_is_unfinished(quiet):

@@ -6,6 +6,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Literal
 
 import click
 
@@ -63,7 +64,16 @@ def _world(root: Path) -> World:
         write_pause=1 if _is_live() else 0,  # as GitHub asks
         holder=environment.run_name(),
         finished=lambda holder: environment.has_finished(holder, tracker.run_finished),
+        deploy=_when_to_deploy(),
     )
+
+
+def _when_to_deploy() -> Literal["never", "on_change", "now"]:
+    """Read what the workflow asks for. One that deploys the dashboard itself asks for nothing."""
+    wanted = os.environ.get("TRANSJURY_DEPLOY")
+    if wanted == "now":
+        return "now"
+    return "on_change" if wanted == "on_change" else "never"
 
 
 def _rehearse(world: World) -> Outcome:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 NAMES = (
     *("vote", "suggest", "pairs", "tally", "translate", "why"),
-    *("benchmark", "eval", "stats", "help"),
+    *("benchmark", "eval", "cancel", "stats", "help"),
 )
 
 # One character for one, so that a match's positions hold in the text as typed.

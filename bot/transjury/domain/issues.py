@@ -57,6 +57,14 @@ class Issue(Post):
     comments: tuple[Comment, ...] = ()
 
 
+class WorkflowRun(Model):
+    """One run of a workflow. `conclusion` is GitHub's word, and None until the run has ended."""
+
+    id: str
+    created: AwareDatetime
+    conclusion: str | None = None
+
+
 class Label(Model):
     name: str
     colour: str

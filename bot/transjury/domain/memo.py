@@ -12,6 +12,8 @@ class Memo(BaseModel):
     pairs_in_quota: int = 0
     shown_status: dict[str, str] = Field(default_factory=dict)
     dispatched: dict[str, AwareDatetime] = Field(default_factory=dict)
+    deploy_head: str = ""  # the commit that the dashboard was last asked to show
+    deploy_tries: list[AwareDatetime] = Field(default_factory=list)  # empty once it is shown
     standing_issues: dict[str, int] = Field(default_factory=dict)
     silenced: set[int] = Field(default_factory=set)  # standing issues that were found closed
     writes: list[int] = Field(default_factory=list)

@@ -15,6 +15,11 @@ _RESULTS = ("results", ":(exclude,glob)results/**/.*", ":(exclude,glob)results/*
 _MOST_LOST_RACES = 40
 _MOST_REFUSALS = 3
 _TIMEOUT_SECONDS = 300
+_NO_ACCESS = re.compile(
+    r"Permission to .* denied|Write access .* not granted|error: 40[13]|Authentication failed"
+)
+# A push with TRANSJURY_TOKEN would start every workflow, and a run pushes every 20 seconds.
+_START_NO_WORKFLOW = "[skip ci]"
 _SETTINGS = (
     "user.name=github-actions[bot]",
     "user.email=41898282+github-actions[bot]@users.noreply.github.com",
@@ -26,6 +31,37 @@ _SETTINGS = (
 
 class GitError(UserError):
     pass
+
+
+class PushRefusedError(GitError):
+    """The remote refuses our pushes, and will until somebody changes a setting."""
+
+    def __init__(self, advice: str, reason: str) -> None:
+        super().__init__(f"{advice} {reason}")
+        self.advice = advice
+
+
+def push_failure(ref: str, reason: str) -> GitError:
+    """Return the error for a push that keeps failing. It names the setting to change."""
+    name = ref.removeprefix("refs/heads/")
+    if _NO_ACCESS.search(reason):
+        advice = (
+            "The job needs 'contents: write'. If the TRANSJURY_TOKEN secret is set, "
+            "that token needs write access to the repository's contents."
+        )
+    elif "[remote rejected]" not in reason:
+        return GitError(f"Could not push to {name}. {reason}")
+    elif ref.startswith("refs/heads/"):
+        advice = (
+            "The branch is protected. Add the TRANSJURY_TOKEN secret, with a token that may "
+            "bypass the protection, or lift it under Settings > Branches or Rules."
+        )
+    else:
+        advice = (
+            "A rule on the server refuses this ref, which is not a branch. Allow refs/transjury/* "
+            "under Settings > Rules, or in the server's pre-receive hook."
+        )
+    return PushRefusedError(f"Could not push to {name}. {advice}", reason)
 
 
 def git(folder: Path, *words: str, stdin: str = "") -> str:
@@ -57,7 +93,7 @@ class Repository:
         self.branch = git(root, "branch", "--show-current")
         if not self.branch:
             raise GitError(f"{root} is not on a branch; check out the default branch by name.")
-        self._upstream = f"refs/remotes/origin/{self.branch}"
+        self._has_fetched = False
 
     def head(self) -> str:
         return git(self.root, "rev-parse", "HEAD")
@@ -76,8 +112,36 @@ class Repository:
         return [self.root / name for name in self._changed(commit, "HEAD", within=())]
 
     def fetch(self) -> str:
-        git(self.root, "fetch", "-q", "origin", f"+refs/heads/{self.branch}:{self._upstream}")
-        return git(self.root, "rev-parse", self._upstream)
+        """Return the newest commit of the branch on the remote."""
+        try:
+            commit = self._fetch_branch()
+        except GitError:
+            if git(self.root, "ls-remote", "origin", f"refs/heads/{self.branch}"):
+                raise
+            self._follow_rename()
+            commit = self._fetch_branch()
+        self._has_fetched = True
+        return commit
+
+    def has_file(self, commit: str, path: Path) -> bool:
+        return bool(git(self.root, "ls-tree", commit, "--", str(path.relative_to(self.root))))
+
+    def _fetch_branch(self) -> str:
+        upstream = f"refs/remotes/origin/{self.branch}"
+        git(self.root, "fetch", "-q", "origin", f"+refs/heads/{self.branch}:{upstream}")
+        return git(self.root, "rev-parse", upstream)
+
+    def _follow_rename(self) -> None:
+        """Go on with the default branch, if ours was renamed to it while this job ran."""
+        listed = git(self.root, "ls-remote", "--symref", "origin", "HEAD")
+        default = re.match(r"ref: refs/heads/(\S+)", listed)
+        if default and self._has_fetched:
+            git(self.root, "fetch", "-q", "origin", f"refs/heads/{default[1]}")
+            if not git(self.root, "rev-list", "-1", "FETCH_HEAD..HEAD"):
+                git(self.root, "branch", "--move", default[1])
+                self.branch = default[1]
+                return
+        raise GitError(f"origin has no branch {self.branch}. Check out the default branch by name.")
 
     def pull(self) -> None:
         self._advance_to(self.fetch())
@@ -128,17 +192,17 @@ class Repository:
                 self._advance_to(latest)
             elif (refusals := refusals + 1) == _MOST_REFUSALS:
                 break
-        raise GitError(
-            f"Could not push to {self.branch}. The workflow needs 'contents: write', and a "
-            f"protected branch needs the TRANSJURY_TOKEN secret. {reason}"
-        )
+        raise push_failure(f"refs/heads/{self.branch}", reason)
 
     def _push_changes(self, message: str) -> bool:
         if not self._stage():
             return False
-        commit = self._commit(message, ["HEAD"])
+        commit = self._commit(f"{message}\n\n{_START_NO_WORKFLOW}\n", ["HEAD"])
+        ref = f"refs/heads/{self.branch}"
+        # The branch must be where we saw it. A plain push would re-create a renamed branch.
+        expecting = f"--force-with-lease={ref}:{self.head()}"
         try:
-            git(self.root, "push", "-q", "origin", f"{commit}:refs/heads/{self.branch}")
+            git(self.root, "push", "-q", expecting, "origin", f"{commit}:{ref}")
         except GitError as error:
             raise _RejectedError(str(error)) from None
         git(self.root, "reset", "-q", "--soft", commit)

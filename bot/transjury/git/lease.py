@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import AwareDatetime, ValidationError
 
 from transjury.domain.base import Record
-from transjury.git import GitError, Repository, git
+from transjury.git import GitError, Repository, git, push_failure
 
 NAMESPACE = "refs/transjury"
 TERM = timedelta(minutes=15)
@@ -114,4 +114,4 @@ class Lease:
             if present != self._seen:
                 self._renewed = None
                 raise LeaseLostError("Another run is at work.")
-        raise GitError(f"Could not push. The workflow needs 'contents: write'. {reason}")
+        raise push_failure(self._ref, reason)

@@ -11,7 +11,7 @@ from transjury.domain.markers import Marker, marker_of
 from transjury.domain.votes import looks_like_vote
 from transjury.domain.words import choose
 from transjury.git import GitError
-from transjury.handlers import board, exercises, pairs, requests, suggestions, votes
+from transjury.handlers import board, cancelling, exercises, pairs, requests, suggestions, votes
 from transjury.handlers.turn import CLOCK_SLACK, Ask, Turn
 from transjury.render import message
 from transjury.tracker import ForbiddenError
@@ -32,6 +32,7 @@ _ACTIONS: dict[str, Action] = {
     "why": exercises.explain,
     "benchmark": requests.accept_benchmark,
     "eval": requests.accept_eval,
+    "cancel": cancelling.cancel,
     "stats": board.show_stats,
     "help": board.show_help,
 }

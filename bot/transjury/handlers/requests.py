@@ -6,9 +6,10 @@ from typing import Literal
 
 from transjury.domain.base import digest
 from transjury.domain.errors import UserError
-from transjury.domain.issues import Comment
-from transjury.domain.markers import Marker
-from transjury.domain.requests import Request
+from transjury.domain.issues import Comment, Issue
+from transjury.domain.markers import Marker, marker_of
+from transjury.domain.requests import Report, Request
+from transjury.git import PushRefusedError
 from transjury.handlers.turn import Ask, Turn
 from transjury.handlers.votes import pair_at
 from transjury.render import message
@@ -17,6 +18,8 @@ from transjury.tracker import ForbiddenError
 WORK_WORKFLOW = "work.yml"
 # Covers a cancelled run, a lost runner and a batch that is not ready yet.
 _WAKE_AGAIN_AFTER = timedelta(minutes=20)
+
+_UNFINISHED = "unfinished"
 
 Kind = Literal["benchmark", "eval"]
 
@@ -76,7 +79,12 @@ def _accept(turn: Turn, ask: Ask, kind: Kind) -> None:
             issue=ask.comment.issue,
             files=_changed_files(turn, ask) if kind == "benchmark" else {},
         )
-        _store(turn, request)
+        try:
+            _store(turn, request)
+        except PushRefusedError as error:
+            # Only a maintainer can mend this, so say it now instead of trying on every pass.
+            turn.failures.append(str(error))
+            raise UserError(error.advice) from None
     follow(turn, ask.comment)
 
 
@@ -114,14 +122,28 @@ def _show(turn: Turn, name: str) -> None:
         return
     turn.hold()
     if request and request.issue and (issue := turn.issue(request.issue)):
-        marker = Marker("status", name)
+        marker = Marker("status", name, "" if report and report.final else _UNFINISHED)
         earlier = marker.find(issue.comments)
         body = message("status", request=request, report=report, url=turn.tracker.url)
         with suppress(ForbiddenError):  # the issue is locked
             if earlier is None:
                 turn.write().react_to_comment(int(name), "+1")
+            elif report and report.final:
+                _notify(turn, issue, request, report, earlier)
             turn.comment(issue.number, marker, body, over=earlier)
     if request is None or (report and report.final):
         del shown[name]
     else:
         shown[name] = version
+
+
+def _notify(turn: Turn, issue: Issue, request: Request, report: Report, status: Comment) -> None:
+    """Say in a new comment that the run has ended, because an edit notifies nobody."""
+    status_marker = marker_of(status)
+    if status_marker is None or status_marker.state != _UNFINISHED:
+        return
+    marker = Marker("ended", request.id)
+    if marker.find(issue.comments) is None:
+        url = turn.tracker.url
+        body = message("ended", request=request, report=report, url=url, status_comment=status.id)
+        turn.comment(issue.number, marker, body)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
 from itertools import count
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from transjury.analysis.corpus import Corpus
 from transjury.domain.errors import UserError
@@ -45,6 +45,7 @@ class World:
     write_pause: float = 0
     holder: str = ""
     finished: Callable[[str], bool] = lambda holder: False
+    deploy: Literal["never", "on_change", "now"] = "never"
 
 
 class StopPassError(Exception):

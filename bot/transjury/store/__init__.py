@@ -12,7 +12,7 @@ from transjury.domain.glossary import Glossary
 from transjury.domain.judging import JudgeScore
 from transjury.domain.judgments import Judgment, Pair
 from transjury.domain.outputs import Output, System
-from transjury.domain.requests import Report, Request
+from transjury.domain.requests import Cancellation, Report, Request
 from transjury.domain.runs import Batch, Run
 from transjury.domain.scores import Scores
 from transjury.domain.spending import Spend
@@ -34,6 +34,7 @@ class Store:
         self.results_folder = results = root / "results"
         self.requests = Shelf(results / "requests", Request, sharded=True)
         self.reports = Shelf(results / "reports", Report, sharded=True)
+        self.cancellations = Shelf(results / "cancellations", Cancellation)
         self.runs = Shelf(results / "runs", Run, sharded=True)
         self.batches = Shelf(results / "batches", Batch)
         self.spending = Shelf(results / "spending", Spend)

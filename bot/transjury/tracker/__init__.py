@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Protocol
 
-from transjury.domain.issues import Account, Comment, Emoji, Issue, Label
+from transjury.domain.issues import Account, Comment, Emoji, Issue, Label, WorkflowRun
 
 
 class TrackerError(Exception):
@@ -55,6 +55,12 @@ class Reader(Protocol):
 
     def run_finished(self, run_id: str) -> bool:
         """Whether a workflow run is over."""
+
+    def run_cancelled(self, run_id: str) -> bool:
+        """Whether a workflow run was cancelled."""
+
+    def latest_run(self, workflow: str) -> WorkflowRun | None:
+        """The newest run of a workflow, which is named by its file."""
 
 
 class Writer(Protocol):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from typing import Any
 
-from transjury.domain.issues import Account, Comment, Emoji, Issue, Label, Reaction
+from transjury.domain.issues import Account, Comment, Emoji, Issue, Label, Reaction, WorkflowRun
 from transjury.tracker import ForbiddenError, TrackerError
 
 BOT = Account(id=41898282, login="github-actions[bot]", is_bot=True)
@@ -26,6 +26,8 @@ class LocalTracker:
         self.labels: set[str] = set()
         self.comment_reactions: set[tuple[int, Emoji]] = set()
         self.dispatched: list[str] = []
+        self.cancelled_runs: set[str] = set()
+        self.latest_runs: dict[str, WorkflowRun] = {}
         self._last_number, self._last_comment = first_number - 1, 1000
 
     def open_issues(self) -> list[Issue]:
@@ -66,6 +68,12 @@ class LocalTracker:
 
     def run_finished(self, run_id: str) -> bool:
         return True
+
+    def run_cancelled(self, run_id: str) -> bool:
+        return run_id in self.cancelled_runs
+
+    def latest_run(self, workflow: str) -> WorkflowRun | None:
+        return self.latest_runs.get(workflow)
 
     def create_issue(
         self, title: str, body: str, labels: Sequence[str], by: Account | None = BOT

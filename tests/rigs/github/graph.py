@@ -65,7 +65,12 @@ def _repository(repo, name):
             raise NotFound(f"Could not resolve to an issue or pull request with number {number}.")
         return _issue(repo, repo.issues[number])
 
-    return {"issues": issues, "issueOrPullRequest": numbered, "pullRequest": numbered}
+    return {
+        "issues": issues,
+        "issueOrPullRequest": numbered,
+        "pullRequest": numbered,
+        "issueCreationPolicy": repo.issue_policy,
+    }
 
 
 def _connection(by_key, show):

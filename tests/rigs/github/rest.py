@@ -33,7 +33,7 @@ def _(repo, call, login):
 def _(repo, call):
     role = repo.roles.get(call.user.login)
     rights = {"admin": role == "admin", "push": role in ("admin", "write"), "pull": bool(role)}
-    about = {"default_branch": "main", "has_issues": repo.has_issues}
+    about = {"default_branch": "main", "has_issues": repo.has_issues} | repo.about
     return 200, about | {"owner": {"type": "Organization"}, "permissions": rights}
 
 
@@ -136,7 +136,20 @@ def _(repo, call, path):
 
 @route("GET", REPO + "/actions/runs/{run_id}", "actions")
 def _(repo, call, id):
-    return 200, {"status": _found(repo.runs.get(id))}
+    return 200, _run(repo, id)
+
+
+@route("GET", REPO + "/actions/workflows/{workflow_id}/runs", "actions")
+def _(repo, call, file):
+    if file not in repo.latest_runs:
+        return 200, {"workflow_runs": []}
+    id, created = repo.latest_runs[file]
+    return 200, {"workflow_runs": [_run(repo, id) | {"id": int(id), "created_at": stamp(created)}]}
+
+
+@route("GET", REPO + "/actions/policies", "administration")
+def _(repo, call):
+    return 200, {"policies": _page(call, repo.workflow_policies)}
 
 
 @route("GET", REPO + "/actions/workflows/{workflow_id}", "actions")
@@ -201,6 +214,12 @@ def _found(thing):
     if not thing:
         raise Refusal(404, "Not Found")
     return thing
+
+
+def _run(repo, id):
+    status = _found(repo.runs.get(id))
+    conclusion = repo.conclusions.get(id, "success") if status == "completed" else None
+    return {"status": status, "conclusion": conclusion}
 
 
 def _issue(repo, number):

@@ -81,7 +81,13 @@ class Repository:
         self.labels = set()
         self.dispatched = []
         self.runs = {}  # id: status
-        self.workflows = {"sync.yml": "active", "work.yml": "active"}
+        self.conclusions = {}  # by run id; a completed run that has none succeeded
+        self.latest_runs = {}  # workflow file: (run id, when it was created)
+        files = ("sync.yml", "work.yml", "schedule.yml", "pages.yml")
+        self.workflows = dict.fromkeys(files, "active")
+        self.about = {}  # more fields of the repository, such as `private`
+        self.issue_policy = "ALL"
+        self.workflow_policies = []
         self.has_issues = self.actions_enabled = self.actions_may_open_pulls = True
         self.pages = "workflow"
         self.protection = {}

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from urllib.parse import quote
 
 from transjury.domain.errors import UserError
-from transjury.domain.issues import Account, Comment, Emoji, Issue, Label
+from transjury.domain.issues import Account, Comment, Emoji, Issue, Label, WorkflowRun
 from transjury.tracker import TrackerError
 from transjury.tracker.github import answers, queries
 from transjury.tracker.github.api import PAGE_SIZE, Api, Json, NotFoundError
@@ -94,6 +94,24 @@ class GitHubTracker:
             return bool(self.api.get(f"actions/runs/{_step(run_id)}")["status"] == "completed")
         except NotFoundError:
             return True  # only a finished run can be deleted
+
+    def run_cancelled(self, run_id: str) -> bool:
+        try:
+            run = self.api.get(f"actions/runs/{_step(run_id)}")
+        except NotFoundError:
+            return False
+        return bool(run.get("conclusion") == "cancelled")
+
+    def latest_run(self, workflow: str) -> WorkflowRun | None:
+        try:
+            answer = self.api.get(f"actions/workflows/{_step(workflow)}/runs", per_page=1)
+        except NotFoundError:
+            return None
+        if not answer["workflow_runs"]:
+            return None
+        run = answer["workflow_runs"][0]
+        created = datetime.fromisoformat(run["created_at"])
+        return WorkflowRun(id=str(run["id"]), created=created, conclusion=run["conclusion"])
 
     def create_issue(self, title: str, body: str, labels: Sequence[str]) -> int:
         made = self.api.write("POST", "issues", title=title, body=body, labels=list(labels))

@@ -24,6 +24,11 @@ _BLOCKING_PROTECTIONS = (
     "restrictions",
 )
 
+_ISSUE_POLICY = """
+query($owner: String!, $name: String!) {
+  repository(owner: $owner, name: $name) { issueCreationPolicy }
+}"""
+
 
 class Settings:
     def __init__(self, api: Api) -> None:
@@ -36,6 +41,38 @@ class Settings:
     @property
     def has_issues(self) -> bool:
         return bool(self._repository["has_issues"])
+
+    @property
+    def is_private(self) -> bool:
+        return bool(self._repository.get("private"))
+
+    @property
+    def has_pull_requests(self) -> bool:
+        return bool(self._repository.get("has_pull_requests", True))
+
+    @property
+    def anyone_may_open_pulls(self) -> bool:
+        return bool(self._repository.get("pull_request_creation_policy", "all") == "all")
+
+    def anyone_may_open_issues(self) -> bool:
+        repository = self._api.query(_ISSUE_POLICY)["repository"]
+        return bool(repository["issueCreationPolicy"] != "COLLABORATORS_ONLY")
+
+    def workflow_policies(self) -> list[Json]:
+        """The policies in force on who may start workflows, as GitHub describes them."""
+        try:
+            listed = list(self._api.get_all("actions/policies", "policies"))
+        except NotFoundError:
+            return []  # this server has no such policies
+        policies = []
+        for policy in listed:
+            if policy["enforcement"] != "active":
+                continue
+            if "rules" in policy:
+                policies.append(policy)
+            else:
+                policies.append(self._api.get(f"actions/policies/{policy['id']}"))
+        return policies
 
     @property
     def token_can_push(self) -> bool:
