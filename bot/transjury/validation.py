@@ -10,8 +10,8 @@ from typing import Any
 
 from transjury import scaffold
 from transjury.domain.config import Config
-from transjury.domain.entries import MAX_LENGTH, Entry, duplicate_key
-from transjury.domain.errors import DamagedFileError, UserError
+from transjury.domain.entries import MAX_LENGTH, Entry, control_character_problem, duplicate_key
+from transjury.domain.errors import DamagedFileError, UserError, group_problems
 from transjury.domain.words import choose
 from transjury.render import plural
 from transjury.runs.prompts import parse_prompt
@@ -78,6 +78,7 @@ def _entries(store: Store, config: Config | None, result: Validation) -> dict[st
     entries: dict[str, Entry] = {}
     places: dict[str, str] = {}
     by_source: dict[str, str] = {}
+    problems: list[tuple[str, str]] = []
     for path in store.entry_files():
         with result.reading(path):
             lines = _id_lines(read_text(path))
@@ -93,7 +94,14 @@ def _entries(store: Store, config: Config | None, result: Validation) -> dict[st
                 ) != entry.id:
                     result.notes.append(f"{place}: {entry.id} has the same source as {twin}")
                 if config:
-                    _check_entry(entry, f"{place}: {entry.id}", config, result)
+                    problems += _check_entry(entry, f"{place}: {entry.id}", config, result)
+    result.errors += group_problems(problems)
+    if config:
+        try:
+            store.check_entry_languages(entries.values())
+        except UserError as error:
+            result.errors += error.problems
+            result.warnings.clear()  # Every reference would be named as misaligned.
     return entries
 
 
@@ -106,19 +114,27 @@ def _id_lines(text: str) -> dict[str, list[int]]:
     return lines
 
 
-def _check_entry(entry: Entry, place: str, config: Config, result: Validation) -> None:
+def _check_entry(
+    entry: Entry, place: str, config: Config, result: Validation
+) -> list[tuple[str, str]]:
+    """Return an entry's errors with their place, and add its warnings to the result."""
+    errors = []
     if entry.domain not in config.domains:
         try:
             meant = choose(entry.domain, config.domains, "domain")
-            result.errors.append(f"{place}: Unknown domain '{entry.domain}'. Write '{meant}'.")
+            errors.append((place, f"Unknown domain '{entry.domain}'. Write '{meant}'."))
         except UserError as error:
-            result.errors.append(f"{place}: {error}")
-    if max(len(entry.source), len(entry.reference)) > (most := MAX_LENGTH[entry.type]):
-        result.errors.append(f"{place}: A {entry.type} can be at most {most:,} characters long.")
-        return
+            errors.append((place, str(error)))
+    unprintable = control_character_problem(entry.source + entry.reference)
+    if unprintable:
+        result.warnings.append(f"{place}: The text {unprintable}.")
+    most = MAX_LENGTH[entry.type]
+    if max(len(entry.source), len(entry.reference)) > most:
+        return [*errors, (place, f"A {entry.type} can be at most {most:,} characters long.")]
     pair = config.language_pair
     problems = misalignments(entry.source, entry.reference, entry.type, pair.source, pair.target)
     result.warnings += [f"{place}: {problem}" for problem in problems]
+    return errors
 
 
 def _results(store: Store, entries: dict[str, Entry], result: Validation) -> None:

@@ -3,6 +3,7 @@ import pytest
 from tests.builders import entry
 from tests.files import contents
 from transjury.analysis.corpus import Corpus
+from transjury.importers import progress
 
 
 @pytest.fixture
@@ -59,10 +60,10 @@ def test_every_bad_entry_row_is_named_and_none_is_added(bring, store):
     result = bring(
         "entries",
         "source,reference,domain,id,type\n"
-        "good,好,economics\n"
+        "good,好,economics,g\n"
         "tax,,economcs\n"
-        "Inflation,通胀,economics\n"
-        "good,坏,economics\n"
+        "Inflation,通胀,economics,term-1\n"
+        "good,坏,economics,g\n"
         "wage,工资,economics,term-1\n"
         "rent,租金,economics,../x,word\n",
     )
@@ -131,3 +132,59 @@ def test_a_sheet_with_its_languages_swapped_is_refused(bring, store):
     result = bring("entries", "source,reference,domain\n利率,interest rate,economics\n")
     assert "wrong way round" in result.output
     assert not store.entries()
+
+
+def test_rows_with_one_source_and_two_ids_are_both_kept(bring, store):
+    sheet = "id,source,reference\nfile.open,Open,打开\nmenu.open,Open,打开\n"
+    assert "same source: menu.open" in bring("entries", sheet, "--domain", "economics").output
+    assert "Nothing new" in bring("entries", sheet, "--domain", "economics").output
+    bring("outputs", "id,translation\nfile.open,打开\nmenu.open,开启\n", "--system", "deepl")
+    assert {o.entry: o.text for o in store.outputs} == {"file.open": "打开", "menu.open": "开启"}
+
+
+def test_rows_with_one_source_and_two_references_are_both_kept(bring, store):
+    sheet = "source,reference\nSolid,实线\nSolid,实心\nSolid,实心\n"
+    bring("entries", sheet, "--domain", "economics")
+    assert "Nothing new" in bring("entries", sheet, "--domain", "economics").output
+    assert [entry.reference for entry in store.entries().values()] == ["实线", "实心"]
+
+    unclear = bring("outputs", "source,translation\nSolid,甲\nSolid,乙\n", "--system", "a")
+    assert "both have this source; give the id" in unclear.output
+    bring("outputs", "source,translation\nSolid,固体\n", "--system", "b")
+    bring("outputs", "source,reference,output\nSolid,实心,乙\nSolid,实线,甲\n", "--system", "c")
+    corpus = Corpus(store)
+    texts = [set(corpus.translations(entry).values()) for entry in corpus.entries]
+    assert texts == [{"固体", "甲"}, {"固体", "乙"}]
+
+
+def test_one_mistake_in_every_row_is_said_once(bring):
+    rows = "".join(f"term {number},词,cooking\n" for number in range(500))
+    lines = bring("entries", "source,reference,domain\n" + rows).output.splitlines()
+    assert len(lines) == 2
+    assert ":2: Unknown domain 'cooking'" in lines[0]
+    assert "499 more places" in lines[0]
+
+
+def test_many_different_mistakes_are_cut_short(bring):
+    rows = "".join(f"id-{number},词\n" for number in range(500))
+    lines = bring("outputs", "id,translation\n" + rows, "--system", "deepl").output.splitlines()
+    assert lines[30:] == ["There are 470 more problems.", "Nothing was imported."]
+
+
+def test_validate_says_one_unknown_domain_once(cli, store):
+    entries = [entry(f"term-{n}", f"word {n}", domain="cooking") for n in range(50)]
+    store.add_seeded("test", entries)
+    output = cli("--root", store.root, "validate").output
+    assert output.count("Unknown domain") == 1
+    assert "49 more places" in output
+
+
+def test_a_blank_source_is_named(bring):
+    result = bring("outputs", "source,translation\n,甲\n", "--system", "deepl")
+    assert ":2: the source is empty" in result.output
+
+
+def test_a_long_import_shows_progress(bring, monkeypatch):
+    monkeypatch.setattr(progress, "ITEMS_PER_MESSAGE", 2)
+    result = bring("entries", "source,reference\na,甲\nb,乙\nc,丙\n", "--domain", "economics")
+    assert result.stderr.splitlines() == ["Rows read: 2", "Entries prepared: 2"]

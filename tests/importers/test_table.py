@@ -29,6 +29,8 @@ def read(folder, content, name="sheet.csv"):
         "sep=,\nOur terms,\n,\n\n" + CLEAN + ",\n\n",
         CLEAN.replace("a,b", " First_One ,Ｂ"),
         CLEAN.replace("甲\n", "甲\na,b\n"),
+        f"```csv\n{CLEAN}```\n",
+        f"Here it is:\n\n```\n{CLEAN}```\n\nAsk if you need more.\n",
         'b;a;\n甲;one, two;\n"乙\n\n丙";"say ""x""";\n',
         'a\tb\none, two\t甲\nsay "x"\t"乙\n\n丙"',
         '{"a": "one, two", "b": "甲"}\n\n{"B": "乙\\n\\n丙", "a": "say \\"x\\"", "c": [1]}',
@@ -46,6 +48,9 @@ def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, text):
         ("a,b\n#NAME?,甲\n", ":2: 'a' holds the spreadsheet error #NAME"),
         ("a,first one,b\n1,2,3\n", ":1: both 'a' and 'first one' could be the a"),
         ("x,y\n1,2\n", "no header row with the columns 'a' and 'b'"),
+        ("a,b\nx\0y,甲\n", ":2: 'a' holds a NUL character"),
+        ("a,b\nx,y\n".encode("utf-16-le"), "save the file as UTF-8"),
+        ('a\tb\n"x\t甲\nlone\ny"\t乙\n', ":2: a quotation mark joins it to the next rows"),
         ("a,b\n", "has no rows"),
         ("a,b\n甲,乙\n".encode("gbk"), ":2: not UTF-8"),
         ('{"a": "x", "b": "y"}\n{"a": "x"}\n[1]\n', "(?s):2: has no 'b'.*:3: not a JSON object"),
@@ -55,6 +60,25 @@ def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, text):
 def test_a_problem_is_named_with_its_line(tmp_path, content, problem):
     with pytest.raises(UserError, match=problem):
         read(tmp_path, content)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [('"Buy now," she said.', "甲"), ("Prices fell.", "乙")],
+        [('"Sell it all,” he said.', "甲"), ("Prices fell.", "乙"), ('She said “no."', "丙")],
+        [("Yes.", '"甲'), ("No.", '乙"')],
+        [('"Sell it all."', "“全部卖掉。”")],
+    ],
+)
+def test_quotation_marks_in_a_tsv_stay_as_typed(tmp_path, rows):
+    text = "a\tb\n" + "".join(f"{a}\t{b}\n" for a, b in rows)
+    assert [(row["a"], row["b"]) for row in read(tmp_path, text)] == rows
+
+
+def test_a_fence_inside_a_cell_is_text(tmp_path):
+    code = "Run:\n```\nx = 1\n```\nDone."
+    assert read(tmp_path, f'a,b\n"{code}",甲\n') == [{"a": code, "b": "甲"}]
 
 
 def test_a_workbook_is_refused_with_the_way_out(tmp_path):

@@ -1,14 +1,20 @@
+import errno
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.builders import entry, judgment
+from tests.builders import add_system, entry, judgment
 from transjury.domain.errors import DamagedFileError, UserError
 from transjury.domain.judgments import Judgment
 from transjury.store import Store
 from transjury.store.shelf import Shelf
 
 VOTE = judgment(entry(), "甲", "乙")
+MANY_ALIASES = "a0: &a0 [x, x]\n" + "".join(
+    f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}, *a{n}]\n" for n in range(30)
+)
 
 
 @given(st.text())
@@ -68,6 +74,12 @@ def test_a_damaged_entry_is_named_by_its_line(store):
         ("domains: [a, None]", "cannot be an option"),
         ("budget:\n\tper_month: 1", "config.yaml:2: "),
         ("domains:\n  - 2027-13-01\n  - 2027-13-01", "listed twice"),
+        ("voting:\n\xa0\xa0open_pairs: 3", "config.yaml:2: holds a no-break space"),
+        ("domains:\xa0[a]", "config.yaml:1: holds a no-break space"),
+        ("budget：\n  per_month: 1", "config.yaml:1: holds a fullwidth colon"),
+        pytest.param("domains: " + "[" * 5_000, "nested more than 50 levels", id="deep"),
+        pytest.param(MANY_ALIASES, "counting what aliases repeat", id="aliases"),
+        ("domains: &a [*a]", "names no earlier value"),
         ("budget: {per_month: -1}", "budget.per_month"),
     ],
 )
@@ -87,3 +99,63 @@ def test_config_values_mean_what_was_typed(store):
 def test_a_folder_that_is_no_benchmark_says_so(tmp_path):
     with pytest.raises(UserError, match="transjury init"):
         Store(tmp_path).config()
+
+
+def test_a_few_aliases_are_fine(store):
+    store.config_path.write_text("checks: {allow_code: &own [font], allow_links: *own}")
+    assert store.config().checks.allow_links == ("font",)
+
+
+def test_a_full_disk_is_named_and_leaves_no_partial_file(store, cli, tmp_path, monkeypatch):
+    sheet = tmp_path / "sheet.csv"
+    sheet.write_text("source,reference,domain\ntax,税,economics\n", encoding="utf-8")
+
+    def fail(path, *_, **__):
+        path.touch()
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_text", fail)
+    result = cli("--root", store.root, "import", "entries", sheet)
+    assert result.exit_code == 2
+    assert ".json: No space left on device" in result.output
+    assert not list(store.root.rglob("*.partial"))
+
+
+def set_target(store, code):
+    store.config_path.write_text(f"language_pair: {{target: {code}}}\ndomains: [economics]")
+
+
+@pytest.mark.parametrize("command", ["ratings", "validate", "stats"])
+@pytest.mark.parametrize("code", ["fr", "zh-tw"])
+def test_a_changed_language_pair_is_refused(store, cli, command, code):
+    store.add_seeded("test", [entry()])
+    set_target(store, code)
+    result = cli("--root", store.root, command)
+    assert result.exit_code != 0
+    assert f"is en to {code}, but the stored entries are en to zh-cn" in result.output
+
+
+def test_outputs_alone_fix_the_language_pair(store):
+    add_system(store, "deepl", [(entry(), "通胀")])
+    set_target(store, "fr")
+    with pytest.raises(UserError, match="one language pair"):
+        store.config()
+
+
+def test_with_no_record_the_references_show_a_changed_pair(store):
+    store.add_seeded("test", [entry(f"term-{n}") for n in range(10)])
+    store.language_of_entries.path.unlink()
+    assert len(store.entries()) == 10
+    set_target(store, "fr")
+    with pytest.raises(UserError, match="references are not in French"):
+        store.entries()
+
+
+def test_an_emptied_benchmark_can_change_its_pair(store):
+    store.add_seeded("test", [entry()])
+    set_target(store, "zh")
+    assert store.config().language_pair.target == "zh"
+    store.entry_files()[0].unlink()
+    set_target(store, "fr")
+    store.add_seeded("test", [entry(reference="inflation")])
+    assert store.config().language_pair.target == "fr"

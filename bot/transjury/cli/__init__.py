@@ -60,6 +60,12 @@ class LazyGroup(click.Group):
             return super().invoke(ctx)
         except UserError as error:
             raise Refusal(str(error)) from None
+        except OSError as error:
+            # A full disk, say. Click itself deals with a closed pipe.
+            if isinstance(error, BrokenPipeError) or not error.strerror:
+                raise
+            place = f"{error.filename}: " if error.filename else ""
+            raise Refusal(f"{place}{error.strerror}") from None
 
 
 @click.group("transjury", cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

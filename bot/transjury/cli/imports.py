@@ -42,7 +42,10 @@ def outputs(root: Path, file: Path, system: str, shown_glossary: bool) -> None:
     output_tokens, cost (US dollars) and latency_ms.
     """
     store, now = Store(root), environment.now()
-    _finish(store, import_outputs(store, file, system, now, shown_glossary=shown_glossary))
+    imported = import_outputs(
+        store, file, system, now, shown_glossary=shown_glossary, progress=_show_progress
+    )
+    _finish(store, imported)
 
 
 @command.command()
@@ -61,7 +64,14 @@ def entries(root: Path, file: Path, entry_type: EntryType | None, domain: str | 
     Columns: source, reference and domain. Optional: type, difficulty, alternatives, context,
     origin and id.
     """
-    _report(import_entries(Store(root), file, entry_type=entry_type, domain=domain))
+    imported = import_entries(
+        Store(root), file, entry_type=entry_type, domain=domain, progress=_show_progress
+    )
+    _report(imported)
+
+
+def _show_progress(message: str) -> None:
+    click.echo(message, err=True)
 
 
 def _finish(store: Store, imported: Imported) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, NonNegativeInt, field_validator
 
-from transjury.domain.base import Model
+from transjury.domain.base import Model, Record
 from transjury.domain.check_config import CheckConfig
 from transjury.domain.judging import JudgeConfig
 from transjury.domain.run_config import Budget, ModelConfig, Schedule
@@ -23,6 +23,13 @@ LanguageCode = Annotated[str, AfterValidator(_language_code)]
 class LanguagePair(Model):
     source: LanguageCode = "en"
     target: LanguageCode = "zh-cn"
+
+
+class LanguagePairRecord(Record):
+    """The pair that the stored entries and outputs are in."""
+
+    source: str
+    target: str
 
 
 class Targets(Model):

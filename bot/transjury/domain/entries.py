@@ -1,5 +1,6 @@
 """The texts that systems are asked to translate."""
 
+import re
 import unicodedata
 from typing import Annotated, Literal, get_args
 
@@ -18,6 +19,7 @@ DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
 MAX_LENGTH: dict[EntryType, int] = {"term": 200, "sentence": 2_000, "paragraph": 8_000}
 
 Text = Annotated[str, StringConstraints(pattern=r"\S")]
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 
 
 # Slots, as for outputs: most terms have several.
@@ -67,3 +69,12 @@ def id_from_issue(entry_type: EntryType, issue: int) -> str:
 
 def id_from_content(entry_type: EntryType, source: str) -> str:
     return f"{entry_type}-{digest(duplicate_key(source))[:10]}"
+
+
+def control_character_problem(text: str) -> str | None:
+    """Return a phrase that names the first control character in a text, such as NUL."""
+    found = _CONTROL_CHARACTER.search(text)
+    if found is None:
+        return None
+    name = "a NUL" if found[0] == "\0" else "an invisible control"
+    return f"holds {name} character (U+{ord(found[0]):04X}); remove it"

@@ -1,5 +1,10 @@
 """Mistakes that the person who made them can put right."""
 
+from collections.abc import Iterable
+
+_MOST_REPEATS = 3
+_MOST_LINES = 30
+
 
 class UserError(Exception):
     """Shown as it is, without a traceback. Plain text: escape it before posting."""
@@ -11,3 +16,22 @@ class UserError(Exception):
 
 class DamagedFileError(UserError):
     """A stored file that does not match its model. Each problem names the file and line."""
+
+
+def group_problems(found: Iterable[tuple[str, str]]) -> list[str]:
+    """Return a short list of lines for (place, message) pairs.
+
+    A message that occurs in many places is listed once, with its first place and a count.
+    """
+    places_by_message: dict[str, list[str]] = {}
+    for place, message in found:
+        places_by_message.setdefault(message, []).append(place)
+    lines = []
+    for message, places in places_by_message.items():
+        if len(places) <= _MOST_REPEATS:
+            lines += [f"{place}: {message}" for place in places]
+        else:
+            lines.append(f"{places[0]}: {message} (The same in {len(places) - 1:,} more places.)")
+    if len(lines) > _MOST_LINES:
+        return [*lines[:_MOST_LINES], f"There are {len(lines) - _MOST_LINES:,} more problems."]
+    return lines

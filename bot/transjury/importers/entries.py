@@ -1,10 +1,11 @@
 """`import entries`: a spreadsheet of new entries."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from transjury.analysis.corpus import Corpus
-from transjury.domain.base import ID_PATTERN
+from transjury.domain.base import ID_PATTERN, digest
 from transjury.domain.config import Config
 from transjury.domain.entries import (
     ENTRY_TYPES,
@@ -16,7 +17,8 @@ from transjury.domain.entries import (
 from transjury.domain.errors import UserError
 from transjury.domain.forms import parse_entry
 from transjury.domain.words import choose, choose_type
-from transjury.importers import Imported, add_entries, ignored_columns, language_headings
+from transjury.importers import Imported, add_entries, ignored_columns, language_headings, some
+from transjury.importers.progress import Progress, silent, with_progress
 from transjury.importers.table import Row, Table
 from transjury.seeding.completion import complete
 from transjury.seeding.likeness import refuse_other_languages
@@ -32,32 +34,71 @@ def import_entries(
     *,
     entry_type: EntryType | None = None,
     domain: str | None = None,
+    progress: Progress = silent,
 ) -> Imported:
     """All rows or none. `entry_type` and `domain` serve the rows that give none."""
     corpus = Corpus(store)
-    config, held = corpus.config, dict(corpus.entries)
+    config = corpus.config
     if domain or len(config.domains) == 1:
         domain = choose(domain or config.domains[0], config.domains, "domain")
-    known = {duplicate_key(entry.source): (entry, f"entry {entry.id}") for entry in held.values()}
+    known = _KnownEntries(corpus.entries.values())
 
     def convert(row: Row, line: int) -> Entry | None:
         entry = _entry(row | {"domain": row["domain"] or domain or ""}, entry_type, config)
-        first, where = known.setdefault(duplicate_key(entry.source), (entry, f"line {line}"))
-        if duplicate_key(first.reference) != duplicate_key(entry.reference):
-            raise UserError(f"{where} has the same source with another reference")
-        if first is entry and held.setdefault(entry.id, entry) is not entry:
-            raise UserError(f"the id {entry.id} is taken by another source")
-        return entry if first is entry else None
+        return known.add(entry, line, has_own_id=bool(row["id"]))
 
     advised = {} if domain else {"domain": "add one, or pass --domain"}
     table = Table(path, _columns(config), [["source"], ["reference"]], advised)
-    rows = table.read(convert)
-    new = [complete(entry, corpus) for entry in rows if entry]
+    rows = table.read(convert, progress)
+    new = [entry for entry in rows if entry]
     refuse_other_languages([(e.source, e.reference) for e in new], config.language_pair, "columns")
+    new = [complete(entry, corpus) for entry in with_progress(new, "Entries prepared", progress)]
     add_entries(store, "imported", new)
     notes = [f"Rows already present: {len(rows) - len(new):,}."] if new and None in rows else []
+    if known.twins:
+        notes.append(f"Kept, though another entry has the same source: {some(known.twins)}.")
     added = {f"{kind}s": sum(entry.type == kind for entry in new) for kind in ENTRY_TYPES}
     return Imported(added, notes + ignored_columns(table))
+
+
+class _KnownEntries:
+    """The stored entries and the rows read so far. `twins` are new ids whose source was known."""
+
+    def __init__(self, stored: Iterable[Entry]) -> None:
+        self.twins: list[str] = []
+        self._by_id: dict[str, tuple[Entry, str]] = {}
+        self._references: dict[str, set[str]] = {}
+        for entry in stored:
+            self._remember(entry, f"entry {entry.id}")
+
+    def add(self, entry: Entry, line: int, *, has_own_id: bool) -> Entry | None:
+        """Return the entry to store, or None if it is already present.
+
+        A row with an id is present if that id is. A row without one is present if its source
+        and reference are.
+        """
+        source, reference = duplicate_key(entry.source), duplicate_key(entry.reference)
+        if not has_own_id:
+            if reference in self._references.get(source, ()):
+                return None
+            if entry.id in self._by_id:
+                entry = entry.model_copy(update={"id": f"{entry.id}-{digest(reference)[:6]}"})
+        if entry.id in self._by_id:
+            first, place = self._by_id[entry.id]
+            if duplicate_key(first.source) != source:
+                raise UserError(f"the id {entry.id} is taken by another source")
+            if duplicate_key(first.reference) != reference:
+                raise UserError(f"{place} has the same source and id with another reference")
+            return None
+        if source in self._references:
+            self.twins.append(entry.id)
+        self._remember(entry, f"line {line}")
+        return entry
+
+    def _remember(self, entry: Entry, place: str) -> None:
+        self._by_id[entry.id] = (entry, place)
+        references = self._references.setdefault(duplicate_key(entry.source), set())
+        references.add(duplicate_key(entry.reference))
 
 
 def _columns(config: Config) -> dict[str, list[str]]:

@@ -6,7 +6,8 @@ import re
 from typing import Any
 
 from transjury.domain.config import LanguagePair
-from transjury.domain.errors import UserError
+from transjury.domain.entries import control_character_problem
+from transjury.domain.errors import UserError, group_problems
 from transjury.domain.glossary import Glossary, GlossaryTerm
 from transjury.store import Store
 from transjury.store.files import read_text
@@ -56,13 +57,15 @@ def parse_glossary(text: str, language_pair: LanguagePair, origin: str = "") -> 
     keys = {key for row in rows for key in row}
     source = _key_for(language_pair.source, keys - {language_pair.target}, name)
     target = _key_for(language_pair.target, keys - {source}, name)
-    if problems := [
-        f"{name}: term {number} has no text for '{key}'"
-        for number, row in enumerate(rows, 1)
-        for key in (source, target)
-        if not _text(row.get(key))
-    ]:
-        raise UserError(*problems)
+    problems = []
+    for number, row in enumerate(rows, 1):
+        for key in (source, target):
+            term = _text(row.get(key))
+            problem = control_character_problem(term) if term else f"has no text for '{key}'"
+            if problem:
+                problems.append((name, f"term {number} {problem}"))
+    if problems:
+        raise UserError(*group_problems(problems))
     terms = (
         GlossaryTerm(
             source=_text(row[source]), target=_text(row[target]), context=_text(row.get("context"))

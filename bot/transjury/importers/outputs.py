@@ -13,6 +13,7 @@ from transjury.domain.errors import UserError
 from transjury.domain.outputs import Output, System
 from transjury.importers import Imported, chunks, ignored_columns, language_headings
 from transjury.importers.numbers import as_amount, as_count
+from transjury.importers.progress import Progress, silent
 from transjury.importers.table import Row, Table
 from transjury.store import Store
 
@@ -20,7 +21,13 @@ _NAME = re.compile(r"(\w[\w.+/: -]{0,79}?)(?::([\w.+-]{1,40}))?")
 
 
 def import_outputs(
-    store: Store, path: Path, name: str, now: datetime, *, shown_glossary: bool = False
+    store: Store,
+    path: Path,
+    name: str,
+    now: datetime,
+    *,
+    shown_glossary: bool = False,
+    progress: Progress = silent,
 ) -> Imported:
     """All rows or none. `name` is `model:prompt`, or any name for a system with no prompt."""
     config, entries = store.config(), store.entries()
@@ -33,19 +40,27 @@ def import_outputs(
         for output in store.outputs.under(system.id)
     }
 
-    def convert(row: Row, line: int) -> Output | None:
-        output = _output(row, _entry(row, entries, by_source), system)
-        key = output.entry, output.source_digest
-        first, where = known.setdefault(key, (output, f"line {line}"))
-        if first.text != output.text:
-            raise UserError(
-                f"{where} has another translation of {output.entry}. Votes belong to texts, so "
-                "import a new version under a new name."
-            )
-        return output if first is output else None
+    new: list[Output] = []
+
+    def convert(row: Row, line: int) -> None:
+        matching = _entries(row, entries, by_source)
+        for entry in matching:
+            output = _output(row, entry, system)
+            key = output.entry, output.source_digest
+            first, where = known.setdefault(key, (output, f"line {line}"))
+            if first is output:
+                new.append(output)
+            elif first.text != output.text and len(matching) > 1:
+                ids = f"{matching[0].id} and {matching[1].id}"
+                raise UserError(f"{ids} both have this source; give the id or the reference")
+            elif first.text != output.text:
+                raise UserError(
+                    f"{where} has another translation of {output.entry}. Votes belong to texts, "
+                    "so import a new version under a new name."
+                )
 
     table = Table(path, _columns(config), [["id", "source"], ["translation"]])
-    new = [output for output in table.read(convert) if output]
+    table.read(convert, progress)
     store.systems.add(system.id, [system])
     notes = ignored_columns(table)
     if lacking := sum((entry.id, entry.source_digest) not in known for entry in entries.values()):
@@ -110,19 +125,26 @@ def _columns(config: Config) -> dict[str, list[str]]:
     }
 
 
-def _entry(row: Row, entries: dict[str, Entry], by_source: dict[str, list[Entry]]) -> Entry:
-    """By id, or else by source: another tool's ids are often just row numbers."""
+def _entries(row: Row, entries: dict[str, Entry], by_source: dict[str, list[Entry]]) -> list[Entry]:
+    """Find the entries that a row translates.
+
+    The id decides, or else the source: another tool's ids are often just row numbers.
+    """
     matching = by_source.get(duplicate_key(row["source"]), [])
-    if entry := entries.get(row["id"]):
+    entry = entries.get(row["id"])
+    if entry:
         if row["source"] and entry not in matching:
             raise UserError(f"its source is not the present text of {entry.id}")
-        return entry
-    if len(matching) > 1:
-        raise UserError(f"{matching[0].id} and {matching[1].id} both have this source; give the id")
+        return [entry]
+    if not row["source"] and not row["id"]:
+        raise UserError("the source is empty, and no id says which entry this translates")
     if not matching:
         named = "this source" if row["source"] else f"the id {row['id'][:80]!r}"
         raise UserError(f"no entry has {named}")
-    return matching[0]
+    # Several entries may share a source. Take those that the row fits best.
+    same_source = [entry for entry in matching if entry.source == row["source"]] or matching
+    same_reference = [entry for entry in same_source if entry.reference == row["reference"]]
+    return same_reference or same_source
 
 
 def _output(row: Row, entry: Entry, system: System) -> Output:

@@ -1,7 +1,6 @@
 """Rows of a CSV, TSV or JSONL file, as spreadsheets and scripts save them."""
 
 import csv
-import io
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -11,8 +10,11 @@ from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
-from transjury.domain.errors import UserError
+from transjury.domain.entries import control_character_problem
+from transjury.domain.errors import UserError, group_problems
 from transjury.domain.words import plain
+from transjury.importers.delimited import split_rows
+from transjury.importers.progress import Progress, silent, with_progress
 from transjury.store.files import read_text
 
 T = TypeVar("T")
@@ -20,6 +22,7 @@ Row = dict[str, str]
 MAX_BYTES = 500_000_000
 _MOST_TITLE_ROWS = 50
 _SEPARATORS = ",\t;|"
+_FENCE = re.compile(r"\s*(?:`{3,}|~{3,})[\w ]*")
 _FORMULA_ERROR = re.compile(r"#(N/A|NAME\?|REF!|VALUE!|DIV/0!|NUM!|NULL!|ERROR!|SPILL!)")
 
 
@@ -43,33 +46,37 @@ class Table:
         self._fields_of = lru_cache(self._assign)
         self._advised = advised or {}
 
-    def read(self, convert: Callable[[Row, int], T]) -> list[T]:
+    def read(self, convert: Callable[[Row, int], T], progress: Progress = silent) -> list[T]:
         """`convert` takes a row and its line. Every bad row is reported, or none."""
         if self.path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
             raise UserError(f"{self.path}: save the sheet as CSV (UTF-8) and import that")
         if self.path.stat().st_size > MAX_BYTES:
             raise UserError(f"{self.path}: larger than {MAX_BYTES:,} bytes; split it")
-        text = read_text(self.path)
+        lines = _without_fence(read_text(self.path).split("\n"))
+        if "\0" in lines[0]:
+            raise UserError(f"{self.path}:1: holds a NUL character; save the file as UTF-8")
+        first = next((line for line in lines if line.strip()), "")
         is_json = self.path.suffix.lower() in (".jsonl", ".ndjson", ".json")
-        rows = self._objects(text) if is_json or re.match(r'\s*\{\s*"', text) else self._cells(text)
+        if is_json and first.lstrip().startswith("["):
+            raise UserError(f"{self.path} is a JSON array; write one object on each line (JSONL)")
+        is_json = is_json or bool(re.match(r'\s*\{\s*"', first))
+        rows = self._objects(lines) if is_json else self._cells(lines)
         converted, problems = [], []
-        for line, row in rows:
+        for line, row in with_progress(rows, "Rows read", progress):
             try:
                 if isinstance(row, UserError):
                     raise row
                 converted.append(convert(row, line))
             except UserError as error:
-                problems += [f"{self.path}:{line}: {problem}" for problem in error.problems]
+                problems += [(f"{self.path}:{line}", problem) for problem in error.problems]
         if problems:
-            raise UserError(*problems, "Nothing was imported.")
+            raise UserError(*group_problems(problems), "Nothing was imported.")
         if not converted:
             raise UserError(f"{self.path} has no rows.")
         return converted
 
-    def _objects(self, text: str) -> Iterator[tuple[int, Row | UserError]]:
-        if text.lstrip().startswith("["):
-            raise UserError(f"{self.path} is a JSON array; write one object on each line (JSONL)")
-        for line, source in enumerate(text.split("\n"), 1):
+    def _objects(self, lines: list[str]) -> Iterator[tuple[int, Row | UserError]]:
+        for line, source in enumerate(lines, 1):
             if source.strip():
                 try:
                     fields = json.loads(source, parse_float=str, parse_int=str)
@@ -79,31 +86,22 @@ class Table:
                 except UserError as error:
                     yield line, error
 
-    def _cells(self, text: str) -> Iterator[tuple[int, Row | UserError]]:
-        separator, first, header = self._header(text)
+    def _cells(self, lines: list[str]) -> Iterator[tuple[int, Row | UserError]]:
+        separator, first, header = self._header(lines)
         for name in self._advised.keys() - self._fields_of(header):
             raise UserError(f"{self.path}:{first}: no '{name}' column; {self._advised[name]}")
-        lines = islice(io.StringIO(text), first, None)
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-        while True:
-            line = first + reader.line_num + 1
+        for line, cells in split_rows(lines, first, separator):
             try:
-                if (cells := next(reader, None)) is None:
-                    return
+                if isinstance(cells, UserError):
+                    raise cells
                 if any(map(str.strip, cells)) and tuple(map(str.strip, cells)) != header:
                     yield line, self._row(header, cells)
-            except csv.Error as error:
-                advice = "put a cell that holds a quotation mark in quotes, and double the mark"
-                yield (
-                    line,
-                    UserError(f"{error}; {advice}" if "limit" not in str(error) else str(error)),
-                )
             except UserError as error:
                 yield line, error
 
-    def _header(self, text: str) -> tuple[str, int, tuple[str, ...]]:
+    def _header(self, lines: list[str]) -> tuple[str, int, tuple[str, ...]]:
         """The separator, line and headings of the first row that names the needed columns."""
-        filled = (item for item in enumerate(io.StringIO(text), 1) if re.search(r"\w", item[1]))
+        filled = (item for item in enumerate(lines, 1) if re.search(r"\w", item[1]))
         for number, line in islice(filled, _MOST_TITLE_ROWS):
             for separator in _SEPARATORS:
                 with suppress(csv.Error):
@@ -150,11 +148,36 @@ class Table:
         return row
 
 
+def _without_fence(lines: list[str]) -> list[str]:
+    """Blank out a Markdown fence around the table, as a chat assistant writes one.
+
+    The assistant's words before and after the fence go too. Line numbers stay as they are.
+    """
+    opening = None
+    for index, line in enumerate(lines[:_MOST_TITLE_ROWS]):
+        if _FENCE.fullmatch(line):
+            opening = index
+            break
+        if '"' in line or "\t" in line:
+            return lines  # The table has begun, so a later fence is part of a cell.
+    if opening is None:
+        return lines
+    closing = len(lines)
+    for index in range(len(lines) - 1, opening, -1):
+        if _FENCE.fullmatch(lines[index]):
+            closing = index
+            break
+    return [""] * (opening + 1) + lines[opening + 1 : closing]
+
+
 def _text(heading: str, cell: object) -> str:
     if cell is None:
         return ""
     if not isinstance(cell, str) or re.search("[\ud800-\udfff]", cell):
         raise UserError(f"'{heading}' is not text")
+    problem = control_character_problem(cell)
+    if problem:
+        raise UserError(f"'{heading}' {problem}")
     if _FORMULA_ERROR.fullmatch(bare := cell.strip()):
         raise UserError(f"'{heading}' holds the spreadsheet error {bare}")
     # An indented first line is meaningful in Markdown, if the others are too.

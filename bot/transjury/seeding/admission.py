@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from transjury.analysis.scorer import rules_for
 from transjury.domain.config import Config
-from transjury.domain.entries import MAX_LENGTH, Entry
+from transjury.domain.entries import MAX_LENGTH, Entry, control_character_problem
 from transjury_scoring import checks
 from transjury_scoring.checks.references import misalignments
 
@@ -22,6 +22,9 @@ def objections(entry: Entry, config: Config) -> list[str]:
     limit, codes = MAX_LENGTH[entry.type], config.language_pair
     if max(len(entry.source), len(entry.reference)) > limit:
         return [f"A {entry.type} can be at most {limit:,} characters long."]
+    unprintable = control_character_problem(entry.source + entry.reference)
+    if unprintable:
+        return [f"The text {unprintable}."]
     problems = misalignments(entry.source, entry.reference, entry.type, codes.source, codes.target)
     if problems or entry.type == "term":  # a glossary may keep a term in the source language
         return problems

@@ -19,6 +19,7 @@ from transjury.domain.spending import Spend
 from transjury.domain.suites import SuiteRun
 from transjury.domain.translations import Exercise, Explanation, Translation
 from transjury.store.files import read_json, read_text, read_yaml, write_json
+from transjury.store.language_pair import LanguagePairFile, check_against_entries
 from transjury.store.shelf import Shelf
 
 
@@ -32,6 +33,8 @@ class Store:
         self.prompts_folder = root / "prompts"
         self.suite_folder = root / "evals"
         self.results_folder = results = root / "results"
+        self.language_of_entries = LanguagePairFile(root / "data", "entries", self.entry_files)
+        self.language_of_outputs = LanguagePairFile(results, "outputs", self._system_files)
         self.requests = Shelf(results / "requests", Request, sharded=True)
         self.reports = Shelf(results / "reports", Report, sharded=True)
         self.cancellations = Shelf(results / "cancellations", Cancellation)
@@ -42,7 +45,7 @@ class Store:
         self.unsaved_spending = Shelf(results / ".journal" / "spending", Spend)
         self.spending_lock = results / ".journal" / "lock"
         self.suite_history = Shelf(results / "suite-history", SuiteRun, sharded=True)
-        self.systems = Shelf(results / "systems", System)
+        self.systems = Shelf(results / "systems", System, before_add=self._before_new_system)
         self.outputs = Shelf(results / "model-outputs", Output)
         self.scores = Shelf(results / "scores", Scores)
         self.judge_scores = Shelf(results / "judge-scores", JudgeScore, sharded=True)
@@ -61,7 +64,15 @@ class Store:
                 f"{self.root.resolve()} is not a benchmark: it has no config.yaml. "
                 "Pass --root DIR, or start one with 'transjury init DIR'."
             )
-        return read_yaml(self.config_path, Config)
+        config = read_yaml(self.config_path, Config)
+        self.language_of_entries.check(config.language_pair)
+        self.language_of_outputs.check(config.language_pair)
+        return config
+
+    def check_entry_languages(self, entries: Iterable[Entry]) -> None:
+        """Refuse a changed pair in a benchmark that has no record of its pair."""
+        if self.config_path.exists() and not self.language_of_entries.path.exists():
+            check_against_entries(self.config().language_pair, entries)
 
     def glossary(self) -> Glossary:
         """The snapshot, which is empty until the glossary has been fetched."""
@@ -94,6 +105,7 @@ class Store:
             for entry in self.read_entry_file(path):
                 if entries.setdefault(entry.id, entry) is not entry:
                     raise DamagedFileError(f"{path}: the id {entry.id} is used twice")
+        self.check_entry_languages(entries.values())
         return entries
 
     def entry_path(self, entry_type: EntryType, entry_id: str) -> Path:
@@ -103,6 +115,8 @@ class Store:
     def add_seeded(self, name: str, entries: Iterable[Entry]) -> None:
         """Append new entries to the `_seed_NAME.json` of their type."""
         entries = list(entries)
+        if entries and self.config_path.exists():
+            self.language_of_entries.record(self.config().language_pair)
         for entry_type in ENTRY_TYPES:
             if new := [entry for entry in entries if entry.type == entry_type]:
                 path = self._entry_folder(entry_type) / f"_seed_{name}.json"
@@ -133,3 +147,10 @@ class Store:
 
     def _entry_folder(self, entry_type: EntryType) -> Path:
         return self.root / "data" / f"{entry_type}s"
+
+    def _system_files(self) -> list[Path]:
+        return self.systems.files()
+
+    def _before_new_system(self) -> None:
+        if self.config_path.exists():
+            self.language_of_outputs.record(self.config().language_pair)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Sequence
 from difflib import get_close_matches
 from pathlib import Path
@@ -10,10 +11,13 @@ from typing import Any, TypeVar
 import yaml
 from pydantic import BaseModel, ValidationError
 
-from transjury.domain.errors import DamagedFileError
+from transjury.domain.errors import DamagedFileError, group_problems
+from transjury.store.yaml_limits import check_limits
 
 M = TypeVar("M", bound=BaseModel)
 Location = Sequence[int | str]
+# Web pages and input methods produce these in place of a space, a colon or a comma.
+_LOOKALIKE = re.compile("[\u00a0\u2000-\u200b\u202f\u3000：，]")
 
 
 def read_text(path: Path) -> str:
@@ -30,7 +34,11 @@ def write_text(path: Path, text: str) -> None:
     """All or nothing, so a killed process leaves no half-written file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
-    partial.write_text(text, encoding="utf-8", newline="\n")
+    try:
+        partial.write_text(text, encoding="utf-8", newline="\n")
+    except OSError as error:
+        partial.unlink(missing_ok=True)
+        raise OSError(error.errno, error.strerror, str(path)) from None
     partial.replace(path)
 
 
@@ -54,14 +62,27 @@ def write_json(path: Path, record: BaseModel) -> None:
 def read_yaml(path: Path, model: type[M]) -> M:
     text = read_text(path)
     try:
+        check_limits(text)
         return model.model_validate(yaml.load(text, _Loader) or {})
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise DamagedFileError(f"{path}:{line}: {error.problem}") from None
-    except yaml.YAMLError as error:
-        raise DamagedFileError(f"{path}: {error}") from None
+        problems = [f"{path}:{line}: {error.problem}"]
     except ValidationError as error:
-        raise _located(path, text, error, model) from None
+        problems = list(_located(path, text, error, model).problems)
+    except (yaml.YAMLError, ValueError) as error:
+        problems = [f"{path}: {error}"]
+    raise DamagedFileError(*_lookalikes(path, text), *problems)
+
+
+def _lookalikes(path: Path, text: str) -> list[str]:
+    """Name the characters that look like YAML's own but are not. They often cause an error."""
+    found = []
+    for number, line in enumerate(text.split("\n"), 1):
+        lookalike = _LOOKALIKE.search(line.partition("#")[0])
+        if lookalike:
+            name = unicodedata.name(lookalike[0]).lower()
+            found.append((f"{path}:{number}", f"holds a {name}; type the plain character instead"))
+    return group_problems(found)
 
 
 def describe(error: ValidationError) -> str:
@@ -109,12 +130,12 @@ def _located(
     for detail in error.errors():
         if detail["type"] == "too_short" and detail["input"]:
             continue  # an echo of the items' own errors
-        problem = f"{path}:{_line(tree, detail['loc'])}: {_describe(detail)}"
+        problem = _describe(detail)
         if detail["type"] == "extra_forbidden":
             near = get_close_matches(str(detail["loc"][-1]).lower(), _keys(model), n=1)
             problem += "".join(f"; did you mean '{key}'?" for key in near)
-        problems.append(problem)
-    return DamagedFileError(*problems)
+        problems.append((f"{path}:{_line(tree, detail['loc'])}", problem))
+    return DamagedFileError(*group_problems(problems))
 
 
 def _keys(model: type[BaseModel]) -> set[str]:

@@ -1,6 +1,6 @@
 """A folder of JSONL files that hold one kind of record."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from transjury.domain.base import digest
-from transjury.domain.errors import DamagedFileError
+from transjury.domain.errors import DamagedFileError, group_problems
 from transjury.store.files import describe, read_text, write_text
 
 T = TypeVar("T")
@@ -21,7 +21,15 @@ class Shelf(Generic[T]):
     A name may hold slashes. A sharded shelf spreads its names over 256 folders.
     """
 
-    def __init__(self, folder: Path, model: type[T], *, sharded: bool = False) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        model: type[T],
+        *,
+        sharded: bool = False,
+        before_add: Callable[[], None] | None = None,
+    ) -> None:
+        self._before_add = before_add
         self.folder = folder
         self._model: Any = model
         self._sharded = sharded
@@ -53,6 +61,8 @@ class Shelf(Generic[T]):
         """Write a file unless it exists; say whether it was written."""
         if name in self:
             return False
+        if self._before_add:
+            self._before_add()
         write_text(self.path(name), self.serialise(records))
         return True
 
@@ -79,9 +89,9 @@ class Shelf(Generic[T]):
                 records.append(validate(line))
             except ValidationError as error:
                 if line.strip():
-                    problems.append(f"{path}:{number}: {describe(error)}")
+                    problems.append((f"{path}:{number}", describe(error)))
         if problems:
-            raise DamagedFileError(*problems)
+            raise DamagedFileError(*group_problems(problems))
         return records
 
     def _place(self, relative: str, key: str | None = None) -> Path:
