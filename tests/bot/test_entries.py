@@ -1,8 +1,11 @@
 import json
+import re
+
+import pytest
 
 from tests.bot.harness import ANA, BO, account, form, raises
 from transjury.git import git
-from transjury.tracker import ForbiddenError
+from transjury.tracker import ForbiddenError, TrackerError
 
 
 def submit(bench, body, by=ANA):
@@ -112,3 +115,49 @@ def test_a_new_domain_reopens_only_the_forms_that_wanted_it(quiet):
     quiet.configure()
     assert quiet.sync() == ["open_pull", "edit_comment"]
     assert "is ready in" in quiet.replies(waiting)[0]
+
+
+@pytest.mark.parametrize("invalid", [form(reference=""), "Never mind."])
+def test_a_form_edited_to_be_invalid_loses_its_pull_request(quiet, invalid):
+    number = submit(quiet, form())
+    quiet.github.edit_issue(number, "New entry", invalid)
+    quiet.tracker.after["close_issue"] = raises(TrackerError("502"), times=1)
+    assert quiet.attempt().failures
+    quiet.sync()
+    assert quiet.github.open_pull_for(f"transjury/entry-{number}") is None
+    assert "is ready in" not in quiet.replies(number)[0]
+    quiet.github.edit_issue(number, "New entry", form(reference="通胀"))
+    quiet.sync()
+    pull = quiet.github.open_pull_for(f"transjury/entry-{number}")
+    [reply] = quiet.replies(number)
+    assert f"is ready in #{pull}" in reply
+    assert proposed(quiet, number)["reference"] == "通胀"
+
+
+@pytest.mark.parametrize(
+    ("title", "labels", "link"),
+    [
+        ("New term", [], "term.yml"),
+        ("new Sentence：prices", [], "sentence.yml"),
+        ("inflation", ["entry"], "paragraph.yml"),
+    ],
+)
+def test_an_issue_from_the_mobile_app_is_told_how_to_propose(quiet, title, labels, link):
+    number = quiet.github.create_issue(title, "inflation = 通胀", labels, by=ANA)
+    other = quiet.github.create_issue("New terms of use", "", [], by=ANA)
+    quiet.sync()
+    [reply] = quiet.replies(number)
+    assert f"issues/new?template={link}" in reply
+    assert quiet.replies(other) == []
+
+
+def test_the_headings_in_that_reply_make_a_valid_form(quiet, said):
+    number = quiet.github.create_issue("New term", "", [], by=ANA)
+    quiet.sync()
+    said("entry_no_form", *quiet.replies(number))
+    headings = re.findall("(?m)^### .*", quiet.replies(number)[0])
+    typed = zip(headings, ["bond", "债券", "Economics", "basic"], strict=True)
+    quiet.github.edit_issue(number, "New term", "\n".join("\n".join(field) for field in typed))
+    quiet.sync()
+    [reply] = quiet.replies(number)
+    assert "is ready in" in reply

@@ -120,3 +120,74 @@ def test_a_gitignore_cannot_swallow_a_vote(bench, ignored):
     bench.count()
     bench.fresh_runner()
     assert bench.votes() == [("ana", "a")]
+
+
+def test_what_was_posted_months_before_the_first_pass_gets_no_answer(quiet):
+    old = quiet.github.create_issue("New term for our logo", "", [], by=OWNER)
+    quiet.github.comment(old, "/benchmark model=copy\n/help", by=OWNER)
+    quiet.wait(days=90)
+    new = quiet.github.create_issue("Chat", "", [], by=ANA)
+    quiet.github.comment(new, "/help", by=ANA)
+    quiet.wait(hours=3)
+    quiet.sync()
+    lose_memo(quiet)
+    quiet.sync()
+    assert (quiet.replies(old), list(quiet.store.requests)) == ([], [])
+    assert len(quiet.replies(new)) == 1
+
+
+@pytest.mark.parametrize("board_is_closed", [False, True])
+def test_without_the_memo_a_command_that_waited_for_months_is_answered(quiet, board_is_closed):
+    quiet.sync()
+    if board_is_closed:
+        quiet.github.close_issue(quiet.issues("board")[0].number)
+    chat = quiet.github.create_issue("Chat", "", [], by=ANA)
+    quiet.github.comment(chat, "/help", by=ANA)
+    quiet.wait(days=90)
+    lose_memo(quiet)
+    quiet.sync()
+    assert len(quiet.replies(chat)) == 1
+
+
+@pytest.mark.parametrize("locked", [False, True])
+@pytest.mark.parametrize("voters", [[], [ANA]])
+def test_a_pair_whose_body_was_overwritten_is_counted_and_closed(bench, voters, locked):
+    number = bench.pair()
+    for voter in voters:
+        bench.github.react(number, "rocket", by=voter)
+    bench.github.change(number, body="Please ignore this one.", locked=locked)
+    bench.tracker.before["close_issue"] = raises(TrackerError("502"), times=1)
+    assert bench.attempt().failures
+    bench.sync()
+    assert not bench.github.issues[number].open
+    assert len(bench.votes()) == len(voters)
+    assert len(bench.issues("pair")) == 1
+    if not (voters or locked):
+        assert "the text of this issue was replaced" in bench.replies(number)[0]
+
+
+def test_a_pair_with_a_note_above_it_stays_open_until_it_is_counted(bench):
+    number = bench.pair()
+    bench.github.change(number, body=f"A hard one!\n{bench.github.issues[number].body}")
+    assert bench.sync() == []
+    bench.github.react(number, "rocket", by=ANA)
+    bench.count()
+    assert not bench.github.issues[number].open
+
+
+def test_an_exercise_whose_body_was_overwritten_closes_when_it_is_finished(quiet):
+    quiet.ask("/translate n=1")
+    [exercise] = quiet.issues("exercise")
+    quiet.github.change(exercise.number, body="Take your time.")
+    quiet.ask("[1] 指数", on=exercise.number)
+    assert not quiet.github.issues[exercise.number].open
+
+
+def test_a_damaged_exercise_stops_no_other_command(quiet):
+    quiet.ask("/translate n=1")
+    [path] = quiet.store.exercises.files()
+    quiet.push(lambda: path.write_text("{"))
+    chat = quiet.github.create_issue("Chat", "", [], by=BO)
+    quiet.github.comment(chat, "/help", by=BO)
+    assert quiet.attempt().failures
+    assert len(quiet.replies(chat)) == 1

@@ -7,11 +7,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.rigs.github import LoopbackGitHub
+from tests.rigs.github import Fault, LoopbackGitHub
 from tests.rigs.github.seed import host, term_form
 from tests.rigs.github.state import ACTIONS, GHOST
 from transjury.cli import environment
 from transjury.cli import sync as sync_command
+from transjury.handlers import pacing
 from transjury.store import Store
 
 
@@ -190,3 +191,51 @@ def test_a_pair_closed_or_deleted_by_hand_is_replaced(github):
     github.sync()
     assert voted_issues(github) == [closed.number]
     assert len(github.labelled("vote")) == 2
+
+
+def test_many_pairs_open_although_the_bots_reactions_have_no_user(start, monkeypatch):
+    monkeypatch.setattr(pacing, "WRITES_AN_HOUR", 18)
+    github = start(open_pairs=6)
+    github.names_reacting_bots = False
+    github.sync()
+    assert len([pair for pair in github.stored().pairs if pair.issue]) == 2
+    github.wait(minutes=62)
+    github.sync()
+    github.wait(minutes=62)
+    assert "Up to date" in github.sync()
+    assert all(pair.issue for pair in github.stored().pairs)
+    assert len([call for call in github.writes if call.path.endswith("/reactions")]) == 6 * 4
+
+
+def test_half_an_emoji_stops_nothing(github):
+    first, second = github.labelled("vote")
+    mei = github.user("mei")
+    github.comment(mei, first, "/vote a nice \ud83d")
+    github.comment(mei, second, "/vote b")
+    form = github.open_issue(mei, "New term \udc00", term_form("bond \ud83d", "债券"))
+    github.comment(mei, chat := github.open_issue(mei), "/help")
+    github.wait(minutes=61)
+    github.sync()
+    assert sorted(vote.note for vote in github.stored().judgments) == ["", "nice \ufffd"]
+    assert [form.comments[-1].user, chat.comments[-1].user] == [ACTIONS, ACTIONS]
+
+
+def test_an_issue_that_cannot_be_read_leaves_the_others_alone(github):
+    first, second = vote_on_each_pair(github)
+    github.comment(github.user("ana"), chat := github.open_issue(None), "/tally")
+    for _ in range(101):
+        github.comment(None, first, "Hello")
+
+    def fail_its_second_page(call):
+        if call.path == "/graphql" and call.body["variables"].get("number") == first.number:
+            return Fault(400)
+        return None
+
+    github.interfere = fail_its_second_page
+    assert f"Issue {first.number} could not be read" in github.sync(exit_code=1)
+    assert voted_issues(github) == [second.number]
+    assert first.open
+    assert chat.comments[-1].user == ACTIONS
+    github.interfere = lambda call: None
+    github.sync()
+    assert voted_issues(github) == [first.number, second.number]

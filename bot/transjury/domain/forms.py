@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from transjury.domain.commands import narrow
 from transjury.domain.entries import (
     DIFFICULTIES,
     MAX_LENGTH,
@@ -26,6 +27,14 @@ def form_type(body: str) -> EntryType | None:
     by_heading = {fields[0].label.casefold(): entry_type for entry_type, fields in FORMS.items()}
     headings = (match[1].casefold() for match in _HEADING.finditer(_lines(body)))
     return next((by_heading[heading] for heading in headings if heading in by_heading), None)
+
+
+def type_in_title(title: str) -> EntryType | None:
+    """Return the type of the form whose own title, such as "New term", starts this title."""
+    for entry_type in FORMS:
+        if re.match(rf"\s*new\s+{entry_type}(?![a-z])", narrow(title), re.IGNORECASE):
+            return entry_type
+    return None
 
 
 def read_fields(body: str, entry_type: EntryType) -> dict[str, str]:

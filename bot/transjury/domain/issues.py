@@ -1,12 +1,20 @@
 """What the bot reads from an issue tracker."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, BeforeValidator
 
 from transjury.domain.base import Model, Person
 
 Emoji = Literal["+1", "-1", "laugh", "confused", "heart", "hooray", "rocket", "eyes"]
+
+
+def _replace_lone_surrogates(text: str) -> str:
+    """Put U+FFFD in place of half an emoji. JSON can carry one, but no UTF-8 file can."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+Text = Annotated[str, BeforeValidator(_replace_lone_surrogates)]
 
 
 class Account(Model):
@@ -39,7 +47,7 @@ class Comment(Post):
 
     id: int
     issue: int
-    body: str
+    body: Text
     updated: AwareDatetime
     on_pull: bool = False
     edited_by_other: bool = False
@@ -47,14 +55,17 @@ class Comment(Post):
 
 
 class Issue(Post):
+    """If `read_error` is set, the reactions and comments are missing, and it says why."""
+
     number: int
-    title: str
-    body: str
+    title: Text
+    body: Text
     open: bool = True
     locked: bool = False
-    labels: tuple[str, ...] = ()
+    labels: tuple[Text, ...] = ()
     reactions: tuple[Reaction, ...] = ()
     comments: tuple[Comment, ...] = ()
+    read_error: str = ""
 
 
 class WorkflowRun(Model):

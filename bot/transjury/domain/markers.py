@@ -17,8 +17,12 @@ class Marker(NamedTuple):
     key: str = "-"
     state: str = ""
 
+    @property
+    def line(self) -> str:
+        return f"<!-- transjury {' '.join(filter(None, self))} -->"
+
     def on(self, body: str) -> str:
-        return f"<!-- transjury {' '.join(filter(None, self))} -->\n{body}"
+        return f"{self.line}\n{body}"
 
     def find(self, posts: Iterable[P]) -> P | None:
         wanted = (self.kind, self.key)

@@ -7,6 +7,7 @@ class Memo(BaseModel):
     """Times in the two ledgers, `writes` and `posts_for`, are seconds since the epoch."""
 
     settled_head: str = ""
+    installed: AwareDatetime | None = None  # what was posted earlier was not meant for the bot
     comments_since: AwareDatetime | None = None
     handled_comments: dict[int, str] = Field(default_factory=dict)  # the digest of what was read
     pairs_in_quota: int = 0

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 
 from transjury.domain.base import digest
 from transjury.domain.commands import NAMES, find_commands
@@ -12,6 +13,7 @@ from transjury.domain.votes import looks_like_vote
 from transjury.domain.words import choose
 from transjury.git import GitError
 from transjury.handlers import board, cancelling, exercises, pairs, requests, suggestions, votes
+from transjury.handlers.installation import is_before_installation
 from transjury.handlers.turn import CLOCK_SLACK, Ask, Turn
 from transjury.render import message
 from transjury.tracker import ForbiddenError
@@ -46,13 +48,16 @@ def answer_comments(turn: Turn) -> None:
         comment.id: (comment, comment.author)
         for comment in comments
         if comment.author and not (comment.ours or comment.author.is_bot)
-        if memo.handled_comments.get(comment.id) != digest(comment.body)
     }
-    exercise_issues = exercises.by_issue(turn) if waiting else {}
+    exercise_issues = cache(lambda: exercises.by_issue(turn))
     try:
         for comment, author in list(waiting.values()):
             with turn.item(f"Comment {comment.id} on #{comment.issue}"):
-                steps = _steps(comment, author, exercise_issues.get(comment.issue))
+                steps = []
+                if memo.handled_comments.get(comment.id) != digest(comment.body):
+                    steps = _steps(comment, author, exercise_issues().get(comment.issue))
+                if steps and is_before_installation(turn, comment.updated, comments):
+                    steps = []
                 if steps and _answer(turn, steps, replied=str(comment.id) in replied):
                     turn.hold()
                     memo.handled_comments[comment.id] = digest(comment.body)

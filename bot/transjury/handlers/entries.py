@@ -3,24 +3,75 @@
 from functools import cached_property
 
 from transjury.domain.base import digest
-from transjury.domain.entries import Entry, EntryType, duplicate_key, id_from_issue
+from transjury.domain.entries import DIFFICULTIES, Entry, EntryType, duplicate_key, id_from_issue
 from transjury.domain.errors import DamagedFileError, UserError
-from transjury.domain.forms import form_type, parse_entry, read_fields
-from transjury.domain.issues import Issue
+from transjury.domain.form_fields import FORMS
+from transjury.domain.forms import form_type, parse_entry, read_fields, type_in_title
+from transjury.domain.issues import ENTRY_LABEL, Issue
 from transjury.domain.markers import Marker, marker_of
+from transjury.handlers.installation import is_before_installation
 from transjury.handlers.turn import Turn
 from transjury.render import message
 from transjury.tracker import ForbiddenError
 
 _REPLY = Marker("entry")
 _BLOCKED = "-blocked"
+_NO_FORM = "no-form"
 
 
 def answer_forms(turn: Turn) -> None:
     forms = _Forms(turn)
     for issue, entry_type in forms.open:
         with turn.item(f"Entry form #{issue.number}"):
+            turn.issue(issue.number)  # raises if its comments could not be read
             forms.answer(issue, entry_type)
+    for issue in list(turn.issues.values()):
+        if _is_by_a_person(issue) and form_type(issue.body) is None:
+            with turn.item(f"Entry form #{issue.number}"):
+                _explain_form(turn, issue)
+
+
+def _is_by_a_person(issue: Issue) -> bool:
+    return not (issue.ours or (issue.author and issue.author.is_bot))
+
+
+def _explain_form(turn: Turn, issue: Issue) -> None:
+    """Say how to propose an entry, if this issue without headings was meant as a form.
+
+    GitHub's mobile app opens a blank issue in place of a form.
+    """
+    entry_type = type_in_title(issue.title)
+    reply = _REPLY.find(issue.comments)
+    labels = [label.casefold() for label in issue.labels]
+    if not (entry_type or reply or ENTRY_LABEL.name in labels):
+        return
+    turn.issue(issue.number)  # raises if its comments could not be read
+    marker = _REPLY._replace(state=_NO_FORM)
+    if issue.locked or issue.author is None or (reply and marker_of(reply) == marker):
+        return
+    if reply is None and is_before_installation(turn, issue.created):
+        return
+    if not turn.people.allow_posts(issue.author):
+        return  # a later pass answers it
+    _close_pull(turn, issue)
+    types = [entry_type] if entry_type else list(FORMS)
+    body = message(
+        "entry_no_form",
+        types=types,
+        fields=FORMS[types[0]],
+        domains=turn.corpus.config.domains,
+        difficulties=DIFFICULTIES,
+        url=turn.tracker.url,
+    )
+    turn.comment(issue.number, marker, body, over=reply)
+
+
+def _close_pull(turn: Turn, issue: Issue) -> None:
+    """Close the pull request that an earlier, valid version of this form opened."""
+    pull = turn.tracker.open_pull_for(_branch(issue))
+    if pull is not None:
+        turn.write(turn.world.pulls).close_issue(pull, completed=False)
+        turn.world.say(f"Closed #{pull}")
 
 
 class _Forms:
@@ -30,7 +81,7 @@ class _Forms:
         self.open = [
             (issue, entry_type)
             for issue in turn.issues.values()
-            if not (issue.ours or (issue.author and issue.author.is_bot))
+            if _is_by_a_person(issue)
             if (entry_type := form_type(issue.body))
         ]
 
@@ -54,6 +105,7 @@ class _Forms:
         except DamagedFileError:
             raise
         except UserError as error:
+            _close_pull(turn, issue)
             body = message("entry_problems", problems=error.problems)
         else:
             pull = self._propose(issue, entry)
@@ -111,7 +163,7 @@ class _Forms:
         for issue, entry_type in self.open:
             try:
                 entry = self._parse(issue, entry_type)
-            except UserError:
+            except Exception:  # its own item reports this
                 continue
             first.setdefault((entry_type, duplicate_key(entry.source)), issue.number)
         return first

@@ -5,7 +5,7 @@ from transjury.domain.answers import REASONS, Answer, parse_answers, parse_why
 from transjury.domain.commands import without_commands
 from transjury.domain.entries import DIFFICULTIES, Entry
 from transjury.domain.errors import UserError
-from transjury.domain.issues import EXERCISE_LABEL
+from transjury.domain.issues import EXERCISE_LABEL, Issue
 from transjury.domain.markers import Marker, marker_of
 from transjury.domain.translations import Exercise, Explanation, Translation
 from transjury.domain.words import as_count, as_switch, choose, parse_words
@@ -39,11 +39,17 @@ def start(turn: Turn, ask: Ask) -> str:
 
 def by_issue(turn: Turn) -> dict[int, str]:
     """Exercise ids by issue, with any whose number a cut-off pass did not get to record."""
-    markers = {number: marker_of(issue) for number, issue in turn.issues.items()}
-    unrecorded = {n: m.key for n, m in markers.items() if m and m.kind == "exercise"}
-    stored = {exercise.id: exercise.issue for exercise in turn.store.exercises}
-    known = {number: name for number, name in unrecorded.items() if name in stored}
-    return known | {number: name for name, number in stored.items() if number}
+    ids = {}
+    for issue in turn.issues.values():
+        marker = marker_of(issue)
+        if marker and marker.kind == "exercise" and marker.key in turn.store.exercises:
+            ids[issue.number] = marker.key
+    for name in turn.store.exercises.names():
+        with turn.item(f"Exercise {name}"):
+            [exercise] = turn.store.exercises.get(name)
+            if exercise.issue:
+                ids[exercise.issue] = name
+    return ids
 
 
 def take_answers(turn: Turn, ask: Ask) -> str | None:
@@ -98,12 +104,26 @@ def explain(turn: Turn, ask: Ask) -> str:
 
 
 def close_finished(turn: Turn) -> None:
-    for issue in list(turn.issues.values()) if turn.facts_changed else ():
-        if (marker := marker_of(issue)) and marker.kind == "exercise":
-            with turn.item(f"Exercise #{issue.number}"):
-                exercises = turn.store.exercises.get(marker.key)
-                if not any(_unanswered(turn, exercise) for exercise in exercises):
-                    turn.close_issue(issue.number)
+    if not turn.facts_changed:
+        return
+    for issue in list(turn.issues.values()):
+        with turn.item(f"Exercise #{issue.number}"):
+            if _is_finished(turn, issue):
+                turn.close_issue(issue.number)
+
+
+def _is_finished(turn: Turn, issue: Issue) -> bool:
+    """Return whether the issue shows an exercise that has nothing left to answer."""
+    marker = marker_of(issue)
+    if marker and marker.kind == "exercise":
+        exercises = turn.store.exercises.get(marker.key)
+    elif issue.ours and marker is None:  # someone may have overwritten its body
+        exercises = [found for found in turn.store.exercises if found.issue == issue.number]
+        if not exercises:
+            return False
+    else:
+        return False
+    return not any(_unanswered(turn, exercise) for exercise in exercises)
 
 
 def _choose(turn: Turn, ask: Ask) -> Exercise:

@@ -11,10 +11,10 @@ from transjury.domain.markers import Marker
 from transjury.domain.votes import BALLOT
 from transjury.domain.words import as_count, choose, choose_type, parse_words
 from transjury.handlers.turn import Ask, Turn
-from transjury.handlers.votes import wanting_first_vote
+from transjury.handlers.votes import TITLE_START, wanting_first_vote
 from transjury.render import MAX_POST_LENGTH, message
 from transjury.render.escape import differences
-from transjury.tracker import ForbiddenError
+from transjury.tracker import ForbiddenError, RateLimitError
 
 MOST_AT_ONCE = 20
 MOST_EXTRA_OPEN = 100
@@ -60,11 +60,18 @@ def open_more(turn: Turn, ask: Ask) -> str:
 def announce(turn: Turn) -> None:
     """Open the issue of every committed pair that lacks one, then record its number."""
     announced: list[Pair] = []
-    for pair in turn.corpus.open_pairs:
-        if pair.issue is None:
-            with turn.item(f"Pair {pair.id}"):
-                announced.append(pair.model_copy(update={"issue": _open_issue(turn, pair)}))
+    try:
+        for pair in turn.corpus.open_pairs:
+            if pair.issue is None:
+                with turn.item(f"Pair {pair.id}"):
+                    announced.append(pair.model_copy(update={"issue": _open_issue(turn, pair)}))
+    except RateLimitError:
+        _record_issues(turn, announced)  # so that the next pass goes on from here
+        raise
+    _record_issues(turn, announced)
 
+
+def _record_issues(turn: Turn, announced: list[Pair]) -> None:
     def write() -> None:
         for pair in announced:
             turn.store.pairs.replace(pair.id, [pair])
@@ -107,7 +114,8 @@ def _open_issue(turn: Turn, pair: Pair) -> int:
     body = _body(turn, pair, turn.corpus.entries.get(pair.entry))
     marker = Marker("pair", pair.id)
     issue = turn.find_or_open(marker, pair.created, _title(pair.source), body, PAIR_LABEL)
-    present = {reaction.emoji for reaction in issue.reactions if reaction.ours}
+    # GitHub may give the bot's own reactions without a user.
+    present = {each.emoji for each in issue.reactions if each.ours or each.author is None}
     with suppress(ForbiddenError):  # the issue is locked
         for emoji in BALLOT:
             if issue.open and emoji not in present:
@@ -131,4 +139,4 @@ def _title(source: str) -> str:
     words = " ".join(re.findall(r"[^\W_]+(?:['’-][^\W\d_]+)*", prose))
     if len(words) > _TITLE_LENGTH:
         words = words[:_TITLE_LENGTH].rsplit(" ", 1)[0] + "…"
-    return f"A or B? {words}".strip()
+    return f"{TITLE_START} {words}".strip()

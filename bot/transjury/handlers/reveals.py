@@ -6,13 +6,15 @@ from contextlib import suppress
 from functools import cache
 
 from transjury.domain.base import digest
-from transjury.domain.issues import Issue
+from transjury.domain.issues import PAIR_LABEL, Issue
 from transjury.domain.judgments import Judgment, Pair
 from transjury.domain.markers import Marker, marker_of
 from transjury.handlers.turn import Turn
 from transjury.handlers.votes import (
+    TITLE_START,
     awaits_count,
     is_outdated,
+    is_overwritten,
     issue_of,
     late_judgments,
     wanting_first_vote,
@@ -42,14 +44,18 @@ def end_pairs(turn: Turn) -> None:
 
 
 def is_open_to_votes(turn: Turn, pair: Pair) -> bool:
-    return pair.issue is not None and not _is_over(turn, pair)
+    with turn.item(f"Votes on #{pair.issue}"):
+        return pair.issue is not None and not _is_over(turn, pair)
+    return False
 
 
 def _is_over(turn: Turn, pair: Pair) -> bool:
     issue = issue_of(turn, pair)
     if issue is None or not issue.open or issue.locked or pair.id in turn.store.judgments:
         return True
-    return is_outdated(turn, pair) or Marker("reveal", pair.id).find(issue.comments) is not None
+    if is_outdated(turn, pair) or is_overwritten(pair, issue):
+        return True
+    return Marker("reveal", pair.id).find(issue.comments) is not None
 
 
 def _reveal(turn: Turn, pair: Pair, waiting: Callable[[], list[Pair]]) -> bool:
@@ -86,6 +92,7 @@ def _body(turn: Turn, pair: Pair, votes: list[Judgment], following: Pair | None)
         "reveal",
         votes=Counter(vote.winner for vote in votes),
         entry=entry,
+        outdated=entry is None,
         sides=[side("A", pair.a), side("B", pair.b)],
         following=following,
     )
@@ -93,7 +100,7 @@ def _body(turn: Turn, pair: Pair, votes: list[Judgment], following: Pair | None)
 
 def _forget(turn: Turn, ended: list[Pair]) -> None:
     listed = turn.tracker.open_issues() if len(ended) >= _MANY else []
-    latest = {issue.number: issue for issue in listed}
+    latest = {issue.number: issue for issue in listed if not issue.read_error}
     late: dict[str, list[Judgment]] = {}
     for pair in ended:
         assert pair.issue is not None
@@ -120,8 +127,25 @@ def _late(turn: Turn, pair: Pair, issue: Issue) -> list[Judgment]:
 
 
 def _close_issues(turn: Turn) -> None:
+    """Close every judging issue whose pair is no longer stored."""
+    in_use = {pair.issue for pair in turn.corpus.open_pairs}
     for issue in list(turn.issues.values()):
-        marker = marker_of(issue)
-        if marker and marker.kind == "pair" and marker.key not in turn.store.pairs:
+        pair_id = _pair_id(issue)
+        if pair_id is not None and pair_id not in turn.store.pairs and issue.number not in in_use:
             with turn.item(f"Closing #{issue.number}"):
-                turn.close_issue(issue.number, completed=marker.key in turn.store.judgments)
+                turn.close_issue(issue.number, completed=pair_id in turn.store.judgments)
+
+
+def _pair_id(issue: Issue) -> str | None:
+    """Return the id of a judging issue's pair, or "" if it is lost. Other issues give None."""
+    marker = marker_of(issue)
+    if marker:
+        return marker.key if marker.kind == "pair" else None
+    # Someone may have overwritten the body. The reveal names the pair too.
+    for comment in issue.comments:
+        marker = marker_of(comment)
+        if marker and marker.kind == "reveal":
+            return marker.key
+    if issue.ours and PAIR_LABEL.name in issue.labels and issue.title.startswith(TITLE_START):
+        return ""
+    return None

@@ -6,6 +6,7 @@ from transjury.domain.errors import UserError
 from transjury.domain.markers import marker_of
 from transjury.domain.translations import Translation
 from transjury.handlers.turn import Ask, Turn
+from transjury.handlers.votes import pair_at
 from transjury.render import message
 
 
@@ -34,10 +35,11 @@ def suggest(turn: Turn, ask: Ask) -> str:
 
 def _subject(turn: Turn, ask: Ask) -> tuple[str, str | None]:
     """The entry and source that the issue showed, whether its pair is open or closed."""
+    pair = pair_at(turn, ask.comment.issue)
+    if pair:
+        return pair.entry, digest(pair.source)
     issue = turn.issue(ask.comment.issue)
     if issue and (marker := marker_of(issue)) and marker.kind == "pair":
-        for pair in turn.store.pairs.get(marker.key):
-            return pair.entry, digest(pair.source)
         for judgment in turn.store.judgments.get(marker.key):
             return judgment.entry, judgment.source_digest
     raise UserError("/suggest works on a judging issue, where it is clear which entry you mean.")

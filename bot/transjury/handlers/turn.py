@@ -145,7 +145,10 @@ class Turn:
         """As this pass first saw it. The list of open issues can lag, so ask before giving up."""
         if number not in self.issues and number not in self._unlisted:
             self._unlisted[number] = self.tracker.issue(number)
-        return self.issues.get(number) or self._unlisted[number]
+        issue = self.issues.get(number) or self._unlisted[number]
+        if issue and issue.read_error:
+            raise TrackerError(f"Issue {number} could not be read. {issue.read_error}")
+        return issue
 
     def made_now(self, key: str) -> None:
         """Note a fact that this pass created, and which so cannot have been announced before."""

@@ -1,6 +1,7 @@
 """Turning the votes on judging issues into committed judgments."""
 
 import re
+from contextlib import nullcontext
 from datetime import datetime, timedelta
 
 from transjury.domain.base import digest
@@ -11,6 +12,8 @@ from transjury.domain.markers import Marker
 from transjury.domain.votes import Vote, count_votes, parse_vote
 from transjury.handlers.turn import Ask, Turn
 from transjury.render import message
+
+TITLE_START = "A or B?"
 
 
 def record_votes(turn: Turn) -> None:
@@ -32,8 +35,12 @@ def tally(turn: Turn, ask: Ask) -> str:
     turn.people.require_voter(ask.author)
     ready: dict[str, list[Judgment]] = {}
     for pair in _unlogged(turn):
-        if (here is None or pair is here) and (issue := issue_of(turn, pair)):
-            votes = _eligible(turn, issue)
+        if here is not None and pair is not here:
+            continue
+        # On a pair's own issue, a failure puts the command off. Elsewhere it skips that pair.
+        with nullcontext() if here else turn.item(f"Votes on #{pair.issue}"):
+            issue = issue_of(turn, pair)
+            votes = _eligible(turn, issue) if issue else []
             if len(votes) >= (1 if here else pair.votes_wanted):
                 ready[pair.id] = _as_judgments(turn, pair, votes)
     # Each counted pair is revealed and replaced.
@@ -77,7 +84,9 @@ def wanting_first_vote(turn: Turn) -> list[Pair]:
         issue = turn.issues.get(pair.issue or 0)
         if issue is None or pair.votes_wanted <= voting.votes_per_pair:
             return False
-        return len(_eligible(turn, issue, counted_before)) >= voting.votes_per_pair
+        with turn.item(f"Votes on #{pair.issue}"):
+            return len(_eligible(turn, issue, counted_before)) >= voting.votes_per_pair
+        return False
 
     return [pair for pair in _unlogged(turn) if not awaits_second_voter(pair)]
 
@@ -98,6 +107,11 @@ def is_outdated(turn: Turn, pair: Pair) -> bool:
         return False
     entry = turn.corpus.entries.get(pair.entry)
     return entry is None or entry.source != pair.source
+
+
+def is_overwritten(pair: Pair, issue: Issue) -> bool:
+    """Return whether someone replaced the issue's body, so that it no longer shows the pair."""
+    return Marker("pair", pair.id).line not in issue.body
 
 
 def awaits_count(turn: Turn, pair: Pair, issue: Issue) -> bool:
@@ -155,7 +169,7 @@ def _eligible(turn: Turn, issue: Issue, until: datetime | None = None) -> list[V
 
 
 def _is_due(turn: Turn, pair: Pair, issue: Issue, votes: list[Vote]) -> bool:
-    if not issue.open or issue.locked or is_outdated(turn, pair):
+    if not issue.open or issue.locked or is_outdated(turn, pair) or is_overwritten(pair, issue):
         return True
     voting = turn.corpus.config.voting
     needed = min(voting.votes_per_pair, pair.votes_wanted)

@@ -193,7 +193,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.close_connection = True
             return
         text = body if isinstance(body, str) else json.dumps(body, ensure_ascii=False)
-        data = b"" if body is None else text.encode()
+        # A lone surrogate goes out as JSON's escape for it.
+        data = b"" if body is None else text.encode(errors="backslashreplace")
         self.send_response(status)
         usual = {"content-type": "application/json; charset=utf-8", "content-length": len(data)}
         for name, value in (usual | headers).items():

@@ -1,7 +1,7 @@
 """GraphQL, run by graphql-core on GitHub's schema, or on an excerpt where that is not installed."""
 
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 
 from graphql import GraphQLError, build_schema, execute_sync, parse, validate
 
@@ -98,7 +98,7 @@ def _issue(repo, issue):
         "createdAt": stamp(issue.created),
         "author": _actor(issue.user),
         "labels": _connection(dict(enumerate(issue.labels)), lambda name: {"name": name}),
-        "reactions": _connection(dict(enumerate(issue.reactions)), _reaction),
+        "reactions": _connection(dict(enumerate(issue.reactions)), partial(_reaction, repo)),
         "comments": _connection({comment.id: comment for comment in issue.comments}, _comment),
         "headRefOid": lambda info: repo.git("rev-parse", issue.head),
         "files": issue.head and _connection(_changes(repo, issue), dict),
@@ -110,12 +110,15 @@ def _changes(repo, pull):
     return dict(enumerate({"changeType": _CHANGES[line[0]], "path": line[2:]} for line in lines))
 
 
-def _reaction(reaction):
+def _reaction(repo, reaction):
+    user = reaction.user
+    if user and user.bot and not repo.names_reacting_bots:
+        user = None
     return {
         "content": _CONTENT.get(reaction.emoji, reaction.emoji.upper()),
         "createdAt": stamp(reaction.created),
         # The schema types this as User, even for a bot.
-        "user": reaction.user and _actor(reaction.user) | {"login": reaction.user.login},
+        "user": user and _actor(user) | {"login": user.login},
     }
 
 

@@ -89,6 +89,7 @@ class Repository:
         self.issue_policy = "ALL"
         self.workflow_policies = []
         self.has_issues = self.actions_enabled = self.actions_may_open_pulls = True
+        self.names_reacting_bots = True  # GitHub's schema lets their user be null
         self.pages = "workflow"
         self.protection = {}
         self.rules = []

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from transjury.domain.errors import UserError
 from transjury.domain.issues import Account, Comment, Emoji, Issue, Label, WorkflowRun
-from transjury.tracker import TrackerError
+from transjury.tracker import RateLimitError, TrackerError
 from transjury.tracker.github import answers, queries
 from transjury.tracker.github.api import PAGE_SIZE, Api, Json, NotFoundError
 
@@ -23,8 +23,18 @@ class GitHubTracker:
         self._commenters: dict[str, Account] = {}
 
     def open_issues(self) -> list[Issue]:
-        listed = self._nodes(queries.OPEN_ISSUES, ("issues",))
-        return [issue for node in listed if (issue := self._issue(node["number"], node))]
+        issues = []
+        for node in self._nodes(queries.OPEN_ISSUES, ("issues",)):
+            try:
+                issue = self._issue(node["number"], node)
+            except RateLimitError:
+                raise
+            except Exception as error:  # one unreadable issue must not hide all the others
+                issue = answers.issue(node, [], [], self._viewer)
+                issue = issue.model_copy(update={"read_error": str(error) or repr(error)})
+            if issue is not None:
+                issues.append(issue)
+        return issues
 
     def issue(self, number: int) -> Issue | None:
         return self._issue(number)
