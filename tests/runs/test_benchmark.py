@@ -20,7 +20,9 @@ from tests.runs.harness import (
     translate,
     write_prompt,
 )
+from tests.suites.cases import marks
 from transjury.analysis.corpus import Corpus
+from transjury.analysis.evidence import Evidence
 from transjury.domain.glossary import Glossary, GlossaryTerm
 from transjury_scoring.rubric import DEFAULT_RUBRIC
 
@@ -115,7 +117,7 @@ def test_one_failing_model_does_not_sink_the_grid(benchmark, store, server):
 @pytest.mark.parametrize(
     ("answer", "status"),
     [
-        (Answer("通", "truncated"), "truncated"),
+        (Answer("通" * 2_000, "truncated"), "truncated"),
         (Answer("No.", "refused"), "refused"),
         (" ", "refused"),
     ],
@@ -207,7 +209,9 @@ def test_the_judge_is_paid_once_and_its_errors_are_counted(benchmark, store, ser
     assert len(server.asked) == calls
 
 
-@pytest.mark.parametrize(("stop", "repaid"), [(signal.SIGKILL, 4), (signal.SIGINT, 0)])
+@pytest.mark.parametrize(
+    ("stop", "repaid"), [(signal.SIGKILL, 4), (signal.SIGINT, 0), (signal.SIGTERM, 0)]
+)
 def test_a_killed_run_repays_only_the_calls_in_flight(stop, repaid, benchmark, store, server):
     add_terms(store, 60)
     configure(store, "models: {openai: {provider: openai, id: gpt-6.2-sol, concurrency: 4}}")
@@ -235,3 +239,18 @@ def test_a_judge_whose_calls_fail_is_not_passed_over_in_silence(benchmark, serve
 def test_keys_come_from_the_same_env_file_as_a_suites(benchmark, store, server):
     (store.root / ".env").write_text(f"ANTHROPIC_API_KEY={server.environ['ANTHROPIC_API_KEY']}\n")
     assert "1 of 1" in benchmark("model=claude n=1", ANTHROPIC_API_KEY="").output
+
+
+def test_correcting_a_reference_renews_the_judges_score(benchmark, store, server):
+    server.respond = lambda asked: marks(0.2 if "改正" in asked.text else 0.9)
+    benchmark("model=copy judge=true")
+    corrected = ENTRIES[0].model_copy(update={"reference": "改正"})
+    store.update_entries([corrected])
+
+    def score():
+        version = (corrected.id, corrected.source_digest)
+        return Evidence(Corpus(store)).judge_score(version, corrected.source)
+
+    assert score() is None
+    benchmark("model=copy judge=true")
+    assert score() == 0.2 and len(server.billed) == 12 + 1

@@ -32,6 +32,9 @@ def test_an_estimate_over_a_cap_is_refused_before_any_call(benchmark, store, ser
 def test_a_cap_holds_when_every_call_in_flight_runs_to_its_limit(cap, benchmark, store, server):
     add_terms(store, 100)
     configure(store, f"budget: {{{cap}: 0.3}}")
+    configure(
+        store, "models: {claude: {provider: anthropic, id: claude-sonnet-5-6, max_tokens: 2050}}"
+    )
     server.latency = 0.02
     server.respond = lambda asked: Answer("", "truncated", asked.body["max_tokens"])
     result = benchmark("model=claude")

@@ -37,7 +37,7 @@ def test_an_unusable_reply_is_stored_as_no_score_and_a_failed_call_is_not_stored
 
 
 def test_what_the_budget_allowed_is_kept(store, server, monkeypatch):
-    monkeypatch.setattr("transjury.suites.outputs._SCORES_A_FILE", 3)
+    monkeypatch.setattr("transjury.runs.calling._SAVE_AT", 3)
     store.config_path.write_text("budget: {per_command: 0.052}")
     texts = [f"第{number}" for number in range(30)]
     with pytest.raises(UserError, match=r"scored \d+ of 30 texts.*per_command"):

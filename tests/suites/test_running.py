@@ -72,7 +72,8 @@ def test_an_unjudged_case_is_no_pass_and_no_fault(suite, server):
     [
         ([marks(3), marks(0.9)], "passed"),
         (["Looks good to me.", marks(8)], "error"),
-        ([Answer(marks(1), "truncated"), '{"scores": {"accuracy": 1}}'], "error"),
+        ([Answer(marks(1), "refused"), '{"scores": {"accuracy": 1}}'], "error"),
+        ([Answer(marks(1), "truncated"), marks(0.9)], "passed"),
     ],
 )
 def test_an_unusable_judge_is_asked_once_more(suite, server, replies, status):

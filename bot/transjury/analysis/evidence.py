@@ -132,6 +132,9 @@ class Evidence:
         """Judges' scales differ, so each entry takes the one that scored most of its texts."""
         by_judge: dict[tuple[Version, str], dict[str, float]] = defaultdict(dict)
         for score in sorted(self.corpus.store.judge_scores, key=lambda score: score.at):
+            entry = self.corpus.entries.get(score.entry)
+            if entry and entry.source_digest == score.source_digest and not score.is_about(entry):
+                continue  # the judge saw a reference that has been corrected since
             if score.score is not None:
                 version = score.entry, score.source_digest
                 by_judge[version, score.judge][score.text_digest] = score.score

@@ -180,6 +180,7 @@ def _run(
     root: Path, options: EvalOptions, judging: bool, keep: Callable[[Result], None]
 ) -> list[Result]:
     from transjury.runs.budget import open_budget
+    from transjury.runs.calling import Executor
     from transjury.suites.runner import Runner
     from transjury.suites.translators import Translators
     from transjury_providers import connect
@@ -188,9 +189,8 @@ def _run(
     inside = options.suite.folder.resolve().is_relative_to(root.resolve())
     benchmark = store if inside and store.config_path.exists() else None
     with open_budget(benchmark, f"eval-{started:%Y%m%dT%H%M%S%f}", started) as budget:
-        translators = Translators(
-            budget, partial(connect, environ=environ), environ, started.date()
-        )
+        executor = Executor(budget, partial(connect, environ=environ), started.date())
+        translators = Translators(executor, environ)
         config = benchmark.config() if benchmark else None
         return Runner(translators, config, started, judging).run(options, keep)
 

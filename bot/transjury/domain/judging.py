@@ -4,7 +4,8 @@ from typing import Annotated
 
 from pydantic import AwareDatetime, Field
 
-from transjury.domain.base import Model, Record
+from transjury.domain.base import Model, Record, digest
+from transjury.domain.entries import Entry
 
 
 class JudgeConfig(Model):
@@ -16,8 +17,20 @@ class JudgeScore(Record):
 
     entry: str
     source_digest: str
+    reference_digest: str | None = None
     text_digest: str
     judge: str
     score: Annotated[float, Field(ge=0, le=1)] | None = None
     cost: float | None = None
     at: AwareDatetime
+
+    def is_about(self, entry: Entry) -> bool:
+        """Whether the judge saw the entry as it is now. Older scores do not name a reference."""
+        if self.source_digest != entry.source_digest:
+            return False
+        return self.reference_digest in (None, reference_digest(entry))
+
+
+def reference_digest(entry: Entry) -> str:
+    """Return the digest of the good translations that the judge is shown."""
+    return digest(entry.reference, *entry.alternatives)

@@ -35,7 +35,10 @@ class System(Record):
     config=ConfigDict(extra="forbid", defer_build=True, allow_inf_nan=False),
 )
 class Output:
-    """One answer to one entry. Only an `ok` answer is a translation."""
+    """One answer to one entry. Only an `ok` answer is a translation.
+
+    `reply_limit` is the most tokens that the call allowed. It is absent if that was the default.
+    """
 
     format: Literal[1] = 1
     system: str
@@ -51,4 +54,5 @@ class Output:
     cost: NonNegativeFloat | None = None
     cache_write_cost: NonNegativeFloat | None = None  # the part of `cost` that filled the cache
     latency_ms: NonNegativeFloat | None = None
+    reply_limit: NonNegativeInt | None = None
     batched: Literal[True] | None = None

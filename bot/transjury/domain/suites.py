@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, JsonValue
 
 from transjury.domain.base import Id, Model, Record
 
@@ -34,3 +34,12 @@ class SuiteRun(Record):
 
     def count(self, status: Status) -> int:
         return sum(outcome.status == status for outcome in self.outcomes)
+
+
+class CaseProgress(Record):
+    """The outputs of one case of an `/eval` that has not ended. `case` is the case's digest."""
+
+    case: str
+    outputs: tuple[dict[str, JsonValue], ...]
+    costs: tuple[float | None, ...] = ()
+    warnings: tuple[str, ...] = ()

@@ -22,18 +22,25 @@ class Answers:
         self._lock = threading.Lock()
         self._by_slot: dict[Slot, Output] = {}
         self._by_call: dict[str, Output] = {}
-        self._systems: set[str] = set()
+        self._limits: dict[str, int] = {}
         self._index(store.outputs)
         # What a killed process left, less any that it had already saved.
         self._journalled = store.journal.names()
-        self._unsaved = [each for each in store.journal if _slot(each) not in self._by_slot]
+        self._unsaved = [each for each in store.journal if self._is_news(each)]
         self._index(self._unsaved)
 
     def find(self, system: System, entry: Entry, repeat: int) -> Output | None:
         return self._by_slot.get((system.id, entry.id, entry.source_digest, repeat))
 
     def has_any(self, system: System) -> bool:
-        return system.id in self._systems
+        return system.id in self._limits
+
+    def system_ids(self) -> set[str]:
+        return set(self._limits)
+
+    def limit_needed(self, system: System) -> int:
+        """Return the largest reply limit that a system has needed for a whole answer, or 0."""
+        return self._limits.get(system.id, 0)
 
     def to_call(self, key: str) -> Output | None:
         return self._by_call.get(key)
@@ -53,7 +60,9 @@ class Answers:
     def save(self) -> None:
         """Write one file for each system with new outputs."""
         with self._lock:
-            outputs, self._unsaved = self._unsaved, []
+            # An answer that a second try has replaced is left out.
+            outputs = [each for each in self._unsaved if self._by_slot[_slot(each)] is each]
+            self._unsaved = []
             journalled, self._journalled = self._journalled, []
         by_system: dict[str, list[Output]] = defaultdict(list)
         for output in sorted(outputs, key=_slot):
@@ -64,15 +73,30 @@ class Answers:
             self._store.journal.remove(name)
 
     def _add(self, outputs: Sequence[Output]) -> None:
-        new = [output for output in outputs if _slot(output) not in self._by_slot]
+        new = [output for output in outputs if self._is_news(output)]
         self._unsaved += new
         self._index(new)
 
+    def _is_news(self, output: Output) -> bool:
+        return _replaces(output, self._by_slot.get(_slot(output)))
+
     def _index(self, outputs: Iterable[Output]) -> None:
         for output in outputs:
-            self._by_slot.setdefault(_slot(output), output)
-            self._by_call.setdefault(output.call, output)
-            self._systems.add(output.system)
+            if self._is_news(output):
+                self._by_slot[_slot(output)] = output
+            if _replaces(output, self._by_call.get(output.call)):
+                self._by_call[output.call] = output
+            needed = output.reply_limit if output.status == "ok" else None
+            self._limits[output.system] = max(self._limits.get(output.system, 0), needed or 0)
+
+
+def _replaces(new: Output, old: Output | None) -> bool:
+    """Only an answer that was cut off is replaced: by a whole one, or one that had more room."""
+    if old is None:
+        return True
+    if old.status != "truncated":
+        return False
+    return new.status != "truncated" or (new.reply_limit or 0) > (old.reply_limit or 0)
 
 
 def answered(awaited: Output, reply: Reply) -> Output:
@@ -97,4 +121,4 @@ def _slot(output: Output) -> Slot:
 
 
 def _name(outputs: Sequence[Output]) -> str:
-    return digest(*(str(_slot(output)) for output in outputs))
+    return digest(*(f"{_slot(output)} {output.reply_limit}" for output in outputs))

@@ -1,8 +1,9 @@
 """One run, from its options to its outcome. Running it again does only what is still missing."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 
 from transjury.domain.base import Person
 from transjury.domain.errors import UserError
@@ -11,19 +12,19 @@ from transjury.domain.runs import Run
 from transjury.importers.glossary import ensure_glossary
 from transjury.render import dollars, plural
 from transjury.runs import plan
-from transjury.runs.answers import Answers
+from transjury.runs.answers import Answers, answered
 from transjury.runs.batches import Batches
 from transjury.runs.budget import Budget, OverBudgetError
-from transjury.runs.calling import Caller, Trouble
-from transjury.runs.contenders import contenders, floors
+from transjury.runs.calling import Executor, Step, Trouble
+from transjury.runs.contenders import History, contenders, floors
 from transjury.runs.judging import Judge
-from transjury.runs.models import open_clients, retirement_notes
+from transjury.runs.models import retirement_notes
 from transjury.runs.options import Options, no_glossary
 from transjury.runs.outcome import Outcome, finished, forecast, unpriced_note, waiting
 from transjury.runs.results import Results
 from transjury.runs.routing import Routes, no_batches, overflow, route
 from transjury.store import Store
-from transjury_providers import Client, Connect, Model, ProviderError, prices
+from transjury_providers import Call, Client, Connect, Model, ProviderError, Reply, prices
 from transjury_providers.errors import NotFoundError
 
 # The part of the money left that direct calls may take, if that spares a second batch.
@@ -63,14 +64,20 @@ class _Benchmark:
         config = store.config()
         self._notes = retirement_notes(options.models, job.now.date())
         glossary = self._glossary()
-        self._contenders = contenders(options, glossary, config, job.now)
+        self._answers = Answers(store)
+        awaited = {output.system for batch in store.batches for output in batch.awaited}
+        registered = {system.id: system for system in store.systems}
+        history = History(registered, self._answers.system_ids() | awaited)
+        self._contenders = contenders(options, glossary, config, history, job.now)
         self._floors = floors(options, glossary, config, job.now)
         self._systems = [each.system for each in self._contenders]
         self._systems += [floor.system for floor in self._floors]
         self._judges = [job.judge.model] if job.judge else []
-        self._answers = Answers(store)
         self._batches = Batches(store, job.budget, self._answers, job.id, job.now)
-        self._trouble = Trouble()
+        self._executor = Executor(
+            job.budget, job.connect, job.now.date(), job.out_of_time, job.progress
+        )
+        self._trouble = self._executor.trouble
         self._notes += [
             f"{prompt.name} puts {{glossary}} after {{text}}, so every call pays for it in full."
             for prompt in options.prompts
@@ -163,7 +170,7 @@ class _Benchmark:
         except OverBudgetError as error:
             raise UserError(str(error), *unpriced_note(estimate.unpriced)) from None
         models = [task.model for task in routes.tasks] + self._judges
-        clients = open_clients(models, self._job.connect, self._job.now.date())
+        clients = self._executor.open(models)
         self._job.before_spending(self._forecast(estimate))
         return clients
 
@@ -179,11 +186,9 @@ class _Benchmark:
         return any(task.key in outstanding for task in tasks)
 
     def _send(self, clients: dict[Model, Client], routes: Routes) -> None:
-        job, trouble = self._job, self._trouble
-        hooks = (self._save, job.progress, job.out_of_time)
-        caller = Caller(clients, job.budget, self._answers, trouble, *hooks)
-        caller.call(routes.direct)
-        batched = self._spill(caller, routes.batched)
+        trouble = self._trouble
+        self._call(routes.direct)
+        batched = self._spill(clients, routes.batched)
         for model, client in clients.items():
             tasks = [task for task in batched if task.model == model]
             try:
@@ -192,19 +197,33 @@ class _Benchmark:
             except NotFoundError:
                 self._notes.append(no_batches(model))
                 taken = self._batches.outstanding()
-                caller.call([task for task in tasks if task.key not in taken])
+                self._call([task for task in tasks if task.key not in taken])
             except (OverBudgetError, ProviderError) as error:
                 if not (isinstance(error, OverBudgetError) and self._holds_money()):
                     trouble.stop(str(error))
 
-    def _spill(self, caller: Caller, batched: list[plan.Task]) -> list[plan.Task]:
+    def _call(self, tasks: list[plan.Task]) -> None:
+        steps = [Step(task.key, partial(self._ask, task), task.model) for task in tasks]
+        self._executor.run(steps, self._write)
+        self._job.publish()
+
+    def _ask(self, task: plan.Task) -> None:
+        def keep(sent: Call, reply: Reply) -> None:
+            awaited = task.awaited
+            if sent.max_tokens != task.call.max_tokens:
+                awaited = [replace(output, reply_limit=sent.max_tokens) for output in awaited]
+            self._answers.add_paid([answered(output, reply) for output in awaited])
+
+        self._executor.ask(task.model, task.call, keep)
+
+    def _spill(self, clients: dict[Model, Client], batched: list[plan.Task]) -> list[plan.Task]:
         """Make directly the few calls that keep the others from being one batch; return those."""
         budget = self._job.budget
         floor = budget.left * (1 - _SPARE_SHARE)
-        while extra := overflow(batched, caller.clients, budget.left):
+        while extra := overflow(batched, clients, budget.left):
             if budget.left - plan.estimate(extra).counted < floor or self._trouble.stops:
                 break
-            caller.call(extra[:_SPARE_STEP])
+            self._call(extra[:_SPARE_STEP])
             made = {task.key for task in extra[:_SPARE_STEP]}
             batched = [task for task in batched if task.key not in made]
         return batched
@@ -236,7 +255,7 @@ class _Benchmark:
 
     def _conclude(self, tasks: list[plan.Task]) -> Outcome:
         job, trouble = self._job, self._trouble
-        missing = [task for task in tasks if not self._answers.to_call(task.key)]
+        missing = self._plan().tasks if tasks else []
         in_batches = len(self._batches.outstanding() & {task.key for task in missing})
         untried = sum(task.key not in trouble.failures for task in missing)
         if untried and (in_batches or self._holds_money() or not trouble.stops):
@@ -262,5 +281,5 @@ class _Benchmark:
                     )
         except (UserError, ProviderError) as error:
             self._trouble.stop(f"The judge stopped. {error}")
-        results.add_judge_scores(judge.scores())
+        results.add_judge_scores(judge.scores(self._options.entries))
         return 0

@@ -16,7 +16,7 @@ from transjury.render import dollars
 from transjury.store import Store
 from transjury.store.files import write_text
 from transjury_providers import Call, Client, Model, ProviderError, Reply, prices
-from transjury_providers.errors import LostReplyError, StoppedError
+from transjury_providers.errors import StoppedError
 
 # A killed job's reservation is never given back, so it takes at most this part of what is left.
 _MOST_RESERVED = 0.25
@@ -62,6 +62,7 @@ class Budget:
         publish: Callable[[], object] | None = None,
     ) -> None:
         self.halted = ""
+        self._stopped = ""
         self._store = store
         self._caps = store.config().budget if store else Caps()
         self._blank = Spend(cause=cause, dollars=0, at=now, shard=share.shard if share else "")
@@ -89,27 +90,39 @@ class Budget:
         return self._hold(lambda: worst_case)
 
     def ask(self, client: Client, call: Call) -> Reply:
-        """`client.ask`, within the caps."""
+        """`client.ask`, within the caps. An attempt whose reply was lost counts in full."""
+
+        def pay(attempt: Callable[[], Reply]) -> Reply:
+            with self._hold(lambda: client.worst_case(call)) as hold:
+                try:
+                    reply = attempt()
+                except ProviderError as error:
+                    if not error.maybe_billed:
+                        hold.dollars = 0
+                    raise
+                hold.dollars = charge(client.model, reply, otherwise=hold.dollars)
+                return reply
+
         with self._changed:
             self._clients.add(client)
-        with self._hold(lambda: client.worst_case(call)) as hold:
-            try:
-                reply = client.ask(call)
-            except ProviderError as error:
-                if not isinstance(error, LostReplyError):
-                    hold.dollars = 0
-                raise
-            hold.dollars = charge(client.model, reply, otherwise=hold.dollars)
-            return reply
+            if self._stopped:
+                raise StoppedError(self._stopped)
+        return client.ask(call, pay)
 
     def halt(self, reason: str) -> None:
-        """Start no more calls. Those in flight finish."""
+        """Start no more calls or batches. Calls in flight finish."""
         with self._changed:
             self.halted = self.halted or reason
-            clients = list(self._clients)
             self._changed.notify_all()
+        self.stop_clients(self.halted)
+
+    def stop_clients(self, reason: str) -> None:
+        """Start no more calls, not even those that wait for a rate limit."""
+        with self._changed:
+            self._stopped = self._stopped or reason
+            clients = list(self._clients)
         for client in clients:
-            client.stop(self.halted)
+            client.stop(reason)
 
     def save(self, write: Callable[[], object] = lambda: None) -> None:
         """Call `write`, enter what was spent in the ledger, and publish both.

@@ -16,14 +16,10 @@ from transjury.domain.outputs import System
 from transjury.runs.models import display_name
 from transjury.runs.options import Options
 from transjury.runs.prompts import Prompt, fill, glossary_lines
+from transjury.runs.reply_limit import first_limit
 from transjury_providers import Call, Model, Turn
 from transjury_scoring.glossary import Matcher, Term
 from transjury_scoring.languages import language
-
-# Room to think, and then room for a translation of the source, token for character and more.
-_THINKING_TOKENS = 2_048
-_TOKENS_PER_CHARACTER = 2
-_MOST_TOKENS = 16_384
 
 
 class Terms:
@@ -51,11 +47,24 @@ class Floor:
     translate: Callable[[str], str]
 
 
+@dataclass(frozen=True)
+class History:
+    """The systems that are registered, and the ids of all that have or await an output."""
+
+    systems: dict[str, System]
+    used_ids: set[str]
+
+    def limits(self) -> list[Any]:
+        """Return each `max_tokens` that an earlier version wrote into a system's parameters."""
+        found = [system.parameters.get("max_tokens") for system in self.systems.values()]
+        return list(dict.fromkeys(limit for limit in found if isinstance(limit, int)))
+
+
 class Contender:
     """In a trial, `baseline` is the system that this one would replace."""
 
     def __init__(
-        self, model: Model, name: str, prompt: Prompt, terms: Terms, now: datetime
+        self, model: Model, name: str, prompt: Prompt, terms: Terms, history: History, now: datetime
     ) -> None:
         self.model, self.prompt, self._terms = model, prompt, terms
         self.baseline: Contender | None = None
@@ -65,20 +74,25 @@ class Contender:
             "glossary": glossary_lines(terms.all) if "glossary" in prompt.placeholders else "",
         }
         self._shared = fill(prompt.parts[0], self._values)
-        parameters: dict[str, Any] = dict(model.parameters)
-        parameters |= {"max_tokens": model.max_tokens} if model.max_tokens else {}
-        settings = json.dumps(
-            [model.provider, model.id, model.base_url, parameters], sort_keys=True
-        )
-        self._prefix = digest(settings, self._shared)
         glossary = terms.digest if prompt.needs_glossary else ""
-        pair = (terms.pair.source, terms.pair.target)
+        recipe = (prompt.name, prompt.text, glossary, terms.pair.source, terms.pair.target)
+        # The reply limit is no part of a system, but it is part of some stored ids and call keys.
+        limits = dict.fromkeys([model.max_tokens, None, *history.limits()])
+        spellings = [_settings(model, limit) for limit in limits]
+        used = [each for each in spellings if digest(each, *recipe) in history.used_ids]
+        settings = used[0] if used else _settings(model, None)
+        self._prefixes = [
+            digest(each, self._shared) for each in dict.fromkeys([settings, *spellings])
+        ]
+        system_id = digest(settings, *recipe)
+        if system_id in history.systems and settings != _settings(model, None):
+            name = history.systems[system_id].model
         self.system = System(
-            id=digest(settings, prompt.name, prompt.text, glossary, *pair),
+            id=system_id,
             model=name,
             prompt=prompt.name,
             provider=model.provider,
-            parameters=parameters,
+            parameters=dict(model.parameters),
             prompt_text=prompt.text,
             glossary_digest=glossary,
             shown_glossary=prompt.needs_glossary,
@@ -89,17 +103,27 @@ class Contender:
         values = self._values | {"domain": entry.domain, "text": entry.source}
         if "glossary_matches" in self.prompt.placeholders:
             values["glossary_matches"] = glossary_lines(self._terms.within(entry.source))
-        room = min(_THINKING_TOKENS + _TOKENS_PER_CHARACTER * len(entry.source), _MOST_TOKENS)
+        room = self.model.max_tokens or first_limit(entry.source)
         turn = Turn("user", fill(self.prompt.parts[1], values))
         return Call((turn,), self._shared, max_tokens=room)
 
-    def key(self, call: Call, repeat: int) -> str:
-        """Names what is sent, so an edit that leaves a call as it was does not pay for it again."""
-        return digest(self._prefix, call.turns[0].text, str(repeat))
+    def keys(self, call: Call, repeat: int) -> list[str]:
+        """Return the name of what is sent, and then the names it had under other reply limits.
+
+        So an edit that leaves a call as it was does not pay for it again.
+        """
+        return [digest(prefix, call.turns[0].text, str(repeat)) for prefix in self._prefixes]
+
+
+def _settings(model: Model, limit: int | None) -> str:
+    parameters = dict(model.parameters)
+    if limit:
+        parameters["max_tokens"] = limit
+    return json.dumps([model.provider, model.id, model.base_url, parameters], sort_keys=True)
 
 
 def contenders(
-    options: Options, glossary: Glossary, config: Config, now: datetime
+    options: Options, glossary: Glossary, config: Config, history: History, now: datetime
 ) -> list[Contender]:
     """Each baseline comes just before the system that it is compared with."""
     present = Terms(glossary, config)
@@ -108,11 +132,11 @@ def contenders(
     for model in options.models:
         name = display_name(model, config)
         for prompt in options.prompts:
-            contender = Contender(model, name, prompt, proposed, now)
+            contender = Contender(model, name, prompt, proposed, history, now)
             old = options.baselines.get(prompt.name)
             # A prompt that could not run before, for want of a glossary, has nothing to meet.
             if old and (present.all or not old.needs_glossary):
-                baseline = Contender(model, name, old, present, now)
+                baseline = Contender(model, name, old, present, history, now)
                 contender.baseline = found.setdefault(baseline.system.id, baseline)
             found[contender.system.id] = contender
     return list(found.values())

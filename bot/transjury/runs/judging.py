@@ -45,11 +45,24 @@ class Judge:
             publish()
         return 0
 
-    def scores(self) -> list[JudgeScore]:
-        return [score for score in self.store.judge_scores if score.judge == self.model.id]
+    def scores(self, entries: Iterable[Entry]) -> list[JudgeScore]:
+        return current_scores(self.store, self.model, entries)
 
     def unscored(self, texts: Texts) -> Texts:
-        scored = {(each.entry, each.source_digest, each.text_digest) for each in self.scores()}
-        return [
-            (e, text) for e, text in texts if (e.id, e.source_digest, digest(text)) not in scored
-        ]
+        scores = self.scores(entry for entry, _ in texts)
+        scored = {(score.entry, score.text_digest) for score in scores}
+        return [(entry, text) for entry, text in texts if (entry.id, digest(text)) not in scored]
+
+
+def current_scores(store: Store, judge: Model, entries: Iterable[Entry]) -> list[JudgeScore]:
+    """Return the scores that this judge gave to texts of these entries, as they are now."""
+    by_id = {entry.id: entry for entry in entries}
+    scores = []
+    for score in store.judge_scores:
+        # Such a reply may only have been cut off, in a version that did not ask again.
+        deserves_a_second_try = score.score is None and score.reference_digest is None
+        if score.judge != judge.id or score.entry not in by_id or deserves_a_second_try:
+            continue
+        if score.is_about(by_id[score.entry]):
+            scores.append(score)
+    return scores

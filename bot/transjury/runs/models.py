@@ -51,7 +51,7 @@ def resolve_model(typed: str, config: Config, also: Iterable[str] = ()) -> Model
 def display_name(model: Model, config: Config) -> str:
     """The id, unless two aliases give it different settings: then the alias of the adjusted one."""
     twins = {name: each for name, each in aliases(config).items() if each.id == model.id}
-    if len(set(twins.values())) > 1 and (model.parameters or model.base_url or model.max_tokens):
+    if len(set(twins.values())) > 1 and (model.parameters or model.base_url):
         return next(name for name, each in twins.items() if each == model)
     return model.id
 
@@ -64,20 +64,6 @@ def open_client(model: Model, connect: Connect, today: date) -> Client:
     except FatalError as error:
         raise UserError(str(error)) from None
     return client
-
-
-def open_clients(models: Iterable[Model], connect: Connect, today: date) -> dict[Model, Client]:
-    """Names every model's problem at once."""
-    clients = {}
-    problems: list[str] = []
-    for model in dict.fromkeys(models):
-        try:
-            clients[model] = open_client(model, connect, today)
-        except UserError as error:
-            problems += error.problems
-    if problems:
-        raise UserError(*problems)
-    return clients
 
 
 def retirement_notes(models: Iterable[Model], today: date) -> list[str]:

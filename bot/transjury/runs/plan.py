@@ -9,6 +9,7 @@ from transjury.domain.outputs import Output, System
 from transjury.runs.answers import Answers
 from transjury.runs.contenders import Contender, Floor
 from transjury.runs.options import Options
+from transjury.runs.reply_limit import first_limit, larger_limit
 from transjury_providers import Call, Model, Usage, prices
 
 _SHORTEST_CACHED_TOKENS = {"anthropic": 512, "openai": 1_024}
@@ -69,16 +70,47 @@ def plan(
     for repeat in range(options.repeats):
         for entry in options.entries:
             for each in systems:
-                if answers.find(each.system, entry, repeat):
+                stored = answers.find(each.system, entry, repeat)
+                if stored and stored.status != "truncated":
                     continue
-                key = each.key(call := each.call(entry), repeat)
-                if earlier := answers.to_call(key):
+                call = each.call(entry)
+                keys = each.keys(call, repeat)
+                earlier = stored or next(filter(None, map(answers.to_call, keys)), None)
+                if earlier and not stored:
                     names: Any = {"system": each.system.id, "entry": entry.id, "run": run}
                     free.append(replace(earlier, source_digest=entry.source_digest, **names))
-                else:
-                    task = tasks.setdefault(key, Task(key, each.model, call, entry.reference))
-                    task.awaited.append(blank(each.system, entry, text="", repeat=repeat, call=key))
+                limit = _limit(each, entry, call, earlier, answers)
+                if limit is None:
+                    continue
+                key, call = keys[0], replace(call, max_tokens=limit)
+                noted = (
+                    None
+                    if limit == first_limit(entry.source) and not each.model.max_tokens
+                    else limit
+                )
+                task = tasks.setdefault(key, Task(key, each.model, call, entry.reference))
+                task.awaited.append(
+                    blank(each.system, entry, text="", repeat=repeat, call=key, reply_limit=noted)
+                )
     return Plan(list(tasks.values()), free)
+
+
+def _limit(
+    contender: Contender, entry: Entry, call: Call, earlier: Output | None, answers: Answers
+) -> int | None:
+    """Return the reply limit for a call, or None if its `earlier` answer stands."""
+    model = contender.model
+    least = model.max_tokens or answers.limit_needed(contender.system)
+    if earlier is None:
+        return max(call.max_tokens, least)
+    if earlier.status != "truncated":
+        return None
+    # An answer that names no limit had the default, or an older `max_tokens` that it used up.
+    tried = earlier.reply_limit or earlier.output_tokens or first_limit(entry.source)
+    if not earlier.reply_limit and not model.max_tokens:
+        tried = max(tried, call.max_tokens)
+    larger = larger_limit(model, tried, call.turns[-1].text, earlier.text)
+    return None if larger is None else max(larger, least)
 
 
 def estimate(direct: Sequence[Task], batched: Sequence[Task] = ()) -> Estimate:

@@ -16,7 +16,7 @@ from transjury.domain.requests import Cancellation, Report, Request
 from transjury.domain.runs import Batch, Run
 from transjury.domain.scores import Scores
 from transjury.domain.spending import Spend
-from transjury.domain.suites import SuiteRun
+from transjury.domain.suites import CaseProgress, SuiteRun
 from transjury.domain.translations import Exercise, Explanation, Translation
 from transjury.store.files import read_json, read_text, read_yaml, write_json
 from transjury.store.language_pair import LanguagePairFile, check_against_entries
@@ -45,6 +45,7 @@ class Store:
         self.unsaved_spending = Shelf(results / ".journal" / "spending", Spend)
         self.spending_lock = results / ".journal" / "lock"
         self.suite_history = Shelf(results / "suite-history", SuiteRun, sharded=True)
+        self.suite_progress = Shelf(results / "suite-progress", CaseProgress)
         self.systems = Shelf(results / "systems", System, before_add=self._before_new_system)
         self.outputs = Shelf(results / "model-outputs", Output)
         self.scores = Shelf(results / "scores", Scores)

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from transjury.runs.budget import Budget
-from transjury_providers import Call, Client, Turn
+from transjury.runs.calling import Executor
+from transjury_providers import Call, Model, Turn
 from transjury_scoring.rubric import Marks, Rubric, UnusableReplyError, read_marks, reply_schema
 
 _ROLE = "You are an exacting judge of translations."
@@ -41,18 +41,20 @@ def scoring_call(evidence: Mapping[str, object], rubric: Rubric, brief: str | No
 
 
 def ask_judge(
-    budget: Budget, client: Client, call: Call, rubric: Rubric, costs: list[float | None]
+    executor: Executor, judge: Model, call: Call, rubric: Rubric, costs: list[float | None]
 ) -> Opinion:
     """Appends to `costs` as it goes, so that a reply is counted even if the retry raises."""
     problem = ""
     for _ in range(2):
         reminder = problem and f"\nYour last reply could not be used: {problem}."
-        reply = budget.ask(client, replace(call, system=call.system + reminder))
-        costs.append(reply.cost)
+        asked = replace(call, system=call.system + reminder)
+        reply = executor.ask(judge, asked, lambda sent, reply: costs.append(reply.cost))
         try:
             if reply.status != "ok":
                 raise UnusableReplyError(f"it was {reply.status}")
             return Opinion(read_marks(reply.text, rubric), reply.text)
         except UnusableReplyError as error:
             problem = str(error)
+        if reply.status == "truncated":
+            break  # it has had all the room there is
     return Opinion(None, reply.text, problem)

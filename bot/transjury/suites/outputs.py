@@ -1,24 +1,26 @@
 """The judge's scores of benchmark outputs, which inform the ratings and count as no vote."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from datetime import datetime
+from functools import partial
+from queue import SimpleQueue
 
 from transjury.domain.base import digest
 from transjury.domain.config import Config
 from transjury.domain.entries import Entry
 from transjury.domain.errors import UserError
-from transjury.domain.judging import JudgeScore
-from transjury.runs.budget import Budget, OverBudgetError
-from transjury.runs.models import open_client, resolve_model
+from transjury.domain.judging import JudgeScore, reference_digest
+from transjury.runs.budget import Budget
+from transjury.runs.calling import Executor, Step
+from transjury.runs.judging import current_scores
+from transjury.runs.models import resolve_model
 from transjury.store import Store
 from transjury.suites.judge import ask_judge, scoring_call
 from transjury.suites.results import total
-from transjury_providers import Call, Client, Connect, FatalError, ProviderError
+from transjury_providers import Call, Connect, Model
 from transjury_scoring.languages import language
 from transjury_scoring.rubric import DEFAULT_RUBRIC
 
-_SCORES_A_FILE = 100
 Key = tuple[str, str, str]
 
 
@@ -38,10 +40,11 @@ def judge_outputs(
     config = store.config()
     model = resolve_model(config.judge.model, config)
     wanted = {(entry.id, entry.source_digest, digest(text)): (entry, text) for entry, text in texts}
-    scores = {_key(score): score for score in store.judge_scores if score.judge == model.id}
+    entries = [entry for entry, _ in texts]
+    scores = {_key(score): score for score in current_scores(store, model, entries)}
     if new := [pair for key, pair in wanted.items() if key not in scores]:
-        client = open_client(model, connect, now.date())
-        scores |= {_key(score): score for score in _judge_all(store, new, budget, client, now)}
+        executor = Executor(budget, connect, now.date())
+        scores |= {_key(score): score for score in _judge_all(store, new, executor, model, now)}
     return [scores[key] for key in wanted if key in scores]
 
 
@@ -60,56 +63,41 @@ def judge_call(entry: Entry, text: str, config: Config) -> Call:
 
 
 def _judge_all(
-    store: Store, texts: list[tuple[Entry, str]], budget: Budget, client: Client, now: datetime
+    store: Store, texts: list[tuple[Entry, str]], executor: Executor, model: Model, now: datetime
 ) -> list[JudgeScore]:
     config = store.config()
-    endings: list[str] = []
+    arrived: SimpleQueue[JudgeScore] = SimpleQueue()
+    saved: list[JudgeScore] = []
 
-    def judge(entry: Entry, text: str) -> JudgeScore | None:
+    def judge(entry: Entry, text: str) -> None:
         costs: list[float | None] = []
-        try:
-            call = judge_call(entry, text, config)
-            marks = ask_judge(budget, client, call, DEFAULT_RUBRIC, costs).marks
-        except (OverBudgetError, FatalError) as error:
-            endings.append(str(error))
-            return None
-        except ProviderError:
-            return None
-        return JudgeScore(
+        call = judge_call(entry, text, config)
+        marks = ask_judge(executor, model, call, DEFAULT_RUBRIC, costs).marks
+        score = JudgeScore(
             entry=entry.id,
             source_digest=entry.source_digest,
+            reference_digest=reference_digest(entry),
             text_digest=digest(text),
-            judge=client.model.id,
+            judge=model.id,
             score=float(marks.overall) if marks else None,
             cost=total(costs),
             at=now,
         )
+        arrived.put(score)
 
-    scores: list[JudgeScore] = []
-    with ThreadPoolExecutor(client.concurrency) as pool:
-        futures = [pool.submit(judge, entry, text) for entry, text in texts]
-        try:
-            for future in as_completed(futures):
-                if score := future.result():
-                    scores.append(score)
-                    if len(scores) % _SCORES_A_FILE == 0:
-                        _save(store, budget, scores[-_SCORES_A_FILE:])
-        finally:  # on an interrupt too, calls in flight are waited for and kept
-            client.stop("The run is ending.")
-            pool.shutdown(cancel_futures=True)
-            saved = set(scores[: len(scores) - len(scores) % _SCORES_A_FILE])
-            ended = (f.result() for f in futures if not f.cancelled() and not f.exception())
-            _save(store, budget, [score for score in ended if score and score not in saved])
-    if endings:
-        raise UserError(f"The judge scored {len(scores):,} of {len(texts):,} texts. {endings[0]}")
-    return scores
+    def write() -> None:
+        scores = [arrived.get() for _ in range(arrived.qsize())]
+        if scores:
+            store.judge_scores.add(digest(*(score.model_dump_json() for score in scores)), scores)
+            saved.extend(scores)
 
-
-def _save(store: Store, budget: Budget, scores: list[JudgeScore]) -> None:
-    if scores:
-        name = digest(*(part for score in scores for part in (score.judge, *_key(score))))
-        store.judge_scores.add(name, scores)
-    budget.save()
+    executor.client(model)
+    executor.run(
+        [Step(entry.id, partial(judge, entry, text), model) for entry, text in texts], write
+    )
+    for reason in executor.trouble.stops:
+        raise UserError(f"The judge scored {len(saved):,} of {len(texts):,} texts. {reason}")
+    return saved
 
 
 def _key(score: JudgeScore) -> Key:

@@ -8,8 +8,10 @@ from transjury.domain.errors import UserError
 from transjury.domain.suites import SuiteRun
 from transjury.render import message
 from transjury.runs.budget import Budget
+from transjury.runs.calling import Executor
 from transjury.store import Store
 from transjury.suites.options import EvalOptions, parse_eval
+from transjury.suites.progress import Checkpoint
 from transjury.suites.results import Result, total
 from transjury.suites.runner import Runner
 from transjury.suites.translators import Translators
@@ -31,8 +33,10 @@ def run_request(
 ) -> str:
     """The report, in Markdown. Raises `UserError` if no case could run."""
     options = parse_eval(words, store)
-    translators = Translators(budget, connect, environ, now.date())
-    results = Runner(translators, store.config(), now).run(options)
+    translators = Translators(Executor(budget, connect, now.date()), environ)
+    checkpoint = Checkpoint(store, request_id)
+    results = Runner(translators, store.config(), now).run(options, checkpoint=checkpoint)
+    checkpoint.remove()
     if all(result.status == "skipped" for result in results):
         raise UserError("Every case was skipped.", *dict.fromkeys(each.reason for each in results))
     suite = options.suite

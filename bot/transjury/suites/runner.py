@@ -14,7 +14,9 @@ from importlib.metadata import version
 from transjury.domain.config import Config
 from transjury.domain.errors import UserError
 from transjury.domain.suites import Status
+from transjury.git import GitError
 from transjury.runs.budget import OverBudgetError
+from transjury.runs.calling import Step
 from transjury.suites import models
 from transjury.suites.cases import Case
 from transjury.suites.checks import case_warnings
@@ -22,13 +24,14 @@ from transjury.suites.folder import Suite
 from transjury.suites.instructions import OWN, Instruction
 from transjury.suites.judge import ask_judge, scoring_call
 from transjury.suites.options import EvalOptions
+from transjury.suites.progress import Checkpoint
 from transjury.suites.results import Environment, Failure, Output, Result, Verdict, total
 from transjury.suites.translators import Progress, Translators
-from transjury_providers import Client, Model, ProviderError
-from transjury_providers.errors import LostReplyError
+from transjury_providers import Model, ProviderError
+from transjury_providers.errors import StoppedError
 from transjury_scoring.languages import language
 
-_CASES_AT_ONCE = 128
+_SAVE_AFTER_REPLIES = 10
 _INPUTS_AT_ONCE = 8
 _EARLIER_TURNS_SHOWN = 3
 
@@ -56,7 +59,10 @@ class Runner:
     judging: bool = True
 
     def run(
-        self, options: EvalOptions, keep: Callable[[Result], None] = lambda result: None
+        self,
+        options: EvalOptions,
+        keep: Callable[[Result], None] = lambda result: None,
+        checkpoint: Checkpoint | None = None,
     ) -> list[Result]:
         """Results by case, then instruction. `keep` gets each as it ends, from its own thread."""
         if self.judging:
@@ -66,32 +72,42 @@ class Runner:
             with suppress(UserError):  # raised again for the case's result
                 self._prepare(case)
 
-        def run_and_keep(case: Case, instruction: Instruction) -> Result:
-            keep(result := self._run_case(options.suite, case, instruction))
-            return result
+        checkpoint = checkpoint or Checkpoint()
+        results: dict[int, Result] = {}
 
-        pool = ThreadPoolExecutor(_CASES_AT_ONCE)
-        try:
-            jobs = [(case, each) for case in options.cases for each in options.instructions]
-            return [job.result() for job in [pool.submit(run_and_keep, *job) for job in jobs]]
-        except BaseException:  # calls in flight still end, and are kept
-            self.translators.budget.halt("The run was interrupted.")
-            raise
-        finally:
-            pool.shutdown(cancel_futures=True)
+        def run_and_keep(index: int, case: Case, instruction: Instruction) -> None:
+            results[index] = self._run_case(options.suite, case, instruction, checkpoint)
+            keep(results[index])
 
-    def _run_case(self, suite: Suite, case: Case, instruction: Instruction) -> Result:
+        steps: list[Step] = []
+        for case in options.cases:
+            for instruction in options.instructions:
+                steps.append(Step(case.id, partial(run_and_keep, len(steps), case, instruction)))
+        executor = self.translators.executor
+        executor.run(steps, checkpoint.write, save_at=_SAVE_AFTER_REPLIES, first_alone=False)
+        if executor.trouble.stops:
+            raise UserError(*executor.trouble.stops)
+        return [results[index] for index in sorted(results)]
+
+    def _run_case(
+        self, suite: Suite, case: Case, instruction: Instruction, checkpoint: Checkpoint
+    ) -> Result:
         started, progress = time.perf_counter(), Progress()
         failure = None
         try:
             case = instruction.apply(case)
             name = models.model_id(case)
             case = case.with_config(model=name)
+            progress = checkpoint.progress_of(case, instruction)
             progress.warnings += case_warnings(case, self.now.date())
             self._translate_and_judge(suite, case, progress)
+        except (StoppedError, GitError):
+            raise
         except Exception as error:  # a fault of ours, too, must not lose the other cases
             failure = _failure(error)
-            progress.costs += [None] if isinstance(error, LostReplyError) else []
+            progress.costs += (
+                [None] if isinstance(error, ProviderError) and error.maybe_billed else []
+            )
         verdicts = [output.evaluation for output in progress.outputs if output.evaluation]
         lowest = min(verdicts, key=lambda each: (each.passed, each.overall_score), default=None)
         return Result(
@@ -110,7 +126,7 @@ class Runner:
             error=failure,
         )
 
-    def _prepare(self, case: Case) -> tuple[Model, Client | None]:
+    def _prepare(self, case: Case) -> tuple[Model, Model | None]:
         """The judge is opened too, so that no translation is bought that cannot be judged."""
         environ = self.translators.environ
         models.protocol(case)
@@ -121,9 +137,10 @@ class Runner:
 
     def _translate_and_judge(self, suite: Suite, case: Case, progress: Progress) -> None:
         model, judge = self._prepare(case)
-        if judge and (asked := case.evaluation.judge_config.model) not in (None, judge.model.id):
-            progress.warnings.append(f"Judged by {judge.model.id}, in place of {asked}.")
-        self.translators.translate(suite, case, model, progress)
+        if judge and (asked := case.evaluation.judge_config.model) not in (None, judge.id):
+            progress.warnings.append(f"Judged by {judge.id}, in place of {asked}.")
+        if not progress.outputs:  # or else an earlier job has translated it
+            self.translators.translate(suite, case, model, progress)
         if judge:
             with ThreadPoolExecutor(_INPUTS_AT_ONCE) as pool:
                 judge_input = partial(self._judge_input, judge, case, progress)
@@ -131,26 +148,31 @@ class Runner:
             for job in jobs:
                 job.result()
 
-    def _judge_for(self, case: Case) -> Client:
+    def _judge_for(self, case: Case) -> Model:
         asked, environ = case.evaluation.judge_config, self.translators.environ
         try:
             model = models.judge_model(asked, environ, self.config, self.now.date())
             models.require_key(model, environ)
-            return self.translators.client(model)
+            self.translators.executor.client(model)
+            return model
         except UserError as error:
             raise UserError(
                 f"No judge: {error} JUDGE_PROVIDER and JUDGE_MODEL choose another."
             ) from None
 
-    def _judge_input(self, judge: Client, case: Case, progress: Progress, index: int) -> None:
+    def _judge_input(self, judge: Model, case: Case, progress: Progress, index: int) -> None:
         output, settings = progress.outputs[index], case.evaluation.judge_config
+        if output.evaluation:
+            return
         if output.fault:
             verdict = Verdict(overall_score=0, passed=False, notes=output.fault)
         else:
             evidence = _evidence(case, progress.outputs, index)
             call = scoring_call(evidence, settings.rubric, settings.system_prompt)
-            budget = self.translators.budget
-            marks, reply, problem = ask_judge(budget, judge, call, settings.rubric, progress.costs)
+            executor = self.translators.executor
+            marks, reply, problem = ask_judge(
+                executor, judge, call, settings.rubric, progress.costs
+            )
             if marks is None:
                 raise UnusableJudgeError(
                     f"The judge's reply was unusable twice: {problem}. It said: {reply[:300]}"
@@ -161,7 +183,7 @@ class Runner:
                 dimension_scores={name: float(score) for name, score in marks.scores.items()},
                 notes=marks.explanation,
                 is_regression=marks.regression,
-                judge_model=judge.model.id,
+                judge_model=judge.id,
                 judge_response=reply,
             )
         progress.outputs[index] = output.model_copy(update={"evaluation": verdict})

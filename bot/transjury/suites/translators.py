@@ -4,20 +4,17 @@ import threading
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from datetime import date
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from pydantic.alias_generators import to_camel
 
-from transjury.domain.errors import UserError
-from transjury.runs.budget import Budget
-from transjury.runs.models import open_client
+from transjury.runs.calling import Executor
 from transjury.suites import models
 from transjury.suites.cases import Case, Input
 from transjury.suites.folder import Suite
 from transjury.suites.results import Latency, Output, TokenUsage
-from transjury_providers import Call, Client, Connect, Model, ProviderError, Reply, Turn
+from transjury_providers import Call, Model, ProviderError, Reply, Turn
 from transjury_providers.connection import address
 
 if TYPE_CHECKING:
@@ -25,6 +22,7 @@ if TYPE_CHECKING:
 
 _SESSIONS = 64
 _MOST_TOKENS = 32_000
+_ROOM_TO_THINK = 8_192
 _CHAT_TAKES = frozenset({"system_instruction", "temperature"})
 _CONVERSATIONS = {
     "realtime": ("realtime", "Realtime"),
@@ -42,36 +40,24 @@ class Progress:
     costs: list[float | None] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
+    def count(self, call: Call, reply: Reply) -> None:
+        self.costs.append(reply.cost)
+
 
 @dataclass
 class Translators:
     """Shared by all cases, so that each model has one client and one pace."""
 
-    budget: Budget
-    connect: Connect
+    executor: Executor
     environ: Mapping[str, str]
-    today: date
 
     def __post_init__(self) -> None:
-        self._clients: dict[Model, Client | str] = {}
-        self._opening: dict[Model, threading.Lock] = {}
         self._sessions = threading.Semaphore(_SESSIONS)
-
-    def client(self, model: Model) -> Client:
-        with self._opening.setdefault(model, threading.Lock()):
-            if model not in self._clients:
-                try:
-                    self._clients[model] = open_client(model, self.connect, self.today)
-                except UserError as error:
-                    self._clients[model] = str(error)
-        if isinstance(client := self._clients[model], str):
-            raise UserError(client)
-        return client
 
     def prepare(self, case: Case, model: Model) -> None:
         """Import and open all that the case needs. Free, and instant the second time."""
         if models.protocol(case) == "chat":
-            self.client(_with_temperature(model, case))
+            self.executor.client(_with_temperature(model, case))
         else:
             _conversation_class(case)
 
@@ -90,15 +76,17 @@ class Translators:
             text = item.text_content or ""
             turns.append(Turn("user", text))
             limit = min(4_096 + len(text.encode()), _MOST_TOKENS)
+            if not model.base_url:  # all cases start at once, so a small limit would cut off many
+                limit = max(limit, _ROOM_TO_THINK)
             call = Call(tuple(turns), case.config.system_instruction or "", max_tokens=limit)
             try:
-                reply = self.budget.ask(self.client(model), call)
+                reply = self.executor.ask(model, call, progress.count)
             except ProviderError as error:
                 if model == plain or "temperature" not in str(error).casefold():
                     raise
                 progress.warnings.append(f"{model.id} refuses temperature; it ran without.")
                 model = plain
-                reply = self.budget.ask(self.client(model), call)
+                reply = self.executor.ask(model, call, progress.count)
             _record(progress, item, reply, Latency(total=reply.latency_ms))
             if reply.text.strip():  # vendors refuse an empty turn
                 turns.append(Turn("assistant", reply.text))
@@ -113,9 +101,9 @@ class Translators:
         progress.warnings += _not_sent(case, model, conversation.takes)
         with closing(conversation):
             client = SpeechClient(model, conversation)
-            client.check(self.today)
+            client.check(self.executor.today)
             for item, call in zip(case.inputs, calls, strict=True):
-                reply = self.budget.ask(client, call)
+                reply = self.executor.ask_once(client, call, progress.count)
                 assert isinstance(reply, SpokenReply)
                 latency = Latency(first_byte=reply.first_byte_ms, total=reply.total_ms)
                 _record(progress, item, reply, latency, reply.heard)
@@ -162,7 +150,6 @@ def _record(
         total_tokens=reply.usage.input + reply.usage.output,
     )
     fault = reply.status if reply.status != "ok" else not reply.text.strip() and "empty"
-    progress.costs.append(reply.cost)
     progress.outputs.append(
         Output(
             input_id=item.id,
