@@ -1,4 +1,4 @@
-# Written by transjury (9ce4e15e9f5a10f0), which keeps your edits.
+# Written by transjury (f2482f055730192e), which keeps your edits.
 # Carries out the /benchmark and /eval commands that sync.yml has accepted. Only this workflow has
 # the model keys. For another key, set a model's key_variable and run `transjury forms`.
 name: work
@@ -50,6 +50,7 @@ jobs:
         env:
           GITHUB_TOKEN: ${{ github.token }}
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+          ANTHROPIC_WORKSPACE_ID: ${{ secrets.ANTHROPIC_WORKSPACE_ID }}
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
           GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
           OPENAI_COMPATIBLE_API_KEY: ${{ secrets.OPENAI_COMPATIBLE_API_KEY }}
@@ -58,7 +59,8 @@ jobs:
           JUDGE_PROVIDER: ${{ vars.JUDGE_PROVIDER }}
           JUDGE_MODEL: ${{ vars.JUDGE_MODEL }}
           OPENAI_COMPATIBLE_BASE_URL: ${{ vars.OPENAI_COMPATIBLE_BASE_URL }}
-        run: transjury work --matrix
+        # With exec, transjury hears that the run is cancelled, and saves what it has paid for.
+        run: exec transjury work --matrix
 
   # Only a run too large for one job is split.
   shard:
@@ -101,6 +103,7 @@ jobs:
           SHARD: ${{ matrix.shard }}
           GITHUB_TOKEN: ${{ github.token }}
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+          ANTHROPIC_WORKSPACE_ID: ${{ secrets.ANTHROPIC_WORKSPACE_ID }}
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
           GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
           OPENAI_COMPATIBLE_API_KEY: ${{ secrets.OPENAI_COMPATIBLE_API_KEY }}
@@ -109,7 +112,8 @@ jobs:
           JUDGE_PROVIDER: ${{ vars.JUDGE_PROVIDER }}
           JUDGE_MODEL: ${{ vars.JUDGE_MODEL }}
           OPENAI_COMPATIBLE_BASE_URL: ${{ vars.OPENAI_COMPATIBLE_BASE_URL }}
-        run: transjury work --shard "$SHARD"
+        # With exec, transjury hears that the run is cancelled, and saves what it has paid for.
+        run: exec transjury work --shard "$SHARD"
 
   finish:
     name: finish
@@ -148,6 +152,7 @@ jobs:
         env:
           GITHUB_TOKEN: ${{ github.token }}
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+          ANTHROPIC_WORKSPACE_ID: ${{ secrets.ANTHROPIC_WORKSPACE_ID }}
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
           GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
           OPENAI_COMPATIBLE_API_KEY: ${{ secrets.OPENAI_COMPATIBLE_API_KEY }}
@@ -156,4 +161,19 @@ jobs:
           JUDGE_PROVIDER: ${{ vars.JUDGE_PROVIDER }}
           JUDGE_MODEL: ${{ vars.JUDGE_MODEL }}
           OPENAI_COMPATIBLE_BASE_URL: ${{ vars.OPENAI_COMPATIBLE_BASE_URL }}
-        run: transjury work
+        # With exec, transjury hears that the run is cancelled, and saves what it has paid for.
+        run: exec transjury work
+
+  cancelled:
+    name: cancelled
+    needs: [work, shard, finish]
+    if: cancelled()
+    runs-on: ubuntu-latest
+    timeout-minutes: 5
+    permissions:
+      actions: write # start sync.yml
+    steps:
+      - name: Have the bot say that the run was stopped
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: gh workflow run sync.yml --repo "$GITHUB_REPOSITORY"

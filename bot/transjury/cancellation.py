@@ -1,5 +1,7 @@
 """What the sync pass and the worker both need to know about a cancelled request."""
 
+from collections.abc import Sequence
+
 from transjury.domain.requests import Cancellation
 from transjury.render import message
 from transjury.store import Store
@@ -15,12 +17,13 @@ def awaits_batches(store: Store, request: str) -> bool:
     return any(batch.run == request and batch.awaited for batch in store.batches)
 
 
-def cancelled_report(store: Store, cancellation: Cancellation) -> str:
+def cancelled_report(store: Store, cancellation: Cancellation, problems: Sequence[str] = ()) -> str:
     """Return the text of the report: why the request stopped, and what it cost."""
     spent = sum(spend.dollars for spend in store.spending if spend.cause == cancellation.request)
     return message(
         "cancelled",
         reason=cancellation.reason,
+        problems=problems,
         spent=round(spent, 9),
         awaits_batches=awaits_batches(store, cancellation.request),
     )

@@ -8,12 +8,13 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
-from typing import Literal
 
+from transjury.cancellation import awaits_batches, cancellation_of, cancelled_report
 from transjury.domain.errors import UserError
-from transjury.domain.requests import Report, Request
+from transjury.domain.requests import Cancellation, Report, Request, State
 from transjury.git import GitError, Repository
 from transjury.git.lease import Lease, LeaseLostError
+from transjury.runs.batches import cancel_batches
 from transjury.runs.benchmark import Job, run_benchmark
 from transjury.runs.budget import Budget, open_budget
 from transjury.runs.judging import Judge
@@ -24,9 +25,10 @@ from transjury.runs.shards import Shard, parse_shard, split
 from transjury.store import Store
 from transjury_providers import Connect, ProviderError
 
-_HEARTBEAT_SECONDS = 30
+_HEARTBEAT_SECONDS = 10
 _RENEWAL_TRIES = 8
 _MOST_STARTS = 6
+_CANCELLED = "The run was cancelled."
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class Workplace:
     holder: str
     finished: Callable[[str], bool]
     wake_sync: Callable[[], None]
+    was_cancelled: Callable[[str], bool] = lambda job: False
 
 
 def work(place: Workplace, *, matrix: bool = False) -> list[str]:
@@ -116,7 +119,7 @@ class _Worker:
         if not self._begin():
             return
         for request in self._store.pending_requests():
-            if request.id == shard.request:
+            if request.id == shard.request and request.id not in self._store.cancellations:
                 with self._spending(request) as budget:
                     outcome = self._benchmark(request, budget, may_split=False)
                 self._place.say("\n".join([f"Shard {shard.index + 1} ended.", *outcome.problems]))
@@ -137,9 +140,13 @@ class _Worker:
         return True
 
     def _attend(self, request: Request, *, may_split: bool) -> list[str]:
+        self._notice_cancelled_job(request)
+        state: State
+        markdown = ""
         try:
-            with self._spending(request) as budget:
-                state, markdown = self._carry_out(request, budget, may_split)
+            if request.id not in self._store.cancellations:
+                with self._spending(request) as budget:
+                    state, markdown = self._carry_out(request, budget, may_split)
         except _TooLargeError as large:
             self._report(request, "running", large.forecast.markdown)
             return large.shards
@@ -153,13 +160,37 @@ class _Worker:
             self._crashes.append(crash := f"Request {request.id} crashed: {type(error).__name__}.")
             problems = [f"{crash} This is a fault in transjury; the workflow's log has more."]
             state, markdown = "failed", Outcome("failed", problems=problems).markdown
+        self._publish(f"Save answers and spending for request {request.id}")
+        self._place.repository.pull()
+        cancellation = cancellation_of(self._store, request.id)
+        if cancellation:
+            state, markdown = self._wind_up(request, cancellation)
         self._report(request, state, markdown)
         self._place.say(f"Request {request.id}: {state}")
         return []
 
-    def _carry_out(
-        self, request: Request, budget: Budget, may_split: bool
-    ) -> tuple[Literal["waiting", "done", "failed"], str]:
+    def _notice_cancelled_job(self, request: Request) -> None:
+        """Cancel a request if somebody cancelled the workflow run that was at work on it."""
+        report = self._store.latest_report(request.id)
+        if report is None or report.job in (None, self._place.holder):
+            return
+        if self._place.was_cancelled(str(report.job)):
+            now = self._place.now()
+            cancellation = Cancellation(request=request.id, reason="workflow_cancelled", at=now)
+            self._store.cancellations.add(request.id, [cancellation])
+
+    def _wind_up(self, request: Request, cancellation: Cancellation) -> tuple[State, str]:
+        """Stop a cancelled request's batches, and keep the answers that they finished."""
+        place, store = self._place, self._store
+        problems = []
+        if awaits_batches(store, request.id):
+            with self._spending(request) as budget:
+                problems = cancel_batches(store, budget, place.connect, request.id, place.now())
+        is_over = bool(problems) or not awaits_batches(store, request.id)
+        markdown = cancelled_report(store, cancellation, problems)
+        return "cancelled" if is_over else "waiting", markdown
+
+    def _carry_out(self, request: Request, budget: Budget, may_split: bool) -> tuple[State, str]:
         if self._out_of_time():
             return "waiting", Outcome("waiting", ["Time ran out; the next run goes on."]).markdown
         if request.command == "benchmark":
@@ -198,7 +229,6 @@ class _Worker:
             judge=judge_for(options, self._store, budget, connect, now),
             author=request.author,
             before_spending=before_spending,
-            publish=lambda: self._publish(f"Save answers for request {request.id}"),
             out_of_time=self._out_of_time,
             shard=(shard.index, shard.count) if shard else (0, 1),
         )
@@ -218,7 +248,7 @@ class _Worker:
     def _report(
         self,
         request: Request,
-        state: Literal["running", "waiting", "done", "failed"],
+        state: State,
         markdown: str,
     ) -> None:
         self._keep_lease()  # the request is another job's if the lease is
@@ -226,8 +256,9 @@ class _Worker:
         unchanged = last and (last.state, last.markdown) == ("waiting", markdown)
         if not (unchanged and state == "waiting"):
             at = max(at, last.at + timedelta(microseconds=1)) if last else at
+            job = self._place.holder if state == "running" else None
             self._store.add_report(
-                Report(request=request.id, state=state, markdown=markdown, at=at)
+                Report(request=request.id, state=state, markdown=markdown, at=at, job=job)
             )
         self._publish(f"Report on request {request.id}: {state}")
 
@@ -254,18 +285,31 @@ class _Worker:
             while not ended.wait(_HEARTBEAT_SECONDS):
                 try:
                     self._keep_lease()
+                    if self._is_cancelled_on_remote(request):
+                        budget.halt(_CANCELLED)
                 except LeaseLostError as error:
                     budget.halt(str(error))
                 except GitError:
                     pass  # the term outlasts many beats
 
-        with open_budget(self._store, request.id, self._place.now(), share) as budget:
+        def publish() -> None:
+            self._publish(f"Save answers and spending for request {request.id}")
+            if request.id in self._store.cancellations:
+                budget.halt(_CANCELLED)
+
+        with open_budget(self._store, request.id, self._place.now(), share, publish) as budget:
             (beating := threading.Thread(target=heartbeat, daemon=True)).start()
             try:
                 yield budget
             finally:
                 ended.set()
                 beating.join()
+
+    def _is_cancelled_on_remote(self, request: Request) -> bool:
+        repository = self._place.repository
+        with self._git:
+            path = self._store.cancellations.path(request.id)
+            return repository.has_file(repository.fetch(), path)
 
     def _keep_lease(self) -> None:
         """The shards of one workflow run share the lease, and so renew it over each other."""

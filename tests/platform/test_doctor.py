@@ -4,9 +4,21 @@ from tests.builders import entry
 from tests.rigs.github import TOKEN, LoopbackGitHub
 from transjury.domain.issues import LABELS
 from transjury.git import git, scratch
+from transjury.scaffold.generated import stamped
 from transjury.store import Store
 
 SOURCE = "https://example.org/transjury@" + "a" * 40
+ACTIVE = dict.fromkeys(("sync.yml", "schedule.yml", "work.yml"), "active")
+ONLY_PUSH = {"type": "restrict_action_events", "parameters": {"allowed_events": ["push"]}}
+ONLY_MEI = {
+    "type": "restrict_actions_actors",
+    "parameters": {"allowed_actors": [{"id": 7, "type": "User"}]},
+}
+OTHER_WORKFLOW = {"workflow_path": {"include": [".github/workflows/release*"], "exclude": []}}
+
+
+def policy(rule, **fields):
+    return {"id": 1, "name": "Strict", "enforcement": "active", "rules": [rule]} | fields
 
 
 @pytest.fixture
@@ -69,10 +81,15 @@ def test_offline_it_checks_the_files_and_says_what_it_skipped(cli, root):
         ({"rules": ["deletion", "pull_request"]}, "(pull_request). Under Settings > Secrets"),
         ({"protection": {"lock_branch": {"enabled": True}}}, "add TRANSJURY_TOKEN"),
         ({"protection": {"required_status_checks": {"strict": True}}}, "add TRANSJURY_TOKEN"),
-        ({"workflows": {"sync.yml": "active"}}, "Push .github/workflows/work.yml to main"),
+        ({"workflows": ACTIVE | {"work.yml": None}}, "Push .github/workflows/work.yml to main"),
+        ({"issue_policy": "COLLABORATORS_ONLY"}, "Only collaborators may open issues"),
+        ({"about": {"has_pull_requests": False}}, "Features > Pull requests"),
+        ({"about": {"pull_request_creation_policy": "collaborators_only"}}, "may open pull"),
+        ({"workflow_policies": [policy(ONLY_PUSH)]}, "blocks schedule.yml on schedule."),
+        ({"workflow_policies": [policy(ONLY_MEI)]}, "github-actions[bot] from starting work.yml"),
         (
-            {"workflows": {"sync.yml": "disabled_inactivity", "work.yml": "active"}},
-            "after 60 days without activity. Choose Actions > sync > Enable workflow",
+            {"workflows": ACTIVE | {"schedule.yml": "disabled_inactivity"}},
+            "after 60 days without activity. Choose Actions > schedule > Enable workflow",
         ),
     ],
 )
@@ -89,6 +106,8 @@ def test_each_wrong_setting_is_named(doctor, github, settings, advice):
     [
         {"rules": ["deletion", "non_fast_forward"]},
         {"protection": {"lock_branch": {"enabled": False}}},
+        {"workflow_policies": [policy(ONLY_PUSH, enforcement="disabled")]},
+        {"workflow_policies": [policy(ONLY_MEI, conditions=OTHER_WORKFLOW)]},
         {"pages": None, "variables": {"TRANSJURY_PAGES": "false"}},
         {
             "rules": ["pull_request"],
@@ -108,7 +127,12 @@ def test_a_setting_that_does_no_harm_passes(doctor, github, settings):
         ("config.yaml", "domains:", "domians:", "config.yaml"),
         ("data/terms/_seed_test.json", "economics", "economix", "_seed_test.json:"),
         (".github/workflows/sync.yml", "issues: write", "issues: read", "'issues: write' under"),
-        (".github/workflows/sync.yml", "  schedule:\n    - cron", "#", "needs 'schedule:'"),
+        (
+            ".github/workflows/schedule.yml",
+            "  schedule:\n    - cron",
+            "  push:\n#",
+            "needs 'schedule:'",
+        ),
         (".github/workflows/work.yml", "jobs:", "jobs: [", "is not a valid workflow"),
         (".github/transjury/source.txt", "https://example.org", "file://", "--install-from"),
     ],
@@ -121,7 +145,12 @@ def test_each_wrong_file_is_named(cli, root, name, old, new, advice):
 
 def test_what_only_an_admin_can_see_is_skipped_and_not_passed(doctor):
     result = doctor("write")
-    assert [line.split()[1] for line in lines(result, "skip")] == ["Actions", "Pull", "Keys"]
+    assert [line.split()[1] for line in lines(result, "skip")] == [
+        "Actions",
+        "Policies",
+        "Pull",
+        "Keys",
+    ]
     assert result.exit_code == 0
 
 
@@ -136,3 +165,21 @@ def test_the_repository_is_known_from_the_remote(doctor, root, tmp_path):
     assert "GITHUB_REPOSITORY is not set" in doctor(GITHUB_REPOSITORY=None).output
     git(root, "remote", "set-url", "origin", "git@github.com:example/benchmark.git")
     assert doctor(GITHUB_REPOSITORY=None).exit_code == 0
+
+
+def test_a_private_repository_is_told_what_the_schedule_costs(doctor, github):
+    github.about = {"private": True}
+    assert "744 minutes" in doctor().output
+
+
+def test_a_sync_workflow_that_holds_the_schedule_is_upgraded_only_on_request(cli, root):
+    workflows = root / ".github" / "workflows"
+    old = "on: {schedule: [cron: 23 * * * *]}\njobs: {}\n"
+    (workflows / "sync.yml").write_text(stamped(old))
+    (workflows / "schedule.yml").unlink()
+    cli("init", root)
+    assert not (workflows / "schedule.yml").exists()
+    [failure] = lines(cli("--root", root, "doctor"), "FAIL")
+    assert "init . --upgrade" in failure
+    cli("init", root, "--upgrade", "--install-from", SOURCE)
+    assert cli("--root", root, "doctor").exit_code == 0

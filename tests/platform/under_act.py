@@ -87,6 +87,9 @@ class Runner:
         granted = yaml.safe_load(text)["jobs"][Path(workflow).stem]["permissions"]
         for call in self.github.calls[calls:]:
             assert call.scope in ("", "metadata") or granted.get(call.scope) == "write", call
+        if "pages.yml" in self.github.dispatched:
+            self.github.dispatched.remove("pages.yml")
+            self.run("pages.yml", "workflow_dispatch")
         return log
 
     def comment(self, user, issue, body):
@@ -134,11 +137,11 @@ def test_forms_votes_and_the_dashboard(runner):
     assert len(github.calls) == calls
     runner.run("sync.yml", "push", ref="refs/heads/transjury/entry-1")
     assert len(github.calls) == calls
-    runner.run("sync.yml", "schedule")
-    assert (len(github.calls), runner.deployments) == (calls + 2, 1)
+    runner.run("schedule.yml", "schedule")
+    assert (len(github.calls), runner.deployments) == (calls + 3, 1)  # one asks how that went
 
     github.react(mei, pair, "rocket")
-    runner.run("sync.yml", "schedule")
+    runner.run("schedule.yml", "schedule")
     assert (pair.open, runner.deployments) == (False, 2)
 
 
@@ -151,7 +154,8 @@ def test_a_benchmark_split_over_jobs(runner, models):
     assert "Shard 2 ended" in log
     assert (len(models.billed), github.dispatched[-1]) == (4, "sync.yml")
     runner.run("sync.yml", "workflow_dispatch")
-    assert "Done" in desk.comments[-1].body
+    assert "Done" in desk.comments[-2].body
+    assert "@owner" in desk.comments[-1].body
     assert len(list(Store(github.clone(runner.folder / "end")).outputs)) == 3 * 4
 
 

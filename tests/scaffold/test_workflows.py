@@ -29,13 +29,15 @@ def test_jobs_are_bounded_pinned_and_paste_nothing_into_a_shell(name):
 
 def test_only_work_has_keys_and_only_validate_runs_a_pull_request():
     secrets = {name: set(re.findall(r"secrets\.(\w+)", text)) for name, text in TEXTS.items()}
-    assert secrets["sync.yml"] == {"TRANSJURY_TOKEN"}
-    assert secrets["validate.yml"] == set()
+    assert secrets["sync.yml"] == secrets["schedule.yml"] == {"TRANSJURY_TOKEN"}
+    assert secrets["validate.yml"] == secrets["pages.yml"] == set()
     assert {"ANTHROPIC_API_KEY", "OPENAI_API_KEY"} < secrets["work.yml"]
     # YAML reads the key `on` as True.
     triggers = {name: set(yaml.safe_load(text)[True]) for name, text in TEXTS.items()}
     assert triggers == {
-        "sync.yml": {"issues", "issue_comment", "push", "schedule", "workflow_dispatch"},
+        "sync.yml": {"issues", "issue_comment", "push", "workflow_dispatch"},
+        "schedule.yml": {"schedule"},
+        "pages.yml": {"workflow_dispatch"},
         "work.yml": {"workflow_dispatch"},
         "validate.yml": {"pull_request", "push"},
     }

@@ -37,6 +37,7 @@ def command(root: Path, matrix: bool, shard: str | None) -> None:
         holder=environment.run_name(),
         finished=lambda holder: environment.has_finished(holder, _run_finished),
         wake_sync=lambda: _wake_sync(repository.branch),
+        was_cancelled=_run_cancelled,
     )
     if shard is not None:
         work_shard(place, shard)
@@ -59,6 +60,18 @@ def _run_finished(run: str) -> bool:
         return _github().run_finished(run)
     except (UserError, TrackerError):
         return False
+
+
+def _run_cancelled(run: str) -> bool:
+    """Ask GitHub. If it does not answer, the job ends rather than pay for a cancelled run."""
+    if not run.isdecimal() or not os.environ.get("GITHUB_TOKEN"):
+        return False  # not a workflow run
+    try:
+        return _github().run_cancelled(run)
+    except TrackerError as error:
+        raise UserError(
+            f"Could not tell whether workflow run {run} was cancelled. {error}"
+        ) from None
 
 
 def _wake_sync(branch: str) -> None:

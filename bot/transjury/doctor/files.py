@@ -9,13 +9,24 @@ import yaml
 from transjury.doctor import Finding, verdict
 from transjury.domain.config import Config
 from transjury.render import plural
-from transjury.scaffold.workflows import SOURCE, workflow_files
+from transjury.scaffold.workflows import (
+    SOURCE,
+    SPLIT_FROM_SYNC,
+    SYNC,
+    predates_split,
+    workflow_files,
+)
 from transjury.store import Store
 from transjury.store.files import read_text
+from transjury.store.yaml_limits import check_limits
 from transjury.validation import validate
 
 _MOST_SHOWN = 5
 _RESTORE = "'transjury init .' writes what is missing."
+_UPGRADE = (
+    f"{SYNC} holds the schedule, so GitHub can turn all of it off after 60 idle days. "
+    "Run 'transjury init . --upgrade'. If you edited that file, delete it first."
+)
 
 
 def check_files(store: Store, config: Config) -> Iterator[Finding]:
@@ -23,13 +34,17 @@ def check_files(store: Store, config: Config) -> Iterator[Finding]:
     yield Finding("ok", "Config", f"config.yaml is valid: {pair.source} to {pair.target}.")
     yield from _data(store)
     shipped = {path: text for path, text in workflow_files(config).items() if path.endswith(".yml")}
+    if predates_split(store.root):
+        yield Finding("FAIL", "Workflows", _UPGRADE)
+        for path in (SYNC, *SPLIT_FROM_SYNC):
+            del shipped[path]
     problems = [
         f"{path} {problem}"
         for path, text in shipped.items()
         for problem in _workflow_problems(store.root / path, yaml.safe_load(text))
     ]
     yield from (Finding("FAIL", "Workflows", problem) for problem in problems)
-    if not problems:
+    if not problems and SYNC in shipped:
         yield Finding("ok", "Workflows", "Each has its triggers and its token permissions.")
     present = (path for name in shipped if (path := store.root / name).exists())
     if any(SOURCE in read_text(path) for path in present):
@@ -56,7 +71,9 @@ def _workflow_problems(path: Path, shipped: Any) -> list[str]:
     if not path.exists():
         return [f"is missing. {_RESTORE}"]
     try:
-        edited = yaml.safe_load(read_text(path))
+        text = read_text(path)
+        check_limits(text)
+        edited = yaml.safe_load(text)
         return [*_lost_triggers(edited, shipped), *_lost_permissions(edited, shipped)]
     except (yaml.YAMLError, AttributeError, KeyError, TypeError):
         return [f"is not a valid workflow. Mend or delete it: {_RESTORE}"]

@@ -5,6 +5,7 @@ from functools import partial
 
 from transjury.doctor import Finding, Outcome, verdict
 from transjury.doctor.keys import SECRETS_PAGE, check_keys
+from transjury.doctor.policies import check_policies
 from transjury.domain.config import Config
 from transjury.domain.issues import LABELS
 from transjury.tracker import ForbiddenError, Reader, TrackerError
@@ -13,20 +14,26 @@ from transjury.tracker.github.settings import Settings
 
 OWN_TOKEN = "TRANSJURY_TOKEN"
 _ACTIONS_PAGE = "Settings > Actions > General"
+_SCHEDULE_COST = (
+    "This repository is private, so GitHub bills each job in whole minutes. The hourly schedule "
+    "uses at least 744 minutes in a 31-day month, even when nothing happens. To use fewer, change "
+    "the cron line of .github/workflows/schedule.yml."
+)
 
 
 def check_repository(config: Config, tracker: Reader, settings: Settings) -> Iterator[Finding]:
     try:
-        issues_on = settings.has_issues
+        is_private = settings.is_private
     except TrackerError as error:
         advice = f"Set GITHUB_TOKEN to a token that can read {tracker.url}."
         yield Finding("FAIL", "GitHub", f"{error} {advice}")
         return
-    off = "Turn on Settings > General > Features > Issues."
-    yield verdict("Issues", issues_on, f"Open at {tracker.url}/issues.", off)
     checks: dict[str, Callable[[], Outcome]] = {
+        "Issues": partial(_issues, settings, tracker.url),
         "Actions": partial(_actions, settings),
-        "Schedule": partial(_workflow, settings, "sync.yml"),
+        "Policies": lambda: check_policies(settings.workflow_policies()),
+        "Commands": partial(_workflow, settings, "sync.yml"),
+        "Schedule": partial(_workflow, settings, "schedule.yml"),
         "Runs": partial(_workflow, settings, "work.yml"),
         "Labels": partial(_labels, tracker),
         "Pull requests": partial(_pulls, settings),
@@ -35,6 +42,8 @@ def check_repository(config: Config, tracker: Reader, settings: Settings) -> Ite
         "Keys": lambda: check_keys(config, settings.secret_names, "on GitHub"),
     }
     yield from (_asking(subject, check) for subject, check in checks.items())
+    if is_private:
+        yield Finding("ok", "Minutes", _SCHEDULE_COST)
 
 
 def check_own_token(settings: Settings) -> Finding:
@@ -52,6 +61,18 @@ def _asking(subject: str, check: Callable[[], Outcome]) -> Finding:
         return Finding("skip", subject, "Set GITHUB_TOKEN to an admin's token to check this.")
     except TrackerError as error:
         return Finding("FAIL", subject, f"{error} Try again later.")
+
+
+def _issues(settings: Settings, url: str) -> Outcome:
+    page = "Settings > General > Features > Issues"
+    if not settings.has_issues:
+        return False, "", f"Turn on {page}."
+    return (
+        settings.anyone_may_open_issues(),
+        f"Open at {url}/issues.",
+        f"Only collaborators may open issues, so volunteers cannot send forms. Allow everyone "
+        f"under {page}.",
+    )
 
 
 def _actions(settings: Settings) -> Outcome:
@@ -78,6 +99,16 @@ def _labels(tracker: Reader) -> Outcome:
 
 
 def _pulls(settings: Settings) -> Outcome:
+    page = "Settings > General > Features > Pull requests"
+    if not settings.has_pull_requests:
+        return False, "", f"The bot proposes entries as pull requests. Turn on {page}."
+    if not settings.anyone_may_open_pulls:
+        return (
+            OWN_TOKEN in settings.secret_names,
+            f"They are opened with {OWN_TOKEN}.",
+            "Only collaborators may open pull requests, which may shut the bot out. Allow "
+            f"everyone under {page}, or add a collaborator's token as the secret {OWN_TOKEN}.",
+        )
     if settings.actions_may_open_pulls():
         return True, "Actions may open them.", ""
     return (

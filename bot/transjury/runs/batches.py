@@ -1,6 +1,7 @@
 """The vendors' batch APIs: half the price, with the answers collected by a later run."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime, timedelta
 from typing import cast
@@ -137,3 +138,22 @@ class Batches:
             f"The provider has no batch {batch.remote_id} for this key. Use the key that sent it, "
             f"or delete {file} to pay for its calls again."
         )
+
+
+def cancel_batches(
+    store: Store, budget: Budget, connect: Connect, run: str, now: datetime
+) -> list[str]:
+    """Ask the vendors to stop a run's batches, and store the answers of those that have ended.
+
+    Returns the reasons why a batch cannot be read.
+    """
+    awaited = set()
+    for batch in store.batches:
+        if batch.run == run and batch.awaited:
+            awaited.update(output.call for output in batch.awaited)
+            with suppress(ProviderError):  # it has ended already, or `collect` gives the reason
+                cast(BatchProvider, connect(configured(batch.model))).cancel(batch.remote_id)
+    answers = Answers(store)
+    _, obstacles = Batches(store, budget, answers, run, now).collect(connect, awaited)
+    budget.save(answers.save)
+    return obstacles

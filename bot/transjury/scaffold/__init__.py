@@ -10,7 +10,14 @@ from transjury.domain.errors import UserError
 from transjury.scaffold.forms import wanted_forms
 from transjury.scaffold.generated import holds, is_edited, render
 from transjury.scaffold.origin import Origin
-from transjury.scaffold.workflows import SOURCE, find_origin, work_with_keys, workflow_files
+from transjury.scaffold.workflows import (
+    SOURCE,
+    SPLIT_FROM_SYNC,
+    find_origin,
+    predates_split,
+    work_with_keys,
+    workflow_files,
+)
 from transjury.store import Store
 from transjury.store.files import read_text, read_yaml, write_text
 from transjury_scoring.languages import language
@@ -56,6 +63,8 @@ def init(
     if pair and pair != config.language_pair:
         raise UserError(f"{store.config_path} has another language_pair; change it there.")
     for name, text in workflow_files(config).items():
+        if name in SPLIT_FROM_SYNC and predates_split(root):
+            continue  # the old sync.yml still does this, and it must not be done twice
         if not (path := root / name).exists() or (upgrade and not is_edited(path)):
             done.write(path, text)
         elif is_edited(path):
@@ -103,6 +112,7 @@ def _start(store: Store, done: Scaffolded, pair: LanguagePair | None, *, empty: 
     else:
         held = store.entries()
         entries = [e for e in shipped.entries().values() if e.model_written and e.id not in held]
+        store.language_of_entries.record(config.language_pair)
         store.add_seeded("starter", entries)
         done.starter_entries = len(entries)
         for path in (shipped.root / str(start.glossary_path), shipped.glossary_path):

@@ -13,6 +13,7 @@ from transjury.scaffold.generated import is_edited, render, stamped
 from transjury.store import Store
 from transjury.store.files import read_text
 from transjury.store.yaml_edit import child, set_key
+from transjury.store.yaml_limits import check_limits
 from transjury_scoring.languages import language
 
 
@@ -54,6 +55,7 @@ def _wanted(path: Path, entry_type: EntryType, config: Config) -> str:
 
 def _attributes(path: Path, text: str, label: str) -> yaml.Node | None:
     try:
+        check_limits(text)
         body = _value(yaml.compose(text, yaml.SafeLoader), "body")
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1

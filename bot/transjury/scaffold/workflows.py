@@ -14,9 +14,12 @@ from transjury.store.files import read_text
 
 SOURCE = ".github/transjury/source.txt"
 CONSTRAINTS = ".github/transjury/constraints.txt"
+SYNC = ".github/workflows/sync.yml"
+SPLIT_FROM_SYNC = (".github/workflows/schedule.yml", ".github/workflows/pages.yml")
 WORK = ".github/workflows/work.yml"
 _KEYS = (
     "ANTHROPIC_API_KEY",
+    "ANTHROPIC_WORKSPACE_ID",
     "OPENAI_API_KEY",
     "GEMINI_API_KEY",
     "OPENAI_COMPATIBLE_API_KEY",
@@ -35,11 +38,17 @@ def workflow_files(config: Config, *, from_checkout: bool = False) -> dict[str, 
     }
     files = {
         f".github/workflows/{name}": render(name, **values)
-        for name in ("sync.yml", "work.yml", "validate.yml")
+        for name in ("sync.yml", "schedule.yml", "work.yml", "pages.yml", "validate.yml")
     }
     if not from_checkout:
         files[CONSTRAINTS] = read_text(bundled("constraints.txt"))
     return {path: stamped(text) for path, text in files.items()}
+
+
+def predates_split(root: Path) -> bool:
+    """Say whether `sync.yml` is the older kind, which holds the schedule and the deployment."""
+    path = root / SYNC
+    return path.exists() and "TRANSJURY_DEPLOY" not in read_text(path)
 
 
 def work_with_keys(store: Store) -> dict[Path, str]:
