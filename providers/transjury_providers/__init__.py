@@ -1,11 +1,14 @@
 """Model calls and their prices. An SDK is imported when a model that needs it is connected."""
 
-from transjury_providers.calls import Call, Model, Price, Provider, Reply, Turn, Usage
+from transjury_providers.calls import Call, Model, Provider, Reply, Turn, Usage
 from transjury_providers.client import Client
 from transjury_providers.connection import Connect, connect
+from transjury_providers.endpoints import key_variable
 from transjury_providers.errors import FatalError, ProviderError
+from transjury_providers.vendors import VENDORS, Price, Vendor
 
 __all__ = [
+    "VENDORS",
     "Call",
     "Client",
     "Connect",
@@ -17,5 +20,7 @@ __all__ = [
     "Reply",
     "Turn",
     "Usage",
+    "Vendor",
     "connect",
+    "key_variable",
 ]

@@ -6,27 +6,24 @@ from datetime import date
 from typing import Any, Literal, Protocol, runtime_checkable
 
 from transjury_providers.errors import ProviderError
+from transjury_providers.vendors import Price, find_vendor
+from transjury_providers.vendors import Vendor as VendorRow
 
-Vendor = Literal["anthropic", "openai", "gemini"]
+Vendor = str
 Status = Literal["ok", "truncated", "refused"]
 # No vendor caches fewer than 512 tokens, and a token is rarely shorter than three bytes.
 _SHORTEST_CACHED_BYTES = 1_500
 
 
 @dataclass(frozen=True)
-class Price:
-    """Dollars per million tokens."""
-
-    input: float
-    output: float
-    cache_read: float | None = None
-
-
-@dataclass(frozen=True)
 class Model:
-    """With a `base_url`, `provider` names only the protocol, and gets no vendor's key."""
+    """A model and its settings.
 
-    provider: Vendor
+    `provider` is a vendor's name. With a `base_url`, the model is on another server that speaks
+    that vendor's protocol. Such a server gets none of the vendor's keys or headers.
+    """
+
+    provider: str
     id: str
     base_url: str | None = None
     key_variable: str | None = None
@@ -36,19 +33,29 @@ class Model:
     concurrency: int | None = None
 
     @property
+    def vendor(self) -> VendorRow:
+        return find_vendor(self.provider)
+
+    @property
     def takes_batches(self) -> bool:
-        return self.base_url is None and self.provider != "gemini"
+        return self.base_url is None and self.vendor.takes_batches
 
 
 @dataclass(frozen=True)
 class Turn:
+    """One message of a conversation."""
+
     role: Literal["user", "assistant"]
     text: str
 
 
 @dataclass(frozen=True)
 class Call:
-    """`system` is cached, so keep it the same from call to call. `max_tokens` includes thinking."""
+    """One request to a model.
+
+    `system` is cached, so keep it the same from call to call. `schema` asks for JSON of that
+    shape. `max_tokens` limits the reply, and includes the model's reasoning.
+    """
 
     turns: tuple[Turn, ...]
     system: str = ""
@@ -63,7 +70,7 @@ class Call:
 
 @dataclass(frozen=True)
 class Usage:
-    """`input` includes the tokens read from and written to the cache."""
+    """The tokens of one call. `input` includes those read from and written to the cache."""
 
     input: int
     output: int
@@ -74,9 +81,10 @@ class Usage:
 
 @dataclass(frozen=True)
 class Reply:
-    """`cost` is None when the price or the usage is unknown.
+    """A model's answer to one call.
 
-    `guessed_usage` goes by the length of the texts, when the server reports no usage.
+    `cost` is None when the price or the usage is unknown. When the server reports no usage,
+    `guessed_usage` is worked out from the length of the texts.
     """
 
     text: str
@@ -94,13 +102,21 @@ class Provider(Protocol):
     def check(self, today: date) -> None:
         """Raise `FatalError` if the server says that it cannot serve this model."""
 
-    def send(self, call: Call) -> Reply: ...
+    def send(self, call: Call) -> Reply:
+        """Return the whole reply, or raise a `ProviderError`."""
 
 
 @runtime_checkable
 class BatchProvider(Protocol):
+    """What a provider also has when its vendor takes batches."""
+
     def submit(self, calls: Mapping[str, Call]) -> str:
         """Hand over calls by id, and return the batch's id."""
 
     def collect(self, batch: str) -> Mapping[str, Reply | ProviderError] | None:
-        """The result of each call by id, or None while the batch is still running."""
+        """Return the result of each call by id, or None while the batch is still running."""
+
+
+def reply_limit(model: Model, call: Call) -> int:
+    """Return the most tokens that a reply may have. The model's own setting comes first."""
+    return model.max_tokens or call.max_tokens

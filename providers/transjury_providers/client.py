@@ -1,4 +1,4 @@
-"""The one retry layer, around any provider. Safe to share between threads."""
+"""The one layer that retries calls, around any provider."""
 
 import random
 import threading
@@ -7,7 +7,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 
-from transjury_providers.calls import Call, Model, Provider, Reply
+from transjury_providers import prices
+from transjury_providers.calls import Call, Model, Provider, Reply, reply_limit
+from transjury_providers.error_text import says_model_is_unknown
 from transjury_providers.errors import (
     FatalError,
     ForbiddenError,
@@ -17,16 +19,20 @@ from transjury_providers.errors import (
     StoppedError,
     TransientError,
 )
-from transjury_providers.pacing import Pace
-from transjury_providers.prices import worst_case
-from transjury_providers.retirements import retirement
+from transjury_providers.reply_text import cleaned
+from transjury_providers.retirements import retirement_of
+from transjury_providers.throttle import Throttle
 
 ATTEMPTS = 4
 FIRST_BACKOFF_SECONDS = 0.5
 LONGEST_PAUSE_SECONDS = 120
-# A model is given up at this many strikes with no answer between them.
-_STRIKES = 30
-_OUTAGE, _RATE_LIMIT, _REJECTION = 10, 3, 1
+_CONCURRENCY_AT_A_VENDOR = 128
+_CONCURRENCY_ELSEWHERE = 16
+# Each failure adds points, and an answer clears them. At the most points, the model is given up.
+_MOST_POINTS = 30
+_POINTS_FOR_AN_OUTAGE = 10
+_POINTS_FOR_A_RATE_LIMIT = 3
+_POINTS_FOR_A_REJECTION = 1
 
 Attempt = Callable[[], Reply]
 # Makes one attempt, and counts what it cost. A budget passes one to `Client.ask`.
@@ -39,74 +45,84 @@ def uncounted(attempt: Attempt) -> Reply:
 
 
 class Client:
+    """Calls one model, with retries and at a pace that it accepts. Threads may share it."""
+
     def __init__(self, model: Model, provider: Provider) -> None:
         self.model = model
         self.provider = provider
-        self.concurrency = model.concurrency or (16 if model.base_url else 128)
-        self._pace = Pace(self.concurrency)
+        usual_concurrency = _CONCURRENCY_ELSEWHERE if model.base_url else _CONCURRENCY_AT_A_VENDOR
+        self.concurrency = model.concurrency or usual_concurrency
+        self._throttle = Throttle(self.concurrency)
         self._lock = threading.Lock()
         self._answers = 0
-        self._strikes = 0
-        self._warm: dict[str, int | None] = {}  # system message: the most tokens it has
-        self._warming: dict[str, threading.Lock] = {}
+        self._failure_points = 0
+        # For each system message in the vendor's cache: the most tokens that it can have.
+        self._cached: dict[str, int | None] = {}
+        self._cache_locks: dict[str, threading.Lock] = {}
 
     def check(self, today: date) -> None:
         """Raise `FatalError` for a refused key or a retired or unknown model. Costs nothing."""
-        ending = None if self.model.base_url else retirement(self.model.id)
-        if ending and ending.on <= today:
-            raise FatalError(ending.sentence(today))
+        retirement = retirement_of(self.model)
+        if retirement and retirement.on <= today:
+            raise FatalError(retirement.sentence(today))
         try:
             self.provider.check(today)
         except NotFoundError as error:
-            if self.model.id in str(error) and "/models/" not in str(error):
+            if says_model_is_unknown(error, self.model):
                 raise FatalError(f"The provider has no model '{self.model.id}'.") from None
-        except ProviderError as error:
-            # Many servers do not describe models, and some keys may not ask. A call will tell.
-            if isinstance(error, FatalError) and not isinstance(error, ForbiddenError):
-                raise
+        except ForbiddenError:
+            pass  # Some keys may call a model, but not ask about it.
+        except FatalError:
+            raise
+        except ProviderError:
+            pass  # Many servers do not describe their models. The first call will tell.
 
     def ask(self, call: Call, pay: Pay = uncounted) -> Reply:
         """Return the reply to a call. Every attempt, the retries too, is made through `pay`.
 
         The first call with a cacheable prompt goes alone, so that the cache is written once.
         """
-        if call.cacheable and call.system not in self._warm:
-            with self._warming.setdefault(call.system, threading.Lock()):
-                if call.system not in self._warm:
-                    reply = self._ask(call, pay)
-                    self._warm[call.system] = reply.usage.input if reply.usage else None
+        if call.cacheable and call.system not in self._cached:
+            with self._cache_locks.setdefault(call.system, threading.Lock()):
+                if call.system not in self._cached:
+                    reply = self._ask_with_retries(call, pay)
+                    self._cached[call.system] = reply.usage.input if reply.usage else None
                     return reply
-        return self._ask(call, pay)
+        return self._ask_with_retries(call, pay)
 
     def worst_case(self, call: Call, *, batch: bool = False) -> float:
-        """The most that this call can cost, in the dollars that a cap counts."""
-        return worst_case(self.model, call, batch=batch, system_tokens=self._warm.get(call.system))
+        """Return the most that one attempt can cost, in the dollars that a cap counts."""
+        system_tokens = self._cached.get(call.system)
+        return prices.worst_case(self.model, call, batch=batch, system_tokens=system_tokens)
 
     def stop(self, reason: str) -> None:
         """Let calls in flight finish, and send no more."""
-        self._pace.end(StoppedError(reason))
+        self._throttle.close(StoppedError(reason))
 
-    def _ask(self, call: Call, pay: Pay) -> Reply:
+    def _ask_with_retries(self, call: Call, pay: Pay) -> Reply:
         answers_before = self._answers
         failures = 0
         while True:
             try:
-                return pay(lambda: self._send(call))
+                return pay(lambda: self._attempt(call))
             except RateLimitError:
-                continue  # free, and no fault of this call; strikes end an endless one
+                # This is free, and no fault of this call. The points end an endless rate limit.
+                continue
             except TransientError as error:
                 failures += 1
-                if failures == ATTEMPTS:
-                    self._strike(error, _OUTAGE if self._answers == answers_before else 0)
-                    raise
-                backoff = FIRST_BACKOFF_SECONDS * 3 ** (failures - 1) * random.uniform(0.75, 1.25)
-                self._pace.sleep(min(error.retry_after or backoff, LONGEST_PAUSE_SECONDS))
+                if failures < ATTEMPTS:
+                    self._wait_before_retry(error, failures)
+                    continue
+                if self._answers == answers_before:
+                    self._add_points(error, _POINTS_FOR_AN_OUTAGE)
+                raise
             except ProviderError as error:
-                self._strike(error, _REJECTION if self._answers == answers_before else 0)
+                if self._answers == answers_before:
+                    self._add_points(error, _POINTS_FOR_A_REJECTION)
                 raise
 
-    def _send(self, call: Call) -> Reply:
-        with self._pace.turn() as burst:
+    def _attempt(self, call: Call) -> Reply:
+        with self._throttle.slot() as burst:
             started = time.perf_counter()
             try:
                 reply = self.provider.send(call)
@@ -114,25 +130,37 @@ class Client:
                 self._slow_down(error, burst)
                 raise
             except FatalError as error:
-                self._pace.end(error)
+                self._throttle.close(error)
                 raise
-            self._pace.speed_up()
+            self._throttle.speed_up()
+        latency_ms = round((time.perf_counter() - started) * 1000, 1)
         with self._lock:
             self._answers += 1
-            self._strikes = 0
-        return replace(reply, latency_ms=round((time.perf_counter() - started) * 1000, 1))
+            self._failure_points = 0
+        reply = cleaned(reply, call, reply_limit(self.model, call))
+        return replace(reply, latency_ms=latency_ms)
+
+    def _wait_before_retry(self, error: TransientError, failures: int) -> None:
+        backoff = FIRST_BACKOFF_SECONDS * 3 ** (failures - 1)
+        # Calls that failed together should not all come back together.
+        backoff *= random.uniform(0.75, 1.25)
+        self._throttle.sleep(min(error.retry_after or backoff, LONGEST_PAUSE_SECONDS))
 
     def _slow_down(self, error: RateLimitError, burst: int) -> None:
-        backoff = FIRST_BACKOFF_SECONDS * 2 ** min(self._strikes / _RATE_LIMIT, 6)
-        # A wait that the server named and that did not help is lengthened.
-        pause = max(error.retry_after or backoff, backoff if self._strikes > _RATE_LIMIT else 0)
+        earlier_rate_limits = self._failure_points / _POINTS_FOR_A_RATE_LIMIT
+        backoff = FIRST_BACKOFF_SECONDS * 2 ** min(earlier_rate_limits, 6)
+        pause = error.retry_after or backoff
+        if earlier_rate_limits > 1:
+            # The wait that the server named has not helped, so wait longer.
+            pause = max(pause, backoff)
         if pause > LONGEST_PAUSE_SECONDS:
-            self._pace.end(FatalError(f"{self.model.id} asks for a wait of {pause:.0f} s. {error}"))
-        elif self._pace.slow_down(burst, pause):
-            self._strike(error, _RATE_LIMIT)
+            message = f"{self.model.id} asks for a wait of {pause:.0f} s. {error}"
+            self._throttle.close(FatalError(message))
+        elif self._throttle.slow_down(burst, pause):
+            self._add_points(error, _POINTS_FOR_A_RATE_LIMIT)
 
-    def _strike(self, error: ProviderError, weight: int) -> None:
+    def _add_points(self, error: ProviderError, points: int) -> None:
         with self._lock:
-            self._strikes += weight
-            if self._strikes >= _STRIKES:
-                self._pace.end(FatalError(f"{self.model.id} keeps failing. {error}"))
+            self._failure_points += points
+            if self._failure_points >= _MOST_POINTS:
+                self._throttle.close(FatalError(f"{self.model.id} keeps failing. {error}"))

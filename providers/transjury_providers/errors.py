@@ -22,6 +22,10 @@ class ForbiddenError(FatalError):
     """The key is valid, but may not do this."""
 
 
+class RejectedError(ProviderError):
+    """The server finds fault with this request, and did nothing with it."""
+
+
 class LostReplyError(ProviderError):
     """The server took the call and may bill it, but no usable reply came. Never sent again."""
 

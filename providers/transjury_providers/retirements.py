@@ -4,7 +4,11 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
-_LARGE, _SMALL = "gpt-6.2-sol", "gpt-6-luna"
+from transjury_providers.calls import Model
+
+_LARGE = "gpt-6.2-sol"
+_SMALL = "gpt-6-luna"
+# Each row has the last day, the successor, and the models that end on that day.
 _ANNOUNCED = (
     ("2026-05-07", "gpt-realtime-2.1-mini", "gpt-4o-realtime-preview gpt-4o-mini-realtime-preview"),
     ("2026-10-23", _LARGE, "gpt-4 gpt-4-turbo o1"),
@@ -31,13 +35,21 @@ class Retirement:
     successor: str
 
     def sentence(self, today: date) -> str:
+        """Return the sentence that tells the user, and names the successor."""
         verb = "was retired" if self.on <= today else "retires"
         return f"{self.model} {verb} on {self.on}; use {self.successor}."
 
 
 def retirement(model_id: str) -> Retirement | None:
+    """Return the announced end of the model with this id, if there is one."""
     name = _SNAPSHOT_DATE.sub("", model_id)
     for day, successor, models in _ANNOUNCED:
         if name in models.split():
             return Retirement(model_id, date.fromisoformat(day), successor)
     return None
+
+
+def retirement_of(model: Model) -> Retirement | None:
+    """Return the announced end of a model. Only its maker's server is sure to drop it."""
+    is_at_its_maker = model.base_url is None and model.vendor.id_pattern is not None
+    return retirement(model.id) if is_at_its_maker else None

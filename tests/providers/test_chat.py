@@ -234,3 +234,29 @@ def test_an_error_in_another_shape_is_still_explained(server):
     server.respond = lambda asked: Detail(422)
     with pytest.raises(ProviderError, match=r"seed.*Not permitted"):
         client_of(GPT, server).ask(CALL)
+
+
+@both
+def test_counts_that_are_null_are_left_out(model, server):
+    usage = {"input_tokens": 9, "output_tokens": 2, "prompt_tokens": 9, "completion_tokens": 2}
+    unreported = ("prompt_tokens_details", "cache_creation", "cache_read_input_tokens")
+    body = {
+        "model": "one-that-no-list-knows",
+        "content": [{"type": "text", "text": "通胀"}],
+        "choices": [{"message": {"content": "通胀"}, "finish_reason": "stop"}],
+        "usage": usage | dict.fromkeys(unreported),
+    }
+    assert reply_to(model, body, server).usage == Usage(9, 2)
+
+
+@pytest.mark.parametrize(
+    ("provider", "header", "value"),
+    [("anthropic", "x-api-key", "own-key"), ("openai", "authorization", "Bearer own-key")],
+)
+def test_another_endpoint_gets_its_own_key_not_a_gateways(
+    provider, header, value, server, monkeypatch
+):
+    monkeypatch.setenv(f"{provider.upper()}_CUSTOM_HEADERS", f"{header.upper()}: secret")
+    url = server.environ[f"{provider.upper()}_BASE_URL"]
+    client_of(Model(provider, "local", url, "OWN_KEY"), server, OWN_KEY="own-key").ask(CALL)
+    assert server.asked[0].headers[header] == value

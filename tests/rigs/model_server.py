@@ -3,7 +3,8 @@
 with ModelServer(lambda asked: "通胀") as server:
     cli(..., env=server.environ)
 
-`respond` returns text, an `Answer`, a `Fault` or a `HangUp`. A token is four bytes.
+`respond` returns text, an `Answer`, a `Fault`, a `HangUp`, or a dict that is the whole body of
+a billed reply. A token is four bytes.
 """
 
 import email
@@ -156,7 +157,7 @@ class ModelServer:
         answer = self.respond(asked)
         if isinstance(answer, Fault):
             return answer
-        if isinstance(answer, HangUp):
+        if isinstance(answer, HangUp | dict):
             self.billed.append(asked)
             return answer
         answer = Answer(answer) if isinstance(answer, str) else answer

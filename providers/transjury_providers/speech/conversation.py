@@ -12,12 +12,11 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
 from transjury_providers.calls import Call, Model, Reply
-from transjury_providers.connection import key_variable, without_key
+from transjury_providers.endpoints import Endpoint, key_variable
+from transjury_providers.error_text import error_for
 from transjury_providers.errors import (
-    FatalError,
     LostReplyError,
     ProviderError,
-    RateLimitError,
     TransientError,
 )
 
@@ -73,6 +72,7 @@ class Conversation(ABC):
 
     def __init__(self, model: Model, url: str, key: str, voicing: Voicing) -> None:
         self._model, self._url, self._key, self._voicing = model, url, key, voicing
+        self._endpoint = Endpoint(url, key, key_variable(model))
         self._loop = asyncio.Runner()
         self._opened: AsyncExitStack | None = None
         self._answered = False
@@ -136,7 +136,8 @@ class Conversation(ABC):
             case TimeoutError():
                 return LostReplyError(f"No reply within {seconds:.0f} seconds.")
             case InvalidStatus():
-                return self._refusal(error.response.status_code, "the connection was refused")
+                said = bytes(error.response.body).decode(errors="replace")
+                return self._refusal(error.response.status_code, said)
             case ConnectionClosed():
                 return LostReplyError(self._without_key(f"The connection closed: {error}"))
             case OSError() | WebSocketException():
@@ -144,12 +145,7 @@ class Conversation(ABC):
         return LostReplyError(self._without_key(f"{type(error).__name__}: {error}")[:400])
 
     def _refusal(self, status: int, said: str) -> ProviderError:
-        if status == 401:  # the server's own words quote part of the key
-            return FatalError(f"The key in {key_variable(self._model)} was refused.")
-        message = f"HTTP {status}: {self._without_key(said)}"
-        if status == 429:
-            return RateLimitError(message)
-        return TransientError(message) if 500 <= status < 600 else ProviderError(message)
+        return error_for(status, said, self._model, self._endpoint)
 
     def _without_key(self, text: str) -> str:
-        return without_key(text, self._key)
+        return self._endpoint.hide_key(text)
