@@ -89,11 +89,22 @@ def swap_sections(parts: Parts, rng: random.Random) -> None:
     parts[place : place + 2] = parts[place : place + 2][::-1]
 
 
+def replace_section(parts: Parts, rng: random.Random) -> None:
+    """Put text from elsewhere in the lecture under one heading, block for block of like length."""
+    section = rng.choice(parts)
+    others = [block for other in parts if other is not section for block in other[1:]]
+    for place in range(1, len(section)):
+        if others:
+            length = len(section[place])
+            section[place] = min(others, key=lambda block: abs(len(block) - length))
+
+
 # What is dropped on one side looks added on the other.
 CHANGES: dict[str, Change] = {
     "a section on one side only": drop_section,
     "blocks on one side only": drop_paragraphs,
     "two sections swapped": swap_sections,
+    "a section replaced by text of like length": replace_section,
 }
 
 

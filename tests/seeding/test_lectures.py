@@ -4,6 +4,7 @@ from collections import Counter
 import pytest
 
 from transjury.bundled import bundled
+from transjury.domain.glossary import Glossary, GlossaryTerm
 from transjury.seeding import documents
 from transjury.store import Store
 
@@ -47,11 +48,36 @@ def files(store):
     return {path: path.read_bytes() for path in store.root.rglob("*") if path.is_file()}
 
 
+@pytest.fixture
+def known_terms(store):
+    terms = [("price", "价格"), ("government", "政府")]
+    store.save_glossary(Glossary(terms=[GlossaryTerm(source=s, target=t) for s, t in terms]))
+
+
+@pytest.mark.parametrize("heading", [True, False], ids=["section", "paragraph"])
+def test_plain_prose_replaced_by_prose_of_like_length_is_not_paired(store, seed, heading):
+    configure(store, "language_pair: {source: en, target: de}")
+    kept = (
+        "The harbour of Hamburg was closed for most of the winter.",
+        "Der Hafen von Hamburg war fast den ganzen Winter geschlossen.",
+    )
+    replaced = (
+        "Nobody in the village had ever seen the sea before that day.",
+        "Am Abend gingen wir alle zusammen zum Essen in die Stadt.",
+    )
+    between = "\n\n## B\n\n" if heading else "\n\n"
+    said = seed(one=[f"## A\n\n{kept[n]}{between}{replaced[n]}" for n in (0, 1)])
+    assert pairs(store) == {kept}
+    assert "Set glossary_path" in said.output
+
+
+@pytest.mark.usefixtures("known_terms")
 def test_a_section_added_to_the_source_is_paired_with_nothing(store, seed):
     seed(one=(f"{A[0]}{A1[0]}\n\n{NEW}\n\n{B[0]}{B1[0]}", f"{A[1]}{A1[1]}\n\n{B[1]}{B1[1]}"))
     assert pairs(store) == {A1, B1}
 
 
+@pytest.mark.usefixtures("known_terms")
 def test_a_section_added_to_the_translation_is_paired_with_nothing(store, seed):
     note = (
         "## 译者注\n\n本讲义的中文版由志愿者翻译，如果发现任何错误或者不通顺的地方，"

@@ -52,6 +52,11 @@ def seed_lectures(store: Store, sources: Path, targets: Path) -> Seeded:
         if len(picked) < count:
             short = count - len(picked)
             notes.append(f"{entry_type.title()}s are {short:,} short of the target: no more fit.")
+    if notes and not corpus.glossary.terms:
+        notes.append(
+            "Plain prose is taken only where both sides share a figure, a name or a known term. "
+            "Set glossary_path in config.yaml to find more."
+        )
     store.add_seeded("lectures", added)
     if picker.unplaced:
         notes.append(picker.domains.fallback_note(picker.unplaced))

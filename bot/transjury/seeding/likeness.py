@@ -47,15 +47,19 @@ class Likeness:
             return False
         return _same_body(match) or any(len(key) >= _TELLING for key in _markup(match.source[0]))
 
-    def is_vouched_for(self, match: Match) -> bool:
-        """Whether more than their length pairs two blocks: markup, a figure or a word."""
+    def shared_clues(self, match: Match) -> int:
+        """Count what pairs two blocks besides their length: markup, figures, terms and words."""
         if not self.agrees(match):
-            return False
-        ours, theirs = match.source[0].prose, match.target[0].prose
-        terms = self._forward.find_in_prose(ours)
-        is_rendered = len(self._forward.missing(terms, theirs)) < len(terms)
-        shared = len(_figures(ours)) + _cognates(ours, theirs)
-        return is_rendered or shared > 0 or self.is_anchor(match)
+            return 0
+        source, target = match.source[0], match.target[0]
+        terms = self._forward.find_in_prose(source.prose)
+        lacking = len(self._forward.missing(terms, target.prose))
+        target_terms = self._backward.find_in_prose(target.prose)
+        added = len(self._backward.missing(target_terms, source.prose))
+        # Any two passages of one lecture may share its topic, so differing terms count against.
+        rendered = max(len(terms) - 2 * lacking - added, 0)
+        verbatim = len(_markup(source)) + len(_figures(source.prose)) + _same_body(match)
+        return rendered + verbatim + _cognates(source.prose, target.prose)
 
     def differ_in_terms(self, source: str, target: str) -> bool:
         """Each uses known terms that the other lacks. One unusual rendering is not enough."""

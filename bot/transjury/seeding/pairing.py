@@ -36,12 +36,17 @@ class Pairer:
             for step in (-1, 1)
             for neighbour in self._contested(pairs, place, step)
         }
+        # The one block of a file cannot be mistaken for another.
+        is_lone = sum(block.kind != "heading" for block in (*source, *target)) <= 2
         for place, matches in aligned.items():
             if place in doubted or place in contested:
                 continue
             is_suspect = has_moves or not doubted.isdisjoint((place - 1, place + 1))
-            if not is_suspect or any(map(self._likeness.is_vouched_for, matches)):
-                judged = zip(self._trusted(matches), matches, strict=True)
+            if not is_suspect or any(map(self._likeness.shared_clues, matches)):
+                trust = self._trusted(matches)
+                if not is_lone:
+                    trust = [t and self._is_confirmed(matches, n) for n, t in enumerate(trust)]
+                judged = zip(trust, matches, strict=True)
                 runs = groupby(judged, key=lambda one: one[0])
                 yield from ([match for _, match in run] for trusted, run in runs if trusted)
 
@@ -103,6 +108,18 @@ class Pairer:
                 for near in (*self._shaken(matches, place, -1), *self._shaken(matches, place, 1)):
                     trusted[near] = False
         return trusted
+
+    def _is_confirmed(self, matches: list[Match], place: int) -> bool:
+        """Return whether more than length and position says that two blocks belong together."""
+        match = matches[place]
+        if not self._is_loose(match) or self._likeness.shared_clues(match):
+            return True
+        neighbours = [*matches[max(place - 1, 0) : place], *matches[place + 1 : place + 2]]
+        for neighbour in neighbours:
+            is_code = self._likeness.agrees(neighbour) and neighbour.source[0].kind == "code"
+            if is_code or self._likeness.is_anchor(neighbour):
+                return True
+        return False
 
     def _shaken(self, matches: list[Match], place: int, step: int) -> Iterator[int]:
         """From a gap outwards, until the blocks so far fit far better than if shifted by one."""
