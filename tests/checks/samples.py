@@ -1,5 +1,8 @@
 """A short model-written lecture, and its translations."""
 
+from tests.builders import entry
+from transjury.analysis.scorer import Scorer
+from transjury.domain.config import Config
 from transjury_scoring.checks import Rules, check
 from transjury_scoring.languages import language
 
@@ -118,6 +121,11 @@ LECTURES = {code: TEMPLATE.format(*lines) for code, lines in LINES.items()}
 
 def report(source, translation, target="zh-cn", origin="en", **allowed):
     return check(source, translation, Rules(language(origin), language(target), **allowed))
+
+
+def scores(source, translation, target="zh-cn"):
+    scorer = Scorer(Config(language_pair={"target": target}), [])
+    return scorer.score(entry("paragraph-1", source), translation)
 
 
 def kinds(*texts, **options):

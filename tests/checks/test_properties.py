@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.checks.samples import LECTURES, kinds, report
+from tests.checks.samples import LECTURES, kinds, report, scores
 from transjury_scoring import documents
 from transjury_scoring.checks.references import misalignments
 from transjury_scoring.glossary import Matcher
@@ -45,7 +45,7 @@ def test_alignment_uses_every_block_once(start, length, inserted):
     assert sorted(id(b) for m in matches for b in m.source + m.target) == sorted(
         map(id, ours + theirs)
     )
-    assert report(LECTURES["en"], text).directive_balance is not None
+    assert scores(LECTURES["en"], text).directive_balance is not None
 
 
 def test_deep_nesting_and_long_runs_of_markup_end():

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.checks.samples import LECTURES, LINES, kinds, report
+from tests.checks.samples import LECTURES, LINES, kinds, report, scores
 
 TARGETS = ["zh-cn", "fr", "fa", "ja"]
 EN, ZH = LECTURES["en"], LECTURES["zh-cn"]
@@ -191,16 +191,16 @@ def five(result):
 
 
 def test_the_five_scores():
-    assert five(report(EN, ZH)) == (True, True, True, 1, 1)
-    assert five(report(EN, "")) == (False, False, False, None, None)
-    assert five(report("inflation", "通胀")) == (None,) * 5
-    assert five(report(EN, LECTURES["fr"], "fr")) == (True, True, True, None, None)
-    assert five(report(EN, ZH.replace("$$ (motion)", "```")))[1] is False
-    assert five(report(EN, ZH.replace("0.5", "0.6")))[:3] == (True, True, False)
+    assert five(scores(EN, ZH)) == (True, True, True, 1, 1)
+    assert five(scores(EN, "")) == (False, False, False, None, None)
+    assert five(scores("inflation", "通胀")) == (None,) * 5
+    assert five(scores(EN, LECTURES["fr"], "fr")) == (True, True, True, None, None)
+    assert five(scores(EN, ZH.replace("$$ (motion)", "```")))[1] is False
+    assert five(scores(EN, ZH.replace("0.5", "0.6")))[:3] == (True, True, False)
 
 
 def test_style_is_scored_and_is_no_fault():
     source = "By {eq}`a` and {eq}`b`, J. Smith gets 3.5."
-    result = report(source, "由{eq}`a` 和 {eq}`b`, J. Smith 得到 3.5, 证毕。")
+    result = scores(source, "由{eq}`a` 和 {eq}`b`, J. Smith 得到 3.5, 证毕。")
     assert result.ok
-    assert (result.fullwidth_punctuation, result.directive_spacing) == (1 / 3, 1 / 2)
+    assert (result.fullwidth_punctuation, result.directive_spacing) == (0.3333, 0.5)

@@ -1,46 +1,35 @@
 """Every output's automatic scores: looked up if stored, computed if not, and averaged."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from transjury.analysis.corpus import Corpus
+from transjury.analysis.score_cache import ScoreCache
 from transjury.domain.base import digest
 from transjury.domain.entries import Entry, duplicate_key
-from transjury.domain.errors import DamagedFileError
 from transjury.domain.outputs import Output, System
 from transjury.domain.scores import Scores
 from transjury.store import Store
 from transjury_scoring.finding import Finding
+from transjury_scoring.metrics import METRICS
 from transjury_scoring.text import composed
 
+# The scorer loads the parser, which a command that finds all scores stored does not need.
 if TYPE_CHECKING:
     from transjury.analysis.scorer import Scorer
 
 # Raise it whenever a rule changes a score, so that stored scores are computed again.
-SCORER_VERSION = 7
-MEASURES = (
-    "directive_balance",
-    "fence_consistency",
-    "code_block_integrity",
-    "fullwidth_punctuation",
-    "directive_spacing",
-    "glossary",
-    "chrf",
-    "overlap",
-    "exact",
-)
-_KEYS_PER_FILE = 20_000
-_MOST_FILES = 500
+SCORER_VERSION = 8
+MEASURES = tuple(METRICS)
 
 
 @dataclass(frozen=True)
 class Mean:
-    """`value` is None when the measure applied to no output."""
+    """The mean of `count` values. It is None if the metric applied to no output."""
 
     value: float | None
     count: int
@@ -48,152 +37,131 @@ class Mean:
 
 @dataclass(frozen=True)
 class Summary:
-    """`faults` counts outputs. `shown_answers` counts those whose prompt held the answer."""
+    """The scores of many outputs. A metric's mean is also an attribute, as in `summary.chrf`."""
 
     count: int
-    faults: dict[str, int]
-    shown_answers: int
-    fidelity: Mean
-    directive_balance: Mean
-    fence_consistency: Mean
-    code_block_integrity: Mean
-    fullwidth_punctuation: Mean
-    directive_spacing: Mean
-    glossary: Mean
-    chrf: Mean
-    overlap: Mean
-    exact: Mean
+    faults: dict[str, int]  # how many outputs have each kind of fault, the commonest first
+    shown_answers: int  # how many outputs had their answer in the prompt
+    fidelity: Mean  # the share of outputs with no fault
+    means: dict[str, Mean]  # by the name of the metric
+
+    def __getattr__(self, metric: str) -> Mean:
+        if metric not in METRICS:
+            raise AttributeError(metric)
+        return self.means[metric]
 
 
 @dataclass(frozen=True, slots=True)
-class _Card:
+class _EntryScores:
     entry: Entry
-    key: str
+    key: str  # a digest of all that the scorer reads, except the text
     by_text: dict[str, Scores]
 
 
 class Scorecards:
+    """The scores of a benchmark's texts."""
+
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
-        self._cards: dict[str, _Card] = {}
-        self._answers: dict[str, set[str]] = {}
-        self._alike: dict[Scores, Scores] = {}
-        self._unsaved: dict[str, Scores] = {}
+        self._cache = ScoreCache(corpus.store)
+        self._by_entry: dict[str, _EntryScores] = {}
+        self._shown_by_system: dict[str, set[str]] = {}
 
     def of(self, entry: Entry, text: str) -> Scores:
-        card = self._card(entry)
-        if (scores := card.by_text.get(text)) is None:
-            key = digest(card.key, text)
-            if (scores := self._stored.get(key)) is None:
-                scores = self._scorer.score(entry, text)
-                scores = self._unsaved[key] = self._alike.setdefault(scores, scores)
-            card.by_text[text] = scores
+        """Return the scores of a translation of the entry."""
+        known = self._entry_scores(entry)
+        scores = known.by_text.get(text)
+        if scores is None:
+            key = digest(known.key, text)
+            scores = self._cache.get(key)
+            if scores is None:
+                scores = self._cache.add(key, self._scorer.score(entry, text))
+            known.by_text[text] = scores
         return scores
 
     def findings(self, entry: Entry, text: str) -> tuple[Finding, ...]:
-        """The first ten, by line."""
+        """Return the first ten faults of a translation, by line."""
         return self.of(entry, text).findings
 
     def shown_answer(self, output: Output) -> bool:
-        """Whether the output is of a term whose translation stood in its system's prompt."""
-        if (answered := self._answers.get(output.system)) is None:
+        """Say whether the output is of a term whose translation stood in its system's prompt."""
+        shown = self._shown_by_system.get(output.system)
+        if shown is None:
             system = self._corpus.systems.get(output.system)
-            answered = self._answers[output.system] = self._answered_by(system) if system else set()
-        return output.entry in answered
+            shown = self._terms_shown_to(system) if system else set()
+            self._shown_by_system[output.system] = shown
+        return output.entry in shown
 
     def summarise(self, outputs: Iterable[Output]) -> Summary:
-        """Outputs of a source that has since changed are left out.
+        """Count the faults of these outputs, and average each metric.
 
-        A refused or cut-off answer counts against fidelity, and in no other mean.
+        An output of a source that has since changed is left out. A refused or cut-off answer
+        counts against fidelity, and in no other mean.
         """
-        entries, digests = self._corpus.entries, self._source_digests
+        digests = self._source_digests
         current = [one for one in outputs if digests.get(one.entry) == one.source_digest]
-        cards = [self.of(entries[one.entry], one.text) for one in current if one.status == "ok"]
-        faults: Counter[str] = Counter(kind for card in cards for kind in card.faults)
-        stopped = (one.status for one in current if one.status != "ok")
-        faults.update("refusal" if status == "refused" else status for status in stopped)
-        sound = sum(not card.faults for card in cards)
+        entries = self._corpus.entries
+        scored = [self.of(entries[one.entry], one.text) for one in current if one.status == "ok"]
+        without_fault = sum(not scores.faults for scores in scored)
+        fidelity = without_fault / len(current) if current else None
         return Summary(
             count=len(current),
-            faults=dict(faults.most_common()),
+            faults=_count_faults(current, scored),
             shown_answers=sum(map(self.shown_answer, current)),
-            fidelity=Mean(sound / len(current) if current else None, len(current)),
-            **{name: _mean(map(attrgetter(name), cards)) for name in MEASURES},
+            fidelity=Mean(fidelity, len(current)),
+            means={name: _mean(scored, name) for name in METRICS},
         )
 
     def save(self) -> bool:
-        """Write the newly computed scores as new files, which no other writer can clash with."""
-        lines = list(self._unsaved.items())
-        self._unsaved.clear()
-        self._write(lines)
-        return bool(lines)
+        """Store the scores computed so far, and say whether there were any."""
+        return self._cache.save()
 
     def refresh(self) -> bool:
-        """Store the scores of all current outputs, and no others; say whether a file changed."""
-        texts = {
-            digest(self._card(entry).key, output.text): (entry, output.text)
-            for entry in self._corpus.entries.values()
-            for output in self._corpus.outputs.get(entry.id, ())
-            if output.status == "ok"
-        }
-        unstored = dict.fromkeys(texts)
-        dropped = []
-        for path, lines in self._files.items():
-            keys = [key for line in lines for key in line.keys]
-            scattered = len(self._files) > _MOST_FILES and len(keys) < _KEYS_PER_FILE
-            if keys and not scattered and all(key in unstored for key in keys):
-                for key in keys:
-                    unstored.pop(key, None)
-            else:
-                dropped.append(path)
-        known = self._stored
-        known |= self._unsaved
-        if new := [key for key in unstored if key not in known]:
+        """Store the scores of all current outputs, and no others. Say whether a file changed."""
+        texts = self._current_texts()
+        new_keys = [key for key in texts if self._cache.get(key) is None]
+        if new_keys:
             from transjury.analysis.scorer import score_all
 
-            scored = score_all(self._corpus.config, self._terms, [texts[key] for key in new])
-            for key, scores in zip(new, scored, strict=True):
-                known[key] = self._alike.setdefault(scores, scores)
-        pending = [(key, known[key]) for key in unstored]
-        self._unsaved.clear()
-        for path in dropped:
-            path.unlink(missing_ok=True)
-        self._write(pending)
-        del self._files
-        return bool(pending or dropped)
+            new_texts = [texts[key] for key in new_keys]
+            scored = score_all(self._corpus.config, self._terms, new_texts)
+            for key, scores in zip(new_keys, scored, strict=True):
+                self._cache.add(key, scores)
+        return self._cache.store_only(texts)
 
-    def _write(self, scored: list[tuple[str, Scores]]) -> None:
-        for start in range(0, len(scored), _KEYS_PER_FILE):
-            by_key = dict(scored[start : start + _KEYS_PER_FILE])
-            alike: dict[int, list[str]] = defaultdict(list)
-            for key in sorted(by_key):
-                alike[id(by_key[key])].append(key)
-            lines = (replace(by_key[keys[0]], keys=tuple(keys)) for keys in alike.values())
-            self._corpus.store.scores.add(digest(*sorted(by_key)), lines)
+    def _current_texts(self) -> dict[str, tuple[Entry, str]]:
+        """Return every translation with its entry, by the key that its scores are stored under."""
+        texts = {}
+        for entry in self._corpus.entries.values():
+            for output in self._corpus.outputs.get(entry.id, ()):
+                if output.status == "ok":
+                    key = digest(self._entry_scores(entry).key, output.text)
+                    texts[key] = (entry, output.text)
+        return texts
 
-    def _card(self, entry: Entry) -> _Card:
-        card = self._cards.get(entry.id)
-        if card is None or card.entry is not entry:
-            parts = entry.type, entry.source, entry.reference, *entry.alternatives
-            card = self._cards[entry.id] = _Card(entry, digest(self._settings, *parts), {})
-        return card
+    def _entry_scores(self, entry: Entry) -> _EntryScores:
+        known = self._by_entry.get(entry.id)
+        if known is None or known.entry is not entry:
+            parts = (entry.type, entry.source, entry.reference, *entry.alternatives)
+            known = _EntryScores(entry, digest(self._settings_digest, *parts), {})
+            self._by_entry[entry.id] = known
+        return known
 
-    def _answered_by(self, system: System) -> set[str]:
+    def _terms_shown_to(self, system: System) -> set[str]:
+        """Return the ids of the terms whose answer the system was given, in a glossary or not."""
+        glossary = self._corpus.glossary.terms if system.shown_glossary else ()
+        listed = {duplicate_key(term.source) for term in glossary}
         prompt = composed(system.prompt_text)
-        listed = self._corpus.glossary.terms if system.shown_glossary else ()
-        sources, folded = {duplicate_key(term.source) for term in listed}, prompt.casefold()
-        return {
-            entry.id
-            for entry in self._corpus.entries.values()
-            if entry.type == "term"
-            and (
-                (sources and duplicate_key(entry.source) in sources)
-                or (
-                    composed(entry.reference) in prompt
-                    and composed(entry.source).casefold() in folded
-                )
-            )
-        }
+        caseless_prompt = prompt.casefold()
+        shown = set()
+        for entry in self._corpus.entries.values():
+            if entry.type != "term":
+                continue
+            is_listed = bool(listed) and duplicate_key(entry.source) in listed
+            has_answer = composed(entry.reference) in prompt
+            if is_listed or (has_answer and composed(entry.source).casefold() in caseless_prompt):
+                shown.add(entry.id)
+        return shown
 
     @cached_property
     def _source_digests(self) -> dict[str, str]:
@@ -205,30 +173,21 @@ class Scorecards:
         terms = [(term.source, term.target) for term in self._corpus.glossary.terms]
         listed = {duplicate_key(source): source for source, _ in terms}
         for entry in self._corpus.entries.values():
-            if entry.alternatives and (source := listed.get(duplicate_key(entry.source))):
+            if not entry.alternatives:
+                continue
+            source = listed.get(duplicate_key(entry.source))
+            if source:
                 terms += [(source, target) for target in (entry.reference, *entry.alternatives)]
         return terms
 
     @cached_property
-    def _settings(self) -> str:
+    def _settings_digest(self) -> str:
+        """A digest that changes whenever all texts must be scored again."""
         config = self._corpus.config
-        settings = config.language_pair.model_dump_json(), config.checks.model_dump_json()
-        return digest(str(SCORER_VERSION), *settings, *map("\t".join, self._terms))
-
-    @cached_property
-    def _files(self) -> dict[Path, list[Scores]]:
-        shelf = self._corpus.store.scores
-        files: dict[Path, list[Scores]] = {}
-        for path in shelf.files():
-            try:
-                files[path] = shelf.read_file(path)
-            except DamagedFileError:
-                files[path] = []  # nothing is lost: its scores are computed again
-        return files
-
-    @cached_property
-    def _stored(self) -> dict[str, Scores]:
-        return {key: line for lines in self._files.values() for line in lines for key in line.keys}
+        languages = config.language_pair.model_dump_json()
+        allowed = config.checks.model_dump_json()
+        terms = ["\t".join(term) for term in self._terms]
+        return digest(str(SCORER_VERSION), *METRICS, languages, allowed, *terms)
 
     @cached_property
     def _scorer(self) -> "Scorer":
@@ -238,9 +197,25 @@ class Scorecards:
 
 
 def refresh_scores(store: Store) -> bool:
+    """Bring a benchmark's stored scores up to date, and say whether a file changed."""
     return Scorecards(Corpus(store)).refresh()
 
 
-def _mean(values: Iterable[float | None]) -> Mean:
-    applicable = [value for value in values if value is not None]
-    return Mean(sum(applicable) / len(applicable) if applicable else None, len(applicable))
+def _count_faults(outputs: list[Output], scored: list[Scores]) -> dict[str, int]:
+    counts: Counter[str] = Counter()
+    for scores in scored:
+        for kind in scores.faults:
+            counts[kind] += 1
+    for output in outputs:
+        if output.status == "refused":
+            counts["refusal"] += 1
+        elif output.status != "ok":
+            counts[output.status] += 1
+    return dict(counts.most_common())
+
+
+def _mean(scored: list[Scores], metric: str) -> Mean:
+    values = [value for value in map(attrgetter(metric), scored) if value is not None]
+    if not values:
+        return Mean(None, 0)
+    return Mean(sum(values) / len(values), len(values))

@@ -1,4 +1,4 @@
-"""Scoring one text against one entry."""
+"""Computing the faults and metrics of a text."""
 
 import multiprocessing
 import os
@@ -6,18 +6,16 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from transjury.domain.check_config import CheckConfig
 from transjury.domain.config import Config, LanguagePair
 from transjury.domain.entries import Entry
 from transjury.domain.scores import MAX_STORED_FINDINGS, Scores
 from transjury_scoring import checks, documents
-from transjury_scoring.finding import NON_TRANSLATIONS
 from transjury_scoring.glossary import Matcher, Term
 from transjury_scoring.languages import language
-from transjury_scoring.metrics.chrf import chrf
-from transjury_scoring.metrics.exact import is_exact
-from transjury_scoring.metrics.overlap import similarity
+from transjury_scoring.metrics import METRICS, Sample
 from transjury_scoring.text import composed
 
 _ENTRIES_KEPT = 256
@@ -26,88 +24,89 @@ _MOST_PROCESSES = 4
 
 
 def rules_for(languages: LanguagePair, allowed: CheckConfig) -> checks.Rules:
-    source, target = language(languages.source), language(languages.target)
-    allow_code = tuple(map(composed, allowed.allow_code))
-    allow_links = tuple(map(composed, allowed.allow_links))
-    return checks.Rules(source, target, allow_code, allow_links, allowed.ignore)
+    """Return the checker's rules for the settings in `config.yaml`."""
+    return checks.Rules(
+        source=language(languages.source),
+        target=language(languages.target),
+        allow_code=tuple(map(composed, allowed.allow_code)),
+        allow_links=tuple(map(composed, allowed.allow_links)),
+        ignore=allowed.ignore,
+    )
 
 
 @dataclass(frozen=True)
-class _Parsed:
+class _ParsedEntry:
     entry: Entry
     source: list[documents.Block]
-    references: list[str]
+    references: tuple[str, ...]
+    reference_prose: tuple[str, ...]
     terms: list[Term]
 
 
 class Scorer:
-    """Quickest when one entry's texts come together, as its parts are parsed once."""
+    """Scores texts. It is quickest when the texts of one entry come together."""
 
     def __init__(self, config: Config, terms: list[Term]) -> None:
         languages = config.language_pair
         self._rules = rules_for(languages, config.checks)
-        self._matcher = Matcher(terms, languages.source, languages.target)
-        self._recent: dict[str, _Parsed] = {}
+        self._glossary = Matcher(terms, languages.source, languages.target)
+        self._recent: dict[str, _ParsedEntry] = {}
 
     def score(self, entry: Entry, text: str) -> Scores:
+        """Check a translation of the entry, and measure it by every metric."""
         parsed = self._parsed(entry)
-        report = checks.compare(parsed.source, text, self._rules, parsed.references)
-        faults = tuple(sorted({finding.kind for finding in report.findings}))
-        prose, is_term = documents.prose_of(report.target), entry.type == "term"
-        references = parsed.references
-        compliance = None
-        if parsed.terms and is_term and not NON_TRANSLATIONS.isdisjoint(faults):
-            compliance = 0.0  # a page about a term is bound to mention it
-        elif parsed.terms:
-            missing = self._matcher.missing(parsed.terms, prose)
-            compliance = 1 - len(missing) / len(parsed.terms)
-        return Scores(
-            faults=faults,
-            findings=report.findings[:MAX_STORED_FINDINGS],
-            directive_balance=report.directive_balance,
-            fence_consistency=report.fence_consistency,
-            code_block_integrity=report.code_block_integrity,
-            fullwidth_punctuation=_rounded(report.fullwidth_punctuation),
-            directive_spacing=_rounded(report.directive_spacing),
-            glossary=_rounded(compliance),
-            chrf=round(chrf(prose, *references), 2) if references else None,
-            overlap=_rounded(max((similarity(prose, r) for r in references), default=None)),
-            exact=is_exact(text, (entry.reference, *entry.alternatives)) if is_term else None,
+        report = checks.compare(parsed.source, text, self._rules, parsed.reference_prose)
+        sample = Sample(
+            text=text,
+            prose=documents.prose_of(report.target),
+            is_term=entry.type == "term",
+            report=report,
+            references=parsed.references,
+            reference_prose=parsed.reference_prose,
+            terms=parsed.terms,
+            glossary=self._glossary,
         )
+        values: dict[str, Any] = {name: metric.score(sample) for name, metric in METRICS.items()}
+        kinds = {finding.kind for finding in report.findings}
+        findings = report.findings[:MAX_STORED_FINDINGS]
+        return Scores(faults=tuple(sorted(kinds)), findings=findings, **values)
 
-    def _parsed(self, entry: Entry) -> _Parsed:
+    def _parsed(self, entry: Entry) -> _ParsedEntry:
         parsed = self._recent.get(entry.id)
         if parsed is None or parsed.entry is not entry:
             if len(self._recent) >= _ENTRIES_KEPT:
                 self._recent.clear()
-            source = documents.parse(entry.source)
-            references = map(documents.prose, (entry.reference, *entry.alternatives))
-            terms = self._matcher.find_in_prose(documents.prose_of(source, documents.HOLE))
-            parsed = _Parsed(entry, source, list(filter(None, references)), terms)
+            parsed = self._parse(entry)
             self._recent[entry.id] = parsed
         return parsed
+
+    def _parse(self, entry: Entry) -> _ParsedEntry:
+        source = documents.parse(entry.source)
+        terms = self._glossary.find_in_prose(documents.prose_of(source, documents.HOLE))
+        references = (entry.reference, *entry.alternatives)
+        all_prose = map(documents.prose, references)
+        reference_prose = tuple(prose for prose in all_prose if prose)
+        return _ParsedEntry(entry, source, references, reference_prose, terms)
 
 
 def score_all(
     config: Config, terms: list[Term], texts: list[tuple[Entry, str]]
 ) -> Iterator[Scores]:
-    """In order. A job that is worth the start of a few processes is shared among them."""
-    tasks = [texts[at : at + _TEXTS_PER_TASK] for at in range(0, len(texts), _TEXTS_PER_TASK)]
+    """Yield the scores of many texts, in order. A large job is shared among a few processes."""
+    starts = range(0, len(texts), _TEXTS_PER_TASK)
+    tasks = [texts[start : start + _TEXTS_PER_TASK] for start in starts]
+    # A process is only worth starting if it gets two tasks.
     processes = min(os.cpu_count() or 1, len(tasks) // 2, _MOST_PROCESSES)
-    work = partial(_score_task, config, terms)
+    score_task = partial(_score_task, config, terms)
     if processes < 2:
-        yield from work(texts)
+        yield from score_task(texts)
         return
-    # Not forked: the caller may have threads.
+    # The caller may have threads, so it is not safe to fork.
     with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn")) as pool:
-        for scores in pool.map(work, tasks):
+        for scores in pool.map(score_task, tasks):
             yield from scores
 
 
 def _score_task(config: Config, terms: list[Term], texts: list[tuple[Entry, str]]) -> list[Scores]:
     scorer = Scorer(config, terms)
     return [scorer.score(entry, text) for entry, text in texts]
-
-
-def _rounded(share: float | None) -> float | None:
-    return None if share is None else round(share, 4)

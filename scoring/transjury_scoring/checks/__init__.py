@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from transjury_scoring.checks import style
-from transjury_scoring.checks.blocks import has_mixed_fences
 from transjury_scoring.checks.reopening import reopen
 from transjury_scoring.checks.rules import Rules
 from transjury_scoring.checks.structure import structure_findings
@@ -30,42 +28,8 @@ class Report:
     def ok(self) -> bool:
         return not self.findings
 
-    @property
-    def directive_balance(self) -> bool | None:
-        """As many fenced blocks as the source, and as many of them closed."""
-        ours, theirs = (
-            sorted(block.is_closed for block in side if block.fence not in ("", "$$"))
-            for side in (self.source, self.target)
-        )
-        wrapped = any(finding.kind == "wrapped" for finding in self.findings)
-        return ours == theirs and not wrapped if ours else None
-
-    @property
-    def fence_consistency(self) -> bool | None:
-        """Displayed math is there, and none of it mixes `$$` with a `{math}` fence."""
-        ours, theirs = (
-            [has_mixed_fences(block) for block in side if block.kind == "math"]
-            for side in (self.source, self.target)
-        )
-        return bool(theirs) and sum(theirs) <= sum(ours) if ours else None
-
-    @property
-    def code_block_integrity(self) -> bool | None:
-        """Every code block is there and does what it did."""
-        ours, theirs = (
-            [block.is_closed for block in side if block.kind == "code"]
-            for side in (self.source, self.target)
-        )
-        changed = any(finding.kind in ("code", "code_string") for finding in self.findings)
-        return sum(theirs) >= sum(ours) and not changed if ours else None
-
-    @property
-    def fullwidth_punctuation(self) -> float | None:
-        return style.native_punctuation(self.target, self.rules.target)
-
-    @property
-    def directive_spacing(self) -> float | None:
-        return style.role_spacing(self.target, self.rules.target)
+    def has_fault(self, *kinds: str) -> bool:
+        return any(finding.kind in kinds for finding in self.findings)
 
 
 def check(source: str, translation: str, rules: Rules) -> Report:

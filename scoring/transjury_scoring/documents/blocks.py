@@ -1,4 +1,4 @@
-"""A MyST document as a flat list of blocks."""
+"""A document as a flat list of blocks. Every format is read into these."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,7 +12,7 @@ BlockKind = Literal[
     "directive",  # its opening; the blocks of a MyST body follow it
     "code",
     "math",
-    "target",
+    "target",  # a label that references can point to
     "definition",  # of a link or footnote
     "html",
     "rule",
@@ -24,36 +24,31 @@ PROSE_KINDS = frozenset({"paragraph", "item", "row", "heading"})
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """Inline markup. `key` is what a translation must keep; `text` is how it was written."""
+    """A piece of inline markup, such as a formula or a link."""
 
     kind: SpanKind
-    key: str
-    text: str
+    key: str  # what a translation must keep
+    text: str  # how it was written
 
 
 @dataclass(eq=False)
 class Block:
-    """Lines count from 1, and `last_line` is the block's own.
-
-    `text` is inline source for prose and the body for anything fenced, which starts on
-    `text_line`. `name` is a directive's, or a target's label. `level` is a heading's level, an
-    item's depth or a row's number of cells. `within` names the containers, outermost first.
-    """
+    """A paragraph, heading, formula or other part of a document. Lines count from 1."""
 
     kind: BlockKind
     line: int
     last_line: int
-    text: str = ""
-    text_line: int = 0
-    prose: str = ""
+    text: str = ""  # prose with its inline markup, or the body of a fenced block
+    text_line: int = 0  # the line where `text` starts; 0 means the same as `line`
+    prose: str = ""  # the words that a reader reads
     spans: tuple[Span, ...] = ()
-    name: str = ""
-    argument: str = ""
+    name: str = ""  # a directive's name, or a target's label
+    argument: str = ""  # what follows the name on the opening line
     options: dict[str, str] = field(default_factory=dict)
-    level: int = 0
-    within: tuple[str, ...] = ()
-    fence: str = ""
-    closing: str = ""
+    level: int = 0  # a heading's level, an item's depth, or a row's number of cells
+    within: tuple[str, ...] = ()  # the lists, quotes and directives around it, outermost first
+    fence: str = ""  # the marks that open it
+    closing: str = ""  # the marks that close it
 
     @cached_property
     def lines(self) -> list[str]:
@@ -61,9 +56,26 @@ class Block:
 
     @property
     def is_closed(self) -> bool:
+        """Whether it ends with the kind of fence that opened it, or has no fence at all."""
         return self.closing[:1] == self.fence[:1]
 
+    @property
+    def has_code_fence(self) -> bool:
+        """Whether it opens with backticks, tildes or colons, and not with `$$`."""
+        return self.fence not in ("", "$$")
+
+    @property
+    def has_named_fence(self) -> bool:
+        """Whether its opening line says more than a closing line would."""
+        return bool(self.name or self.argument)
+
+    @property
+    def has_mixed_fences(self) -> bool:
+        """Whether it is a formula that is left open, or that has `$$` inside its fence."""
+        return self.kind == "math" and (not self.is_closed or "$$" in self.text)
+
     def line_of(self, piece: str) -> int:
-        return (self.text_line or self.line) + self.text.count(
-            "\n", 0, max(self.text.find(piece), 0)
-        )
+        """Return the line where a piece of the text first stands, or else its first line."""
+        first_line = self.text_line or self.line
+        position = max(self.text.find(piece), 0)
+        return first_line + self.text.count("\n", 0, position)

@@ -3,7 +3,14 @@
 from functools import lru_cache
 from typing import Any
 
+from transjury_scoring.metrics.metric import Sample
 from transjury_scoring.text import composed
+
+
+def measure(sample: Sample) -> float | None:
+    if not sample.reference_prose:
+        return None
+    return chrf(sample.prose, *sample.reference_prose)
 
 
 def chrf(text: str, *references: str) -> float:

@@ -2,9 +2,16 @@
 
 from collections.abc import Sequence
 
+from transjury_scoring.metrics.metric import Sample
 from transjury_scoring.text import folded
 
 _MARKS_AROUND_A_TERM = ".。．\"'“”‘’«»「」"
+
+
+def measure(sample: Sample) -> bool | None:
+    if not sample.is_term or not sample.references:
+        return None
+    return is_exact(sample.text, sample.references)
 
 
 def is_exact(text: str, accepted: Sequence[str]) -> bool:

@@ -1,8 +1,14 @@
-"""The share of characters that a translation has in common with a reference."""
+"""The share of characters that a translation has in common with the closest reference."""
 
 from rapidfuzz.distance import Indel
 
+from transjury_scoring.metrics.metric import Sample
 from transjury_scoring.text import folded
+
+
+def measure(sample: Sample) -> float | None:
+    shares = [similarity(sample.prose, reference) for reference in sample.reference_prose]
+    return max(shares, default=None)
 
 
 def similarity(a: str, b: str) -> float:
