@@ -116,6 +116,9 @@ class BatchProvider(Protocol):
     def collect(self, batch: str) -> Mapping[str, Reply | ProviderError] | None:
         """Return the result of each call by id, or None while the batch is still running."""
 
+    def cancel(self, batch: str) -> None:
+        """Ask for a batch to end early. `collect` then returns the calls that were made."""
+
 
 def reply_limit(model: Model, call: Call) -> int:
     """Return the most tokens that a reply may have. The model's own setting comes first."""

@@ -96,6 +96,17 @@ def test_a_batch_is_joined_by_id_at_half_price(model, server):
     assert results["a"].cost == pytest.approx(provider.send(calls["a"]).cost / 2)
 
 
+@both
+def test_a_cancelled_batch_gives_the_calls_that_were_made(model, server):
+    server.batches_ready = False
+    provider = connect(model, server.environ)
+    batch = provider.submit({name: Call((Turn("user", name),)) for name in "abc"})
+    provider.cancel(batch)
+    provider.cancel(batch)
+    assert server.cancelled_batches == [batch]
+    assert {name: reply.text for name, reply in provider.collect(batch).items()} == {"a": "译文"}
+
+
 def test_an_unknown_price_is_not_zero(server):
     model = Model("anthropic", "claude-sonnet-9-9")
     reply = client_of(model, server).ask(CALL)

@@ -85,6 +85,7 @@ class ModelServer:
         self.rate_limit = rate_limit  # (requests, seconds), over a sliding window
         self.models = models  # id: extra fields of its description; None serves any id
         self.batches_ready = True
+        self.cancelled_batches = []  # each ends at once, with only its first call's result
         self.batch_cache_misses = 0.0  # the share of a batch's calls that miss a warm cache
         self.asked, self.billed, self.batches = [], [], {}
         self.cache_writes = self.rate_limited = self.most_in_flight = 0
@@ -190,9 +191,11 @@ class ModelServer:
             return Fault(404, "No such batch.")
         if steps[1:] == ["results"]:
             return self.batches[name]
+        if steps[1:] == ["cancel"]:
+            self._cancel(name)
         return {
             "id": name,
-            "processing_status": "ended" if self.batches_ready else "in_progress",
+            "processing_status": "ended" if self._has_ended(name) else "in_progress",
             "results_url": f"{self.url}/v1/messages/batches/{name}/results",
         }
 
@@ -214,10 +217,20 @@ class ModelServer:
                     response = {"status_code": status, "body": body}
                     lines.append({"custom_id": request["custom_id"], "response": response})
                 return {"id": self._add_batch("batch", lines), "status": "validating"}
-            case ["batches", name] if name in self.batches:
+            case ["batches", name, *rest] if name in self.batches:
+                if rest == ["cancel"]:
+                    self._cancel(name)
                 status = "completed" if self.batches_ready else "in_progress"
+                status = "cancelled" if name in self.cancelled_batches else status
                 return {"id": name, "status": status, "output_file_id": name}
         return Fault(404, "No such batch.")
+
+    def _cancel(self, name):
+        self.cancelled_batches.append(name)
+        self.batches[name] = self.batches[name].splitlines(keepends=True)[-1]
+
+    def _has_ended(self, name):
+        return self.batches_ready or name in self.cancelled_batches
 
     def _add_batch(self, prefix, lines):
         with self._lock:

@@ -52,6 +52,12 @@ class AnthropicChat(SdkChat):
                 results[line.custom_id] = self._batch_result(line.result.to_dict(warnings=False))
         return results
 
+    def cancel(self, batch: str) -> None:
+        batches = self._api.messages.batches
+        with self._our_errors():
+            if batches.retrieve(batch).processing_status == "in_progress":
+                batches.cancel(batch)
+
     def _batch_result(self, result: dict[str, Any]) -> Reply | ProviderError:
         if result["type"] == "succeeded":
             return self._read_batched_reply(result["message"])

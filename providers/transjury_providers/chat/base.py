@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any
 
 import httpx2
 
@@ -37,7 +37,7 @@ _BAD_GATEWAY = 502
 class SdkChat(ABC):
     """A provider that sends its calls through one of the two SDKs."""
 
-    sdk: ClassVar[Any]
+    sdk: Any
 
     def __init__(self, model: Model, environ: Mapping[str, str]) -> None:
         self._model = model

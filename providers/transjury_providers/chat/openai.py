@@ -24,6 +24,7 @@ from transjury_providers.sdk_headers import openai_headers_for_another_server
 from transjury_providers.usage import as_usage, read_counts
 
 _CHAT_PATH: Final = "/v1/chat/completions"
+_RUNNING_BATCH = ("validating", "in_progress")
 _ENDED_BATCH = ("completed", "failed", "expired", "cancelled")
 _FIRST_GPT_WITH_BREAKPOINTS = (5, 6)
 
@@ -73,6 +74,11 @@ class OpenAIChat(SdkChat):
                 for line in self._download(file_id):
                     results[line["custom_id"]] = self._batch_result(line)
         return results
+
+    def cancel(self, batch: str) -> None:
+        with self._our_errors():
+            if self._api.batches.retrieve(batch).status in _RUNNING_BATCH:
+                self._api.batches.cancel(batch)
 
     def _upload(self, calls: Mapping[str, Call]) -> str:
         """Upload the calls as a file of JSON lines, and return its id."""
