@@ -1,4 +1,4 @@
-"""Users act while passes race, requests fail and runs are cancelled. Is anything lost or doubled?
+"""Users act while passes race, requests fail and runs are killed. Is anything lost or doubled?
 
     python benchmarks/soak.py [--actions 1000] [--racers 8] [--seed 1]
 
@@ -22,16 +22,19 @@ import click
 
 sys.path.insert(0, str(Path(__file__).parents[1]))  # for the loopback servers in tests/rigs
 
-from benchmarks.soak_run import CANCELLED, Run, carry_out
+from benchmarks.soak_run import KILLED, Run, carry_out
 from benchmarks.soak_users import Users
 from tests.rigs.github import Call, Fault, LoopbackGitHub
 from tests.rigs.github.seed import host
 from tests.rigs.github.state import ACTIONS
 from tests.rigs.model_server import ModelServer
+from transjury.runs.models import resolve_model
 from transjury.store import Store
+from transjury_providers import Usage, prices
 
 FAILURE_RATE = 0.1
-CANCELLED_SHARE = 0.3
+KILLED_SHARE = 0.3
+BY_HAND_SHARE = 0.3  # of the work runs that end early
 _ACTIONS_A_ROUND = 25
 _MOST_CALM_PASSES = 12
 _RUN_SECONDS = 600
@@ -58,6 +61,22 @@ class SharedClockGitHub(LoopbackGitHub):
         self.seconds_ahead.value = span.total_seconds()
 
 
+class BillingServer(ModelServer):
+    """Keeps the usage of every answer, as a vendor does for its bill."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.usages: list[Usage] = []
+
+    def _complete(self, *args, **options):
+        answer = super()._complete(*args, **options)
+        usage = answer["usage"]
+        read, written = usage["cache_read_input_tokens"], usage["cache_creation_input_tokens"]
+        sent = usage["input_tokens"] + read + written
+        self.usages.append(Usage(sent, usage["output_tokens"], read, written))
+        return answer
+
+
 class Actions:
     """GitHub Actions at its worst: no concurrency group holds, and runs are cancelled."""
 
@@ -66,6 +85,7 @@ class Actions:
         self._rng = random.Random(seed)
         self._running: dict[str, multiprocessing.process.BaseProcess] = {}
         self.exits: dict[str, int | None] = {}
+        self._by_hand: set[str] = set()
         self.stormy = False
         self.failed_requests = 0
         github.interfere = self._spoil
@@ -74,8 +94,9 @@ class Actions:
         github, rng, name = self._github, self._rng, str(len(self._github.runs) + 1)
         github.runs[name] = "in_progress"
         # A run can end before its last step, so doom more of them until the share is met.
-        behind = list(self.exits.values()).count(CANCELLED) < CANCELLED_SHARE * len(self.exits)
-        doomed = self.stormy and rng.random() < (0.9 if behind else CANCELLED_SHARE)
+        behind = list(self.exits.values()).count(KILLED) < KILLED_SHARE * len(self.exits)
+        doomed = self.stormy and rng.random() < (0.9 if behind else KILLED_SHARE)
+        lengths = (12, 20, 30) if command == "work" else (4, 12, 60)
         own = {"GITHUB_RUN_ID": name, "ANTHROPIC_API_KEY": f"sk-loopback-run-{name}"}
         run = Run(
             command=command,
@@ -84,8 +105,11 @@ class Actions:
             environ=github.environ | self._models.environ | own,
             seed=rng.random(),
             failure_rate=FAILURE_RATE * self.stormy,
-            last_step=rng.randint(1, rng.choice((4, 12, 60))) if doomed else None,
+            last_step=rng.randint(1, rng.choice(lengths)) if doomed else None,
+            by_hand=doomed and command == "work" and rng.random() < BY_HAND_SHARE,
         )
+        if run.by_hand:
+            self._by_hand.add(name)
         self._running[name] = _PROCESSES.Process(target=carry_out, args=(run, github.seconds_ahead))
         self._running[name].start()
 
@@ -101,6 +125,8 @@ class Actions:
             for name, process in list(self._running.items()):
                 if not process.is_alive():
                     self.exits[name] = self._running.pop(name).exitcode
+                    if name in self._by_hand and self.exits[name] != 0:
+                        self._github.conclusions[name] = "cancelled"
                     self._github.runs[name] = "completed"
                     shutil.rmtree(self._folder / name, ignore_errors=True)
             if len(self._running) <= until_left:
@@ -126,7 +152,7 @@ def soak(folder: Path, actions: int, racers: int, seed: int) -> tuple[dict, dict
     ask = ": put this {domain} term from {source_lang} into {target_lang}.\n\n{text}"
     files = {f"prompts/{name}.txt": name + ask for name in prompts}
     remote = host(folder, 40 + actions // 3, files, open_pairs=10, second_voter_share=0.2)
-    with SharedClockGitHub(remote) as github, ModelServer() as models:
+    with SharedClockGitHub(remote) as github, BillingServer() as models:
         runs, users = (
             Actions(github, models, folder, seed),
             Users(github, random.Random(seed), prompts),
@@ -142,20 +168,28 @@ def soak(folder: Path, actions: int, racers: int, seed: int) -> tuple[dict, dict
         stormy_requests, stormy_runs = len(github.calls), len(runs.exits)
         settled = _settle(github, runs)
     store, repaid = Store(github.clone(folder / "end")), _repaid(models, runs)
+    model = resolve_model("claude", store.config())
+    billed = round(1e6 * sum(prices.counted(model, usage) for usage in models.usages))
+    stored = round(1e6 * sum(spend.dollars for spend in store.spending))
     happened = {
         "user actions": actions,
         "votes": len(users.votes),
         "paid commands": len(users.paid),
         "runs under faults": stormy_runs,
-        "runs cancelled": list(runs.exits.values()).count(CANCELLED),
+        "runs killed": list(runs.exits.values()).count(KILLED),
+        "runs cancelled by hand": len(github.conclusions),
+        "paid commands cancelled": len(store.cancellations.names()),
         "API requests under faults": stormy_requests,
         "API requests failed": runs.failed_requests,
         "API writes": len(github.writes),
         "model calls": len(models.billed),
         "model calls repeated after a run died": repaid[False],
+        "millionths of a dollar billed": billed,
+        "millionths of a dollar stored": stored,
     }
     return happened, _audit(github, users, store) | {
         "model calls repeated otherwise": repaid[True],
+        "millionths of a dollar billed and not stored": max(billed - stored, 0),
         "writes past GitHub's limits": sum(call.status == 403 for call in github.writes),
         "crashes": len(runs.crashes()),
         "never settled": int(not settled),
@@ -195,8 +229,9 @@ def _audit(github: LoopbackGitHub, users: Users, store: Store) -> dict[str, int]
     posts = Counter((0, *marker) for _, marker in _marked(github.issues.values()))
     posts += Counter((comment.issue, *marker) for comment, marker in _marked(github.comments()))
     posts += Counter(pull.head for pull in github.pulls())
+    kept = [c for c in users.paid if c in github.issues[c.issue].comments]  # not deleted
     owed = [(comment.issue, "reply", str(comment.id)) for comment in users.asked]
-    owed += [(comment.issue, "status", str(comment.id)) for comment in users.paid]
+    owed += [(comment.issue, "status", str(comment.id)) for comment in kept]
     owed += [(form.number, "entry", "-") for form in users.forms if form.open]
     subjects = Counter(github.git("log", "--format=%s", "main").splitlines())
     done = [subjects[f"Report on request {comment.id}: done"] for comment in users.paid]
@@ -206,11 +241,25 @@ def _audit(github: LoopbackGitHub, users: Users, store: Store) -> dict[str, int]
         "duplicate posts": posts.total() - len(posts),
         "posts missing": sum(post not in posts for post in owed),
         "commands run twice": sum(times > 1 for times in done),
-        "commands never run": done.count(0),
+        "commands never ended": sum(not _has_ended(store, comment.id) for comment in kept),
+        "commands cancelled by nobody": len(_cancelled_by_nobody(github, users, store)),
         "commands run for outsiders": len(
             set(store.requests.names()) - {str(c.id) for c in users.paid}
         ),
     }
+
+
+def _has_ended(store: Store, comment: int) -> bool:
+    report = store.latest_report(str(comment))
+    return report is not None and report.state in ("done", "cancelled")
+
+
+def _cancelled_by_nobody(github: LoopbackGitHub, users: Users, store: Store) -> list[str]:
+    stopped = {str(comment.id) for comment in users.stopped}
+    for report in store.reports:
+        if report.job in github.conclusions:
+            stopped.add(report.request)
+    return [name for name in store.cancellations.names() if name not in stopped]
 
 
 def _marked(posts: Iterable) -> list[tuple]:

@@ -2,6 +2,7 @@
 
 import os
 import random
+import signal
 import subprocess
 import sys
 from collections.abc import Callable
@@ -10,19 +11,23 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+import httpx2
 from github.Requester import Requester
 
 from transjury.cli import environment, main, sync
 from transjury.git import git
 from transjury.handlers.turn import World
 
-CANCELLED = 77
+KILLED = 77
 _REMOTE_COMMANDS = {"fetch", "push", "ls-remote"}
 
 
 @dataclass(frozen=True)
 class Run:
-    """`last_step` counts requests and git's calls to the remote; the run dies just after it."""
+    """The run ends just after `last_step`, which counts requests, model calls, fetches and pushes.
+
+    A run that ends `by_hand` gets SIGTERM, as when a person cancels it. Any other is killed.
+    """
 
     command: str
     remote: Path
@@ -31,6 +36,7 @@ class Run:
     seed: float
     failure_rate: float
     last_step: int | None
+    by_hand: bool
 
 
 def carry_out(run: Run, seconds_ahead: Any) -> None:
@@ -53,12 +59,16 @@ def carry_out(run: Run, seconds_ahead: Any) -> None:
 def _interfere(run: Run) -> None:
     rng, steps = random.Random(run.seed), 0
     run_program, send_request = subprocess.run, Requester.requestJson
+    call_model = httpx2.Client.send
 
     def step(action: Callable[[], Any]) -> Any:
         nonlocal steps
         result = action()
         if (steps := steps + 1) == run.last_step:
-            os._exit(CANCELLED)  # no `finally` runs, as on a runner that is lost
+            if run.by_hand:
+                os.kill(os.getpid(), signal.SIGTERM)
+            else:
+                os._exit(KILLED)  # no `finally` runs, as on a runner that is lost
         return result
 
     def unreliable_git(words: list[str], **options: Any) -> Any:
@@ -72,3 +82,4 @@ def _interfere(run: Run) -> None:
 
     subprocess.run = unreliable_git
     Requester.requestJson = lambda *args, **options: step(lambda: send_request(*args, **options))
+    httpx2.Client.send = lambda *args, **options: step(lambda: call_model(*args, **options))

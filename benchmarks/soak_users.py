@@ -21,6 +21,7 @@ class Users:
         self.votes: dict[tuple[int, int], str] = {}  # (issue, voter): winner
         self.asked: list[Comment] = []
         self.paid: list[Comment] = []
+        self.stopped: list[Comment] = []  # paid commands that were cancelled or deleted
         self.forms: list[Issue] = []
 
     def act(self) -> None:
@@ -34,6 +35,7 @@ class Users:
             self._edit_command: 3,
             self._tally: 3,
             self._benchmark: 3,
+            self._stop_run: 1,
             self._close_pair: 2,
         }
         done = not self.paid and self._benchmark()  # even the shortest soak has a paid command
@@ -64,11 +66,24 @@ class Users:
         if not self._prompts:
             return False
         words = f"/benchmark model=claude prompt={self._prompts.pop()} n=4"
-        self.paid.append(self._github.comment(self._maintainer, self._desk, words))
+        issue = self._github.open_issue(self._maintainer, "A run")
+        self.paid.append(self._github.comment(self._maintainer, issue, words))
+        return True
+
+    def _stop_run(self) -> bool:
+        command = self.paid[-1]
+        if command in self.stopped:
+            return False
+        self.stopped.append(command)
+        if self._rng.random() < 0.5:
+            self._github.delete_comment(command)
+        else:
+            issue = self._github.issues[command.issue]
+            self.asked.append(self._github.comment(self._maintainer, issue, "/cancel"))
         return True
 
     def _edit_command(self) -> bool:
-        if not (earlier := self.paid + self.asked[-len(self.paid) :]):
+        if not (earlier := [c for c in self.paid if c not in self.stopped] + self.asked[-3:]):
             return False
         comment = self._rng.choice(earlier)
         self._github.edit_comment(comment.user, comment, comment.body + "\n\nThanks!")

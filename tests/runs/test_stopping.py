@@ -86,7 +86,8 @@ def test_a_pending_batch_is_cancelled_at_the_vendor(project, server, model):
     cancel(project)
     work(project.job("run-2"))
     assert project.report().state == "cancelled"
-    assert spent(project.store) < held and len(server.batches) == 1
+    assert 0 < spent(project.store) < held and len(server.cancelled_batches) == 1
+    assert len(list(project.store.outputs)) == 1
 
 
 def test_a_job_follows_the_renamed_default_branch(project, server):
