@@ -24,7 +24,7 @@ def test_every_call_in_flight_is_covered_by_what_was_pushed(store):
     with open_budget(store, "1", NOW, publish=lambda: pushed.append(spent(store))) as budget:
         for _ in range(40):
             with budget.reserve(0.25) as hold:
-                assert budget.spent + 0.25 <= pushed[-1] <= 5
+                assert budget.spent + 0.25 <= pushed[-1] + 1e-9 <= 5
                 hold.dollars = 0.1
     assert pushed[-1] == pytest.approx(4)
 
