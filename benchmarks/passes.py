@@ -24,7 +24,7 @@ from benchmarks.speed import Trial
 from tests.rigs.github import LoopbackGitHub
 from tests.rigs.github.seed import host
 from transjury.cli import environment, main, sync
-from transjury.domain.votes import BALLOT
+from transjury.parsing.votes import BALLOT
 
 
 def open_pairs(root: Path, hub: LoopbackGitHub) -> None:

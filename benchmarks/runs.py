@@ -24,9 +24,9 @@ from typing import Any
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from tests.rigs.model_server import ModelServer
-from transjury.domain.entries import Entry
-from transjury.domain.requests import Request
 from transjury.git import git, scratch
+from transjury.records.entries import Entry
+from transjury.records.requests import Request
 from transjury.runs.prompts import fill, glossary_lines, parse_prompt, prompt_text
 from transjury.store import Store
 from transjury_providers import Call, Model, Turn, connect

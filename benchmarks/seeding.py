@@ -20,8 +20,8 @@ from pathlib import Path
 
 from transjury.analysis.corpus import Corpus
 from transjury.bundled import bundled
-from transjury.seeding.documents import pair_files, read_document
-from transjury.seeding.passages import PassageFinder
+from transjury.dataset.seeding.documents import pair_files, read_document
+from transjury.dataset.seeding.passages import PassageFinder
 from transjury.store import Store
 
 Parts = list[list[str]]  # sections, each a list of top-level blocks

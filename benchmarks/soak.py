@@ -28,7 +28,7 @@ from tests.rigs.github import Call, Fault, LoopbackGitHub
 from tests.rigs.github.seed import host
 from tests.rigs.github.state import ACTIONS
 from tests.rigs.model_server import ModelServer
-from transjury.runs.models import resolve_model
+from transjury.llm.models import resolve_model
 from transjury.store import Store
 from transjury_providers import Usage, prices
 
@@ -43,7 +43,7 @@ _PROCESSES = multiprocessing.get_context("forkserver")
 # Imported once, and not by each of several hundred runs.
 _PRELOADED = [
     *("anthropic", "graphql", "pytest", "transjury.cli.sync", "transjury.cli.work"),
-    *("transjury.analysis.pairing", "transjury.analysis.standings", "transjury.seeding.review"),
+    *("transjury.voting.pair_choice", "transjury.analysis.standings", "transjury.glossary.review"),
 ]
 
 

@@ -6,8 +6,8 @@ from contextlib import suppress
 from tests.rigs.github import LoopbackGitHub
 from tests.rigs.github.seed import term_form
 from tests.rigs.github.state import Comment, Issue
-from transjury.domain.votes import BALLOT
 from transjury.git import GitError
+from transjury.parsing.votes import BALLOT
 
 _OPEN_COMMANDS = ("/help", "/stats", "/pairs n=2", "/translate n=1", "/benchmark model=claude")
 

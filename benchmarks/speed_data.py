@@ -11,8 +11,8 @@ from typing import Any
 import yaml
 
 from transjury.analysis.corpus import Corpus
-from transjury.domain.base import Person, digest
-from transjury.domain.judgments import Judgment, Side
+from transjury.records.base import Person, digest
+from transjury.records.judgments import Judgment, Side
 from transjury.store import Store
 
 _FORM_FIELDS = {

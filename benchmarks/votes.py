@@ -29,10 +29,10 @@ from rating_baselines import BATCH, arena, online_elo, random_bt
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.evidence import Evidence
 from transjury.analysis.scorecards import Scorecards
-from transjury.domain.base import digest
-from transjury.domain.entries import Entry
-from transjury.domain.judging import JudgeScore
-from transjury.domain.outputs import Output, System
+from transjury.records.base import digest
+from transjury.records.entries import Entry
+from transjury.records.judging import JudgeScore
+from transjury.records.outputs import Output, System
 from transjury.store import Store
 from transjury_scoring.ratings.choice import choose
 from transjury_scoring.ratings.pool import Floats, Ints, Mask, Pool, Votes

@@ -2,10 +2,10 @@
 
 from datetime import UTC, datetime
 
-from transjury.domain.base import Person, digest
-from transjury.domain.entries import Entry
-from transjury.domain.judgments import Judgment, Side
-from transjury.domain.outputs import Output, System
+from transjury.records.base import Person, digest
+from transjury.records.entries import Entry
+from transjury.records.judgments import Judgment, Side
+from transjury.records.outputs import Output, System
 
 NOW = datetime(2027, 1, 4, 9, tzinfo=UTC)
 

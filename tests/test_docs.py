@@ -8,13 +8,13 @@ import pytest
 
 from tests.builders import entry
 from transjury.cli import COMMANDS
-from transjury.domain.answers import parse_answers, parse_why
-from transjury.domain.commands import NAMES, find_commands
-from transjury.domain.config import Config
-from transjury.domain.entries import EntryFile
-from transjury.domain.votes import parse_vote
+from transjury.parsing.answers import parse_answers, parse_why
+from transjury.parsing.commands import NAMES, find_commands
+from transjury.parsing.votes import parse_vote
+from transjury.records.config import Config
+from transjury.records.entries import EntryFile
 from transjury.runs.options import parse_benchmark
-from transjury.scaffold import init
+from transjury.setup.scaffold import init
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text() for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}

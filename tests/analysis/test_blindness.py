@@ -1,7 +1,7 @@
 from tests.builders import NOW, entry
 from transjury.analysis.blindness import HiddenEntries
 from transjury.analysis.corpus import Corpus
-from transjury.domain.judgments import Pair
+from transjury.records.judgments import Pair
 
 ENTRIES = [
     entry("term-1", "bond", "债券"),

@@ -4,8 +4,8 @@ from tests.builders import NOW, entry, judgment
 from transjury.analysis.contributors import leaderboard
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.coverage import coverage
-from transjury.domain.base import Person, digest
-from transjury.domain.translations import Translation
+from transjury.records.base import Person, digest
+from transjury.records.translations import Translation
 
 MEI = Person(id=7, login="mei")
 

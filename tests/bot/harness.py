@@ -7,14 +7,14 @@ from datetime import timedelta
 import yaml
 
 from tests.builders import NOW, add_system, entry
-from transjury.domain.issues import Account
-from transjury.domain.markers import marker_of
 from transjury.git import Repository, git, scratch
+from transjury.github import Writer
+from transjury.github.local import LocalTracker
+from transjury.handlers.sync import sync
 from transjury.handlers.turn import World
+from transjury.parsing.markers import marker_of
+from transjury.records.issues import Account
 from transjury.store import Store
-from transjury.sync import sync
-from transjury.tracker import Writer
-from transjury.tracker.local import LocalTracker
 
 WRITES = {name for name in vars(Writer) if not name.startswith("_")}
 SYSTEMS = ("zebra-large:plain", "walrus-mini:plain")

@@ -3,10 +3,10 @@
 import pytest
 
 from tests.bot.harness import ANA, OWNER, raises
-from transjury.domain.issues import WorkflowRun
-from transjury.domain.requests import Report
 from transjury.git import git
-from transjury.tracker import TrackerError
+from transjury.github import TrackerError
+from transjury.records.issues import WorkflowRun
+from transjury.records.requests import Report
 
 RUN = "/benchmark model=claude prompt=plain"
 

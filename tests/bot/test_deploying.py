@@ -1,6 +1,6 @@
 from tests.bot.harness import raises
-from transjury.domain.issues import WorkflowRun
-from transjury.tracker import TrackerError
+from transjury.github import TrackerError
+from transjury.records.issues import WorkflowRun
 
 
 def deploys(bench, when="on_change", **wait):

@@ -5,7 +5,7 @@ import pytest
 
 from tests.bot.harness import ANA, BO, account, form, raises
 from transjury.git import git
-from transjury.tracker import ForbiddenError, TrackerError
+from transjury.github import ForbiddenError, TrackerError
 
 
 def submit(bench, body, by=ANA):

@@ -1,5 +1,5 @@
 from tests.bot.harness import ANA, BO, Bench, raises
-from transjury.tracker import TrackerError
+from transjury.github import TrackerError
 
 
 def start(bench, words="n=2", by=ANA):

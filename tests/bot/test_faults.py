@@ -5,11 +5,11 @@ import pytest
 
 import transjury.git
 from tests.bot.harness import ANA, BO, OWNER, WRITES, Bench, Watched, account, form, raises
-from transjury.domain.markers import marker_of
 from transjury.git import GitError, git
 from transjury.git.lease import Lease
+from transjury.github import RateLimitError, TrackerError
 from transjury.handlers import pacing
-from transjury.tracker import RateLimitError, TrackerError
+from transjury.parsing.markers import marker_of
 
 
 def busy_bench(folder):

@@ -4,9 +4,9 @@ import pytest
 
 import transjury.git
 from tests.bot.harness import ANA, BO, OWNER, Bench, raises
-from transjury.domain.requests import Report
 from transjury.git import GitError, git
-from transjury.tracker import TrackerError
+from transjury.github import TrackerError
+from transjury.records.requests import Report
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 import pytest
 
 from tests.bot.harness import ANA, OWNER, account, raises
-from transjury.domain.requests import Report
-from transjury.tracker import TrackerError
+from transjury.github import TrackerError
+from transjury.records.requests import Report
 
 RUN = "/benchmark model=claude prompt=plain"
 

@@ -2,7 +2,7 @@ import pytest
 
 from tests.bot.harness import ANA, BO, NEWCOMER, OWNER, Bench, account, raises
 from transjury.analysis.corpus import Corpus
-from transjury.tracker import TrackerError
+from transjury.github import TrackerError
 
 
 def test_a_vote_is_logged_revealed_and_replaced_after_the_grace(bench, said):

@@ -2,7 +2,7 @@
 
 from tests.builders import entry
 from transjury.analysis.scorer import Scorer
-from transjury.domain.config import Config
+from transjury.records.config import Config
 from transjury_scoring.checks import Rules, check
 from transjury_scoring.languages import language
 

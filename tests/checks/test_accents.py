@@ -9,9 +9,9 @@ from tests.builders import add_system, entry, judgment, output, system
 from tests.checks.samples import LECTURES, kinds
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.evidence import Evidence
-from transjury.analysis.pairing import choose_pairs
 from transjury.analysis.scorecards import Scorecards
-from transjury.domain.glossary import Glossary, GlossaryTerm
+from transjury.records.glossary import Glossary, GlossaryTerm
+from transjury.voting.pair_choice import choose_pairs
 
 SOURCE = "Elasticity fell last summer."
 FRENCH = "L'élasticité a diminué l'été dernier."

@@ -7,7 +7,7 @@ from tests.builders import add_system, entry, output, system
 from transjury.analysis import scorecards, scorer
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.scorecards import Mean, Scorecards, refresh_scores
-from transjury.domain.glossary import Glossary, GlossaryTerm
+from transjury.records.glossary import Glossary, GlossaryTerm
 
 TERM = entry("term-1", "Taylor series", "泰勒级数", alternatives=("泰勒展开式",))
 SENTENCE = entry("sentence-1", "The Taylor series of $f$ converges.", "$f$ 的泰勒级数收敛。")

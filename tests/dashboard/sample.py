@@ -3,13 +3,13 @@
 from datetime import timedelta
 
 from tests.builders import NOW, entry, judgment, output, system
-from transjury.domain.base import Person, digest
-from transjury.domain.glossary import Glossary, GlossaryTerm
-from transjury.domain.judging import JudgeScore
-from transjury.domain.judgments import Pair
-from transjury.domain.runs import Run
-from transjury.domain.suites import CaseOutcome, SuiteRun
-from transjury.domain.translations import Translation
+from transjury.records.base import Person, digest
+from transjury.records.glossary import Glossary, GlossaryTerm
+from transjury.records.judging import JudgeScore
+from transjury.records.judgments import Pair
+from transjury.records.runs import Run
+from transjury.records.suites import CaseOutcome, SuiteRun
+from transjury.records.translations import Translation
 
 MARKUP = "</script><img src=x onerror=alert(1)>\"'&amp;"
 SECRET = "秘"  # in every text that belongs to the entry being judged

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.builders import NOW
 from tests.dashboard.sample import FORMULA, GOOD, MARKUP, POOR
 from transjury.dashboard import build_site
-from transjury.domain.base import digest
+from transjury.records.base import digest
 
 PHONE = {"width": 360, "height": 740}
 

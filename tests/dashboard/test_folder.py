@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from transjury.dashboard.folder import MANIFEST, replacing
-from transjury.domain.errors import UserError
+from transjury.records.errors import UserError
 
 
 def build(out, files):

@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 from tests.builders import NOW, add_system, entry, judgment, output
 from tests.dashboard.sample import BLIND, GOOD, MARKUP, PAIR, POOR, SECRET, fill
 from transjury.dashboard import build_site
-from transjury.domain.judgments import Side
 from transjury.git import git, scratch
+from transjury.records.judgments import Side
 
 
 def everything(folder):

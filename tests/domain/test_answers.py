@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from transjury.domain.answers import Answer, Why, parse_answers, parse_why
-from transjury.domain.errors import UserError
+from transjury.parsing.answers import Answer, Why, parse_answers, parse_why
+from transjury.records.errors import UserError
 
 SOURCES = ["inflation", "price"]
 

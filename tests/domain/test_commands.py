@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from transjury.domain.commands import find_commands
-from transjury.domain.errors import UserError
-from transjury.domain.words import choose, parse_words
+from transjury.parsing.commands import find_commands
+from transjury.parsing.words import choose, parse_words
+from transjury.records.errors import UserError
 
 KEYS = ("model", "prompt", "n", "dry-run")
 

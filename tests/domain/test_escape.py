@@ -5,7 +5,7 @@ import cmarkgfm
 from hypothesis import given
 from hypothesis import strategies as st
 
-from transjury.render.escape import block, differences, inline, prose
+from transjury.reports.escape import block, differences, inline, prose
 
 PIECES = [
     *"`*_<>&|\\[]()$#@~ \n通a",

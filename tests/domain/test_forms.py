@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.bot.harness import form
-from transjury.domain.errors import UserError
-from transjury.domain.forms import form_type, parse_entry, read_fields
+from transjury.parsing.forms import form_type, parse_entry, read_fields
+from transjury.records.errors import UserError
 
 
 def parse(body):

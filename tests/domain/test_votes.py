@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.builders import NOW
-from transjury.domain.errors import UserError
-from transjury.domain.issues import Account, Comment, Issue, Reaction
-from transjury.domain.votes import BALLOT, Choice, count_votes, looks_like_vote, parse_vote
+from transjury.parsing.votes import BALLOT, Choice, count_votes, looks_like_vote, parse_vote
+from transjury.records.errors import UserError
+from transjury.records.issues import Account, Comment, Issue, Reaction
 
 ANA, BOT = Account(id=1, login="ana"), Account(id=2, login="helper", is_bot=True)
 

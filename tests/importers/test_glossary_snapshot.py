@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from transjury.domain.config import LanguagePair
-from transjury.domain.errors import UserError
-from transjury.importers import glossary
-from transjury.importers.glossary import ensure_glossary, parse_glossary, refresh_glossary
+from transjury.dataset.importers import glossary
+from transjury.dataset.importers.glossary import ensure_glossary, parse_glossary, refresh_glossary
+from transjury.records.config import LanguagePair
+from transjury.records.errors import UserError
 
 
 def terms(*targets):

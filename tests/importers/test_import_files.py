@@ -3,7 +3,7 @@ import pytest
 from tests.builders import entry
 from tests.files import contents
 from transjury.analysis.corpus import Corpus
-from transjury.importers import progress
+from transjury.dataset.importers import progress
 
 
 @pytest.fixture

@@ -4,10 +4,10 @@ import pytest
 
 from tests.builders import entry
 from tests.files import contents, replace
-from transjury import scaffold
 from transjury.analysis.corpus import Corpus
-from transjury.domain.base import digest
-from transjury.domain.config import LanguagePair
+from transjury.records.base import digest
+from transjury.records.config import LanguagePair
+from transjury.setup import scaffold
 from transjury.store import Store
 
 AT = "2026-04-02T10:00:00+00:00"

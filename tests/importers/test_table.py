@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from transjury.domain.errors import UserError
-from transjury.importers.numbers import as_amount, as_count
-from transjury.importers.table import Table
+from transjury.dataset.importers.numbers import as_amount, as_count
+from transjury.dataset.importers.table import Table
+from transjury.records.errors import UserError
 
 ROWS = [{"a": "one, two", "b": "甲"}, {"a": 'say "x"', "b": "乙\n\n丙"}]
 CLEAN = 'a,b\n"one, two",甲\n"say ""x""","乙\n\n丙"\n'

@@ -6,8 +6,8 @@ from graphql import GraphQLEnumType, GraphQLScalarType, GraphQLUnionType
 from tests.rigs import missing
 from tests.rigs.github import TOKEN, Call, LoopbackGitHub, contracts, graph
 from tests.rigs.github.rest import REPO
-from transjury.tracker import TrackerError
-from transjury.tracker.github.api import Api
+from transjury.github import TrackerError
+from transjury.github.github.api import Api
 
 
 @pytest.fixture(autouse=True)

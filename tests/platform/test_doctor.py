@@ -2,9 +2,9 @@ import pytest
 
 from tests.builders import entry
 from tests.rigs.github import TOKEN, LoopbackGitHub
-from transjury.domain.issues import LABELS
 from transjury.git import git, scratch
-from transjury.scaffold.generated import stamped
+from transjury.records.issues import LABELS
+from transjury.setup.scaffold.generated import stamped
 from transjury.store import Store
 
 SOURCE = "https://example.org/transjury@" + "a" * 40

@@ -7,11 +7,11 @@ import pytest
 from tests.rigs.github import TOKEN, LoopbackGitHub
 from tests.rigs.github.state import ACTIONS, GHOST
 from transjury.cli.github import connect
-from transjury.domain.errors import UserError
-from transjury.domain.issues import PAIR_LABEL
 from transjury.git import scratch
-from transjury.tracker import ForbiddenError, RateLimitError, TrackerError
-from transjury.tracker.github import api
+from transjury.github import ForbiddenError, RateLimitError, TrackerError
+from transjury.github.github import api
+from transjury.records.errors import UserError
+from transjury.records.issues import PAIR_LABEL
 
 WRITES = {
     "create_issue": ("Title", "Body", ["vote"]),

@@ -3,8 +3,8 @@
 from tests.builders import entry, judgment
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.standings import standings
-from transjury.domain.base import digest
-from transjury.domain.judgments import Side
+from transjury.records.base import digest
+from transjury.records.judgments import Side
 
 
 def sentences(store, count, **fields):

@@ -4,8 +4,8 @@ from collections import Counter
 from tests.builders import NOW, add_system, entry, judgment
 from tests.ratings.benches import add_votes, sentences, written
 from transjury.analysis.corpus import Corpus
-from transjury.analysis.pairing import MAX_SHOWN, choose_pairs
-from transjury.domain.judgments import Pair
+from transjury.records.judgments import Pair
+from transjury.voting.pair_choice import MAX_SHOWN, choose_pairs
 
 
 def pairs(store, count, seed=0, **filters):

@@ -8,9 +8,9 @@ from tests.builders import NOW, add_system, entry, judgment, output, system
 from tests.ratings.benches import add_votes, named, rated, sentences, written
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.standings import Tally, standings
-from transjury.domain.base import digest
-from transjury.domain.judging import JudgeScore
-from transjury.domain.judgments import Side
+from transjury.records.base import digest
+from transjury.records.judging import JudgeScore
+from transjury.records.judgments import Side
 
 
 def width(row):

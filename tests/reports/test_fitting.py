@@ -1,4 +1,4 @@
-from transjury.render import MAX_POST_LENGTH, MAX_REPORT_LENGTH, cut_to_fit, fit
+from transjury.reports import MAX_POST_LENGTH, MAX_REPORT_LENGTH, cut_to_fit, fit
 
 LINE = "<code>" + "x" * 986 + "</code>\n"
 

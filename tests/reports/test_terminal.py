@@ -1,5 +1,5 @@
-from transjury.render import Table
-from transjury.render.terminal import print_table
+from transjury.reports import Table
+from transjury.reports.terminal import print_table
 
 
 def test_columns_line_up_in_any_script_and_cells_stay_text(capsys):

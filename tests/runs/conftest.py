@@ -2,7 +2,7 @@ import pytest
 
 from tests.rigs.model_server import ModelServer
 from tests.runs.harness import ENTRIES, TERMS, translate
-from transjury.domain.glossary import Glossary
+from transjury.records.glossary import Glossary
 from transjury_providers import client
 
 

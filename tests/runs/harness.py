@@ -1,11 +1,11 @@
 """A small benchmark, and a model that knows its references."""
 
 from tests.builders import NOW, entry
-from transjury.domain.glossary import GlossaryTerm
-from transjury.domain.requests import Request
 from transjury.git import Repository, git, scratch
+from transjury.handlers.work import Workplace
+from transjury.records.glossary import GlossaryTerm
+from transjury.records.requests import Request
 from transjury.store import Store
-from transjury.work import Workplace
 from transjury_providers import connect
 
 _WORDS = {

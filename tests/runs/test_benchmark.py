@@ -23,7 +23,7 @@ from tests.runs.harness import (
 from tests.suites.cases import marks
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.evidence import Evidence
-from transjury.domain.glossary import Glossary, GlossaryTerm
+from transjury.records.glossary import Glossary, GlossaryTerm
 from transjury_scoring.rubric import DEFAULT_RUBRIC
 
 

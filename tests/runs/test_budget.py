@@ -9,8 +9,8 @@ from tests.builders import NOW
 from tests.rigs.model_server import Answer
 from tests.runs.harness import add_terms, configure, spent
 from tests.suites.cases import marks
-from transjury.domain.errors import UserError
-from transjury.runs.budget import Budget, OverBudgetError, Share, open_budget
+from transjury.llm.budget import Budget, OverBudgetError, Share, open_budget
+from transjury.records.errors import UserError
 from transjury_providers.errors import StoppedError
 from transjury_scoring.rubric import DEFAULT_RUBRIC
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.builders import entry
 from tests.runs.harness import PLAIN_PROMPT, configure
-from transjury.domain.errors import UserError
+from transjury.records.errors import UserError
 from transjury.runs.options import is_trial_file, parse_benchmark
 from transjury.runs.sampling import sample
 

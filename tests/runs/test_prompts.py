@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.runs.harness import PLAIN_PROMPT
-from transjury.domain.errors import UserError
+from transjury.records.errors import UserError
 from transjury.runs.prompts import fill, parse_prompt, prompt_names, prompt_text
 
 LANGUAGES = "From {source_lang} to {target_lang}."

@@ -8,10 +8,10 @@ import pytest
 from tests.builders import NOW
 from tests.runs.harness import ENTRIES, PLAIN_PROMPT, TERMS, translate, write_prompt
 from transjury.analysis.corpus import Corpus
-from transjury.domain.glossary import Glossary, GlossaryTerm
-from transjury.domain.judgments import Pair
+from transjury.llm.budget import open_budget
+from transjury.records.glossary import Glossary, GlossaryTerm
+from transjury.records.judgments import Pair
 from transjury.runs.benchmark import Job, run_benchmark
-from transjury.runs.budget import open_budget
 from transjury.runs.comparison import Regression, interval
 from transjury.runs.options import parse_benchmark
 from transjury.runs.outcome import MAX_REPORT_LENGTH, Outcome

@@ -13,8 +13,8 @@ from tests.rigs.model_server import HangUp
 from tests.runs.harness import Project, add_terms, configure, spent, translate
 from tests.suites.cases import Folder, case, models
 from transjury.git import GitError
-from transjury.runs.budget import open_budget
-from transjury.work import work
+from transjury.handlers.work import work
+from transjury.llm.budget import open_budget
 
 HAS = 'git ls-tree -r "$2" | grep -q '
 

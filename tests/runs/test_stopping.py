@@ -5,10 +5,10 @@ import pytest
 from tests.builders import NOW
 from tests.runs.harness import Project, add_terms, configure, spent, translate
 from tests.suites.cases import Folder, case
-from transjury import work as worker
-from transjury.domain.requests import Cancellation
 from transjury.git import GitError, git
-from transjury.work import work, work_shard
+from transjury.handlers import work as worker
+from transjury.handlers.work import work, work_shard
+from transjury.records.requests import Cancellation
 
 ONE_AT_A_TIME = "models: {openai: {provider: openai, id: gpt-6.2-sol, concurrency: 1}}"
 

@@ -12,8 +12,8 @@ from tests.runs.harness import Project, add_terms, configure, spent, translate
 from tests.suites.cases import Folder, case, marks, models
 from transjury.git import GitError, git
 from transjury.git.lease import LeaseLostError
+from transjury.handlers.work import work, work_shard
 from transjury.runs import calling
-from transjury.work import work, work_shard
 from transjury_providers import Reply
 
 HAS_OUTPUTS = 'git diff --name-only "$2" "$3" | grep -q model-outputs'

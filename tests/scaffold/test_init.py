@@ -4,9 +4,9 @@ import pytest
 import yaml
 
 from tests.files import contents, replace
-from transjury import scaffold
-from transjury.domain.form_fields import FORMS
-from transjury.domain.forms import form_type
+from transjury.parsing.form_fields import FORMS
+from transjury.parsing.forms import form_type
+from transjury.setup import scaffold
 from transjury.store import Store
 
 URL, COMMIT = "https://example.org/team/transjury", "c0ffee12" * 5

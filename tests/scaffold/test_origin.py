@@ -1,8 +1,8 @@
 import pytest
 
 from transjury.git import git
-from transjury.scaffold import workflows
-from transjury.scaffold.origin import Origin, of_checkout, public_url
+from transjury.setup.scaffold import workflows
+from transjury.setup.scaffold.origin import Origin, of_checkout, public_url
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from transjury import scaffold
-from transjury.scaffold.forms import wanted_forms
-from transjury.scaffold.generated import is_edited, render
-from transjury.scaffold.workflows import workflow_files
+from transjury.setup import scaffold
+from transjury.setup.scaffold.forms import wanted_forms
+from transjury.setup.scaffold.generated import is_edited, render
+from transjury.setup.scaffold.workflows import workflow_files
 from transjury.store import Store
 from transjury.store.files import write_text
 

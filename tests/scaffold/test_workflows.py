@@ -5,8 +5,8 @@ import re
 import pytest
 import yaml
 
-from transjury import scaffold
-from transjury.scaffold.workflows import workflow_files
+from transjury.setup import scaffold
+from transjury.setup.scaffold.workflows import workflow_files
 
 TEXTS = {
     path.rpartition("/")[2]: text

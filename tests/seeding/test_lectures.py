@@ -4,8 +4,8 @@ from collections import Counter
 import pytest
 
 from transjury.bundled import bundled
-from transjury.domain.glossary import Glossary, GlossaryTerm
-from transjury.seeding import documents
+from transjury.dataset.seeding import documents
+from transjury.records.glossary import Glossary, GlossaryTerm
 from transjury.store import Store
 
 STARTER = Store(bundled("data").parent)

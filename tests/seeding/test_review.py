@@ -6,13 +6,13 @@ import pytest
 
 from tests.builders import NOW, add_system, entry, output, system
 from transjury.analysis.corpus import Corpus
-from transjury.domain.base import Person
-from transjury.domain.config import LanguagePair
-from transjury.domain.glossary import Glossary, GlossaryTerm
-from transjury.domain.judgments import Pair
-from transjury.domain.translations import Explanation, Translation
-from transjury.importers.glossary import parse_glossary
-from transjury.seeding.review import review
+from transjury.dataset.importers.glossary import parse_glossary
+from transjury.glossary.review import review
+from transjury.records.base import Person
+from transjury.records.config import LanguagePair
+from transjury.records.glossary import Glossary, GlossaryTerm
+from transjury.records.judgments import Pair
+from transjury.records.translations import Explanation, Translation
 
 TERM = entry("term-1", "Primitive matrix", "原始矩阵")
 _ids = count(1)

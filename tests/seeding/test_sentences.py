@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from transjury.seeding import sentences
+from transjury.dataset.seeding import sentences
 from transjury_scoring.documents import Block
 from transjury_scoring.languages import language
 

@@ -5,10 +5,10 @@ import pytest
 
 from transjury.analysis.scorer import rules_for
 from transjury.bundled import bundled
-from transjury.domain.config import Config
-from transjury.domain.entries import duplicate_key, id_from_content
-from transjury.importers.glossary import parse_glossary
-from transjury.seeding.admission import objections
+from transjury.dataset.importers.glossary import parse_glossary
+from transjury.dataset.seeding.admission import objections
+from transjury.records.config import Config
+from transjury.records.entries import duplicate_key, id_from_content
 from transjury.store import Store
 from transjury_scoring import checks, documents
 

@@ -6,8 +6,8 @@ import pytest
 
 from tests.builders import entry
 from transjury.analysis.corpus import Corpus
-from transjury.domain.entries import Context
-from transjury.seeding.completion import complete
+from transjury.dataset.seeding.completion import complete
+from transjury.records.entries import Context
 
 
 @pytest.fixture

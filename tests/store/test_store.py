@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.builders import add_system, entry, judgment
-from transjury.domain.errors import DamagedFileError, UserError
-from transjury.domain.judgments import Judgment
+from transjury.records.errors import DamagedFileError, UserError
+from transjury.records.judgments import Judgment
 from transjury.store import Store
 from transjury.store.shelf import Shelf
 

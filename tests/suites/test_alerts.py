@@ -1,9 +1,9 @@
 import pytest
 
 from tests.bot.harness import Bench, raises
-from transjury.domain.suites import CaseOutcome, SuiteRun
+from transjury.github import TrackerError
 from transjury.handlers.alerts import MOST_OPEN
-from transjury.tracker import TrackerError
+from transjury.records.suites import CaseOutcome, SuiteRun
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ import pytest
 from tests.builders import NOW, entry
 from tests.rigs.model_server import Fault
 from tests.suites.cases import marks
-from transjury.domain.errors import UserError
-from transjury.runs.budget import open_budget
+from transjury.llm.budget import open_budget
+from transjury.records.errors import UserError
 from transjury.suites.outputs import judge_outputs
 from transjury_providers import connect
 

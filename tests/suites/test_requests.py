@@ -4,9 +4,9 @@ import pytest
 
 from tests.builders import NOW
 from tests.suites.cases import Folder, case, models
-from transjury.domain.errors import UserError
-from transjury.domain.requests import Request
-from transjury.runs.budget import open_budget
+from transjury.llm.budget import open_budget
+from transjury.records.errors import UserError
+from transjury.records.requests import Request
 from transjury.suites.options import parse_eval
 from transjury.suites.request import MAX_REPORT_LENGTH, report, run_request
 from transjury.suites.results import Failure, Result

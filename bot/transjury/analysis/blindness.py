@@ -8,7 +8,7 @@ first away.
 from functools import cached_property
 
 from transjury.analysis.corpus import Corpus
-from transjury.domain.entries import duplicate_key
+from transjury.records.entries import duplicate_key
 
 _MASK = "[hidden while it is judged]"
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from transjury.domain.outputs import Output
+from transjury.records.outputs import Output
 
 # A batch costs half as much as a direct call. Systems are compared at the direct price.
 BATCH_DISCOUNT = 2

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from transjury.analysis.corpus import Corpus
-from transjury.domain.base import Person
-from transjury.domain.entries import duplicate_key
+from transjury.records.base import Person
+from transjury.records.entries import duplicate_key
 from transjury_scoring.xp import xp
 
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)

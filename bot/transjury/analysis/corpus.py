@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
-from transjury.domain.base import Person
-from transjury.domain.entries import Entry
-from transjury.domain.glossary import Glossary
-from transjury.domain.judgments import Judgment, Pair
-from transjury.domain.outputs import Output, System
-from transjury.domain.runs import Run
+from transjury.records.base import Person
+from transjury.records.entries import Entry
+from transjury.records.glossary import Glossary
+from transjury.records.judgments import Judgment, Pair
+from transjury.records.outputs import Output, System
+from transjury.records.runs import Run
 from transjury.store import Store
 
 

@@ -13,9 +13,9 @@ from statistics import fmean, linear_regression, median
 
 from transjury.analysis.call_costs import call_costs
 from transjury.analysis.corpus import Corpus
-from transjury.domain.entries import ENTRY_TYPES, Entry, EntryType
-from transjury.domain.outputs import Output
-from transjury.render import plural
+from transjury.records.entries import ENTRY_TYPES, Entry, EntryType
+from transjury.records.outputs import Output
+from transjury.reports import plural
 
 # When all sampled sources have one length, the fixed part is taken to cost as much as this many
 # bytes of source. That is about the size of a short prompt.

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from transjury.analysis.corpus import Corpus
-from transjury.domain.entries import DIFFICULTIES, ENTRY_TYPES, Difficulty, EntryType
+from transjury.records.entries import DIFFICULTIES, ENTRY_TYPES, Difficulty, EntryType
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ import numpy as np
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.costs import Costs
 from transjury.analysis.scorecards import Scorecards
-from transjury.domain.base import digest
-from transjury.domain.entries import ENTRY_TYPES, Entry
-from transjury.domain.judgments import Judgment, Side
+from transjury.records.base import digest
+from transjury.records.entries import ENTRY_TYPES, Entry
+from transjury.records.judgments import Judgment, Side
 from transjury_scoring.ratings.pool import (
     FAILED,
     MISSING,

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from transjury.domain.base import digest
-from transjury.domain.errors import DamagedFileError
-from transjury.domain.scores import Scores
+from transjury.records.base import digest
+from transjury.records.errors import DamagedFileError
+from transjury.records.scores import Scores
 from transjury.store import Store
 
 _KEYS_PER_FILE = 20_000

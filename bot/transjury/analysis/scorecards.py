@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.score_cache import ScoreCache
-from transjury.domain.base import digest
-from transjury.domain.entries import Entry, duplicate_key
-from transjury.domain.outputs import Output, System
-from transjury.domain.scores import Scores
+from transjury.records.base import digest
+from transjury.records.entries import Entry, duplicate_key
+from transjury.records.outputs import Output, System
+from transjury.records.scores import Scores
 from transjury.store import Store
 from transjury_scoring.finding import Finding
 from transjury_scoring.metrics import METRICS

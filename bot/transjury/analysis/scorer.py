@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from transjury.domain.check_config import CheckConfig
-from transjury.domain.config import Config, LanguagePair
-from transjury.domain.entries import Entry
-from transjury.domain.scores import MAX_STORED_FINDINGS, Scores
+from transjury.records.check_config import CheckConfig
+from transjury.records.config import Config, LanguagePair
+from transjury.records.entries import Entry
+from transjury.records.scores import MAX_STORED_FINDINGS, Scores
 from transjury_scoring import checks, documents
 from transjury_scoring.glossary import Matcher, Term
 from transjury_scoring.languages import language

@@ -14,7 +14,7 @@ from transjury.analysis.evidence import Evidence
 from transjury.analysis.scorecards import Scorecards
 from transjury.analysis.verdict import TOO_FEW, Candidate, Verdict, verdict
 from transjury.analysis.vote_quality import VoteQuality, vote_quality
-from transjury.domain.entries import ENTRY_TYPES, EntryType
+from transjury.records.entries import ENTRY_TYPES, EntryType
 from transjury_scoring.ratings.pool import Pool, Votes
 from transjury_scoring.ratings.rating import Ratings, rate
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from transjury.render import dollars
+from transjury.reports import dollars
 from transjury_scoring.ratings.decision import Decision
 from transjury_scoring.ratings.rating import Z95, Ratings
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from transjury.analysis.evidence import SCORE, Evidence, version_of
-from transjury.domain.judgments import Judgment
+from transjury.records.judgments import Judgment
 from transjury_scoring.ratings.rating import Z95
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from transjury.domain.errors import UserError
+from transjury.records.errors import UserError
 
 # Our matrices are small, and numpy's threads cost more than they save. It reads this on import.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -45,7 +45,7 @@ class LazyGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in COMMANDS:
-            from transjury.domain.words import choose
+            from transjury.parsing.words import choose
 
             cmd_name = choose(cmd_name, COMMANDS, "command")
         command: click.Command = import_module(f"{__name__}.{COMMANDS[cmd_name][0]}").command

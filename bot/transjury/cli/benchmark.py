@@ -15,12 +15,12 @@ from rich.table import Table
 
 from transjury.cli import environment
 from transjury.cli.terminal import printable, variables
+from transjury.handlers.work import judge_for
+from transjury.llm.budget import Budget, open_budget
 from transjury.runs.benchmark import Job, run_benchmark
-from transjury.runs.budget import Budget, open_budget
 from transjury.runs.options import parse_benchmark
 from transjury.runs.outcome import Outcome
 from transjury.store import Store
-from transjury.work import judge_for
 from transjury_providers import connect
 
 

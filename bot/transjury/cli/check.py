@@ -10,9 +10,9 @@ import click
 from pydantic import BaseModel, ConfigDict, JsonValue, ValidationError
 
 from transjury.analysis.scorer import rules_for
-from transjury.domain.config import Config, LanguagePair
-from transjury.domain.errors import UserError
-from transjury.seeding.documents import find_documents
+from transjury.dataset.seeding.documents import find_documents
+from transjury.records.config import Config, LanguagePair
+from transjury.records.errors import UserError
 from transjury.store import Store
 from transjury.store.files import read_text, read_yaml
 from transjury.store.shelf import Shelf

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import click
 
-from transjury.doctor import Finding
-from transjury.doctor.files import check_files
-from transjury.doctor.keys import check_keys
-from transjury.domain.config import Config
-from transjury.domain.errors import DamagedFileError, UserError
-from transjury.scaffold.origin import of_checkout
+from transjury.records.config import Config
+from transjury.records.errors import DamagedFileError, UserError
+from transjury.setup.doctor import Finding
+from transjury.setup.doctor.files import check_files
+from transjury.setup.doctor.keys import check_keys
+from transjury.setup.scaffold.origin import of_checkout
 from transjury.store import Store
 from transjury_scoring.text import excerpt
 
@@ -59,8 +59,8 @@ def _findings(root: Path) -> Iterator[Finding]:
 
 def _on_github(root: Path, config: Config) -> Iterator[Finding]:
     from transjury.cli.github import connect
-    from transjury.doctor.repository import OWN_TOKEN, check_own_token, check_repository
-    from transjury.tracker.github.settings import Settings
+    from transjury.github.github.settings import Settings
+    from transjury.setup.doctor.repository import OWN_TOKEN, check_own_token, check_repository
 
     server = os.environ.get("GITHUB_SERVER_URL", "https://github.com")
     name = of_checkout(root).url.partition(f"{server}/")[2].rstrip("/").removesuffix(".git")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
-from transjury.domain.base import digest
+from transjury.records.base import digest
 
 
 def now() -> datetime:

@@ -3,9 +3,9 @@
 import os
 import re
 
-from transjury.domain.errors import UserError
-from transjury.tracker.github import GitHubTracker
-from transjury.tracker.github.api import Api
+from transjury.github.github import GitHubTracker
+from transjury.github.github.api import Api
+from transjury.records.errors import UserError
 
 _WEB_ADDRESS = r"https?://[\w.-]+(:\d{1,5})?(/\S*)?"
 

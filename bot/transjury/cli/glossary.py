@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from transjury.analysis.corpus import Corpus
-from transjury.domain.errors import UserError
-from transjury.importers.glossary import ensure_glossary, refresh_glossary
+from transjury.dataset.importers.glossary import ensure_glossary, refresh_glossary
+from transjury.records.errors import UserError
 from transjury.store import Store
 from transjury.store.files import write_text
 
@@ -50,7 +50,7 @@ def refresh(root: Path) -> None:
 @click.pass_obj
 def review_command(root: Path, out: Path | None, lectures: tuple[Path, Path] | None) -> None:
     """Propose corrections, additions, doubtful entries and terms that need context."""
-    from transjury.seeding.review import published_sentences, review
+    from transjury.glossary.review import published_sentences, review
 
     store, out = Store(root), out or root
     ensure_glossary(store)

@@ -6,11 +6,11 @@ import click
 
 from transjury.analysis.scorecards import refresh_scores
 from transjury.cli import environment
-from transjury.domain.entries import ENTRY_TYPES, EntryType
-from transjury.importers import Imported
-from transjury.importers.entries import import_entries
-from transjury.importers.outputs import import_outputs
-from transjury.importers.qebench import import_qebench
+from transjury.dataset.importers import Imported
+from transjury.dataset.importers.entries import import_entries
+from transjury.dataset.importers.outputs import import_outputs
+from transjury.dataset.importers.qebench import import_qebench
+from transjury.records.entries import ENTRY_TYPES, EntryType
 from transjury.store import Store
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)

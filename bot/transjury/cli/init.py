@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 from pydantic import ValidationError
 
-from transjury import scaffold
-from transjury.domain.config import LanguagePair
-from transjury.domain.errors import UserError
-from transjury.scaffold.origin import Origin
+from transjury.records.config import LanguagePair
+from transjury.records.errors import UserError
+from transjury.setup import scaffold
+from transjury.setup.scaffold.origin import Origin
 
 _NEXT = """
 Next:

@@ -11,7 +11,7 @@ import click
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.standings import Rated, Standings, standings
 from transjury.analysis.vote_quality import Mean, VoteQuality
-from transjury.render import percent, plural
+from transjury.reports import percent, plural
 from transjury.store import Store
 
 

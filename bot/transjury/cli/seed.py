@@ -5,13 +5,13 @@ from pathlib import Path
 
 import click
 
-from transjury.domain.entries import ENTRY_TYPES
-from transjury.domain.errors import UserError
-from transjury.importers.glossary import ensure_glossary
-from transjury.seeding.admission import Seeded
-from transjury.seeding.contexts import seed_contexts
-from transjury.seeding.lectures import seed_lectures
-from transjury.seeding.terms import seed_terms
+from transjury.dataset.importers.glossary import ensure_glossary
+from transjury.dataset.seeding.admission import Seeded
+from transjury.dataset.seeding.contexts import seed_contexts
+from transjury.dataset.seeding.lectures import seed_lectures
+from transjury.dataset.seeding.terms import seed_terms
+from transjury.records.entries import ENTRY_TYPES
+from transjury.records.errors import UserError
 from transjury.store import Store
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)

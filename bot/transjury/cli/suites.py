@@ -11,9 +11,9 @@ import click
 
 from transjury.cli.environment import now
 from transjury.cli.terminal import printable, variables
-from transjury.domain.errors import UserError
-from transjury.domain.words import as_list, plain
-from transjury.render import dollars, plural
+from transjury.parsing.words import as_list, plain
+from transjury.records.errors import UserError
+from transjury.reports import dollars, plural
 from transjury.store import Store
 from transjury.store.files import write_text
 from transjury.suites.folder import Suite
@@ -179,7 +179,7 @@ def _prepare(folder: Path, *, ignored: bool) -> None:
 def _run(
     root: Path, options: EvalOptions, judging: bool, keep: Callable[[Result], None]
 ) -> list[Result]:
-    from transjury.runs.budget import open_budget
+    from transjury.llm.budget import open_budget
     from transjury.runs.calling import Executor
     from transjury.suites.runner import Runner
     from transjury.suites.translators import Translators

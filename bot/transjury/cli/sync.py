@@ -12,13 +12,13 @@ import click
 
 from transjury.cli import environment
 from transjury.cli.github import connect
-from transjury.domain.errors import UserError
 from transjury.git import Repository, git, scratch
+from transjury.github import TrackerError
+from transjury.github.rehearsal import Rehearsal
+from transjury.handlers.sync import Outcome, sync
 from transjury.handlers.turn import World
+from transjury.records.errors import UserError
 from transjury.store import Store
-from transjury.sync import Outcome, sync
-from transjury.tracker import TrackerError
-from transjury.tracker.rehearsal import Rehearsal
 
 _OWN_TOKEN = "TRANSJURY_TOKEN"
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from transjury.render import plural
+from transjury.dataset.validation import validate
+from transjury.reports import plural
 from transjury.store import Store
-from transjury.validation import validate
 from transjury_scoring.text import excerpt
 
 

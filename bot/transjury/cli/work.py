@@ -8,11 +8,11 @@ from pathlib import Path
 import click
 
 from transjury.cli import environment
-from transjury.domain.errors import UserError
 from transjury.git import Repository
+from transjury.github import Tracker, TrackerError
+from transjury.handlers.work import Workplace, work, work_shard
+from transjury.records.errors import UserError
 from transjury.store import Store
-from transjury.tracker import Tracker, TrackerError
-from transjury.work import Workplace, work, work_shard
 from transjury_providers import connect
 
 _SYNC_WORKFLOW = "sync.yml"

@@ -16,9 +16,9 @@ from transjury.dashboard.facts import Facts
 from transjury.dashboard.folder import replacing
 from transjury.dashboard.pages import Pages
 from transjury.dashboard.profiles import profiles
-from transjury.domain.base import digest
-from transjury.domain.issues import PAIR_LABEL
-from transjury.seeding.review import review
+from transjury.glossary.review import review
+from transjury.records.base import digest
+from transjury.records.issues import PAIR_LABEL
 from transjury.store import Store
 from transjury_scoring.languages import language
 

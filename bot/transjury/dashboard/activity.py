@@ -5,8 +5,8 @@ from datetime import UTC, date, datetime
 from typing import NamedTuple
 
 from transjury.dashboard.facts import Facts
-from transjury.domain.suites import CaseOutcome, SuiteRun
-from transjury.render import plural
+from transjury.records.suites import CaseOutcome, SuiteRun
+from transjury.reports import plural
 from transjury.store import Store
 
 MAX_EVENTS = 8

@@ -10,9 +10,9 @@ from pydantic_core import to_json
 
 from transjury.dashboard.facts import Facts, Text
 from transjury.dashboard.profiles import Profile
-from transjury.domain.entries import DIFFICULTIES, ENTRY_TYPES, Entry
-from transjury.domain.judgments import Judgment, Side
-from transjury.domain.scores import Scores
+from transjury.records.entries import DIFFICULTIES, ENTRY_TYPES, Entry
+from transjury.records.judgments import Judgment, Side
+from transjury.records.scores import Scores
 from transjury_scoring.text import composed
 
 PART_SIZE = 100

@@ -9,10 +9,10 @@ from transjury.analysis.corpus import Corpus, is_listed
 from transjury.analysis.evidence import Evidence
 from transjury.analysis.scorecards import Scorecards
 from transjury.analysis.standings import Standings
-from transjury.domain.entries import Entry, duplicate_key
-from transjury.domain.judgments import Judgment, Side
-from transjury.domain.outputs import Output
-from transjury.domain.scores import Scores
+from transjury.records.entries import Entry, duplicate_key
+from transjury.records.judgments import Judgment, Side
+from transjury.records.outputs import Output
+from transjury.records.scores import Scores
 from transjury_scoring.text import composed
 
 _STOPPED = {"refused": Scores(faults=("refusal",)), "truncated": Scores(faults=("truncated",))}

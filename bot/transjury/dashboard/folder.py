@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from transjury.domain.errors import UserError
+from transjury.records.errors import UserError
 from transjury.store.files import read_text, write_text
 
 # A line for each file that a build wrote: its CRC-32, two spaces and its path.

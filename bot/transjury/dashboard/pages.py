@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from transjury.bundled import bundled
-from transjury.render import dollars, percent, plural
+from transjury.reports import dollars, percent, plural
 
 
 class Pages:

@@ -10,9 +10,9 @@ from transjury.analysis.scorecards import Mean, Summary
 from transjury.analysis.standings import Rated, Scope
 from transjury.analysis.vote_quality import Marks
 from transjury.dashboard.facts import Facts
-from transjury.domain.base import digest
-from transjury.domain.entries import ENTRY_TYPES, EntryType
-from transjury.domain.outputs import Output, System
+from transjury.records.base import digest
+from transjury.records.entries import ENTRY_TYPES, EntryType
+from transjury.records.outputs import Output, System
 
 COLOURS = 8
 

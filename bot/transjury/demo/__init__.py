@@ -11,11 +11,11 @@ from transjury.dashboard import build_site
 from transjury.demo import folder
 from transjury.demo.cast import CONTRIBUTOR, MAINTAINER, VOLUNTEERS, filled_form, scripted_vote
 from transjury.demo.stage import Stage
-from transjury.domain.issues import Issue
-from transjury.domain.markers import Marker
 from transjury.git import git, scratch
-from transjury.render import plural
-from transjury.render.escape import prose
+from transjury.parsing.markers import Marker
+from transjury.records.issues import Issue
+from transjury.reports import plural
+from transjury.reports.escape import prose
 
 NOTICE = (
     "This is a demo. Its voters are scripted, and any sample translations are model-written, at "

@@ -4,10 +4,10 @@ import random
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 
-from transjury.domain.entries import Entry
-from transjury.domain.form_fields import FORMS
-from transjury.domain.issues import Account, Emoji
-from transjury.domain.judgments import Pair
+from transjury.parsing.form_fields import FORMS
+from transjury.records.entries import Entry
+from transjury.records.issues import Account, Emoji
+from transjury.records.judgments import Pair
 from transjury_providers import Call, Model, Reply
 from transjury_scoring.metrics.overlap import similarity
 

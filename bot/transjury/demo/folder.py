@@ -8,10 +8,10 @@ from pathlib import Path
 
 from transjury.bundled import bundled
 from transjury.demo.cast import Script
-from transjury.domain.entries import Entry, duplicate_key
-from transjury.domain.errors import UserError
 from transjury.git import git
-from transjury.scaffold import starting_config
+from transjury.records.entries import Entry, duplicate_key
+from transjury.records.errors import UserError
+from transjury.setup.scaffold import starting_config
 from transjury.store import Store
 from transjury.store.files import read_text, write_text
 from transjury.store.yaml_edit import set_key

@@ -5,14 +5,14 @@ import re
 from datetime import datetime, timedelta
 
 from transjury.demo.cast import MAINTAINER, Script, StandIn
-from transjury.domain.errors import UserError
-from transjury.domain.issues import Issue
 from transjury.git import Repository, git
+from transjury.github.local import LocalTracker
+from transjury.handlers.sync import sync
 from transjury.handlers.turn import World
+from transjury.handlers.work import Workplace, work
+from transjury.records.errors import UserError
+from transjury.records.issues import Issue
 from transjury.store import Store
-from transjury.sync import sync
-from transjury.tracker.local import LocalTracker
-from transjury.work import Workplace, work
 
 
 class Stage:

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from transjury.domain.errors import UserError
+from transjury.records.errors import UserError
 
 _FACT_FOLDERS = ("data", "results")
 # A .gitignore with "runs/" or "*.jsonl" in it must not swallow a fact, so these ignore it.

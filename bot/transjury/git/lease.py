@@ -7,8 +7,8 @@ from pathlib import Path
 
 from pydantic import AwareDatetime, ValidationError
 
-from transjury.domain.base import Record
 from transjury.git import GitError, Repository, git, push_failure
+from transjury.records.base import Record
 
 NAMESPACE = "refs/transjury"
 TERM = timedelta(minutes=15)

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from transjury.domain.base import digest
-from transjury.domain.issues import STATUS_LABEL, Issue
-from transjury.domain.markers import Marker, marker_of
-from transjury.domain.suites import CaseOutcome, SuiteRun
 from transjury.handlers.turn import Turn
-from transjury.render import message
+from transjury.parsing.markers import Marker, marker_of
+from transjury.records.base import digest
+from transjury.records.issues import STATUS_LABEL, Issue
+from transjury.records.suites import CaseOutcome, SuiteRun
+from transjury.reports import message
 
 MOST_OPEN = 20  # a broken model fails every case, and the rest can wait their turn
 

@@ -1,11 +1,11 @@
 """Issues that are kept current by editing, and the replies to `/stats` and `/help`."""
 
-from transjury.domain.issues import STATUS_LABEL
-from transjury.domain.markers import Marker
 from transjury.handlers.reveals import is_open_to_votes
 from transjury.handlers.turn import Ask, Turn
 from transjury.handlers.votes import pair_at
-from transjury.render import message
+from transjury.parsing.markers import Marker
+from transjury.records.issues import STATUS_LABEL
+from transjury.reports import message
 
 _LEADERS = 10
 _PAIRS_LISTED = 30
@@ -19,7 +19,7 @@ def keep_board(turn: Turn) -> None:
 
 def keep_review(turn: Turn) -> None:
     if _is_stale(turn, "review"):
-        from transjury.seeding.review import review
+        from transjury.glossary.review import review
 
         proposals = review(turn.corpus)
         if not proposals.is_empty or Marker("review").find(turn.issues.values()):

@@ -6,13 +6,13 @@ close it without write access.
 
 from datetime import timedelta
 
-from transjury.cancellation import awaits_batches, cancellation_of, cancelled_report
-from transjury.domain.errors import UserError
-from transjury.domain.issues import Issue
-from transjury.domain.requests import Cancellation, Report, Request
+from transjury.handlers.cancellation import awaits_batches, cancellation_of, cancelled_report
 from transjury.handlers.requests import WORK_WORKFLOW
 from transjury.handlers.turn import Ask, Turn
-from transjury.render import message
+from transjury.records.errors import UserError
+from transjury.records.issues import Issue
+from transjury.records.requests import Cancellation, Report, Request
+from transjury.reports import message
 
 # A workflow run can seem a little older than the moment at which the bot started it.
 _CLOCK_DIFFERENCE = timedelta(seconds=5)

@@ -4,19 +4,19 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 
-from transjury.domain.base import digest
-from transjury.domain.commands import NAMES, find_commands
-from transjury.domain.errors import DamagedFileError, UserError
-from transjury.domain.issues import Account, Comment
-from transjury.domain.markers import Marker, marker_of
-from transjury.domain.votes import looks_like_vote
-from transjury.domain.words import choose
 from transjury.git import GitError
+from transjury.github import ForbiddenError
 from transjury.handlers import board, cancelling, exercises, pairs, requests, suggestions, votes
 from transjury.handlers.installation import is_before_installation
 from transjury.handlers.turn import CLOCK_SLACK, Ask, Turn
-from transjury.render import message
-from transjury.tracker import ForbiddenError
+from transjury.parsing.commands import NAMES, find_commands
+from transjury.parsing.markers import Marker, marker_of
+from transjury.parsing.votes import looks_like_vote
+from transjury.parsing.words import choose
+from transjury.records.base import digest
+from transjury.records.errors import DamagedFileError, UserError
+from transjury.records.issues import Account, Comment
+from transjury.reports import message
 
 MAX_COMMANDS = 25
 _PAID = ("benchmark", "eval")

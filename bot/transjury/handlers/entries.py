@@ -2,17 +2,17 @@
 
 from functools import cached_property
 
-from transjury.domain.base import digest
-from transjury.domain.entries import DIFFICULTIES, Entry, EntryType, duplicate_key, id_from_issue
-from transjury.domain.errors import DamagedFileError, UserError
-from transjury.domain.form_fields import FORMS
-from transjury.domain.forms import form_type, parse_entry, read_fields, type_in_title
-from transjury.domain.issues import ENTRY_LABEL, Issue
-from transjury.domain.markers import Marker, marker_of
+from transjury.github import ForbiddenError
 from transjury.handlers.installation import is_before_installation
 from transjury.handlers.turn import Turn
-from transjury.render import message
-from transjury.tracker import ForbiddenError
+from transjury.parsing.form_fields import FORMS
+from transjury.parsing.forms import form_type, parse_entry, read_fields, type_in_title
+from transjury.parsing.markers import Marker, marker_of
+from transjury.records.base import digest
+from transjury.records.entries import DIFFICULTIES, Entry, EntryType, duplicate_key, id_from_issue
+from transjury.records.errors import DamagedFileError, UserError
+from transjury.records.issues import ENTRY_LABEL, Issue
+from transjury.reports import message
 
 _REPLY = Marker("entry")
 _BLOCKED = "-blocked"
@@ -116,7 +116,7 @@ class _Forms:
         turn.comment(issue.number, _REPLY._replace(state=version), body, over=reply)
 
     def _entry(self, issue: Issue, entry_type: EntryType) -> Entry:
-        from transjury.seeding.completion import complete
+        from transjury.dataset.seeding.completion import complete
         from transjury_scoring.checks.references import misalignments
 
         values = read_fields(issue.body, entry_type)

@@ -1,16 +1,16 @@
 """`/translate`, the answers to it, and `/why`."""
 
-from transjury.analysis.exercise_choice import choose_entries
-from transjury.domain.answers import REASONS, Answer, parse_answers, parse_why
-from transjury.domain.commands import without_commands
-from transjury.domain.entries import DIFFICULTIES, Entry
-from transjury.domain.errors import UserError
-from transjury.domain.issues import EXERCISE_LABEL, Issue
-from transjury.domain.markers import Marker, marker_of
-from transjury.domain.translations import Exercise, Explanation, Translation
-from transjury.domain.words import as_count, as_switch, choose, parse_words
 from transjury.handlers.turn import Ask, Turn
-from transjury.render import MAX_POST_LENGTH, message
+from transjury.parsing.answers import REASONS, Answer, parse_answers, parse_why
+from transjury.parsing.commands import without_commands
+from transjury.parsing.markers import Marker, marker_of
+from transjury.parsing.words import as_count, as_switch, choose, parse_words
+from transjury.records.entries import DIFFICULTIES, Entry
+from transjury.records.errors import UserError
+from transjury.records.issues import EXERCISE_LABEL, Issue
+from transjury.records.translations import Exercise, Explanation, Translation
+from transjury.reports import MAX_POST_LENGTH, message
+from transjury.voting.exercise_choice import choose_entries
 
 MOST_ENTRIES = 20
 ASK_WHY_BELOW = 0.85

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from transjury.domain.issues import Comment, Issue
-from transjury.domain.markers import marker_of
 from transjury.handlers.turn import Turn
+from transjury.parsing.markers import marker_of
+from transjury.records.issues import Comment, Issue
 
 # People try a command as soon as they have pushed the workflows, and the first pass can be late.
 _TIME_TO_SET_UP = timedelta(days=1)

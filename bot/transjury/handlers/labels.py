@@ -1,7 +1,7 @@
 """The bot's labels. GitHub silently drops a form's label that does not exist."""
 
-from transjury.domain.issues import LABELS
 from transjury.handlers.turn import Turn
+from transjury.records.issues import LABELS
 
 
 def create_labels(turn: Turn) -> None:

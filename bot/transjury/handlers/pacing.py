@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from datetime import datetime
 
-from transjury.domain.memo import Memo
-from transjury.tracker import RateLimitError
+from transjury.github import RateLimitError
+from transjury.records.memo import Memo
 
 MINUTE, HOUR, DAY = 60, 3_600, 86_400
 WRITES_A_MINUTE = 70

@@ -3,18 +3,18 @@
 import re
 from contextlib import suppress
 
-from transjury.domain.base import digest
-from transjury.domain.entries import Entry, EntryType
-from transjury.domain.issues import PAIR_LABEL
-from transjury.domain.judgments import Pair
-from transjury.domain.markers import Marker
-from transjury.domain.votes import BALLOT
-from transjury.domain.words import as_count, choose, choose_type, parse_words
+from transjury.github import ForbiddenError, RateLimitError
 from transjury.handlers.turn import Ask, Turn
 from transjury.handlers.votes import TITLE_START, wanting_first_vote
-from transjury.render import MAX_POST_LENGTH, message
-from transjury.render.escape import differences
-from transjury.tracker import ForbiddenError, RateLimitError
+from transjury.parsing.markers import Marker
+from transjury.parsing.votes import BALLOT
+from transjury.parsing.words import as_count, choose, choose_type, parse_words
+from transjury.records.base import digest
+from transjury.records.entries import Entry, EntryType
+from transjury.records.issues import PAIR_LABEL
+from transjury.records.judgments import Pair
+from transjury.reports import MAX_POST_LENGTH, message
+from transjury.reports.escape import differences
 
 MOST_AT_ONCE = 20
 MOST_EXTRA_OPEN = 100
@@ -87,7 +87,7 @@ def _add_pairs(
     entry_type: EntryType | None = None,
     domain: str | None = None,
 ) -> None:
-    from transjury.analysis.pairing import choose_pairs
+    from transjury.voting.pair_choice import choose_pairs
 
     voting, rng, now = turn.corpus.config.voting, turn.world.rng, turn.world.now()
     for proposal in choose_pairs(

@@ -5,11 +5,11 @@ from datetime import datetime, timedelta
 from functools import cache
 
 from transjury.analysis.corpus import is_listed
-from transjury.domain.config import Voting
-from transjury.domain.errors import UserError
-from transjury.domain.issues import Account
+from transjury.github import RateLimitError, Reader, TrackerError
 from transjury.handlers.pacing import Pacing
-from transjury.tracker import RateLimitError, Reader, TrackerError
+from transjury.records.config import Voting
+from transjury.records.errors import UserError
+from transjury.records.issues import Account
 
 
 class People:

@@ -4,16 +4,16 @@ from contextlib import suppress
 from datetime import timedelta
 from typing import Literal
 
-from transjury.domain.base import digest
-from transjury.domain.errors import UserError
-from transjury.domain.issues import Comment, Issue
-from transjury.domain.markers import Marker, marker_of
-from transjury.domain.requests import Report, Request
 from transjury.git import PushRefusedError
+from transjury.github import ForbiddenError
 from transjury.handlers.turn import Ask, Turn
 from transjury.handlers.votes import pair_at
-from transjury.render import message
-from transjury.tracker import ForbiddenError
+from transjury.parsing.markers import Marker, marker_of
+from transjury.records.base import digest
+from transjury.records.errors import UserError
+from transjury.records.issues import Comment, Issue
+from transjury.records.requests import Report, Request
+from transjury.reports import message
 
 WORK_WORKFLOW = "work.yml"
 # Covers a cancelled run, a lost runner and a batch that is not ready yet.

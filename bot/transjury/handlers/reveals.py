@@ -5,10 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 
-from transjury.domain.base import digest
-from transjury.domain.issues import PAIR_LABEL, Issue
-from transjury.domain.judgments import Judgment, Pair
-from transjury.domain.markers import Marker, marker_of
+from transjury.github import ForbiddenError, RateLimitError
 from transjury.handlers.turn import Turn
 from transjury.handlers.votes import (
     TITLE_START,
@@ -19,8 +16,11 @@ from transjury.handlers.votes import (
     late_judgments,
     wanting_first_vote,
 )
-from transjury.render import message
-from transjury.tracker import ForbiddenError, RateLimitError
+from transjury.parsing.markers import Marker, marker_of
+from transjury.records.base import digest
+from transjury.records.issues import PAIR_LABEL, Issue
+from transjury.records.judgments import Judgment, Pair
+from transjury.reports import message
 from transjury_scoring.text import composed
 
 # Listing all open issues again is cheaper than asking for this many one by one.

@@ -1,13 +1,13 @@
 """`/suggest`: a better translation, offered on a judging issue."""
 
-from transjury.domain.answers import MAX_ANSWER_LENGTH
-from transjury.domain.base import digest
-from transjury.domain.errors import UserError
-from transjury.domain.markers import marker_of
-from transjury.domain.translations import Translation
 from transjury.handlers.turn import Ask, Turn
 from transjury.handlers.votes import pair_at
-from transjury.render import message
+from transjury.parsing.answers import MAX_ANSWER_LENGTH
+from transjury.parsing.markers import marker_of
+from transjury.records.base import digest
+from transjury.records.errors import UserError
+from transjury.records.translations import Translation
+from transjury.reports import message
 
 
 def suggest(turn: Turn, ask: Ask) -> str:

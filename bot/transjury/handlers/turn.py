@@ -10,17 +10,17 @@ from itertools import count
 from typing import TYPE_CHECKING, Literal
 
 from transjury.analysis.corpus import Corpus
-from transjury.domain.errors import UserError
-from transjury.domain.issues import Account, Comment, Issue, Label
-from transjury.domain.markers import Marker
-from transjury.domain.memo import Memo
 from transjury.git import Repository
 from transjury.git.lease import Lease, LeaseLostError
+from transjury.github import RateLimitError, Reader, TrackerError, Writer
 from transjury.handlers.pacing import Pacing
 from transjury.handlers.people import People
-from transjury.render import MAX_POST_LENGTH
+from transjury.parsing.markers import Marker
+from transjury.records.errors import UserError
+from transjury.records.issues import Account, Comment, Issue, Label
+from transjury.records.memo import Memo
+from transjury.reports import MAX_POST_LENGTH
 from transjury.store import Store
-from transjury.tracker import RateLimitError, Reader, TrackerError, Writer
 
 if TYPE_CHECKING:
     from transjury.analysis.scorecards import Scorecards

@@ -4,14 +4,14 @@ import re
 from contextlib import nullcontext
 from datetime import datetime, timedelta
 
-from transjury.domain.base import digest
-from transjury.domain.errors import UserError
-from transjury.domain.issues import Issue
-from transjury.domain.judgments import Judgment, Pair, Side
-from transjury.domain.markers import Marker
-from transjury.domain.votes import Vote, count_votes, parse_vote
 from transjury.handlers.turn import Ask, Turn
-from transjury.render import message
+from transjury.parsing.markers import Marker
+from transjury.parsing.votes import Vote, count_votes, parse_vote
+from transjury.records.base import digest
+from transjury.records.errors import UserError
+from transjury.records.issues import Issue
+from transjury.records.judgments import Judgment, Pair, Side
+from transjury.reports import message
 
 TITLE_START = "A or B?"
 

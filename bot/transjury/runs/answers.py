@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from transjury.domain.base import digest
-from transjury.domain.entries import Entry
-from transjury.domain.outputs import Output, System
+from transjury.records.base import digest
+from transjury.records.entries import Entry
+from transjury.records.outputs import Output, System
 from transjury.store import Store
 from transjury_providers import Reply
 

@@ -6,13 +6,13 @@ from dataclasses import asdict, dataclass, replace
 from datetime import datetime, timedelta
 from typing import cast
 
-from transjury.domain.base import digest
-from transjury.domain.run_config import ModelConfig
-from transjury.domain.runs import Batch
-from transjury.domain.spending import Spend
+from transjury.llm.budget import Budget, charge
+from transjury.llm.models import configured
+from transjury.records.base import digest
+from transjury.records.run_config import ModelConfig
+from transjury.records.runs import Batch
+from transjury.records.spending import Spend
 from transjury.runs.answers import Answers, answered
-from transjury.runs.budget import Budget, charge
-from transjury.runs.models import configured
 from transjury.runs.plan import Task
 from transjury.store import Store
 from transjury_providers import Client, Connect, ProviderError, Reply

@@ -5,20 +5,20 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 
-from transjury.domain.base import Person
-from transjury.domain.errors import UserError
-from transjury.domain.glossary import Glossary
-from transjury.domain.runs import Run
-from transjury.importers.glossary import ensure_glossary
-from transjury.render import dollars, plural
+from transjury.dataset.importers.glossary import ensure_glossary
+from transjury.llm.budget import Budget, OverBudgetError
+from transjury.llm.models import retirement_notes
+from transjury.records.base import Person
+from transjury.records.errors import UserError
+from transjury.records.glossary import Glossary
+from transjury.records.runs import Run
+from transjury.reports import dollars, plural
 from transjury.runs import plan
 from transjury.runs.answers import Answers, answered
 from transjury.runs.batches import Batches
-from transjury.runs.budget import Budget, OverBudgetError
 from transjury.runs.calling import Executor, Step, Trouble
 from transjury.runs.contenders import History, contenders, floors
 from transjury.runs.judging import Judge
-from transjury.runs.models import retirement_notes
 from transjury.runs.options import Options, no_glossary
 from transjury.runs.outcome import Outcome, finished, forecast, unpriced_note, waiting
 from transjury.runs.results import Results

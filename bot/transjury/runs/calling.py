@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from transjury.domain.errors import UserError
-from transjury.runs.budget import Budget, OverBudgetError
-from transjury.runs.models import open_client
+from transjury.llm.budget import Budget, OverBudgetError
+from transjury.llm.models import open_client
+from transjury.records.errors import UserError
 from transjury.runs.reply_limit import larger_limit
 from transjury_providers import Call, Client, Connect, FatalError, Model, ProviderError, Reply
 from transjury_providers.errors import StoppedError

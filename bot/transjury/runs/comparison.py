@@ -6,7 +6,7 @@ from statistics import fmean
 
 import numpy as np
 
-from transjury.render import dollars, plural
+from transjury.reports import dollars, plural
 from transjury.runs.results import Answer, Results, Table, by_entry, mean
 
 MOST_REGRESSIONS = 5

@@ -8,12 +8,12 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from transjury.domain.base import digest
-from transjury.domain.config import Config
-from transjury.domain.entries import Entry
-from transjury.domain.glossary import Glossary
-from transjury.domain.outputs import System
-from transjury.runs.models import display_name
+from transjury.llm.models import display_name
+from transjury.records.base import digest
+from transjury.records.config import Config
+from transjury.records.entries import Entry
+from transjury.records.glossary import Glossary
+from transjury.records.outputs import System
 from transjury.runs.options import Options
 from transjury.runs.prompts import Prompt, fill, glossary_lines
 from transjury.runs.reply_limit import first_limit

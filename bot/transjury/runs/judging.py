@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from transjury.domain.base import digest
-from transjury.domain.entries import Entry
-from transjury.domain.judging import JudgeScore
+from transjury.records.base import digest
+from transjury.records.entries import Entry
+from transjury.records.judging import JudgeScore
 from transjury.runs import calling
 from transjury.runs.plan import Task
 from transjury.store import Store

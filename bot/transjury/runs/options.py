@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Literal
 
-from transjury.domain.config import Config
-from transjury.domain.entries import DIFFICULTIES, Entry
-from transjury.domain.errors import UserError
-from transjury.domain.words import as_count, as_list, as_switch, choose, choose_type, parse_words
-from transjury.runs.models import aliases, resolve_model
+from transjury.llm.models import aliases, resolve_model
+from transjury.parsing.words import as_count, as_list, as_switch, choose, choose_type, parse_words
+from transjury.records.config import Config
+from transjury.records.entries import DIFFICULTIES, Entry
+from transjury.records.errors import UserError
 from transjury.runs.prompts import Prompt, parse_prompt, prompt_names, prompt_text
 from transjury.runs.proposals import Proposal, is_trial_file, read_proposal
 from transjury.runs.sampling import sample

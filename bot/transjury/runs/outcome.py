@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from transjury.render import dollars, message, plural
+from transjury.reports import dollars, message, plural
 from transjury.runs.calling import Trouble
 from transjury.runs.comparison import Regression, compare
 from transjury.runs.plan import Estimate, Task

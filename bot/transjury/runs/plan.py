@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from transjury.domain.entries import Entry
-from transjury.domain.outputs import Output, System
+from transjury.records.entries import Entry
+from transjury.records.outputs import Output, System
 from transjury.runs.answers import Answers
 from transjury.runs.contenders import Contender, Floor
 from transjury.runs.options import Options

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from functools import cached_property
 
 from transjury.bundled import bundled
-from transjury.domain.errors import UserError
+from transjury.records.errors import UserError
 from transjury.store import Store
 from transjury.store.files import read_text
 

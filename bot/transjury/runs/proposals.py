@@ -7,9 +7,9 @@ from pathlib import Path, PurePosixPath
 
 from pydantic import ValidationError
 
-from transjury.domain.config import Config
-from transjury.domain.errors import UserError
-from transjury.domain.glossary import Glossary
+from transjury.records.config import Config
+from transjury.records.errors import UserError
+from transjury.records.glossary import Glossary
 from transjury.store import Store
 from transjury.store.files import describe
 
@@ -52,7 +52,7 @@ def _glossary(files: Mapping[str, str], config: Config) -> Glossary | None:
         except ValidationError as error:
             raise UserError(f"{_SNAPSHOT} in this pull request: {describe(error)[:500]}") from None
     if (source := _glossary_source(config)) in files:
-        from transjury.importers.glossary import parse_glossary
+        from transjury.dataset.importers.glossary import parse_glossary
 
         return parse_glossary(files[source].removeprefix("\ufeff"), config.language_pair)
     return None

@@ -12,12 +12,12 @@ from transjury.analysis.call_costs import call_costs
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.costs import CostModel, Workload, priced_types
 from transjury.analysis.scorecards import Scorecards
-from transjury.domain.base import digest
-from transjury.domain.entries import Entry
-from transjury.domain.judging import JudgeScore
-from transjury.domain.outputs import Output, System
-from transjury.domain.scores import Scores
-from transjury.render import dollars, percent
+from transjury.records.base import digest
+from transjury.records.entries import Entry
+from transjury.records.judging import JudgeScore
+from transjury.records.outputs import Output, System
+from transjury.records.scores import Scores
+from transjury.reports import dollars, percent
 from transjury.runs.answers import Answers
 from transjury.runs.contenders import Contender
 from transjury.runs.options import Options

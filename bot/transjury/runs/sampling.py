@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from transjury.domain.base import digest
-from transjury.domain.entries import Entry
+from transjury.records.base import digest
+from transjury.records.entries import Entry
 
 
 def sample(entries: Sequence[Entry], count: int) -> list[Entry]:

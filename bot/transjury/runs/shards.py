@@ -4,8 +4,8 @@ import math
 import re
 from dataclasses import dataclass
 
-from transjury.domain.errors import UserError
-from transjury.runs.budget import Share
+from transjury.llm.budget import Share
+from transjury.records.errors import UserError
 
 MAX_SHARDS = 16  # GitHub's free plan runs 20 jobs at once, and sync needs one
 _VALUE = re.compile(r"([\w.-]+)/([1-9]\d?)of([2-9]|1\d)/(\d+\.\d+)")

@@ -4,20 +4,20 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from transjury.domain.base import digest
-from transjury.domain.config import Config
-from transjury.domain.entries import ENTRY_TYPES, Entry, EntryFile, EntryType
-from transjury.domain.errors import DamagedFileError, UserError
-from transjury.domain.glossary import Glossary
-from transjury.domain.judging import JudgeScore
-from transjury.domain.judgments import Judgment, Pair
-from transjury.domain.outputs import Output, System
-from transjury.domain.requests import Cancellation, Report, Request
-from transjury.domain.runs import Batch, Run
-from transjury.domain.scores import Scores
-from transjury.domain.spending import Spend
-from transjury.domain.suites import CaseProgress, SuiteRun
-from transjury.domain.translations import Exercise, Explanation, Translation
+from transjury.records.base import digest
+from transjury.records.config import Config
+from transjury.records.entries import ENTRY_TYPES, Entry, EntryFile, EntryType
+from transjury.records.errors import DamagedFileError, UserError
+from transjury.records.glossary import Glossary
+from transjury.records.judging import JudgeScore
+from transjury.records.judgments import Judgment, Pair
+from transjury.records.outputs import Output, System
+from transjury.records.requests import Cancellation, Report, Request
+from transjury.records.runs import Batch, Run
+from transjury.records.scores import Scores
+from transjury.records.spending import Spend
+from transjury.records.suites import CaseProgress, SuiteRun
+from transjury.records.translations import Exercise, Explanation, Translation
 from transjury.store.files import read_json, read_text, read_yaml, write_json
 from transjury.store.language_pair import LanguagePairFile, check_against_entries
 from transjury.store.shelf import Shelf

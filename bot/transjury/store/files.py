@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import yaml
 from pydantic import BaseModel, ValidationError
 
-from transjury.domain.errors import DamagedFileError, group_problems
+from transjury.records.errors import DamagedFileError, group_problems
 from transjury.store.yaml_limits import check_limits
 
 M = TypeVar("M", bound=BaseModel)

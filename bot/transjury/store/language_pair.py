@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from pathlib import Path
 
-from transjury.domain.config import LanguagePair, LanguagePairRecord
-from transjury.domain.entries import Entry
-from transjury.domain.errors import UserError
+from transjury.records.config import LanguagePair, LanguagePairRecord
+from transjury.records.entries import Entry
+from transjury.records.errors import UserError
 from transjury.store.files import read_json, write_json
 from transjury_scoring.languages import language
 

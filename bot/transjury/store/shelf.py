@@ -7,8 +7,8 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from transjury.domain.base import digest
-from transjury.domain.errors import DamagedFileError, group_problems
+from transjury.records.base import digest
+from transjury.records.errors import DamagedFileError, group_problems
 from transjury.store.files import describe, read_text, write_text
 
 T = TypeVar("T")

@@ -5,7 +5,7 @@ from datetime import date
 from importlib.util import find_spec
 from typing import NamedTuple
 
-from transjury.domain.errors import UserError
+from transjury.records.errors import UserError
 from transjury.suites import models
 from transjury.suites.cases import Case
 from transjury.suites.folder import MissingFileError, Suite

@@ -5,9 +5,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from transjury.domain.errors import UserError
-from transjury.domain.suites import ORIGINAL
-from transjury.domain.words import choose
+from transjury.parsing.words import choose
+from transjury.records.errors import UserError
+from transjury.records.suites import ORIGINAL
 from transjury.store.files import read_json, read_text
 from transjury.suites.cases import Case
 from transjury.suites.instructions import OWN, Instruction, read_instruction

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from transjury.domain.errors import UserError
-from transjury.domain.suites import ORIGINAL
+from transjury.records.errors import UserError
+from transjury.records.suites import ORIGINAL
 from transjury.store.files import read_text
 from transjury.suites.cases import Case
 from transjury_scoring.languages import language

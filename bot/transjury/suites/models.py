@@ -9,10 +9,10 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Literal
 
-from transjury.domain.config import Config
-from transjury.domain.errors import UserError
-from transjury.domain.words import choose
-from transjury.runs.models import DEFAULT_MODELS, aliases, resolve_model
+from transjury.llm.models import DEFAULT_MODELS, aliases, resolve_model
+from transjury.parsing.words import choose
+from transjury.records.config import Config
+from transjury.records.errors import UserError
 from transjury.suites.cases import Case, JudgeSettings, Provider
 from transjury_providers import Model
 from transjury_providers.connection import key_variable

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from transjury.domain.errors import UserError
-from transjury.domain.words import as_list, choose, parse_words
+from transjury.parsing.words import as_list, choose, parse_words
+from transjury.records.errors import UserError
 from transjury.store import Store
 from transjury.suites.cases import PROVIDERS, Case
 from transjury.suites.folder import Suite

@@ -5,15 +5,15 @@ from datetime import datetime
 from functools import partial
 from queue import SimpleQueue
 
-from transjury.domain.base import digest
-from transjury.domain.config import Config
-from transjury.domain.entries import Entry
-from transjury.domain.errors import UserError
-from transjury.domain.judging import JudgeScore, reference_digest
-from transjury.runs.budget import Budget
+from transjury.llm.budget import Budget
+from transjury.llm.models import resolve_model
+from transjury.records.base import digest
+from transjury.records.config import Config
+from transjury.records.entries import Entry
+from transjury.records.errors import UserError
+from transjury.records.judging import JudgeScore, reference_digest
 from transjury.runs.calling import Executor, Step
 from transjury.runs.judging import current_scores
-from transjury.runs.models import resolve_model
 from transjury.store import Store
 from transjury.suites.judge import ask_judge, scoring_call
 from transjury.suites.results import total

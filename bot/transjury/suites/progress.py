@@ -1,7 +1,7 @@
 """What an `/eval` has paid for so far. It is pushed as it grows, so a later job can go on."""
 
-from transjury.domain.base import digest
-from transjury.domain.suites import CaseProgress
+from transjury.records.base import digest
+from transjury.records.suites import CaseProgress
 from transjury.store import Store
 from transjury.suites.cases import Case
 from transjury.suites.instructions import Instruction

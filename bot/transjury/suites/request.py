@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Mapping
 from datetime import datetime
 
-from transjury.domain.errors import UserError
-from transjury.domain.suites import SuiteRun
-from transjury.render import message
-from transjury.runs.budget import Budget
+from transjury.llm.budget import Budget
+from transjury.records.errors import UserError
+from transjury.records.suites import SuiteRun
+from transjury.reports import message
 from transjury.runs.calling import Executor
 from transjury.store import Store
 from transjury.suites.options import EvalOptions, parse_eval

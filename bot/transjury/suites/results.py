@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import AwareDatetime, ConfigDict, Field
 
-from transjury.domain.suites import ORIGINAL, CaseOutcome, Status
+from transjury.records.suites import ORIGINAL, CaseOutcome, Status
 from transjury.store.files import write_text
 from transjury.suites.cases import Case, CaseConfig, Part, Share
 

@@ -11,11 +11,11 @@ from datetime import datetime
 from functools import cache, partial
 from importlib.metadata import version
 
-from transjury.domain.config import Config
-from transjury.domain.errors import UserError
-from transjury.domain.suites import Status
 from transjury.git import GitError
-from transjury.runs.budget import OverBudgetError
+from transjury.llm.budget import OverBudgetError
+from transjury.records.config import Config
+from transjury.records.errors import UserError
+from transjury.records.suites import Status
 from transjury.runs.calling import Step
 from transjury.suites import models
 from transjury.suites.cases import Case

@@ -3,8 +3,8 @@
 import yaml
 
 from tests.builders import add_system, entry
-from transjury.domain.form_fields import FORMS
 from transjury.git import scratch
+from transjury.parsing.form_fields import FORMS
 from transjury.store import Store
 
 

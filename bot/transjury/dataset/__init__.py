@@ -1,0 +1,1 @@
+"""The data set: importing it, seeding it from documents, and validating it."""

@@ -1,1 +1,0 @@
-"""Frozen records and the parsers of what people type. No I/O."""

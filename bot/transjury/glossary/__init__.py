@@ -1,0 +1,1 @@
+"""The glossary review: how terms are really translated, and what to change."""

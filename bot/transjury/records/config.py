@@ -1,0 +1,77 @@
+"""`config.yaml`: qebench's four keys, and a default for everything else."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field, NonNegativeInt, field_validator
+
+from transjury.records.base import Model, Record
+from transjury.records.check_config import CheckConfig
+from transjury.records.judging import JudgeConfig
+from transjury.records.run_config import Budget, ModelConfig, Schedule
+
+
+def _language_code(typed: str) -> str:
+    if not re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*", typed):
+        raise ValueError(f"{typed!r} is not a language code, such as en or zh-cn")
+    return typed.lower()
+
+
+LanguageCode = Annotated[str, AfterValidator(_language_code)]
+
+
+class LanguagePair(Model):
+    source: LanguageCode = "en"
+    target: LanguageCode = "zh-cn"
+
+
+class LanguagePairRecord(Record):
+    """The pair that the stored entries and outputs are in."""
+
+    source: str
+    target: str
+
+
+class Targets(Model):
+    terms: NonNegativeInt = 500
+    sentences: NonNegativeInt = 100
+    paragraphs: NonNegativeInt = 30
+
+
+class Voting(Model):
+    """People are listed by login or by numeric id, which survives a rename."""
+
+    open_pairs: Annotated[int, Field(ge=0, le=500)] = 10
+    votes_per_pair: Annotated[int, Field(ge=1, le=100)] = 1
+    grace_minutes: NonNegativeInt = 60
+    second_voter_share: Annotated[float, Field(ge=0, le=1)] = 0.2
+    second_voter_hours: NonNegativeInt = 48
+    voters: Literal["anyone", "collaborators"] | tuple[int | str, ...] = "anyone"
+    min_account_days: NonNegativeInt = 30
+    excluded: tuple[int | str, ...] = ()
+
+
+class Config(Model):
+    language_pair: LanguagePair = LanguagePair()
+    glossary_path: str | None = None
+    domains: Annotated[tuple[str, ...], Field(min_length=1)] = ("general",)
+    targets: Targets = Targets()
+    voting: Voting = Voting()
+    models: dict[str, ModelConfig] = Field(default_factory=dict)
+    budget: Budget = Budget()
+    schedule: Schedule = Schedule()
+    checks: CheckConfig = CheckConfig()
+    judge: JudgeConfig = JudgeConfig()
+
+    @field_validator("domains")
+    @classmethod
+    def _fit_a_dropdown(cls, domains: tuple[str, ...]) -> tuple[str, ...]:
+        seen: set[str] = set()
+        for domain in domains:
+            folded = domain.casefold()
+            if folded in seen:
+                raise ValueError(f"{domain!r} is listed twice")
+            if folded == "none" or "," in domain or not domain.strip():
+                raise ValueError(f"{domain!r} cannot be an option in an issue form")
+            seen.add(folded)
+        return domains

@@ -1,0 +1,18 @@
+"""The committed snapshot of the glossary."""
+
+from transjury.records.base import Model, Record, digest
+
+
+class GlossaryTerm(Model):
+    source: str
+    target: str
+    context: str = ""
+
+
+class Glossary(Record):
+    origin: str = ""
+    terms: tuple[GlossaryTerm, ...] = ()
+
+    @property
+    def digest(self) -> str:
+        return digest(*(f"{term.source}\t{term.target}" for term in self.terms))

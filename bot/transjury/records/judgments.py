@@ -1,0 +1,50 @@
+"""Blind pairs and the votes cast on them."""
+
+from typing import Annotated, Literal
+
+from pydantic import AwareDatetime, Field
+
+from transjury.records.base import Id, Model, Person, Record
+
+Winner = Literal["a", "b", "tie", "neither"]
+Mark = Annotated[float, Field(ge=0, le=5)]
+
+
+class Pair(Record):
+    """Two texts waiting for votes. It names no system, and is removed once revealed."""
+
+    id: Id
+    entry: str
+    source: str
+    a: str
+    b: str
+    votes_wanted: int = 1
+    created: AwareDatetime
+    issue: int | None = None
+    asked_by: int | None = None
+
+
+class Side(Model):
+    """The text that was judged. Imported votes kept no text, and name a system id instead."""
+
+    text: str | None = None
+    system: str | None = None
+    is_reference: bool = False
+    accuracy: Mark | None = None
+    fluency: Mark | None = None
+
+
+class Judgment(Record):
+    """One person's vote. `consensus` is qebench's rating of one text that two systems shared."""
+
+    pair: Id
+    entry: str
+    source_digest: str | None = None
+    a: Side
+    b: Side
+    winner: Winner
+    voter: Person
+    at: AwareDatetime
+    via: Literal["reaction", "comment", "import", "consensus"]
+    note: str = ""
+    issue: int | None = None

@@ -1,0 +1,44 @@
+"""Translations by people, and the exercises that ask for them."""
+
+from typing import Annotated, Literal
+
+from pydantic import AwareDatetime, Field
+
+from transjury.records.base import Id, Person, Record
+
+Reason = Literal["register", "region", "context", "abbreviation", "technical", "other"]
+
+
+class Translation(Record):
+    """`saw_others` marks a suggestion made with other translations in view."""
+
+    id: Id
+    entry: str
+    source_digest: str | None = None
+    text: str
+    author: Person
+    at: AwareDatetime
+    confidence: Annotated[int, Field(ge=1, le=5)] | None = None
+    notes: str = ""
+    saw_others: bool = False
+    exercise: str | None = None
+
+
+class Explanation(Record):
+    """Why a translation, named by its id, differs from the reference."""
+
+    translation: Id
+    reason: Reason
+    note: str = ""
+    at: AwareDatetime
+
+
+class Exercise(Record):
+    """Entries handed to one person, named by the id of the comment that asked."""
+
+    id: Id
+    person: Person
+    entries: tuple[str, ...]
+    source_digests: tuple[str, ...]
+    created: AwareDatetime
+    issue: int | None = None

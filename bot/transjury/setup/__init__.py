@@ -1,0 +1,1 @@
+"""Setting up a benchmark repository (`init`) and checking it (`doctor`)."""

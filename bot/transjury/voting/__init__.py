@@ -1,0 +1,1 @@
+"""What to ask voters, and what their answers mean. Nothing here needs GitHub."""
