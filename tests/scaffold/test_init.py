@@ -108,7 +108,8 @@ def test_the_commented_settings_are_valid_and_name_their_secret(root, cli):
     work = root / ".github/workflows/work.yml"
     assert scaffold.stale_forms(Store(root)) == [work]
     cli("--root", root, "forms")
-    for job in yaml.safe_load(work.read_text())["jobs"].values():
+    jobs = yaml.safe_load(work.read_text())["jobs"]
+    for job in (jobs["work"], jobs["shard"], jobs["finish"]):
         assert job["steps"][-1]["env"]["HOSTED_API_KEY"] == "${{ secrets.HOSTED_API_KEY }}"
     assert "Nothing to write" in cli("init", root, "--install-from", f"{URL}@{COMMIT}").output
 
