@@ -7,6 +7,7 @@ import pytest
 from tests.builders import NOW, add_system, entry, judgment, output, system
 from tests.ratings.benches import add_votes, named, rated, sentences, written
 from transjury.analysis.corpus import Corpus
+from transjury.analysis.mean import Mean
 from transjury.analysis.standings import Tally, standings
 from transjury.records.base import digest
 from transjury.records.judging import JudgeScore
@@ -183,10 +184,10 @@ def test_the_reference_and_consensus_give_marks_but_no_rating(store):
     )
     found = standings(Corpus(store))
     assert found.by_system == found.by_model == []
-    assert found.quality.accuracy == (4, 1)
+    assert found.quality.accuracy == Mean(4, 1)
     assert [(m.system, m.accuracy, m.against_reference) for m in found.quality.by_system] == [
-        ("A", (4, 1), (1, 1)),
-        ("B", (4, 1), (1, 1)),
+        ("A", Mean(4, 1), Mean(1, 1)),
+        ("B", Mean(4, 1), Mean(1, 1)),
     ]
 
 
@@ -201,8 +202,9 @@ def test_vote_quality_head_to_head_and_history(store):
     store.judge_scores.add("run", scores)
     found = standings(Corpus(store))
     quality = found.quality
-    assert (quality.neither, quality.agreement, quality.side_a) == ((1, 4), (1, 2), (2, 3))
-    assert quality.judge_agreement == (2, 2)
+    assert (quality.neither, quality.agreement) == (Mean(1 / 4, 4), Mean(1 / 2, 2))
+    assert quality.side_a == Mean(2 / 3, 3)
+    assert quality.judge_agreement == Mean(1, 2)
     assert not quality.side_bias
     assert found.head_to_head == {("A", "B"): Tally(2, 1, 1), ("B", "A"): Tally(1, 1, 2)}
     assert [snapshot.votes for snapshot in found.history] == [1, 2, 3, 4]

@@ -1,10 +1,10 @@
 """Who contributed what, and the XP it earned."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from transjury.analysis.corpus import Corpus
 from transjury.records.base import Person
@@ -26,41 +26,60 @@ class Contributor:
     judgments: int
 
 
-class _Deed(NamedTuple):
+class _Contribution(NamedTuple):
     at: datetime
     person: Person
-    kind: str
-    subject: str
+    kind: Literal["translations", "entries", "judgments"]
+    subject: str  # the entry that was translated or added, or the pair that was judged
 
 
 def leaderboard(corpus: Corpus) -> list[Contributor]:
-    """Most XP first. A person earns once for each entry translated, added, and pair judged."""
-    deeds = sorted(_deeds(corpus), key=lambda deed: deed.at)
-    # An imported login belongs to the first account seen with it, whoever takes the name later.
-    accounts = {d.person.login.casefold(): d.person.key for d in reversed(deeds) if d.person.id}
+    """Return everyone who contributed, most XP first. Each subject earns a person XP once."""
+    contributions = sorted(_contributions(corpus), key=lambda contribution: contribution.at)
     people: dict[str, Person] = {}
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     earned: set[tuple[str, str, str]] = set()
-    for _, person, kind, subject in sorted(deeds, key=lambda deed: deed.person.id is not None):
-        imported = person.id is None
-        key = accounts.get(person.login.casefold(), person.key) if imported else person.key
-        people[key] = person
-        # qebench paid for a second attempt at an entry, and its contributors keep what they had.
-        counts[key][kind] += imported or (key, kind, subject) not in earned
-        earned.add((key, kind, subject))
-    board = (_contributor(person, counts[key]) for key, person in people.items())
-    return sorted(board, key=lambda each: (-each.xp, each.login.casefold()))
+
+    # Imported work is all counted: qebench paid for a second attempt at an entry.
+    accounts = _first_account_of_each_login(contributions)
+    for _, person, kind, subject in contributions:
+        if person.id is None:
+            key = accounts.get(person.login.casefold(), person.key)
+            people[key] = person
+            counts[key][kind] += 1
+            earned.add((key, kind, subject))
+
+    for _, person, kind, subject in contributions:
+        if person.id is not None:
+            key = person.key
+            people[key] = person
+            if (key, kind, subject) not in earned:
+                counts[key][kind] += 1
+                earned.add((key, kind, subject))
+
+    board = [_contributor(person, counts[key]) for key, person in people.items()]
+    return sorted(board, key=lambda contributor: (-contributor.xp, contributor.login.casefold()))
 
 
-def _deeds(corpus: Corpus) -> Iterable[_Deed]:
+def _contributions(corpus: Corpus) -> Iterator[_Contribution]:
     for translation in corpus.store.translations:
-        yield _Deed(translation.at, translation.author, "translations", translation.entry)
+        yield _Contribution(translation.at, translation.author, "translations", translation.entry)
     for entry in corpus.entries.values():
         if entry.author:
             subject = duplicate_key(entry.source)
-            yield _Deed(entry.added or _LONG_AGO, entry.author, "entries", subject)
+            yield _Contribution(entry.added or _LONG_AGO, entry.author, "entries", subject)
     for vote in corpus.judgments:
-        yield _Deed(vote.at, vote.voter, "judgments", vote.pair)
+        yield _Contribution(vote.at, vote.voter, "judgments", vote.pair)
+
+
+def _first_account_of_each_login(contributions: list[_Contribution]) -> dict[str, str]:
+    """Map each login to the first account seen with it, whoever takes the name later."""
+    accounts: dict[str, str] = {}
+    for contribution in contributions:
+        person = contribution.person
+        if person.id is not None:
+            accounts.setdefault(person.login.casefold(), person.key)
+    return accounts
 
 
 def _contributor(person: Person, counts: Counter[str]) -> Contributor:

@@ -20,15 +20,27 @@ class Corpus:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.config = store.config()
+        self._stored_output_count: int | None = None
 
     def follow(self, changed: Iterable[Path]) -> "Corpus":
-        """The corpus after these files changed. A vote is no reason to read all outputs again."""
+        """Return the corpus as it is after these files changed.
+
+        If only votes, pairs or requests changed, the outputs are not read again.
+        """
         store = self.store
-        light = (store.pairs, store.judgments, store.requests, store.exercises, store.translations)
-        if not all(any(path.is_relative_to(shelf.folder) for shelf in light) for path in changed):
-            return Corpus(store)
-        for part in ("open_pairs", "judgments"):
-            vars(self).pop(part, None)
+        cheap_folders = [
+            store.pairs.folder,
+            store.judgments.folder,
+            store.requests.folder,
+            store.exercises.folder,
+            store.translations.folder,
+        ]
+        for path in changed:
+            if not any(path.is_relative_to(folder) for folder in cheap_folders):
+                return Corpus(store)
+        # Forget these two cached properties, so that they are read again.
+        vars(self).pop("open_pairs", None)
+        vars(self).pop("judgments", None)
         return self
 
     @cached_property
@@ -45,46 +57,56 @@ class Corpus:
 
     @cached_property
     def systems(self) -> dict[str, System]:
-        """By id. A pull request's trial has outputs but no system, so it competes nowhere."""
+        """The systems by id. A pull request's trial has no system, so it competes nowhere."""
         return {system.id: system for system in self.store.systems}
 
     @cached_property
     def names(self) -> dict[str, str]:
-        """Each system id's `model:prompt`. All but the version run last also get `@version`."""
+        """Each system's `model:prompt`, by id. All but the version run last get `@version`."""
         last_used = {system.id: system.created for system in self.systems.values()}
         for run in self.runs:
-            for system_id in last_used.keys() & (() if run.trial else run.systems):
-                last_used[system_id] = max(last_used[system_id], run.started)
+            if run.trial:
+                continue
+            for system_id in run.systems:
+                if system_id in last_used:
+                    last_used[system_id] = max(last_used[system_id], run.started)
+
         by_age = sorted(self.systems.values(), key=lambda system: (last_used[system.id], system.id))
-        current = {system.name: system for system in by_age}
-        return {
-            system.id: system.name
-            + ("" if current[system.name] is system else f"@{system.id[-6:]}")
-            for system in by_age
-        }
+        latest = {system.name: system for system in by_age}
+        names = {}
+        for system in by_age:
+            is_latest = latest[system.name] is system
+            names[system.id] = system.name if is_latest else f"{system.name}@{system.id[-6:]}"
+        return names
 
     @cached_property
     def outputs(self) -> dict[str, list[Output]]:
-        """By entry id: answers to its present source, one for each system and repeat."""
+        """The outputs of each entry's present source, by entry id: one per system and repeat."""
         digests = {entry.id: entry.source_digest for entry in self.entries.values()}
         by_entry: dict[str, list[Output]] = defaultdict(list)
-        # Equal strings become one object, which saves a third of the outputs' memory.
-        shared, assign = dict[str, str]().setdefault, object.__setattr__
+        strings: dict[str, str] = {}
+        count = 0
         for output in self.store.outputs:
+            count += 1
             if digests.get(output.entry) == output.source_digest and output.system in self.systems:
-                assign(output, "entry", shared(output.entry, output.entry))
-                assign(output, "source_digest", digests[output.entry])
-                assign(output, "text", shared(output.text, output.text))
+                _share_strings(output, strings)
                 by_entry[output.entry].append(output)
+        self._stored_output_count = count
         return {entry: _one_each(outputs) for entry, outputs in by_entry.items()}
 
+    def count_stored_outputs(self) -> int:
+        """Count all stored outputs, also those of trials and of sources that have changed."""
+        if self._stored_output_count is None:
+            self._stored_output_count = sum(1 for _ in self.store.outputs)
+        return self._stored_output_count
+
     def translations(self, entry: str) -> dict[str, str]:
-        """The text each system puts before voters, by system id."""
-        return {
-            output.system: output.text
-            for output in self.outputs.get(entry, ())
-            if output.status == "ok" and output.repeat == 0
-        }
+        """Return the text that each system puts before voters, by system id."""
+        texts = {}
+        for output in self.outputs.get(entry, ()):
+            if output.status == "ok" and output.repeat == 0:
+                texts[output.system] = output.text
+        return texts
 
     @cached_property
     def open_pairs(self) -> list[Pair]:
@@ -102,11 +124,21 @@ class Corpus:
 
 
 def is_listed(person: Person, people: Iterable[int | str]) -> bool:
+    """Say whether a list from the config names this person, by login or by account id."""
     names = (person.login.casefold(), str(person.id))
     return any(str(listed).lstrip("@").casefold() in names for listed in people)
 
 
+def _share_strings(output: Output, strings: dict[str, str]) -> None:
+    """Store equal strings only once, which saves a third of the outputs' memory."""
+    assign = object.__setattr__  # the record is frozen, and its values stay equal
+    assign(output, "entry", strings.setdefault(output.entry, output.entry))
+    assign(output, "source_digest", strings.setdefault(output.source_digest, output.source_digest))
+    assign(output, "text", strings.setdefault(output.text, output.text))
+
+
 def _one_each(outputs: list[Output]) -> list[Output]:
+    """Keep one output for each system and repeat: the first that is a translation, or the last."""
     chosen: dict[tuple[str, int], Output] = {}
     for output in outputs:
         kept = chosen.setdefault((output.system, output.repeat), output)

@@ -14,7 +14,7 @@ class Progress:
 
     @property
     def share(self) -> float | None:
-        """It can pass 1. None when there is no target."""
+        """The share of the target that is reached, which can pass 1. None if there is no target."""
         return self.count / self.target if self.target else None
 
 
@@ -28,14 +28,21 @@ class Coverage:
 
 
 def coverage(corpus: Corpus) -> Coverage:
+    """Count the entries by type, by domain and by difficulty."""
     entries = corpus.entries.values()
+    by_type = Counter(entry.type for entry in entries)
+    by_domain_and_type = Counter((entry.domain, entry.type) for entry in entries)
+    by_difficulty = Counter(entry.difficulty for entry in entries)
+
     targets = corpus.config.targets.model_dump()
-    types = Counter(entry.type for entry in entries)
-    filed = Counter((entry.domain, entry.type) for entry in entries)
-    levels = Counter(entry.difficulty for entry in entries)
-    domains = (*corpus.config.domains, *sorted({domain for domain, _ in filed}))
-    return Coverage(
-        types={kind: Progress(types[kind], targets[f"{kind}s"]) for kind in ENTRY_TYPES},
-        domains={name: {kind: filed[name, kind] for kind in ENTRY_TYPES} for name in domains},
-        difficulty={level: levels[level] for level in DIFFICULTIES},
-    )
+    types = {}
+    for entry_type in ENTRY_TYPES:
+        types[entry_type] = Progress(by_type[entry_type], targets.get(f"{entry_type}s", 0))
+
+    domains_in_use = sorted({entry.domain for entry in entries})
+    domains = {}
+    for domain in (*corpus.config.domains, *domains_in_use):
+        domains[domain] = {kind: by_domain_and_type[domain, kind] for kind in ENTRY_TYPES}
+
+    difficulty = {level: by_difficulty[level] for level in DIFFICULTIES}
+    return Coverage(types, domains, difficulty)

@@ -2,24 +2,13 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from transjury.analysis.evidence import SCORE, Evidence, version_of
+from transjury.analysis.mean import Mean
 from transjury.records.judgments import Judgment
 from transjury_scoring.ratings.rating import Z95
-
-
-class Mean(NamedTuple):
-    """`value` is None when there was nothing to average."""
-
-    total: float = 0.0
-    n: int = 0
-
-    @property
-    def value(self) -> float | None:
-        return self.total / self.n if self.n else None
 
 
 class Marks(NamedTuple):
@@ -32,80 +21,104 @@ class Marks(NamedTuple):
     against_reference: Mean
 
 
+class _MarksOfOneVote(NamedTuple):
+    accuracy: float | None
+    fluency: float | None
+    neither: bool | None
+    against_reference: float | None
+
+
 @dataclass(frozen=True)
 class VoteQuality:
-    """`agreement` is between two voters on one pair; `side_a` is A's share of decisive votes."""
-
     by_system: list[Marks]
     accuracy: Mean
     fluency: Mean
-    neither: Mean
-    agreement: Mean
-    side_a: Mean
-    judge_agreement: Mean
+    neither: Mean  # the share of votes that accepted neither text
+    agreement: Mean  # the chance that two voters on one pair agree
+    side_a: Mean  # side A's share of the decisive votes
+    judge_agreement: Mean  # the share of decisive votes that the judge model agrees with
 
     @property
     def side_bias(self) -> bool:
         """Whether one side wins more often than luck would explain."""
-        return abs(2 * self.side_a.total - self.side_a.n) > Z95 * math.sqrt(self.side_a.n)
+        if self.side_a.value is None:
+            return False
+        standard_error = 0.5 / math.sqrt(self.side_a.count)
+        return abs(self.side_a.value - 0.5) > Z95 * standard_error
 
 
 def vote_quality(evidence: Evidence) -> VoteQuality:
+    """Summarise the voters' marks, and how well voters agree with each other and the judge."""
     judgments = evidence.corpus.judgments
-    compared = [vote for vote in judgments if vote.via != "consensus"]
-    decisive = [vote for vote in compared if vote.winner in ("a", "b")]
-    marked = [vote.a for vote in judgments] + [vote.b for vote in compared]
-    marked = [side for side in marked if not side.is_reference]
+    # A "consensus" judgment marks one text that both sides shared. It compares nothing.
+    comparisons = [vote for vote in judgments if vote.via != "consensus"]
+    decisive = [vote for vote in comparisons if vote.winner in ("a", "b")]
+    sides = [vote.a for vote in judgments] + [vote.b for vote in comparisons]
+    outputs = [side for side in sides if not side.is_reference]
     return VoteQuality(
-        by_system=_marks(evidence),
-        accuracy=_mean([side.accuracy for side in marked]),
-        fluency=_mean([side.fluency for side in marked]),
-        neither=_mean([vote.winner == "neither" for vote in compared]),
-        agreement=_agreement(compared),
-        side_a=_mean([vote.winner == "a" for vote in decisive]),
-        judge_agreement=_mean([_judge_agrees(evidence, vote) for vote in decisive]),
+        by_system=_marks_by_system(evidence),
+        accuracy=Mean.of(side.accuracy for side in outputs),
+        fluency=Mean.of(side.fluency for side in outputs),
+        neither=Mean.of(vote.winner == "neither" for vote in comparisons),
+        agreement=_agreement(comparisons),
+        side_a=Mean.of(vote.winner == "a" for vote in decisive),
+        judge_agreement=Mean.of(_judge_agrees(evidence, vote) for vote in decisive),
     )
 
 
-def _marks(evidence: Evidence) -> list[Marks]:
-    seen: dict[int, list[tuple[float | None, ...]]] = defaultdict(list)
+def _marks_by_system(evidence: Evidence) -> list[Marks]:
+    by_column: dict[int, list[_MarksOfOneVote]] = defaultdict(list)
     for vote in evidence.corpus.judgments:
-        neither = None if vote.via == "consensus" else vote.winner == "neither"
-        score = SCORE[vote.winner]
-        marks = {
-            system: (side.accuracy, side.fluency, neither, result if other.is_reference else None)
-            for side, other, result in ((vote.a, vote.b, score), (vote.b, vote.a, 1 - score))
-            for system in evidence.authors(vote, side)
-        }
-        for system, mark in marks.items():
-            seen[system].append(mark)
-    return [
-        Marks(evidence.names[evidence.systems[system]], *map(_mean, zip(*marks, strict=True)))
-        for system, marks in sorted(seen.items())
-    ]
+        for column, marks in _marks_in(evidence, vote).items():
+            by_column[column].append(marks)
+
+    by_system = []
+    for column, given in sorted(by_column.items()):
+        means = Marks(
+            system=evidence.names[evidence.systems[column]],
+            accuracy=Mean.of(marks.accuracy for marks in given),
+            fluency=Mean.of(marks.fluency for marks in given),
+            neither=Mean.of(marks.neither for marks in given),
+            against_reference=Mean.of(marks.against_reference for marks in given),
+        )
+        by_system.append(means)
+    return by_system
+
+
+def _marks_in(evidence: Evidence, vote: Judgment) -> dict[int, _MarksOfOneVote]:
+    """Return what a vote says of each system that wrote one of its texts."""
+    neither = None if vote.via == "consensus" else vote.winner == "neither"
+    score_of_a = SCORE[vote.winner]
+    by_column = {}
+    for side, other, score in ((vote.a, vote.b, score_of_a), (vote.b, vote.a, 1 - score_of_a)):
+        against_reference = score if other.is_reference else None
+        marks = _MarksOfOneVote(side.accuracy, side.fluency, neither, against_reference)
+        for column in evidence.authors(vote, side):
+            by_column[column] = marks
+    return by_column
 
 
 def _agreement(votes: list[Judgment]) -> Mean:
-    """Each pair with several voters counts once, by the chance that two of them agree."""
-    winners: dict[str, list[str]] = defaultdict(list)
+    """Return the chance that two voters agree, averaged over the pairs with several voters."""
+    answers: dict[str, list[str]] = defaultdict(list)
     for vote in votes:
-        winners[vote.pair].append("tie" if vote.winner == "neither" else vote.winner)
-    return _mean(
-        [
-            sum(math.comb(same, 2) for same in Counter(cast).values()) / math.comb(len(cast), 2)
-            for cast in winners.values()
-            if len(cast) > 1
-        ]
-    )
+        answers[vote.pair].append("tie" if vote.winner == "neither" else vote.winner)
+
+    chances = []
+    for given in answers.values():
+        if len(given) > 1:
+            agreeing = sum(math.comb(count, 2) for count in Counter(given).values())
+            chances.append(agreeing / math.comb(len(given), 2))
+    return Mean.of(chances)
 
 
 def _judge_agrees(evidence: Evidence, vote: Judgment) -> bool | None:
+    """Say whether the judge scored the voter's choice higher. None means it made no choice."""
     if vote.a.text is None or vote.b.text is None:
         return None
-    a, b = (evidence.judge_score(version_of(vote), text) for text in (vote.a.text, vote.b.text))
-    return None if a is None or b is None or a == b else (a > b) == (vote.winner == "a")
-
-
-def _mean(values: Iterable[float | None]) -> Mean:
-    known = [value for value in values if value is not None]
-    return Mean(float(sum(known)), len(known))
+    version = version_of(vote)
+    score_a = evidence.judge_score(version, vote.a.text)
+    score_b = evidence.judge_score(version, vote.b.text)
+    if score_a is None or score_b is None or score_a == score_b:
+        return None
+    return (score_a > score_b) == (vote.winner == "a")

@@ -1,18 +1,21 @@
 """`transjury ratings`."""
 
 import json
-from collections.abc import Iterable, Sequence
 from dataclasses import asdict
-from itertools import groupby
 from pathlib import Path
 
 import click
 
 from transjury.analysis.corpus import Corpus
+from transjury.analysis.mean import Mean
 from transjury.analysis.standings import Rated, Standings, standings
-from transjury.analysis.vote_quality import Mean, VoteQuality
-from transjury.reports import percent, plural
+from transjury.analysis.vote_quality import VoteQuality
+from transjury.reports import Table, percent, plural
+from transjury.reports.figures import NOT_APPLICABLE
+from transjury.reports.terminal import print_table, printable
 from transjury.store import Store
+
+_JSON_FIELDS = ("system", "rating", "low", "high", "votes")
 
 
 @click.command()
@@ -28,111 +31,111 @@ def command(root: Path, as_json: bool) -> None:
 
 
 def _as_json(found: Standings) -> dict[str, object]:
-    def rows(table: list[Rated]) -> list[dict[str, object]]:
-        return [
-            {key: getattr(row, key) for key in ("system", "rating", "low", "high", "votes")}
-            for row in sorted(table, key=lambda row: -row.rating)
-        ]
-
-    groups = groupby(found.by_system, lambda row: row.group)
+    groups = []
+    for rows in _by_group(found.by_system).values():
+        groups.append([row.system for row in rows])
+    by_type = {entry_type: asdict(scope.verdict) for entry_type, scope in found.by_type.items()}
     return {
-        "by_system": rows(found.by_system),
-        "by_model": rows(found.by_model),
-        "verdict": asdict(found.verdict)
-        | {
-            "groups": [[row.system for row in group] for _, group in groups],
-            "by_type": {kind: asdict(scope.verdict) for kind, scope in found.by_type.items()},
-        },
+        "by_system": _json_rows(found.by_system),
+        "by_model": _json_rows(found.by_model),
+        "verdict": {**asdict(found.verdict), "groups": groups, "by_type": by_type},
     }
 
 
+def _json_rows(ratings: list[Rated]) -> list[dict[str, object]]:
+    rows = []
+    for row in sorted(ratings, key=lambda row: -row.rating):
+        rows.append({name: getattr(row, name) for name in _JSON_FIELDS})
+    return rows
+
+
+def _by_group(ratings: list[Rated]) -> dict[int, list[Rated]]:
+    groups: dict[int, list[Rated]] = {}
+    for row in ratings:
+        groups.setdefault(row.group, []).append(row)
+    return groups
+
+
 def _show(found: Standings) -> None:
-    click.secho(_printable(found.verdict.sentence), bold=True)
+    click.secho(printable(found.verdict.sentence), bold=True)
     if found.votes and len(found.by_type) > 1:
-        for kind, scope in found.by_type.items():
-            click.echo(_printable(f"  {kind.capitalize()}s: {scope.verdict.sentence}"))
-    _show_ratings("System", found.by_system)
-    _show_ratings("Model", found.by_model)
+        for entry_type, scope in found.by_type.items():
+            click.echo(printable(f"  {entry_type.capitalize()}s: {scope.verdict.sentence}"))
+
+    tables = _rating_tables("System", found.by_system) + _rating_tables("Model", found.by_model)
     if not found.votes:
-        _show_table(
-            "Automatic ranking (no votes went into it, and it often picks the wrong winner)",
-            ("System", "Score", "Entries"),
-            [
-                (_label(row.system, row.is_floor), percent(row.score), f"{row.entries:,}")
-                for row in found.automatic
-            ],
-        )
-    _show_quality(found.quality)
+        tables.append(_automatic_table(found))
+    tables.append(_marks_table(found.quality))
+    for table in tables:
+        if table.rows:
+            print_table(table)
 
-
-def _show_ratings(kind: str, table: list[Rated]) -> None:
-    for group, members in groupby(table, lambda row: row.group):
-        rows = list(members)
-        ranks = [row.rank for row in rows]
-        _show_table(
-            f"By {kind.lower()}" + ("" if group == 1 else ": no votes link these to those above"),
-            (kind, "Rank", "Rating", "95% interval", "Votes"),
-            [
-                (
-                    _label(row.system, row.is_floor),
-                    ("=" if ranks.count(row.rank) > 1 else "") + str(row.rank),
-                    f"{row.rating:.0f}",
-                    f"{row.low:.0f} to {row.high:.0f}",
-                    f"{row.votes:,}",
-                )
-                for row in rows
-            ],
-        )
-
-
-def _show_quality(quality: VoteQuality) -> None:
-    _show_table(
-        "Voters' marks (how many in brackets)",
-        ("System", "Accuracy", "Fluency", "Neither", "Against reference"),
-        [
-            (
-                system,
-                _mean(accuracy, ".1f"),
-                _mean(fluency, ".1f"),
-                _mean(neither),
-                _mean(reference),
-            )
-            for system, accuracy, fluency, neither, reference in quality.by_system
-        ],
-    )
-    bias = ", more than luck explains" if quality.side_bias else ""
-    lines = [
-        f"{label}: {percent(mean.value)} of {plural(mean.n, unit)}{remark}"
-        for label, mean, unit, remark in (
-            ("Neither is acceptable", quality.neither, "vote", ""),
-            ("Two voters agree", quality.agreement, "pair", ""),
-            ("Side A wins", quality.side_a, "decisive vote", bias),
-            ("The judge agrees", quality.judge_agreement, "decisive vote", ""),
-        )
-        if mean.n
-    ]
+    lines = _quality_lines(found.quality)
     if lines:
-        click.echo("\n".join(["", *lines]))
+        click.echo("\n" + "\n".join(lines))
 
 
-def _show_table(title: str, heads: Sequence[str], rows: Sequence[Iterable[str]]) -> None:
-    if not rows:
-        return
-    cells = [[_printable(cell) for cell in row] for row in (heads, *rows)]
-    first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
-    click.secho(f"\n{title}", bold=True)
-    for name, *rest in cells:
-        click.echo("  ".join([name.ljust(first), *map(str.rjust, rest, widths)]))
+def _rating_tables(heading: str, ratings: list[Rated]) -> list[Table]:
+    """Return one table for each group of systems or models that votes link."""
+    tables = []
+    for group, members in _by_group(ratings).items():
+        title = f"By {heading.lower()}"
+        if group > 1:
+            title += ": no votes link these to those above"
+        ranks = [row.rank for row in members]
+        rows = []
+        for row in members:
+            name = _label(row.system, row.is_floor)
+            rank = f"={row.rank}" if ranks.count(row.rank) > 1 else str(row.rank)
+            interval = f"{row.low:.0f} to {row.high:.0f}"
+            rows.append((name, rank, f"{row.rating:.0f}", interval, f"{row.votes:,}"))
+        tables.append(Table(title, (heading, "Rank", "Rating", "95% interval", "Votes"), rows))
+    return tables
 
 
-def _mean(mean: Mean, style: str = ".0%") -> str:
-    return "n/a" if mean.value is None else f"{mean.value:{style}} ({mean.n:,})"
+def _automatic_table(found: Standings) -> Table:
+    rows = []
+    for row in found.automatic:
+        rows.append((_label(row.system, row.is_floor), percent(row.score), f"{row.entries:,}"))
+    title = "Automatic ranking (no votes went into it, and it often picks the wrong winner)"
+    return Table(title, ("System", "Score", "Entries"), rows)
+
+
+def _marks_table(quality: VoteQuality) -> Table:
+    rows = []
+    for marks in quality.by_system:
+        row = (
+            marks.system,
+            _with_count(marks.accuracy, ".1f"),
+            _with_count(marks.fluency, ".1f"),
+            _with_count(marks.neither, ".0%"),
+            _with_count(marks.against_reference, ".0%"),
+        )
+        rows.append(row)
+    header = ("System", "Accuracy", "Fluency", "Neither", "Against reference")
+    return Table("Voters' marks (how many in brackets)", header, rows)
+
+
+def _quality_lines(quality: VoteQuality) -> list[str]:
+    bias = ", more than luck explains" if quality.side_bias else ""
+    shares = [
+        ("Neither is acceptable", quality.neither, "vote", ""),
+        ("Two voters agree", quality.agreement, "pair", ""),
+        ("Side A wins", quality.side_a, "decisive vote", bias),
+        ("The judge agrees", quality.judge_agreement, "decisive vote", ""),
+    ]
+    lines = []
+    for label, mean, unit, remark in shares:
+        if mean.count:
+            lines.append(f"{label}: {percent(mean.value)} of {plural(mean.count, unit)}{remark}")
+    return lines
+
+
+def _with_count(mean: Mean, number_format: str) -> str:
+    if mean.value is None:
+        return NOT_APPLICABLE
+    return f"{mean.value:{number_format}} ({mean.count:,})"
 
 
 def _label(name: str, is_floor: bool) -> str:
     return f"{name} (floor)" if is_floor else name
-
-
-def _printable(text: str) -> str:
-    """Names come from imported files, and must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else "?" for letter in text)

@@ -1,7 +1,6 @@
 """`transjury stats`."""
 
 import json
-from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -11,72 +10,90 @@ from transjury.analysis.contributors import Contributor, leaderboard
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.costs import Costs
 from transjury.analysis.coverage import Coverage, coverage
+from transjury.reports import Table, number, percent
+from transjury.reports.terminal import print_table
 from transjury.store import Store
 
-_LEADERS = 20
+_MOST_CONTRIBUTORS = 20
 
 
 @click.command("stats")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON, with every contributor.")
+@click.option(
+    "--json", "as_json", is_flag=True, help="Print JSON, with costs and every contributor."
+)
 @click.pass_obj
 def command(root: Path, as_json: bool) -> None:
     """Show counts, coverage against the targets, and the leaderboard."""
-    corpus = Corpus(store := Store(root))
-    counts = {
+    corpus = Corpus(Store(root))
+    if as_json:
+        click.echo(json.dumps(_as_json(corpus), ensure_ascii=False, indent=2))
+        return
+
+    tables = [_counts_table(_counts(corpus)), *_coverage_tables(coverage(corpus))]
+    people = leaderboard(corpus)
+    if people:
+        tables.append(_leaderboard_table(people))
+    for table in tables:
+        print_table(table)
+        click.echo()
+
+
+def _as_json(corpus: Corpus) -> dict[str, object]:
+    costs = _costs(corpus)
+    return {
+        **_counts(corpus),
+        "coverage": asdict(coverage(corpus)),
+        "leaderboard": [asdict(person) for person in leaderboard(corpus)],
+        "costs": costs,
+    }
+
+
+def _counts(corpus: Corpus) -> dict[str, int]:
+    return {
         "entries": len(corpus.entries),
         "systems": len(corpus.systems),
-        "outputs": sum(1 for _ in store.outputs),
+        "outputs": corpus.count_stored_outputs(),
         "judgments": len(corpus.judgments),
-        "translations": sum(1 for _ in store.translations),
+        "translations": sum(1 for _ in corpus.store.translations),
     }
-    covered, people = coverage(corpus), leaderboard(corpus)
-    if as_json:
-        details = {"coverage": asdict(covered), "leaderboard": list(map(asdict, people))}
-        click.echo(
-            json.dumps(counts | details | {"costs": _costs(corpus)}, ensure_ascii=False, indent=2)
-        )
-    else:
-        _print(counts, covered, people)
 
 
 def _costs(corpus: Corpus) -> dict[str, dict[str, float | None]]:
     """Return, for each system and entry type, the dollars to translate every entry of that type."""
     costs = Costs(corpus)
-    by_system = {}
+    by_system: dict[str, dict[str, float | None]] = {}
     for system, name in corpus.names.items():
-        types = costs.workload.types
-        by_system[name] = {str(kind): costs.of(system, kind).dollars for kind in types}
+        by_system[name] = {}
+        for entry_type in costs.workload.types:
+            by_system[name][entry_type] = costs.of(system, entry_type).dollars
     return by_system
 
 
-def _print(counts: dict[str, int], covered: Coverage, people: list[Contributor]) -> None:
-    from rich.console import Console
-    from rich.table import Column, Table
+def _counts_table(counts: dict[str, int]) -> Table:
+    return Table("", ("Stored", "Count"), [_row(name, count) for name, count in counts.items()])
 
-    console = Console(markup=False, emoji=False, highlight=False)
 
-    def show(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-        figures = (Column(head, justify="right") for head in heads[1:])
-        table = Table(heads[0], *figures, box=None, pad_edge=False)
-        for row in rows:
-            table.add_row(*(f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row))
-        console.print(table, "")
+def _coverage_tables(covered: Coverage) -> list[Table]:
+    types = []
+    for entry_type, progress in covered.types.items():
+        types.append([*_row(entry_type, progress.count, progress.target), percent(progress.share)])
+    type_headings = [f"{entry_type.capitalize()}s" for entry_type in covered.types]
+    domains = [_row(domain, *counts.values()) for domain, counts in covered.domains.items()]
+    levels = [_row(level, count) for level, count in covered.difficulty.items()]
+    return [
+        Table("", ("Type", "Entries", "Target", "Done"), types),
+        Table("", ("Domain", *type_headings), domains),
+        Table("", ("Difficulty", "Entries"), levels),
+    ]
 
-    show(("Stored", "Count"), counts.items())
-    show(
-        ("Type", "Entries", "Target", "Done"),
-        (
-            (kind, each.count, each.target, "n/a" if each.share is None else f"{each.share:.0%}")
-            for kind, each in covered.types.items()
-        ),
-    )
-    show(
-        ("Domain", "Terms", "Sentences", "Paragraphs"),
-        ((name, *by_type.values()) for name, by_type in covered.domains.items()),
-    )
-    show(("Difficulty", "Entries"), covered.difficulty.items())
-    if people:
-        show(
-            ("Contributor", "XP", "Translations", "Entries", "Judgments"),
-            ((p.login, p.xp, p.translations, p.entries, p.judgments) for p in people[:_LEADERS]),
-        )
+
+def _leaderboard_table(people: list[Contributor]) -> Table:
+    rows = []
+    for person in people[:_MOST_CONTRIBUTORS]:
+        work = (person.translations, person.entries, person.judgments)
+        rows.append(_row(person.login, person.xp, *work))
+    return Table("", ("Contributor", "XP", "Translations", "Entries", "Judgments"), rows)
+
+
+def _row(name: str, *counts: int) -> list[str]:
+    return [name, *map(number, counts)]
