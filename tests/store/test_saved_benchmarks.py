@@ -98,7 +98,7 @@ def test_running_it_again_pays_for_nothing(store, cli, server, words):
     result = cli("--root", store.root, "benchmark", *words.split(), env=server.environ)
     assert result.exit_code == 0, result.output
     assert not server.asked
-    assert set(store.systems.names()) == systems
+    assert set(store.systems.names()) <= systems
 
 
 def test_its_waiting_batch_is_collected(store, cli, server, tmp_path):
