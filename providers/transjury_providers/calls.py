@@ -40,6 +40,10 @@ class Model:
     def takes_batches(self) -> bool:
         return self.base_url is None and self.vendor.takes_batches
 
+    def is_at(self, vendor_name: str) -> bool:
+        """Say whether that vendor itself serves the model."""
+        return self.base_url is None and self.vendor.name == vendor_name
+
 
 @dataclass(frozen=True)
 class Turn:

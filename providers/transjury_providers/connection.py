@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from pkgutil import resolve_name
 
 from transjury_providers.calls import Model, Provider
-from transjury_providers.endpoints import find_endpoint
 from transjury_providers.endpoints import key_variable as key_variable
 from transjury_providers.errors import FatalError
 
@@ -18,9 +17,3 @@ def connect(model: Model, environ: Mapping[str, str]) -> Provider:
     protocol = resolve_name(model.vendor.chat)
     provider: Provider = protocol(model, environ)
     return provider
-
-
-def address(model: Model, environ: Mapping[str, str]) -> tuple[str, str]:
-    """Return a model's URL and key."""
-    endpoint = find_endpoint(model, environ)
-    return endpoint.url, endpoint.key

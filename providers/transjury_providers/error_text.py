@@ -26,6 +26,7 @@ _FEATURE_FIELDS: dict[Feature, str] = {
 }
 # Anthropic and Gemini answer 400, not 401, to some problems with a key.
 _ABOUT_THE_KEY = re.compile(r"API key|workspace[-_ ]id", re.IGNORECASE)
+_STATUSES_OF_A_BAD_REQUEST = (400, 1007, 1008)  # the last two close a WebSocket
 _ABOUT_A_WORKSPACE = re.compile(r"workspace", re.IGNORECASE)
 # These come as 400, 403 or 429. "Exceeded your current quota" is not among them, because
 # Gemini says that of its limit per minute too.
@@ -57,7 +58,8 @@ def error_for(
 ) -> ProviderError:
     """Return our error for an HTTP status and the body that came with it."""
     whole_body = str(body)
-    if status == 401 or (status == 400 and _ABOUT_THE_KEY.search(whole_body)):
+    is_about_the_key = status in _STATUSES_OF_A_BAD_REQUEST and _ABOUT_THE_KEY.search(whole_body)
+    if status == 401 or is_about_the_key:
         return _refused_key(status, body, model, endpoint)
 
     message = f"HTTP {status}: {reason_in(body, endpoint)}"

@@ -22,6 +22,10 @@ class ForbiddenError(FatalError):
     """The key is valid, but may not do this."""
 
 
+class MissingExtraError(FatalError):
+    """The protocol needs a package that is not installed."""
+
+
 class RejectedError(ProviderError):
     """The server finds fault with this request, and did nothing with it."""
 

@@ -26,7 +26,7 @@ def check_suite(suite: Suite, today: date) -> Findings:
         path = suite.paths[case.id]
         found.warnings.extend(f"{path}: {warning}" for warning in case_warnings(case, today))
         try:
-            models.protocol(case)
+            models.speech_protocol(case)
             for name in case.recordings:
                 _check_recording(suite, name)
         except MissingFileError as error:

@@ -7,21 +7,19 @@ environment alone.
 import re
 from collections.abc import Mapping
 from datetime import date
-from typing import Literal
 
 from transjury.llm.models import DEFAULT_MODELS, aliases, resolve_model
 from transjury.parsing.words import choose
 from transjury.records.config import Config
 from transjury.records.errors import UserError
 from transjury.suites.cases import Case, JudgeSettings, Provider
-from transjury_providers import Model
-from transjury_providers.connection import key_variable
+from transjury_providers import Model, Vendor, key_variable
+from transjury_providers.endpoints import setting
 from transjury_providers.retirements import retirement
-
-Protocol = Literal["chat", "realtime", "gemini-audio", "gemini-live", "palabra"]
+from transjury_providers.speech.protocols import find_speech_protocol
+from transjury_providers.vendors import COMPATIBLE_KEY_VARIABLE, SpeechProtocol, find_vendor
 
 _REALTIME = "gpt-realtime-2.1-mini"
-_KIZUNA_URL = "wss://sokuji.kizuna.ai/v1"
 _JUDGES: dict[str, Provider] = {
     "openai": "openai",
     "openai_compatible": "openai_compatible",
@@ -47,41 +45,42 @@ def model_id(case: Case) -> str:
     return _REALTIME if is_realtime else DEFAULT_MODELS[case.provider][1]
 
 
-def protocol(case: Case) -> Protocol:
-    name = model_id(case).casefold()
-    if case.provider == "palabra_ai":
-        return "palabra"
-    if case.provider == "gemini" and re.search("live|native-audio", name):
-        return "gemini-live"
-    if case.provider == "kizuna_ai" or (case.provider.startswith("openai") and "realtime" in name):
-        return "realtime"
-    if case.recordings and case.provider != "gemini":
-        raise UserError(f"{name} is called with text alone; for audio use {_REALTIME} or gemini.")
-    return "gemini-audio" if case.recordings else "chat"
+def speech_protocol(case: Case) -> SpeechProtocol | None:
+    """Return the speech protocol that runs a case, or None if it is run by chat."""
+    vendor = _vendor_of(case.provider)
+    model = Model(vendor.name, model_id(case))
+    protocol = find_speech_protocol(model, has_audio=bool(case.recordings))
+    if case.recordings and protocol is None:
+        raise UserError(
+            f"{model.id.casefold()} is called with text alone; for audio use {_REALTIME} or gemini."
+        )
+    return protocol
 
 
 def served_by(provider: Provider, name: str, environ: Mapping[str, str]) -> Model:
-    match provider:
-        case "kizuna_ai":
-            url = _setting(environ, "KIZUNA_BASE_URL") or _KIZUNA_URL
-            return Model("openai", name, url, "KIZUNA_API_KEY")
-        case "palabra_ai":  # its SDK picks the address; having one keeps OpenAI's prices off it
-            return Model("openai", name, "wss://streaming.palabra.ai", "PALABRA_API_KEY")
-        case "openai_compatible":
-            if not (url := _setting(environ, "OPENAI_COMPATIBLE_BASE_URL")):
-                raise NotSetUpError("OPENAI_COMPATIBLE_BASE_URL is not set.")
-            key = "OPENAI_COMPATIBLE_API_KEY"
-            return Model("openai", name, url, key if _setting(environ, key) else None)
-    return Model(DEFAULT_MODELS[provider][0], name)
+    """Return the model with this name at a case's provider."""
+    vendor = _vendor_of(provider)
+    if provider != "openai_compatible":
+        return Model(vendor.name, name)
+    url = setting(environ, "OPENAI_COMPATIBLE_BASE_URL")
+    if not url:
+        raise NotSetUpError("OPENAI_COMPATIBLE_BASE_URL is not set.")
+    has_key = bool(setting(environ, COMPATIBLE_KEY_VARIABLE))
+    return Model(vendor.name, name, url, COMPATIBLE_KEY_VARIABLE if has_key else None)
+
+
+def _vendor_of(provider: Provider) -> Vendor:
+    """Return the vendor whose protocols a case's provider speaks."""
+    return find_vendor("openai" if provider == "openai_compatible" else provider)
 
 
 def require_key(model: Model, environ: Mapping[str, str]) -> None:
-    if (variable := key_variable(model)) and not _setting(environ, variable):
+    if (variable := key_variable(model)) and not setting(environ, variable):
         raise NotSetUpError(f"{variable} is not set.")
 
 
 def judge_provider(environ: Mapping[str, str]) -> Provider | None:
-    typed = _setting(environ, "JUDGE_PROVIDER")
+    typed = setting(environ, "JUDGE_PROVIDER")
     return _JUDGES[choose(typed, _JUDGES, "JUDGE_PROVIDER")] if typed else None
 
 
@@ -89,7 +88,7 @@ def judge_model(
     asked: JudgeSettings, environ: Mapping[str, str], config: Config | None, today: date
 ) -> Model:
     """The case's model beats JUDGE_MODEL, unless it is retired or JUDGE_PROVIDER's rival's."""
-    provider, fallback = judge_provider(environ), _setting(environ, "JUDGE_MODEL")
+    provider, fallback = judge_provider(environ), setting(environ, "JUDGE_MODEL")
     own = asked.model
     if own and provider and _maker(own) not in (None, provider):
         # A compatible server may well serve a vendor's models.
@@ -110,8 +109,3 @@ def judge_model(
 
 def _maker(name: str) -> Provider | None:
     return next((maker for maker, start in _MAKERS.items() if re.match(start, name)), None)
-
-
-def _setting(environ: Mapping[str, str], name: str) -> str:
-    """Actions passes a variable that is not set as an empty one."""
-    return environ.get(name, "").strip()

@@ -129,7 +129,7 @@ class Runner:
     def _prepare(self, case: Case) -> tuple[Model, Model | None]:
         """The judge is opened too, so that no translation is bought that cannot be judged."""
         environ = self.translators.environ
-        models.protocol(case)
+        models.speech_protocol(case)
         model = models.served_by(case.provider, models.model_id(case), environ)
         models.require_key(model, environ)
         self.translators.prepare(case, model)

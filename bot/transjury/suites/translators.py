@@ -4,7 +4,6 @@ import threading
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from pydantic.alias_generators import to_camel
@@ -15,21 +14,20 @@ from transjury.suites.cases import Case, Input
 from transjury.suites.folder import Suite
 from transjury.suites.results import Latency, Output, TokenUsage
 from transjury_providers import Call, Model, ProviderError, Reply, Turn
-from transjury_providers.connection import address
+from transjury_providers.error_text import rejects_parameter
+from transjury_providers.errors import MissingExtraError
+from transjury_providers.speech.calls import SpeechSettings, SpokenCall, SpokenReply
+from transjury_providers.speech.client import SpeechClient
+from transjury_providers.speech.protocols import load_protocol
+from transjury_providers.vendors import SpeechProtocol
 
 if TYPE_CHECKING:
-    from transjury_providers.speech.conversation import Conversation, SpokenCall
+    from transjury_providers.speech.conversation import Conversation
 
 _SESSIONS = 64
 _MOST_TOKENS = 32_000
 _ROOM_TO_THINK = 8_192
 _CHAT_TAKES = frozenset({"system_instruction", "temperature"})
-_CONVERSATIONS = {
-    "realtime": ("realtime", "Realtime"),
-    "gemini-audio": ("gemini", "GeminiAudio"),
-    "gemini-live": ("gemini", "GeminiLive"),
-    "palabra": ("palabra", "Palabra"),
-}
 
 
 @dataclass
@@ -56,18 +54,20 @@ class Translators:
 
     def prepare(self, case: Case, model: Model) -> None:
         """Import and open all that the case needs. Free, and instant the second time."""
-        if models.protocol(case) == "chat":
+        protocol = models.speech_protocol(case)
+        if protocol is None:
             self.executor.client(_with_temperature(model, case))
         else:
-            _conversation_class(case)
+            _conversation_class(protocol)
 
     def translate(self, suite: Suite, case: Case, model: Model, progress: Progress) -> None:
-        if models.protocol(case) == "chat":
+        protocol = models.speech_protocol(case)
+        if protocol is None:
             progress.warnings += _not_sent(case, model, _CHAT_TAKES)
             self._chat(case, model, progress)
         else:
             with self._sessions:
-                self._converse(suite, case, model, progress)
+                self._converse(suite, case, model, protocol, progress)
 
     def _chat(self, case: Case, plain: Model, progress: Progress) -> None:
         model = _with_temperature(plain, case)
@@ -82,7 +82,7 @@ class Translators:
             try:
                 reply = self.executor.ask(model, call, progress.count)
             except ProviderError as error:
-                if model == plain or "temperature" not in str(error).casefold():
+                if model == plain or not rejects_parameter(error, "temperature"):
                     raise
                 progress.warnings.append(f"{model.id} refuses temperature; it ran without.")
                 model = plain
@@ -91,13 +91,12 @@ class Translators:
             if reply.text.strip():  # vendors refuse an empty turn
                 turns.append(Turn("assistant", reply.text))
 
-    def _converse(self, suite: Suite, case: Case, model: Model, progress: Progress) -> None:
-        from transjury_providers.speech.conversation import SpokenReply
-        from transjury_providers.speech.prices import SpeechClient
-
+    def _converse(
+        self, suite: Suite, case: Case, model: Model, protocol: SpeechProtocol, progress: Progress
+    ) -> None:
         # Every recording is read before anything is paid for.
         calls = [_spoken_call(suite, case, item) for item in case.inputs]
-        conversation = self._conversation(case, model)
+        conversation = self._conversation(case, model, protocol)
         progress.warnings += _not_sent(case, model, conversation.takes)
         with closing(conversation):
             client = SpeechClient(model, conversation)
@@ -108,12 +107,10 @@ class Translators:
                 latency = Latency(first_byte=reply.first_byte_ms, total=reply.total_ms)
                 _record(progress, item, reply, latency, reply.heard)
 
-    def _conversation(self, case: Case, model: Model) -> "Conversation":
-        from transjury_providers.speech.conversation import Voicing
-
+    def _conversation(self, case: Case, model: Model, protocol: SpeechProtocol) -> "Conversation":
         config = case.config
         recogniser, detector = config.input_audio_transcription, config.turn_detection
-        voicing = Voicing(
+        settings = SpeechSettings(
             has_audio=bool(case.recordings),
             temperature=config.temperature,
             voice=config.voice,
@@ -122,13 +119,11 @@ class Translators:
             input_audio_transcription=recogniser.model if recogniser else None,
             turn_detection=detector.settings() if detector else None,
         )
-        return _conversation_class(case)(model, *address(model, self.environ), voicing)
+        return _conversation_class(protocol)(model, self.environ, settings)
 
 
-def _spoken_call(suite: Suite, case: Case, item: Input) -> "SpokenCall":
+def _spoken_call(suite: Suite, case: Case, item: Input) -> SpokenCall:
     from transjury_providers.speech.audio import read_audio
-    from transjury_providers.speech.conversation import SpokenCall
-    from transjury_providers.speech.prices import tokens_in
 
     is_audio = item.type == "audio"
     call = SpokenCall(
@@ -138,7 +133,7 @@ def _spoken_call(suite: Suite, case: Case, item: Input) -> "SpokenCall":
         source_language=item.source_language,
         target_language=item.target_language,
     )
-    return replace(call, max_tokens=min(call.max_tokens + tokens_in(call), _MOST_TOKENS))
+    return replace(call, max_tokens=min(call.max_tokens + call.most_input_tokens, _MOST_TOKENS))
 
 
 def _record(
@@ -177,15 +172,8 @@ def _with_temperature(model: Model, case: Case) -> Model:
     return replace(model, parameters={} if temperature is None else {"temperature": temperature})
 
 
-def _conversation_class(case: Case) -> type["Conversation"]:
-    module, name = _CONVERSATIONS[models.protocol(case)]
+def _conversation_class(protocol: SpeechProtocol) -> type["Conversation"]:
     try:
-        for needed in ("audio", "prices", module):
-            found = import_module(f"transjury_providers.speech.{needed}")
-    except ImportError as error:
-        extra = "palabra" if module == "palabra" else "audio"
-        raise models.NotSetUpError(
-            f"{error.name} is not installed; install transjury with its [{extra}] extra."
-        ) from None
-    kind: type[Conversation] = getattr(found, name)
-    return kind
+        return load_protocol(protocol)
+    except MissingExtraError as error:
+        raise models.NotSetUpError(str(error)) from None

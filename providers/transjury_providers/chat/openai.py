@@ -34,9 +34,8 @@ class OpenAIChat(SdkChat):
 
     def __init__(self, model: Model, environ: Mapping[str, str]) -> None:
         super().__init__(model, environ)
-        self._calls_openai = model.provider == "openai" and model.base_url is None
         headers = dict(self._endpoint.headers)
-        if not self._calls_openai:
+        if not model.is_at("openai"):
             headers = openai_headers_for_another_server(self._endpoint.key) | headers
         self._api = openai.OpenAI(
             api_key=self._endpoint.key,
@@ -118,13 +117,13 @@ class OpenAIChat(SdkChat):
     def _request_body(self, call: Call) -> dict[str, Any]:
         body: dict[str, Any] = dict(self._model.parameters)
         body["model"] = self._model.id
-        limit_field = "max_completion_tokens" if self._calls_openai else "max_tokens"
+        limit_field = "max_completion_tokens" if self._model.is_at("openai") else "max_tokens"
         body[limit_field] = reply_limit(self._model, call)
 
         body["messages"] = [{"role": turn.role, "content": turn.text} for turn in call.turns]
         if call.system:
             body["messages"].insert(0, {"role": "system", "content": call.system})
-        if self._calls_openai and "cache" not in self._left_out:
+        if self._model.is_at("openai") and "cache" not in self._left_out:
             self._ask_for_caching(body, call)
 
         if call.schema and "schema" not in self._left_out:

@@ -1,1 +1,1 @@
-"""Translators that listen. Each module imports its SDK, so import only the one in use."""
+"""Protocols that translate speech. Each imports its SDK, so `protocols` loads only one of them."""

@@ -19,6 +19,8 @@ _CONTAINERS = ("WAV", "WAVEX", "RF64", "FLAC")
 
 @dataclass(frozen=True, eq=False)
 class Audio:
+    """A recording, as mono samples at `RATE`."""
+
     samples: NDArray[np.float32]
 
     @property
@@ -26,9 +28,11 @@ class Audio:
         return len(self.samples) / RATE
 
     def then_silence(self, seconds: float) -> "Audio":
+        """Return the recording with silence added at its end."""
         return Audio(np.pad(self.samples, (0, round(seconds * RATE))))
 
     def encode(self, rate: int = RATE, coding: str = "PCM_16", container: str = "RAW") -> bytes:
+        """Return the recording as bytes. `coding` and `container` are libsndfile's names."""
         samples = np.clip(soxr.resample(self.samples, RATE, rate), -1, 1)
         encoded = io.BytesIO()
         order = "LITTLE" if container == "RAW" else "FILE"
@@ -37,9 +41,10 @@ class Audio:
 
 
 def read_audio(path: Path) -> Audio:
+    """Read a WAV or FLAC file. Raises `ProviderError` if it is neither, or is out of limits."""
     try:
         with soundfile.SoundFile(path) as file:
-            _check(path, file)
+            _check_format_and_length(path, file)
             resampler = soxr.ResampleStream(file.samplerate, RATE, 1)
             # In blocks, so that memory follows the result and not the file's rate and channels.
             blocks = file.blocks(file.samplerate, dtype="float32", always_2d=True)
@@ -50,10 +55,11 @@ def read_audio(path: Path) -> Audio:
     return Audio(np.concatenate(pieces))
 
 
-def _check(path: Path, file: soundfile.SoundFile) -> None:
+def _check_format_and_length(path: Path, file: soundfile.SoundFile) -> None:
     if file.format not in _CONTAINERS:
         raise ProviderError(f"{path}: holds {file.format} audio, not WAV or FLAC")
-    if not _SHORTEST_SECONDS <= (seconds := file.frames / file.samplerate) <= MAX_MINUTES * 60:
+    seconds = file.frames / file.samplerate
+    if not _SHORTEST_SECONDS <= seconds <= MAX_MINUTES * 60:
         raise ProviderError(
             f"{path}: lasts {seconds:,.2f} s; the limits are {_SHORTEST_SECONDS} s "
             f"and {MAX_MINUTES} minutes"

@@ -5,147 +5,125 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from contextlib import AsyncExitStack, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import date
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import ClassVar
 
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
-from transjury_providers.calls import Call, Model, Reply
-from transjury_providers.endpoints import Endpoint, key_variable
-from transjury_providers.error_text import error_for
+from transjury_providers.calls import Call, Model
+from transjury_providers.endpoints import find_endpoint
+from transjury_providers.error_text import error_for, reason_in
 from transjury_providers.errors import (
+    BrokenReplyError,
     LostReplyError,
     ProviderError,
     TransientError,
 )
+from transjury_providers.speech.calls import SpeechSettings, SpokenCall, SpokenReply
 
-if TYPE_CHECKING:
-    from transjury_providers.speech.audio import Audio
-
-TURN_SECONDS = 60.0  # plus twice the length of the recording
-
-
-@dataclass(frozen=True)
-class Voicing:
-    """A conversation's settings. `turn_detection` is in the Realtime API's own terms."""
-
-    has_audio: bool = False
-    temperature: float | None = None
-    voice: str | None = None
-    input_audio_format: str | None = None
-    output_audio_format: str | None = None
-    input_audio_transcription: str | None = None
-    turn_detection: Mapping[str, Any] | None = field(default=None, hash=False)
-
-
-@dataclass(frozen=True)
-class SpokenCall(Call):
-    """Only the last turn is sent, as `audio` if there is any; the conversation holds the rest."""
-
-    audio: "Audio | None" = None
-    source_language: str | None = None
-    target_language: str | None = None
-
-    @property
-    def cacheable(self) -> bool:
-        return False
-
-    @property
-    def text(self) -> str:
-        return self.turns[-1].text
-
-
-@dataclass(frozen=True)
-class SpokenReply(Reply):
-    """Its times are counted from when the input is sent, after connecting."""
-
-    heard: str | None = None
-    first_byte_ms: float | None = None
-    total_ms: float | None = None
+# A turn may take this long, plus twice the length of its recording.
+TURN_SECONDS = 60.0
 
 
 class Conversation(ABC):
     """One thread's turns with one model, in order. Close it when they are over."""
 
-    takes: ClassVar[frozenset[str]]  # of Voicing's fields, and "system_instruction"
+    # What the protocol can send: fields of `SpeechSettings`, and "system_instruction".
+    takes: ClassVar[frozenset[str]]
 
-    def __init__(self, model: Model, url: str, key: str, voicing: Voicing) -> None:
-        self._model, self._url, self._key, self._voicing = model, url, key, voicing
-        self._endpoint = Endpoint(url, key, key_variable(model))
+    def __init__(self, model: Model, environ: Mapping[str, str], settings: SpeechSettings) -> None:
+        self._model = model
+        self._endpoint = find_endpoint(model, environ)
+        self._settings = settings
         self._loop = asyncio.Runner()
-        self._opened: AsyncExitStack | None = None
-        self._answered = False
+        self._resources = AsyncExitStack()
+        self._is_open = False
+        self._has_answered = False
         self._started = 0.0
         self._first_byte_ms: float | None = None
 
     def check(self, today: date) -> None:  # noqa: B027
-        """These protocols have no free way to ask."""
+        """Do nothing, because these protocols have no free way to ask about a model."""
 
     def send(self, call: Call) -> SpokenReply:
+        """Return the reply to the next turn. The first turn also connects."""
         assert isinstance(call, SpokenCall)
-        seconds = TURN_SECONDS + (2 * call.audio.seconds if call.audio else 0)
+        time_limit = TURN_SECONDS
+        if call.audio:
+            time_limit += 2 * call.audio.seconds
         try:
-            reply = self._loop.run(asyncio.wait_for(self._turn(call), seconds))
+            reply = self._loop.run(asyncio.wait_for(self._take_turn(call), time_limit))
         except Exception as error:
-            failure = self._failure(error, seconds)
-            self._hang_up()
-            if self._answered and isinstance(failure, TransientError):
-                # A new connection would not remember the earlier turns.
+            failure = self._our_error(error, time_limit)
+            self._disconnect()
+            if self._has_answered and isinstance(failure, TransientError):
+                # A new connection would not remember the earlier turns, so do not try again.
                 failure = LostReplyError(str(failure))
             raise failure from None
-        self._answered = True
-        return replace(reply, text=self._without_key(reply.text))
+        self._has_answered = True
+        return replace(reply, text=self._endpoint.hide_key(reply.text))
 
     def close(self) -> None:
-        self._hang_up()
+        """End the conversation."""
+        self._disconnect()
         self._loop.close()
 
     @abstractmethod
-    async def _open(self, stack: AsyncExitStack, call: SpokenCall) -> None: ...
+    async def _open(self, resources: AsyncExitStack, call: SpokenCall) -> None:
+        """Connect and send the settings. Put whatever must be closed into `resources`."""
 
     @abstractmethod
-    async def _exchange(self, call: SpokenCall) -> SpokenReply: ...
+    async def _exchange(self, call: SpokenCall) -> SpokenReply:
+        """Send one turn, and wait for the whole reply."""
 
-    async def _turn(self, call: SpokenCall) -> SpokenReply:
-        if self._opened is None:
-            self._opened = AsyncExitStack()
-            await self._open(self._opened, call)
-        self._started, self._first_byte_ms = time.perf_counter(), None
+    async def _take_turn(self, call: SpokenCall) -> SpokenReply:
+        if not self._is_open:
+            await self._open(self._resources, call)
+            self._is_open = True
+        self._started = time.perf_counter()
+        self._first_byte_ms = None
         reply = await self._exchange(call)
-        total = reply.total_ms or self._elapsed_ms()
-        return replace(reply, first_byte_ms=self._first_byte_ms, total_ms=total)
+        total_ms = reply.total_ms or self._elapsed_ms()
+        return replace(reply, first_byte_ms=self._first_byte_ms, total_ms=total_ms)
 
     def _note_output(self) -> None:
+        """Record the time, if this is the first piece of the reply."""
         if self._first_byte_ms is None:
             self._first_byte_ms = self._elapsed_ms()
 
     def _elapsed_ms(self) -> float:
         return round((time.perf_counter() - self._started) * 1000, 1)
 
-    def _hang_up(self) -> None:
-        opened, self._opened = self._opened, None
-        if opened:
-            with suppress(Exception):  # the replies are paid for, however the line ends
-                self._loop.run(opened.aclose())
+    def _disconnect(self) -> None:
+        self._is_open = False
+        # The replies are paid for, so an error while closing must not lose them.
+        with suppress(Exception):
+            self._loop.run(self._resources.aclose())
 
-    def _failure(self, error: Exception, seconds: float) -> ProviderError:
+    def _our_error(self, error: Exception, time_limit: float) -> ProviderError:
+        """Return the `ProviderError` for anything that a turn raised."""
         match error:
             case ProviderError():
-                return type(error)(self._without_key(str(error))[:400])
+                return error
             case TimeoutError():
-                return LostReplyError(f"No reply within {seconds:.0f} seconds.")
+                return LostReplyError(f"No reply within {time_limit:.0f} seconds.")
             case InvalidStatus():
-                said = bytes(error.response.body).decode(errors="replace")
-                return self._refusal(error.response.status_code, said)
+                body = bytes(error.response.body).decode(errors="replace")
+                return self._error_for(error.response.status_code, body)
             case ConnectionClosed():
-                return LostReplyError(self._without_key(f"The connection closed: {error}"))
+                return LostReplyError(f"The connection closed: {self._reason_in(error)}")
+            case OSError() | WebSocketException() if self._is_open:
+                return BrokenReplyError(f"The connection to {self._model.id} broke.")
             case OSError() | WebSocketException():
-                return TransientError(f"The server of {self._model.id} cannot be reached.")
-        return LostReplyError(self._without_key(f"{type(error).__name__}: {error}")[:400])
+                return self._unreachable()
+        return LostReplyError(f"{type(error).__name__}: {self._reason_in(error)}")
 
-    def _refusal(self, status: int, said: str) -> ProviderError:
-        return error_for(status, said, self._model, self._endpoint)
+    def _unreachable(self) -> TransientError:
+        return TransientError(f"The server of {self._model.id} cannot be reached.")
 
-    def _without_key(self, text: str) -> str:
-        return self._endpoint.hide_key(text)
+    def _error_for(self, status: int, body: object) -> ProviderError:
+        return error_for(status, body, self._model, self._endpoint)
+
+    def _reason_in(self, body: object) -> str:
+        return reason_in(body, self._endpoint)

@@ -6,20 +6,23 @@ from contextlib import AsyncExitStack
 import palabra_ai
 
 from transjury_providers.errors import LostReplyError, ProviderError
-from transjury_providers.speech.conversation import Conversation, SpokenCall, SpokenReply
+from transjury_providers.speech.calls import SpokenCall, SpokenReply
+from transjury_providers.speech.conversation import Conversation
 
 
 class Palabra(Conversation):
     takes = frozenset({"voice"})
 
-    async def _open(self, stack: AsyncExitStack, call: SpokenCall) -> None:
-        self._api = palabra_ai.Palabra(self._key)
+    async def _open(self, resources: AsyncExitStack, call: SpokenCall) -> None:
+        self._api = palabra_ai.Palabra(self._endpoint.key)
 
     async def _exchange(self, call: SpokenCall) -> SpokenReply:
         if not (call.source_language and call.target_language):
             raise ProviderError("Palabra needs a sourceLanguage and a targetLanguage.")
-        source, target = call.source_language.lower(), call.target_language.lower()
-        async with self._api.translation(source, target, voice_id=self._voicing.voice) as session:
+        source = call.source_language.lower()
+        target = call.target_language.lower()
+        async with self._api.translation(source, target, voice_id=self._settings.voice) as session:
+            # The translation starts to arrive while the input is still being sent.
             saying = asyncio.create_task(self._say(session, call, source))
             try:
                 reply = await self._listen(session)
@@ -44,8 +47,11 @@ class Palabra(Conversation):
             session.raise_on_error(event)
             if isinstance(event, palabra_ai.StreamEnd):
                 return SpokenReply(" ".join(said), heard=" ".join(heard) or None)
-            if isinstance(event, palabra_ai.Transcript) and event.is_eos:
-                (said if event.is_translation else heard).append(event.text)
-                if event.is_translation:
-                    self._note_output()
+            if not (isinstance(event, palabra_ai.Transcript) and event.is_eos):
+                continue  # audio, or a sentence that may still change
+            if event.is_translation:
+                self._note_output()
+                said.append(event.text)
+            else:
+                heard.append(event.text)
         raise LostReplyError("Palabra closed the stream before the translation was complete.")
