@@ -1,4 +1,4 @@
-# Written by transjury (f2482f055730192e), which keeps your edits.
+# Written by transjury (f604e86c4dfd9a7a), which keeps your edits.
 # Carries out the /benchmark and /eval commands that sync.yml has accepted. Only this workflow has
 # the model keys. For another key, set a model's key_variable and run `transjury forms`.
 name: work
@@ -53,9 +53,9 @@ jobs:
           ANTHROPIC_WORKSPACE_ID: ${{ secrets.ANTHROPIC_WORKSPACE_ID }}
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
           GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
-          OPENAI_COMPATIBLE_API_KEY: ${{ secrets.OPENAI_COMPATIBLE_API_KEY }}
           KIZUNA_API_KEY: ${{ secrets.KIZUNA_API_KEY }}
           PALABRA_API_KEY: ${{ secrets.PALABRA_API_KEY }}
+          OPENAI_COMPATIBLE_API_KEY: ${{ secrets.OPENAI_COMPATIBLE_API_KEY }}
           JUDGE_PROVIDER: ${{ vars.JUDGE_PROVIDER }}
           JUDGE_MODEL: ${{ vars.JUDGE_MODEL }}
           OPENAI_COMPATIBLE_BASE_URL: ${{ vars.OPENAI_COMPATIBLE_BASE_URL }}
@@ -106,9 +106,9 @@ jobs:
           ANTHROPIC_WORKSPACE_ID: ${{ secrets.ANTHROPIC_WORKSPACE_ID }}
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
           GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
-          OPENAI_COMPATIBLE_API_KEY: ${{ secrets.OPENAI_COMPATIBLE_API_KEY }}
           KIZUNA_API_KEY: ${{ secrets.KIZUNA_API_KEY }}
           PALABRA_API_KEY: ${{ secrets.PALABRA_API_KEY }}
+          OPENAI_COMPATIBLE_API_KEY: ${{ secrets.OPENAI_COMPATIBLE_API_KEY }}
           JUDGE_PROVIDER: ${{ vars.JUDGE_PROVIDER }}
           JUDGE_MODEL: ${{ vars.JUDGE_MODEL }}
           OPENAI_COMPATIBLE_BASE_URL: ${{ vars.OPENAI_COMPATIBLE_BASE_URL }}
@@ -155,9 +155,9 @@ jobs:
           ANTHROPIC_WORKSPACE_ID: ${{ secrets.ANTHROPIC_WORKSPACE_ID }}
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
           GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
-          OPENAI_COMPATIBLE_API_KEY: ${{ secrets.OPENAI_COMPATIBLE_API_KEY }}
           KIZUNA_API_KEY: ${{ secrets.KIZUNA_API_KEY }}
           PALABRA_API_KEY: ${{ secrets.PALABRA_API_KEY }}
+          OPENAI_COMPATIBLE_API_KEY: ${{ secrets.OPENAI_COMPATIBLE_API_KEY }}
           JUDGE_PROVIDER: ${{ vars.JUDGE_PROVIDER }}
           JUDGE_MODEL: ${{ vars.JUDGE_MODEL }}
           OPENAI_COMPATIBLE_BASE_URL: ${{ vars.OPENAI_COMPATIBLE_BASE_URL }}

@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 
 from transjury_providers.errors import FatalError
 
-# The key of a suite's `openai_compatible` server, which is the user's own and no vendor.
+DEFAULT_REALTIME_MODEL = "gpt-realtime-2.1-mini"
+# A suite can also name the user's own server, which speaks OpenAI's protocols but is no vendor.
+COMPATIBLE = "openai_compatible"
 COMPATIBLE_KEY_VARIABLE = "OPENAI_COMPATIBLE_API_KEY"
 
 
@@ -63,6 +65,11 @@ class Vendor:
     default_model: str = ""
     id_pattern: str | None = None
 
+    # What `provider` says in a suite's test case, and the model of a case that names none,
+    # if that is not `default_model`.
+    suite_name: str | None = None
+    suite_model: str = ""
+
 
 _ANTHROPIC_CHAT = "transjury_providers.chat.anthropic:AnthropicChat"
 _OPENAI_CHAT = "transjury_providers.chat.openai:OpenAIChat"
@@ -86,6 +93,7 @@ _ROWS = (
         alias="claude",
         default_model="claude-sonnet-5-6",
         id_pattern=r"claude-[a-z0-9.-]{1,60}",
+        suite_name="claude",
     ),
     Vendor(
         name="openai",
@@ -99,6 +107,8 @@ _ROWS = (
         alias="openai",
         default_model="gpt-6.2-sol",
         id_pattern=r"(gpt-[a-z0-9]|o[0-9])[a-z0-9.-]{0,60}",
+        suite_name="openai",
+        suite_model=DEFAULT_REALTIME_MODEL,
     ),
     Vendor(
         name="gemini",
@@ -114,28 +124,31 @@ _ROWS = (
         alias="gemini",
         default_model="gemini-4-hydrogen",
         id_pattern=r"gemini-[a-z0-9.-]{1,60}",
+        suite_name="gemini",
     ),
     Vendor(
         name="kizuna",
-        other_names=("kizuna_ai",),
         speech=(SpeechProtocol(_REALTIME),),
         url="wss://sokuji.kizuna.ai/v1",
         key_variable="KIZUNA_API_KEY",
+        suite_name="kizuna_ai",
+        suite_model=DEFAULT_REALTIME_MODEL,
     ),
     Vendor(
         name="palabra",
-        other_names=("palabra_ai",),
         speech=(SpeechProtocol(_PALABRA, extra="palabra"),),
         key_variable="PALABRA_API_KEY",
+        suite_name="palabra_ai",
+        suite_model="palabra",
     ),
 )
 VENDORS = {vendor.name: vendor for vendor in _ROWS}
 
 
 def find_vendor(name: str) -> Vendor:
-    """Return the vendor with this name or other name. Raises `FatalError` if there is none."""
+    """Return the vendor with this among its names. Raises `FatalError` if there is none."""
     for vendor in VENDORS.values():
-        if name == vendor.name or name in vendor.other_names:
+        if name in (vendor.name, vendor.suite_name, *vendor.other_names):
             return vendor
     raise FatalError(f"Unknown provider '{name}'. The providers are {', '.join(VENDORS)}.")
 
@@ -143,6 +156,12 @@ def find_vendor(name: str) -> Vendor:
 def chat_vendors() -> list[Vendor]:
     """Return the vendors that can translate a benchmark's entries."""
     return [vendor for vendor in VENDORS.values() if vendor.chat]
+
+
+def suite_providers() -> list[str]:
+    """Return what `provider` can say in a suite's test case."""
+    names = [vendor.suite_name for vendor in VENDORS.values() if vendor.suite_name]
+    return [*names, COMPATIBLE]
 
 
 def secret_names() -> list[str]:

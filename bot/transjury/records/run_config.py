@@ -1,6 +1,6 @@
 """The `config.yaml` sections about models and money."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import (
     Field,
@@ -14,9 +14,13 @@ from pydantic import (
 
 from transjury.records.base import Model
 
-_PROVIDER_SPELLINGS = {"claude": "anthropic", "google": "gemini"}
-# Set for each call, or able to multiply its cost past what the caps reserve.
+# We set these for each call, or they could raise its cost past what the caps reserve.
 _NOT_PARAMETERS = ("model", "messages", "system", "stream", "n", "tools", "service_tier", "speed")
+
+ModelId = Annotated[str, StringConstraints(pattern=r"^\S{1,200}$")]
+# A URL with a password or a query would put a secret into the repository.
+BaseUrl = Annotated[str, StringConstraints(pattern=r"^https?://[^\s@?#/][^\s@?#]*$")]
+VariableName = Annotated[str, StringConstraints(pattern=r"^[A-Z][A-Z0-9_]*$")]
 
 
 class PriceConfig(Model):
@@ -28,12 +32,12 @@ class PriceConfig(Model):
 
 
 class ModelConfig(Model):
-    provider: Literal["anthropic", "openai", "gemini"]
-    id: Annotated[str, StringConstraints(pattern=r"^\S{1,200}$")]
-    base_url: Annotated[str, StringConstraints(pattern=r"^https?://[^\s@?#/][^\s@?#]*$")] | None = (
-        None
-    )
-    key_variable: Annotated[str, StringConstraints(pattern=r"^[A-Z][A-Z0-9_]*$")] | None = None
+    """One entry under `models`: who serves the model, and how to call it."""
+
+    provider: str
+    id: ModelId
+    base_url: BaseUrl | None = None
+    key_variable: VariableName | None = None
     parameters: dict[str, JsonValue] = Field(default_factory=dict)
     max_tokens: PositiveInt | None = None
     price: PriceConfig | None = None
@@ -41,13 +45,19 @@ class ModelConfig(Model):
 
     @field_validator("provider", mode="before")
     @classmethod
-    def _as_people_call_it(cls, provider: object) -> str:
-        name = str(provider).casefold()
-        return _PROVIDER_SPELLINGS.get(name, name)
+    def _name_of_a_vendor(cls, typed: object) -> str:
+        # Imported here, so that a config with no models of its own is read without it.
+        from transjury_providers.vendors import chat_vendors
+
+        for vendor in chat_vendors():
+            if str(typed).casefold() in (vendor.name, *vendor.other_names):
+                return vendor.name
+        names = ", ".join(vendor.name for vendor in chat_vendors())
+        raise ValueError(f"must be one of {names}, not '{typed}'")
 
     @field_validator("parameters")
     @classmethod
-    def _leave_the_caps_alone(cls, parameters: dict[str, JsonValue]) -> dict[str, JsonValue]:
+    def _refuse_reserved_names(cls, parameters: dict[str, JsonValue]) -> dict[str, JsonValue]:
         for name in parameters:
             if name in ("max_tokens", "max_completion_tokens"):
                 raise ValueError("set max_tokens beside 'parameters', not inside it")
@@ -57,6 +67,8 @@ class ModelConfig(Model):
 
 
 class Budget(Model):
+    """The caps on spending, in dollars, and on the size of one job."""
+
     per_command: NonNegativeFloat = 5
     per_month: NonNegativeFloat = 25
     minutes: PositiveFloat = 300
@@ -64,6 +76,8 @@ class Budget(Model):
 
 
 class Schedule(Model):
+    """The words of a `/benchmark` and an `/eval` that run again at intervals."""
+
     benchmark: str | None = None
     eval: str | None = None
     every_days: PositiveInt = 7

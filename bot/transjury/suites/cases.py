@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator
 from difflib import get_close_matches
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_validator, model_validator
 from pydantic.alias_generators import to_camel
 
+from transjury_providers.vendors import suite_providers
 from transjury_scoring.rubric import DEFAULT_RUBRIC, DEFAULT_THRESHOLD, Dimension, Rubric
 
-Provider = Literal["openai", "openai_compatible", "kizuna_ai", "gemini", "palabra_ai", "claude"]
-PROVIDERS: tuple[Provider, ...] = get_args(Provider)
+PROVIDERS = tuple(suite_providers())
+if TYPE_CHECKING:
+    Provider = str
+else:
+    Provider = Literal[PROVIDERS]  # pydantic checks this, and lists it in the schema
 MAX_INPUTS = 100
 _DETECTORS: dict[str, set[str]] = {
     "server_vad": {"threshold", "prefix_padding_ms", "silence_duration_ms"},

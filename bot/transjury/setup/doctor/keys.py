@@ -5,7 +5,7 @@ from collections.abc import Container
 from transjury.llm.models import aliases
 from transjury.records.config import Config
 from transjury.setup.doctor import Outcome
-from transjury_providers.connection import key_variable
+from transjury_providers import key_variable
 
 SECRETS_PAGE = "Settings > Secrets and variables > Actions"
 

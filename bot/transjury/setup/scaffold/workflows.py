@@ -11,21 +11,13 @@ from transjury.setup.scaffold.generated import is_edited, render, stamped
 from transjury.setup.scaffold.origin import STAMP, Origin, installed, public_url
 from transjury.store import Store
 from transjury.store.files import read_text
+from transjury_providers.vendors import secret_names
 
 SOURCE = ".github/transjury/source.txt"
 CONSTRAINTS = ".github/transjury/constraints.txt"
 SYNC = ".github/workflows/sync.yml"
 SPLIT_FROM_SYNC = (".github/workflows/schedule.yml", ".github/workflows/pages.yml")
 WORK = ".github/workflows/work.yml"
-_KEYS = (
-    "ANTHROPIC_API_KEY",
-    "ANTHROPIC_WORKSPACE_ID",
-    "OPENAI_API_KEY",
-    "GEMINI_API_KEY",
-    "OPENAI_COMPATIBLE_API_KEY",
-    "KIZUNA_API_KEY",
-    "PALABRA_API_KEY",
-)
 
 
 def workflow_files(config: Config, *, from_checkout: bool = False) -> dict[str, str]:
@@ -56,7 +48,7 @@ def work_with_keys(store: Store) -> dict[Path, str]:
     if not (path := store.root / WORK).exists():
         return {}
     text = read_text(path)
-    for name in reversed(_keys(store.config())[len(_KEYS) :]):
+    for name in reversed(_keys(store.config())[len(secret_names()) :]):
         if not re.search(rf"\b{name}\b", text):
             line = rf"\g<0>\1{name}: ${{{{ secrets.{name} }}}}\n"
             text = re.sub(r"(?m)^( +)GITHUB_TOKEN: .*\n", line, text)
@@ -90,4 +82,4 @@ def _keys(config: Config) -> list[str]:
     named = (model.key_variable or "" for model in config.models.values())
     # GitHub keeps names that start with GITHUB_ for itself.
     usable = (name for name in named if name and not name.startswith("GITHUB_"))
-    return list(dict.fromkeys([*_KEYS, *usable]))
+    return list(dict.fromkeys([*secret_names(), *usable]))
