@@ -1,8 +1,7 @@
 """`transjury eval`: regression suites."""
 
 import os
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,18 +9,24 @@ from typing import Any
 import click
 
 from transjury.cli.environment import now
-from transjury.cli.terminal import printable, variables
+from transjury.cli.suite_output import (
+    print_cases,
+    print_line,
+    print_problems,
+    print_result,
+    print_summary,
+)
+from transjury.cli.terminal import variables
 from transjury.parsing.words import as_list, plain
 from transjury.records.errors import UserError
-from transjury.reports import dollars, plural
+from transjury.reports import plural
 from transjury.store import Store
 from transjury.store.files import write_text
 from transjury.suites.folder import Suite
 from transjury.suites.instructions import read_instruction
-from transjury.suites.options import EvalOptions, Filters, compared, select
-from transjury.suites.results import Result, total, write_schemas
+from transjury.suites.options import CaseFilter, EvalOptions, instructions_to_run, select_cases
+from transjury.suites.results import Result, write_schemas
 
-_COLOURS = {"passed": "green", "failed": "red", "error": "red", "skipped": "yellow"}
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
 _suite_option = click.option(
@@ -30,18 +35,23 @@ _suite_option = click.option(
 
 
 def _filter_options(function: Callable[..., None]) -> Callable[..., None]:
+    """Add an option to a command for each field of `CaseFilter`."""
     for name in ("tag", "provider", "case"):
-        function = click.option(
+        add_option = click.option(
             f"--{name}", f"{name}s", multiple=True, callback=_names, help=f"Only this {name}."
-        )(function)
+        )
+        function = add_option(function)
     return function
 
 
 def _names(ctx: click.Context, option: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
-    names = tuple(name for value in values for name in as_list(plain(value)))
+    """Return the names in an option's values, each of which may be a list with commas."""
+    names = []
+    for value in values:
+        names += as_list(plain(value))
     if values and not names:
         raise click.BadParameter("It is empty.")
-    return names
+    return tuple(names)
 
 
 @click.group("eval")
@@ -55,26 +65,12 @@ def command() -> None:
 @click.pass_obj
 def list_cases(root: Path, /, folder: Path | None, **filters: Any) -> None:
     """Show the cases and instructions."""
-    suite = _open(root, folder)
-    cases = select(suite, Filters(**filters))
-    _table(
-        ("Case", "Provider", "Model", "Inputs", "Tags", "Name"),
-        [
-            (
-                case.id,
-                case.provider,
-                case.config.model or "default",
-                ", ".join(
-                    f"{n} {kind}" for kind, n in Counter(i.type for i in case.inputs).items()
-                ),
-                ", ".join(case.tags),
-                case.name,
-            )
-            for case in cases
-        ],
-    )
-    _say(f"\nInstructions: {', '.join(suite.instruction_names()) or 'none'}")
-    _end([], suite.problems)
+    suite = _open_suite(root, folder)
+    print_cases(select_cases(suite, CaseFilter(**filters)))
+    print_line(f"\nInstructions: {', '.join(suite.instruction_names()) or 'none'}")
+    print_problems(suite.problems)
+    if suite.problems:
+        raise SystemExit(1)
 
 
 @command.command()
@@ -84,10 +80,12 @@ def validate(root: Path, folder: Path | None) -> None:
     """Check every case, recording and instruction. Calls no model."""
     from transjury.suites.checks import check_suite
 
-    suite = _open(root, folder)
+    suite = _open_suite(root, folder)
     problems, warnings = check_suite(suite, now().date())
-    _say(f"{plural(len(suite.cases), 'case')} loaded, {plural(len(problems), 'problem')}.")
-    _end(warnings, problems)
+    print_line(f"{plural(len(suite.cases), 'case')} loaded, {plural(len(problems), 'problem')}.")
+    print_problems(problems, warnings)
+    if problems:
+        raise SystemExit(1)
 
 
 @command.command()
@@ -95,8 +93,9 @@ def validate(root: Path, folder: Path | None) -> None:
 @click.pass_obj
 def schemas(root: Path, folder: Path | None) -> None:
     """Write the JSON Schemas of cases and results into the suite's schemas/."""
-    write_schemas(target := _open(root, folder).folder / "schemas")
-    _say(f"Wrote {target}")
+    target = _open_suite(root, folder).folder / "schemas"
+    write_schemas(target)
+    print_line(f"Wrote {target}")
 
 
 @command.command()
@@ -127,48 +126,58 @@ def run(
     **filters: Any,
 ) -> None:
     """Translate and judge the cases. Exits 1 unless all that ran passed."""
-    suite = _open(root, folder)
-    instructions = [*map(read_instruction, instruction_file)] or [
-        *map(suite.instruction, instruction)
-    ]
-    options = EvalOptions(suite, select(suite, Filters(**filters)), compared(instructions))
+    suite = _open_suite(root, folder)
+    if instruction_file:
+        instructions = [read_instruction(path) for path in instruction_file]
+    else:
+        instructions = [suite.instruction(name) for name in instruction]
+    cases = select_cases(suite, CaseFilter(**filters))
+    options = EvalOptions(suite, cases, instructions_to_run(instructions))
     if instruction and instruction_file:
-        _say("warning: --instruction is ignored beside --instruction-file.", err=True)
-    _prepare(output_dir or suite.results_folder, ignored=output_dir is None)
+        print_problems([], warnings=["--instruction is ignored beside --instruction-file."])
+    _make_folder(output_dir or suite.results_folder, git_ignored=output_dir is None)
 
     def keep(result: Result) -> None:
         if output_dir is None:
             result.write(result.dated_folder(suite.results_folder))
+        elif len(instructions) > 1:
+            result.write(output_dir / result.instruction)
         else:
-            result.write(output_dir / result.instruction if len(instructions) > 1 else output_dir)
+            result.write(output_dir)
 
     results = _run(root, options, not skip_evaluation, keep)
     for result in results:
-        _show(result, verbose, named=bool(instructions))
-    counts = Counter(map(_word, results))
-    _say(
-        f"\n{', '.join(f'{count} {word}' for word, count in counts.items())}; "
-        f"cost {dollars(total(result.cost for result in results))}. "
-        f"Results are in {output_dir or results[0].dated_folder(suite.results_folder).parent}"
-    )
-    idle = ["Every case was skipped."] if counts.keys() == {"skipped"} else []
-    _end(dict.fromkeys(text for each in results for text in each.warnings), suite.problems + idle)
-    if counts["failed"] or counts["error"]:
+        print_result(result, verbose=verbose, with_instruction=bool(instructions))
+    print_summary(results, output_dir or results[0].dated_folder(suite.results_folder).parent)
+    _exit_unless_passed(suite, results)
+
+
+def _exit_unless_passed(suite: Suite, results: list[Result]) -> None:
+    """Print the run's warnings and problems. Exit with 1 after a problem, or if a case failed."""
+    warnings: list[str] = []
+    for result in results:
+        warnings += result.warnings
+    problems = list(suite.problems)
+    if all(result.status == "skipped" and not result.unjudged for result in results):
+        problems.append("Every case was skipped.")
+    print_problems(problems, warnings=dict.fromkeys(warnings))
+    if problems or any(result.status in ("failed", "error") for result in results):
         raise SystemExit(1)
 
 
-def _open(root: Path, folder: Path | None) -> Suite:
-    """`--suite` may also name the project that holds `evals`."""
-    if folder and not (Store(folder).suite_folder).is_dir():
-        return Suite(folder)
-    return Suite(Store(folder or root).suite_folder)
+def _open_suite(root: Path, folder: Path | None) -> Suite:
+    """Open the suite that `--suite` names. It may also name the project that holds `evals`."""
+    if folder is None:
+        return Suite(Store(root).suite_folder)
+    inner_folder = Store(folder).suite_folder
+    return Suite(inner_folder if inner_folder.is_dir() else folder)
 
 
-def _prepare(folder: Path, *, ignored: bool) -> None:
-    """Before any call, so that nothing is bought that cannot be saved."""
+def _make_folder(folder: Path, *, git_ignored: bool) -> None:
+    """Make the folder for the results now, so that nothing is paid for that cannot be saved."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        if ignored and not (folder / ".gitignore").exists():
+        if git_ignored and not (folder / ".gitignore").exists():
             write_text(folder / ".gitignore", "*\n")
     except OSError as error:
         raise UserError(f"{folder}: {error.strerror}") from None
@@ -179,13 +188,16 @@ def _prepare(folder: Path, *, ignored: bool) -> None:
 def _run(
     root: Path, options: EvalOptions, judging: bool, keep: Callable[[Result], None]
 ) -> list[Result]:
+    """Run the cases. A suite inside a benchmark is held to that benchmark's caps."""
     from transjury.llm.budget import open_budget
     from transjury.runs.calling import Executor
     from transjury.suites.runner import Runner
     from transjury.suites.translators import Translators
     from transjury_providers import connect
 
-    started, environ, store = now(), variables(root), Store(root)
+    started = now()
+    environ = variables(root)
+    store = Store(root)
     inside = options.suite.folder.resolve().is_relative_to(root.resolve())
     benchmark = store if inside and store.config_path.exists() else None
     with open_budget(benchmark, f"eval-{started:%Y%m%dT%H%M%S%f}", started) as budget:
@@ -193,45 +205,3 @@ def _run(
         translators = Translators(executor, environ)
         config = benchmark.config() if benchmark else None
         return Runner(translators, config, started, judging).run(options, keep)
-
-
-def _word(result: Result) -> str:
-    return "unjudged" if result.unjudged else result.status
-
-
-def _show(result: Result, verbose: bool, *, named: bool) -> None:
-    click.secho(f"{_word(result):<9}", fg=_COLOURS[result.status], nl=False)
-    score = "" if result.score is None else f"{result.score:.2f}"
-    _say(f"{score:<5}{result.test_case_id}" + (f" ({result.instruction})" if named else ""))
-    for output in result.outputs:
-        verdict = output.evaluation
-        if verbose or result.unjudged or (verdict and not verdict.passed):
-            _detail(output.input_id, output.input_transcription or "(audio)")
-            _detail("output", output.output_transcription or "")
-            if verdict:
-                scores = (f"{name} {value:.2f}" for name, value in verdict.dimension_scores.items())
-                _detail("judge", "; ".join(filter(None, [", ".join(scores), verdict.notes])))
-    if result.status != "passed" and not result.evaluation and result.reason:
-        _detail("why", result.reason)
-
-
-def _detail(label: str, text: str) -> None:
-    _say(f"{' ' * 14}{label}: " + text.replace("\n", "\n" + " " * 16))
-
-
-def _table(heading: tuple[str, ...], rows: list[tuple[str, ...]]) -> None:
-    widths = [max(map(len, column)) for column in zip(heading, *rows, strict=True)]
-    for row in (heading, *rows):
-        _say("  ".join(map(str.ljust, row, widths)).rstrip())
-
-
-def _end(warnings: Iterable[str], problems: list[str]) -> None:
-    for kind, lines in (("warning", warnings), ("error", problems)):
-        for line in lines:
-            _say(f"{kind}: {line}", err=True)
-    if problems:
-        raise SystemExit(1)
-
-
-def _say(text: str, *, err: bool = False) -> None:
-    click.echo(printable(text), err=err)

@@ -1,7 +1,6 @@
 """The files of one suite. Nothing outside its folder is read, whatever a case or a link says."""
 
 import json
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -18,84 +17,102 @@ MAX_AUDIO_MB = 10
 AUDIO_SUFFIXES = (".wav", ".flac")
 
 
+class MissingFileError(UserError):
+    """A case names a file that the suite does not have."""
+
+
 class Suite:
-    """`cases` are the valid ones, by id; `problems` say what is wrong with the rest."""
+    """A folder of test cases, with their recordings and instructions.
+
+    `cases` are the valid cases in the order of their ids, and `paths` has the file of each id.
+    `problems` say what is wrong with the other files.
+    """
 
     def __init__(self, folder: Path) -> None:
         if not (folder / "test-cases").is_dir():
             raise UserError(f"{folder} is not a suite: it has no test-cases folder.")
         self.folder = folder
         self.results_folder = folder / "results"
-        self.problems: list[str] = []
+        self.cases: list[Case] = []
         self.paths: dict[str, Path] = {}
-        self._root = folder.resolve()
-        self.cases = sorted(self._read_cases(), key=lambda case: case.id)
-
-    def instruction_names(self) -> list[str]:
-        return [path.stem for path in self._files("instructions", ".md")]
-
-    def instruction(self, name: str) -> Instruction:
-        paths = {path.stem: path for path in self._files("instructions", ".md")}
-        name = choose(name.removesuffix(".md"), {ORIGINAL, *paths}, "instruction")
-        return read_instruction(self._inside(paths[name], MAX_CASE_MB)) if name in paths else OWN
-
-    def recording(self, name: str) -> Path:
-        path = self.folder / name.replace("\\", "/")
-        if path.suffix.lower() not in AUDIO_SUFFIXES:
-            raise UserError(f"{path}: audio must be a WAV or FLAC file")
-        return self._inside(path, MAX_AUDIO_MB)
-
-    def has_recordings(self) -> bool:
-        return any(self._files("audio", suffix) for suffix in AUDIO_SUFFIXES)
-
-    def _read_cases(self) -> list[Case]:
-        cases = []
+        self.problems: list[str] = []
+        self._resolved_folder = folder.resolve()
         for path in self._files("test-cases", ".json"):
             try:
-                cases.append(self._read_case(path))
+                self._add_case(path)
             except UserError as error:
                 self.problems += error.problems
-        return cases
+        self.cases.sort(key=lambda case: case.id)
 
-    def _read_case(self, path: Path) -> Case:
-        case = read_json(self._inside(path, MAX_CASE_MB), Case)
+    def instruction_names(self) -> list[str]:
+        """Return the name of each file in instructions/."""
+        return [path.stem for path in self._files("instructions", ".md")]
+
+    def instruction(self, typed: str) -> Instruction:
+        """Return the instruction with the name that was typed."""
+        paths = {path.stem: path for path in self._files("instructions", ".md")}
+        name = choose(typed.removesuffix(".md"), {ORIGINAL, *paths}, "instruction")
+        if name not in paths:
+            return OWN
+        self._check_file(paths[name], MAX_CASE_MB)
+        return read_instruction(paths[name])
+
+    def recording(self, name: str) -> Path:
+        """Return the path of the audio file that a case names."""
+        path = self._path_of(name)
+        if path.suffix.lower() not in AUDIO_SUFFIXES:
+            raise UserError(f"{path}: audio must be a WAV or FLAC file")
+        self._check_file(path, MAX_AUDIO_MB)
+        return path
+
+    def has_recordings(self) -> bool:
+        """Say whether audio/ holds any recording."""
+        return any(self._files("audio", suffix) for suffix in AUDIO_SUFFIXES)
+
+    def _add_case(self, path: Path) -> None:
+        self._check_file(path, MAX_CASE_MB)
+        case = read_json(path, Case)
         try:
-            json.loads(read_text(path), object_pairs_hook=_refuse_repeats)
+            # pydantic silently keeps the last of two equal keys, so read the file once more.
+            json.loads(read_text(path), object_pairs_hook=_refuse_repeated_keys)
             for name in case.recordings:
-                self._refuse_outside(self.folder / name.replace("\\", "/"))
+                self._check_inside(self._path_of(name))
         except (ValueError, UserError) as error:
             raise UserError(f"{path}: {error}") from None
-        if (first := self.paths.setdefault(case.id, path)) != path:
-            raise UserError(f"{path}: the id {case.id} is also used by {first}")
-        return case
+        if case.id in self.paths:
+            raise UserError(f"{path}: the id {case.id} is also used by {self.paths[case.id]}")
+        self.paths[case.id] = path
+        self.cases.append(case)
 
-    def _files(self, folder: str, suffix: str) -> list[Path]:
-        found = (self.folder / folder).rglob("[!.]*")
+    def _files(self, subfolder: str, suffix: str) -> list[Path]:
+        """Return the files with this suffix at any depth of a subfolder, but no hidden ones."""
+        found = (self.folder / subfolder).rglob("[!.]*")
         return sorted(path for path in found if path.suffix.lower() == suffix)
 
-    def _inside(self, path: Path, most_mb: int) -> Path:
-        self._refuse_outside(path)
+    def _path_of(self, name: str) -> Path:
+        return self.folder / name.replace("\\", "/")  # the case may come from Windows
+
+    def _check_file(self, path: Path, most_mb: int) -> None:
+        """Raise `UserError` unless this is a file inside the suite, and within its size limit."""
+        self._check_inside(path)
         if not path.is_file():
             raise MissingFileError(f"{path}: no such file")
         if path.stat().st_size > most_mb * MEGABYTE:
             raise UserError(f"{path}: larger than the limit of {most_mb} MB")
-        return path
 
-    def _refuse_outside(self, path: Path) -> None:
+    def _check_inside(self, path: Path) -> None:
         try:
-            inside = path.resolve().is_relative_to(self._root)
+            is_inside = path.resolve().is_relative_to(self._resolved_folder)
             path.exists()  # raises for a name that is too long
         except (OSError, RuntimeError, ValueError):
             raise UserError(f"{str(path)[:200]!r} is not a usable path") from None
-        if not inside:
+        if not is_inside:
             raise UserError(f"{path} leads outside the suite")
 
 
-class MissingFileError(UserError):
-    pass
-
-
-def _refuse_repeats(pairs: list[tuple[str, Any]]) -> None:
-    for key, count in Counter(key for key, _ in pairs).items():
-        if count > 1:
+def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> None:
+    seen = set()
+    for key, _ in pairs:
+        if key in seen:
             raise ValueError(f"'{key}' is set twice")
+        seen.add(key)

@@ -1,7 +1,6 @@
 """The result of running one case: Sokuji's fields, and cost, warnings and a verdict per input."""
 
 import json
-import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -10,39 +9,46 @@ from pydantic import AwareDatetime, ConfigDict, Field
 
 from transjury.records.suites import ORIGINAL, CaseOutcome, Status
 from transjury.store.files import write_text
-from transjury.suites.cases import Case, CaseConfig, Part, Share
+from transjury.suites.cases import Case, CaseConfig
+from transjury.suites.json_objects import JsonObject, ZeroToOne
 
 _NOTE_LENGTH = 200
 
 
-class Written(Part):
+class _ResultObject(JsonObject):
+    """An object in a result's file. We build these ourselves, by the names of their fields."""
+
     model_config = ConfigDict(validate_by_name=True, extra="ignore")
 
 
-class Latency(Written):
+class Latency(_ResultObject):
     """In milliseconds. Chat replies are not streamed, so they have no first byte."""
 
     first_byte: float | None = None
     total: float | None = None
 
 
-class TokenUsage(Written):
+class TokenUsage(_ResultObject):
     input_tokens: int
     output_tokens: int
     total_tokens: int
 
 
-class Verdict(Written):
-    overall_score: Share
+class Verdict(_ResultObject):
+    """The judge's scores for one output, and whether they pass."""
+
+    overall_score: ZeroToOne
     passed: bool
-    dimension_scores: dict[str, Share] = Field(default_factory=dict)
+    dimension_scores: dict[str, ZeroToOne] = Field(default_factory=dict)
     notes: str = ""
     is_regression: bool | None = None
     judge_model: str | None = None
     judge_response: str | None = None
 
 
-class Output(Written):
+class Output(_ResultObject):
+    """The translator's reply to one input."""
+
     input_id: str
     input_transcription: str | None = None
     output_transcription: str | None = None
@@ -54,18 +60,18 @@ class Output(Written):
     evaluation: Verdict | None = None
 
 
-class Environment(Written):
+class Environment(_ResultObject):
     platform: str
     python_version: str
     app_version: str
 
 
-class Failure(Written):
+class Failure(_ResultObject):
     message: str
     code: str
 
 
-class Result(Written):
+class Result(_ResultObject):
     """One run of one case under one instruction."""
 
     run_id: str
@@ -92,43 +98,56 @@ class Result(Written):
 
     @property
     def unjudged(self) -> bool:
-        """Translated with judging turned off, which is no pass."""
+        """Whether the case was translated with judging turned off. That is not a pass."""
         return self.status == "skipped" and bool(self.outputs)
 
     @property
     def reason(self) -> str:
+        """Why the result has its status: an error, a faulty reply, or the judge's notes."""
         if self.error:
             return self.error.message
-        faults = (output.fault for output in self.outputs if output.fault)
-        return next(faults, self.evaluation.notes if self.evaluation else "")
+        for output in self.outputs:
+            if output.fault:
+                return output.fault
+        return self.evaluation.notes if self.evaluation else ""
 
     def outcome(self) -> CaseOutcome:
+        """Return the short form of this result that the suite's history keeps."""
+        model = self.config.model if self.config else None
         return CaseOutcome(
             case=self.test_case_id,
             instruction=self.instruction,
             status=self.status,
-            model=(self.config and self.config.model) or "",
+            model=model or "",
             score=None if self.score is None else round(self.score, 4),
             note="" if self.status == "passed" else self.reason[:_NOTE_LENGTH],
         )
 
     def dated_folder(self, results: Path) -> Path:
+        """Return the folder under `results` for this result's day and instruction."""
         return results / f"{self.timestamp:%Y-%m-%d}" / self.instruction
 
     def write(self, folder: Path) -> Path:
-        time = re.sub(r"[:.]", "-", self.timestamp.isoformat(timespec="milliseconds")[:23])
+        """Write the result as a JSON file in a folder, and return its path."""
+        milliseconds = self.timestamp.microsecond // 1000
+        time = f"{self.timestamp:%Y-%m-%dT%H-%M-%S}-{milliseconds:03}"
         path = folder / f"{self.test_case_id}_{time}Z.json"
         write_text(path, self.model_dump_json(indent=2, exclude_none=True) + "\n")
         return path
 
 
 def total(costs: Iterable[float | None]) -> float | None:
-    """Unknown if any part is."""
-    known = list(costs)
-    return None if None in known else sum(filter(None, known), 0.0)
+    """Return the sum of the costs, or None if any of them is unknown."""
+    dollars = 0.0
+    for cost in costs:
+        if cost is None:
+            return None
+        dollars += cost
+    return dollars
 
 
 def write_schemas(folder: Path) -> None:
+    """Write the JSON Schemas of a test case and of a result."""
     dialect: dict[str, Any] = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     for name, model in (("test-case", Case), ("test-result", Result)):
         schema = json.dumps(dialect | model.model_json_schema(), indent=2)
