@@ -34,7 +34,7 @@ def end_state(bench):
         (kind(i), i.open, len(i.reactions), sorted(map(kind, i.comments)))
         for i in bench.github.issues.values()
     ]
-    facts = [len(list(shelf)) for shelf in bench.store.shelves()]
+    facts = [len(list(folder)) for folder in bench.store.record_folders()]
     return sorted(issues), facts, bench.votes(), bench.github.comment_reactions
 
 

@@ -4,8 +4,8 @@ import pytest
 import yaml
 
 from tests.files import contents, replace
-from transjury.parsing.form_fields import FORMS
 from transjury.parsing.forms import form_type
+from transjury.records.entry_types import FORMS
 from transjury.setup import scaffold
 from transjury.store import Store
 

@@ -6,13 +6,13 @@ import pytest
 
 from tests.builders import NOW, add_system, entry, output, system
 from transjury.analysis.corpus import Corpus
-from transjury.dataset.importers.glossary import parse_glossary
 from transjury.glossary.review import review
 from transjury.records.base import Person
 from transjury.records.config import LanguagePair
 from transjury.records.glossary import Glossary, GlossaryTerm
 from transjury.records.judgments import Pair
 from transjury.records.translations import Explanation, Translation
+from transjury.store.glossary_source import parse_glossary
 
 TERM = entry("term-1", "Primitive matrix", "原始矩阵")
 _ids = count(1)

@@ -5,11 +5,11 @@ import pytest
 
 from transjury.analysis.scorer import rules_for
 from transjury.bundled import bundled
-from transjury.dataset.importers.glossary import parse_glossary
 from transjury.dataset.seeding.admission import objections
 from transjury.records.config import Config
 from transjury.records.entries import duplicate_key, id_from_content
 from transjury.store import Store
+from transjury.store.glossary_source import parse_glossary
 from transjury_scoring import checks, documents
 
 STORE = Store(bundled("data").parent)

@@ -40,7 +40,7 @@ def assert_holds(loaded, stored):
 def test_every_line_of_every_result_file_is_read_as_written(store):
     unread = set(store.results_folder.rglob("*.jsonl"))
     assert len(unread) == 41
-    for folder in store.shelves():
+    for folder in store.record_folders():
         for path in folder.files():
             lines = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
             assert_holds(to_jsonable_python(folder.read_file(path)), lines)

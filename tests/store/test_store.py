@@ -9,7 +9,7 @@ from tests.builders import add_system, entry, judgment
 from transjury.records.errors import DamagedFileError, UserError
 from transjury.records.judgments import Judgment
 from transjury.store import Store
-from transjury.store.shelf import Shelf
+from transjury.store.record_folder import RecordFolder
 
 VOTE = judgment(entry(), "甲", "乙")
 MANY_ALIASES = "a0: &a0 [x, x]\n" + "".join(
@@ -19,11 +19,11 @@ MANY_ALIASES = "a0: &a0 [x, x]\n" + "".join(
 
 @given(st.text())
 def test_any_text_comes_back_as_stored(tmp_path_factory, text):
-    shelf = Shelf(tmp_path_factory.mktemp("shelf"), Judgment, sharded=True)
+    folder = RecordFolder(tmp_path_factory.mktemp("folder"), Judgment, sharded=True)
     vote = judgment(entry(), text, "乙")
-    shelf.add("a/b", [vote])
-    assert list(shelf) == list(shelf.under("a")) == shelf.get("a/b") == [vote]
-    assert shelf.names() == ["a/b"]
+    folder.add("a/b", [vote])
+    assert list(folder) == list(folder.under("a")) == folder.get("a/b") == [vote]
+    assert folder.names() == ["a/b"]
 
 
 def test_a_fact_is_written_once(store):

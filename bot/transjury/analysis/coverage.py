@@ -34,10 +34,10 @@ def coverage(corpus: Corpus) -> Coverage:
     by_domain_and_type = Counter((entry.domain, entry.type) for entry in entries)
     by_difficulty = Counter(entry.difficulty for entry in entries)
 
-    targets = corpus.config.targets.model_dump()
+    targets = corpus.config.targets
     types = {}
     for entry_type in ENTRY_TYPES:
-        types[entry_type] = Progress(by_type[entry_type], targets.get(f"{entry_type}s", 0))
+        types[entry_type] = Progress(by_type[entry_type], targets.of(entry_type))
 
     domains_in_use = sorted({entry.domain for entry in entries})
     domains = {}

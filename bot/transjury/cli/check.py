@@ -15,7 +15,7 @@ from transjury.records.config import Config, LanguagePair
 from transjury.records.errors import UserError
 from transjury.store import Store
 from transjury.store.files import read_text, read_yaml
-from transjury.store.shelf import Shelf
+from transjury.store.record_folder import RecordFolder
 from transjury_scoring import checks
 from transjury_scoring.finding import WARNINGS, Finding
 from transjury_scoring.text import excerpt
@@ -86,7 +86,7 @@ def _languages(default: LanguagePair, **given: str | None) -> LanguagePair:
 
 
 def _check_rows(path: Path, rules: checks.Rules) -> bool:
-    rows = Shelf(path.parent, Row).read_file(path)
+    rows = RecordFolder(path.parent, Row).read_file(path)
     if not rows:
         raise UserError(f"{path} has no rows to check.")
     for row in rows:

@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 
 from transjury.analysis.corpus import Corpus
-from transjury.dataset.importers.glossary import ensure_glossary, refresh_glossary
 from transjury.records.errors import UserError
 from transjury.store import Store
 from transjury.store.files import write_text
+from transjury.store.glossary_source import ensure_glossary, refresh_glossary
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _MOST_LISTED = 40

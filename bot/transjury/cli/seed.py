@@ -5,7 +5,6 @@ from pathlib import Path
 
 import click
 
-from transjury.dataset.importers.glossary import ensure_glossary
 from transjury.dataset.seeding.admission import Seeded
 from transjury.dataset.seeding.contexts import seed_contexts
 from transjury.dataset.seeding.lectures import seed_lectures
@@ -13,6 +12,7 @@ from transjury.dataset.seeding.terms import seed_terms
 from transjury.records.entries import ENTRY_TYPES
 from transjury.records.errors import UserError
 from transjury.store import Store
+from transjury.store.glossary_source import ensure_glossary
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 

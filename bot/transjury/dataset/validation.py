@@ -10,14 +10,15 @@ from typing import Any
 
 from transjury.parsing.words import choose
 from transjury.records.config import Config
-from transjury.records.entries import MAX_LENGTH, Entry, control_character_problem, duplicate_key
+from transjury.records.entries import Entry, control_character_problem, duplicate_key
+from transjury.records.entry_types import TYPE_RULES
 from transjury.records.errors import DamagedFileError, UserError, group_problems
 from transjury.reports import plural
 from transjury.runs.prompts import parse_prompt
 from transjury.setup import scaffold
 from transjury.store import Store
 from transjury.store.files import read_text
-from transjury.store.shelf import Shelf
+from transjury.store.record_folder import RecordFolder
 from transjury.suites.folder import Suite
 from transjury_scoring.checks.references import misalignments
 
@@ -128,7 +129,7 @@ def _check_entry(
     unprintable = control_character_problem(entry.source + entry.reference)
     if unprintable:
         result.warnings.append(f"{place}: The text {unprintable}.")
-    most = MAX_LENGTH[entry.type]
+    most = TYPE_RULES[entry.type].max_length
     if max(len(entry.source), len(entry.reference)) > most:
         return [*errors, (place, f"A {entry.type} can be at most {most:,} characters long.")]
     pair = config.language_pair
@@ -143,17 +144,17 @@ def _results(store: Store, entries: dict[str, Entry], result: Validation) -> Non
     answered: set[str] = set()
     stale: Counter[str] = Counter()
     orphans: Counter[str] = Counter()
-    for shelf in store.shelves():
-        unread = sorted(shelf.folder.rglob("*.json"))
+    for folder in store.record_folders():
+        unread = sorted(folder.folder.rglob("*.json"))
         result.warnings += [f"{path}: is not read, as it does not end in .jsonl" for path in unread]
-        for record in _records(shelf, result):
-            if shelf not in (store.outputs, store.judgments):
+        for record in _records(folder, result):
+            if folder not in (store.outputs, store.judgments):
                 continue
             if record.entry not in digests:
                 orphans[record.entry] += 1
-            elif shelf is store.outputs and digests[record.entry] == record.source_digest:
+            elif folder is store.outputs and digests[record.entry] == record.source_digest:
                 answered.add(record.entry)
-            elif shelf is store.outputs:
+            elif folder is store.outputs:
                 stale[record.entry] += 1
     if stale:
         count = plural(stale.total(), "output")
@@ -176,10 +177,10 @@ def _suite(store: Store, result: Validation) -> None:
             suite.instruction(name)
 
 
-def _records(shelf: Shelf[Any], result: Validation) -> Iterator[Any]:
-    for path in shelf.files():
+def _records(folder: RecordFolder[Any], result: Validation) -> Iterator[Any]:
+    for path in folder.files():
         with result.reading(path):
-            yield from shelf.read_file(path)
+            yield from folder.read_file(path)
 
 
 def _some(ids: Counter[str]) -> str:

@@ -4,8 +4,8 @@ import random
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 
-from transjury.parsing.form_fields import FORMS
 from transjury.records.entries import Entry
+from transjury.records.entry_types import FORMS
 from transjury.records.issues import Account, Emoji
 from transjury.records.judgments import Pair
 from transjury_providers import Call, Model, Reply

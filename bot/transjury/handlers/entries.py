@@ -5,11 +5,11 @@ from functools import cached_property
 from transjury.github import ForbiddenError
 from transjury.handlers.installation import is_before_installation
 from transjury.handlers.turn import Turn
-from transjury.parsing.form_fields import FORMS
 from transjury.parsing.forms import form_type, parse_entry, read_fields, type_in_title
 from transjury.parsing.markers import Marker, marker_of
 from transjury.records.base import digest
 from transjury.records.entries import DIFFICULTIES, Entry, EntryType, duplicate_key, id_from_issue
+from transjury.records.entry_types import FORMS
 from transjury.records.errors import DamagedFileError, UserError
 from transjury.records.issues import ENTRY_LABEL, Issue
 from transjury.reports import message

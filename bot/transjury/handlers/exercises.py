@@ -3,9 +3,10 @@
 from transjury.handlers.turn import Ask, Turn
 from transjury.parsing.answers import REASONS, Answer, parse_answers, parse_why
 from transjury.parsing.commands import without_commands
+from transjury.parsing.filters import parse_entry_filter
 from transjury.parsing.markers import Marker, marker_of
-from transjury.parsing.words import as_count, as_switch, choose, parse_words
-from transjury.records.entries import DIFFICULTIES, Entry
+from transjury.parsing.words import as_count, as_switch, parse_words
+from transjury.records.entries import Entry
 from transjury.records.errors import UserError
 from transjury.records.issues import EXERCISE_LABEL, Issue
 from transjury.records.translations import Exercise, Explanation, Translation
@@ -130,11 +131,8 @@ def _choose(turn: Turn, ask: Ask) -> Exercise:
     words = parse_words(ask.words, ("n", "domain", "difficulty", "uniform"))
     count = as_count("n", words.get("n", "5"), MOST_ENTRIES)
     uniform = as_switch("uniform", words.get("uniform", "false"))
-    entries = list(turn.corpus.entries.values())
-    for key, valid in (("domain", turn.corpus.config.domains), ("difficulty", DIFFICULTIES)):
-        if key in words:
-            wanted = choose(words[key], valid, key)
-            entries = [entry for entry in entries if getattr(entry, key) == wanted]
+    entry_filter = parse_entry_filter(words, turn.corpus.config.domains)
+    entries = entry_filter.select(turn.corpus.entries.values())
     person = ask.author.person
     chosen = choose_entries(turn.corpus, person, entries, count, turn.world.rng, uniform=uniform)
     while chosen:

@@ -7,7 +7,7 @@ from typing import NamedTuple, cast, get_args
 
 from transjury.parsing.commands import narrow, without_commands
 from transjury.parsing.words import choose
-from transjury.records.entries import MAX_LENGTH
+from transjury.records.entry_types import TYPE_RULES
 from transjury.records.errors import UserError
 from transjury.records.translations import Reason
 
@@ -93,7 +93,7 @@ def _answer(number: int, piece: str, source: str) -> Answer:
         if not markup.search(source):  # then it quotes the question, or wraps the answer
             piece = markup.sub("", piece)
     piece, typed, notes = _split_labels(piece, source)
-    if "\n" not in source and len(source) <= MAX_LENGTH["term"]:
+    if "\n" not in source and len(source) <= TYPE_RULES["term"].max_length:
         # A short line has no second paragraph, so that is a remark, or the confidence.
         text, _, remark = piece.partition("\n\n")
         if not _BARE_CONFIDENCE.match(narrow(f"\n{remark}")):

@@ -6,15 +6,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from transjury.parsing.commands import narrow
-from transjury.parsing.form_fields import FORMS, Field
 from transjury.parsing.words import choose
 from transjury.records.entries import (
     DIFFICULTIES,
-    MAX_LENGTH,
     Context,
     Entry,
     EntryType,
 )
+from transjury.records.entry_types import FORMS, TYPE_RULES, FormField
 from transjury.records.errors import UserError
 
 MAX_ALTERNATIVES = 20
@@ -68,7 +67,7 @@ def parse_entry(
     """The entry that the fields describe, or an error listing everything to fix."""
     problems = [
         problem
-        for field in FORMS[entry_type]
+        for field in TYPE_RULES[entry_type].fields
         if (problem := _problem(field, values[field.id], entry_type))
     ]
     chosen: dict[str, Any] = {}
@@ -98,7 +97,7 @@ def _lines(body: str) -> str:
     return re.sub(r"\r\n?", "\n", body).lstrip("\ufeff")
 
 
-def _value(field: Field, raw: str) -> str:
+def _value(field: FormField, raw: str) -> str:
     bare = raw.strip()
     if bare in ("", "_No response_") or (field.kind == "dropdown" and bare == "None"):
         return ""
@@ -107,8 +106,12 @@ def _value(field: Field, raw: str) -> str:
     return indented if field.kind == "textarea" and "\n" in bare else bare
 
 
-def _problem(field: Field, value: str, entry_type: EntryType) -> str | None:
-    most = MAX_LENGTH[entry_type] if field.id in ("source", "reference") else _MAX_OTHER_LENGTH
+def _problem(field: FormField, value: str, entry_type: EntryType) -> str | None:
+    most = (
+        TYPE_RULES[entry_type].max_length
+        if field.id in ("source", "reference")
+        else _MAX_OTHER_LENGTH
+    )
     if field.required and not value:
         return f"'{field.label}' is empty."
     if len(value) > most:

@@ -5,7 +5,6 @@ import shlex
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
-from typing import cast
 
 from transjury.records.entries import ENTRY_TYPES, EntryType
 from transjury.records.errors import UserError
@@ -36,7 +35,7 @@ def choose(typed: str, valid: Iterable[str], what: str) -> str:
 
 def choose_type(typed: str) -> EntryType:
     """An entry type, in the singular or the plural."""
-    return cast(EntryType, choose(typed.casefold().removesuffix("s"), ENTRY_TYPES, "type"))
+    return choose(typed.casefold().removesuffix("s"), ENTRY_TYPES, "type")
 
 
 def parse_words(text: str, keys: Iterable[str]) -> dict[str, str]:

@@ -10,17 +10,17 @@ ID_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9._-]{0,119}$"
 Id = Annotated[str, StringConstraints(pattern=ID_PATTERN)]
 
 
-class Model(BaseModel):
+class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)
 
 
-class Record(Model):
+class Record(Frozen):
     """A stored fact."""
 
     format: Literal[1] = 1
 
 
-class Person(Model):
+class Person(Frozen):
     """A GitHub account. Logins can change hands, so `id` decides; imported people have none."""
 
     login: str

@@ -1,12 +1,13 @@
 """`config.yaml`: qebench's four keys, and a default for everything else."""
 
 import re
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, NonNegativeInt, field_validator
+from pydantic import AfterValidator, Field, NonNegativeInt, create_model, field_validator
 
-from transjury.records.base import Model, Record
+from transjury.records.base import Frozen, Record
 from transjury.records.check_config import CheckConfig
+from transjury.records.entry_types import TYPE_RULES
 from transjury.records.judging import JudgeConfig
 from transjury.records.run_config import Budget, ModelConfig, Schedule
 
@@ -20,7 +21,7 @@ def _language_code(typed: str) -> str:
 LanguageCode = Annotated[str, AfterValidator(_language_code)]
 
 
-class LanguagePair(Model):
+class LanguagePair(Frozen):
     source: LanguageCode = "en"
     target: LanguageCode = "zh-cn"
 
@@ -32,13 +33,27 @@ class LanguagePairRecord(Record):
     target: str
 
 
-class Targets(Model):
-    terms: NonNegativeInt = 500
-    sentences: NonNegativeInt = 100
-    paragraphs: NonNegativeInt = 30
+class Targets(Frozen):
+    """How many entries of each type the benchmark aims for."""
+
+    def of(self, entry_type: str) -> int:
+        target: int = getattr(self, TYPE_RULES[entry_type].plural)
+        return target
 
 
-class Voting(Model):
+def _add_target_keys() -> type[Targets]:
+    """Return `Targets` with one key for each entry type."""
+    keys: dict[str, Any] = {}
+    for rules in TYPE_RULES.values():
+        keys[rules.plural] = (NonNegativeInt, rules.default_target)
+    return create_model("Targets", __base__=Targets, **keys)
+
+
+if not TYPE_CHECKING:  # A type checker cannot follow a class that is built from a table.
+    Targets = _add_target_keys()
+
+
+class Voting(Frozen):
     """People are listed by login or by numeric id, which survives a rename."""
 
     open_pairs: Annotated[int, Field(ge=0, le=500)] = 10
@@ -51,7 +66,7 @@ class Voting(Model):
     excluded: tuple[int | str, ...] = ()
 
 
-class Config(Model):
+class Config(Frozen):
     language_pair: LanguagePair = LanguagePair()
     glossary_path: str | None = None
     domains: Annotated[tuple[str, ...], Field(min_length=1)] = ("general",)

@@ -4,19 +4,18 @@ import re
 import unicodedata
 from typing import Annotated, Literal, get_args
 
-from pydantic import AwareDatetime, ConfigDict, StringConstraints
+from pydantic import AwareDatetime, ConfigDict, StringConstraints, field_validator
 from pydantic.dataclasses import dataclass
 
-from transjury.records.base import Id, Model, Person, Record, digest
+from transjury.records.base import Frozen, Id, Person, Record, digest
+from transjury.records.entry_types import TYPE_RULES
 
-EntryType = Literal["term", "sentence", "paragraph"]
+EntryType = str  # a name in the table of entry types
 Difficulty = Literal["basic", "intermediate", "advanced"]
 Feature = Literal["math", "code", "directives", "roles"]
-ENTRY_TYPES: tuple[EntryType, ...] = get_args(EntryType)
+ENTRY_TYPES: tuple[EntryType, ...] = tuple(TYPE_RULES)
 DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
-
-# Characters in a source or reference; a judging issue must hold a source and two translations.
-MAX_LENGTH: dict[EntryType, int] = {"term": 200, "sentence": 2_000, "paragraph": 8_000}
+MAX_LENGTH = {name: rules.max_length for name, rules in TYPE_RULES.items()}
 
 Text = Annotated[str, StringConstraints(pattern=r"\S")]
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
@@ -33,7 +32,7 @@ class Context:
     origin: str = ""
 
 
-class Entry(Model):
+class Entry(Frozen):
     id: Id
     type: EntryType
     source: Text
@@ -48,6 +47,13 @@ class Entry(Model):
     model_written: bool = False
     author: Person | None = None
     added: AwareDatetime | None = None
+
+    @field_validator("type")
+    @classmethod
+    def _is_known_type(cls, name: str) -> str:
+        if name not in TYPE_RULES:
+            raise ValueError(f"the type is one of {', '.join(TYPE_RULES)}")
+        return name
 
     @property
     def source_digest(self) -> str:

@@ -1,9 +1,9 @@
 """The committed snapshot of the glossary."""
 
-from transjury.records.base import Model, Record, digest
+from transjury.records.base import Frozen, Record, digest
 
 
-class GlossaryTerm(Model):
+class GlossaryTerm(Frozen):
     source: str
     target: str
     context: str = ""

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, BeforeValidator
 
-from transjury.records.base import Model, Person
+from transjury.records.base import Frozen, Person
 
 Emoji = Literal["+1", "-1", "laugh", "confused", "heart", "hooray", "rocket", "eyes"]
 
@@ -17,7 +17,7 @@ def _replace_lone_surrogates(text: str) -> str:
 Text = Annotated[str, BeforeValidator(_replace_lone_surrogates)]
 
 
-class Account(Model):
+class Account(Frozen):
     """`created` is None where the listing that named the account does not say."""
 
     id: int
@@ -30,7 +30,7 @@ class Account(Model):
         return Person(id=self.id, login=self.login)
 
 
-class Post(Model):
+class Post(Frozen):
     """`author` is None for a deleted account. `ours` means the bot wrote it."""
 
     author: Account | None
@@ -68,7 +68,7 @@ class Issue(Post):
     read_error: str = ""
 
 
-class WorkflowRun(Model):
+class WorkflowRun(Frozen):
     """One run of a workflow. `conclusion` is GitHub's word, and None until the run has ended."""
 
     id: str
@@ -76,7 +76,7 @@ class WorkflowRun(Model):
     conclusion: str | None = None
 
 
-class Label(Model):
+class Label(Frozen):
     name: str
     colour: str
     description: str

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from pydantic import AwareDatetime, Field
 
-from transjury.records.base import Model, Record, digest
+from transjury.records.base import Frozen, Record, digest
 from transjury.records.entries import Entry
 
 
-class JudgeConfig(Model):
+class JudgeConfig(Frozen):
     model: str = "claude"
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, Field
 
-from transjury.records.base import Id, Model, Person, Record
+from transjury.records.base import Frozen, Id, Person, Record
 
 Winner = Literal["a", "b", "tie", "neither"]
 Mark = Annotated[float, Field(ge=0, le=5)]
@@ -24,7 +24,7 @@ class Pair(Record):
     asked_by: int | None = None
 
 
-class Side(Model):
+class Side(Frozen):
     """The text that was judged. Imported votes kept no text, and name a system id instead."""
 
     text: str | None = None

@@ -12,7 +12,7 @@ from pydantic import (
     field_validator,
 )
 
-from transjury.records.base import Model
+from transjury.records.base import Frozen
 
 # We set these for each call, or they could raise its cost past what the caps reserve.
 _NOT_PARAMETERS = ("model", "messages", "system", "stream", "n", "tools", "service_tier", "speed")
@@ -23,7 +23,7 @@ BaseUrl = Annotated[str, StringConstraints(pattern=r"^https?://[^\s@?#/][^\s@?#]
 VariableName = Annotated[str, StringConstraints(pattern=r"^[A-Z][A-Z0-9_]*$")]
 
 
-class PriceConfig(Model):
+class PriceConfig(Frozen):
     """Dollars per million tokens."""
 
     input: NonNegativeFloat
@@ -31,7 +31,7 @@ class PriceConfig(Model):
     cache_read: NonNegativeFloat | None = None
 
 
-class ModelConfig(Model):
+class ModelConfig(Frozen):
     """One entry under `models`: who serves the model, and how to call it."""
 
     provider: str
@@ -66,7 +66,7 @@ class ModelConfig(Model):
         return parameters
 
 
-class Budget(Model):
+class Budget(Frozen):
     """The caps on spending, in dollars, and on the size of one job."""
 
     per_command: NonNegativeFloat = 5
@@ -75,7 +75,7 @@ class Budget(Model):
     calls_per_job: PositiveInt = 10_000
 
 
-class Schedule(Model):
+class Schedule(Frozen):
     """The words of a `/benchmark` and an `/eval` that run again at intervals."""
 
     benchmark: str | None = None

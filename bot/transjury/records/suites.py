@@ -4,13 +4,13 @@ from typing import Literal
 
 from pydantic import AwareDatetime, JsonValue
 
-from transjury.records.base import Id, Model, Record
+from transjury.records.base import Frozen, Id, Record
 
 Status = Literal["passed", "failed", "error", "skipped"]
 ORIGINAL = "original"  # the instruction that a case brings itself
 
 
-class CaseOutcome(Model):
+class CaseOutcome(Frozen):
     """One case under one instruction. `error` and `skipped` are neither a pass nor a fail."""
 
     case: str

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 
-from transjury.dataset.importers.glossary import ensure_glossary
 from transjury.llm.budget import Budget, OverBudgetError
 from transjury.llm.models import retirement_notes
 from transjury.records.base import Person
@@ -24,6 +23,7 @@ from transjury.runs.outcome import Outcome, finished, forecast, unpriced_note, w
 from transjury.runs.results import Results
 from transjury.runs.routing import Routes, no_batches, overflow, route
 from transjury.store import Store
+from transjury.store.glossary_source import ensure_glossary
 from transjury_providers import Call, Client, Connect, Model, ProviderError, Reply, prices
 from transjury_providers.errors import NotFoundError
 

@@ -1,15 +1,17 @@
 """The words of `/benchmark`, checked against the benchmark. Cheap, and imports no SDK."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Literal
 
 from transjury.llm.models import aliases, resolve_model
-from transjury.parsing.words import as_count, as_list, as_switch, choose, choose_type, parse_words
+from transjury.parsing.filters import parse_entry_filter
+from transjury.parsing.words import as_count, as_list, as_switch, choose, parse_words
 from transjury.records.config import Config
-from transjury.records.entries import DIFFICULTIES, Entry
+from transjury.records.entries import Entry
+from transjury.records.entry_filter import ALL_ENTRIES
 from transjury.records.errors import UserError
 from transjury.runs.prompts import Prompt, parse_prompt, prompt_names, prompt_text
 from transjury.runs.proposals import Proposal, is_trial_file, read_proposal
@@ -146,23 +148,17 @@ def _baselines(prompts: list[Prompt], store: Store, proposal: Proposal) -> dict[
 def _entries(given: Mapping[str, str], store: Store, config: Config) -> list[Entry]:
     entries = list(store.entries().values())
     domains = {*config.domains, *(entry.domain for entry in entries)}
-    filters: dict[str, Callable[[str], str]] = {
-        "type": choose_type,
-        "domain": lambda typed: choose(typed, domains, "domain"),
-        "difficulty": lambda typed: choose(typed, DIFFICULTIES, "difficulty"),
-    }
     problems: list[str] = []
-    used = [key for key in filters if given.get(key, "all").casefold() != "all"]
-    for key in used:
-        with _noting(problems):
-            wanted = set(map(filters[key], as_list(given[key])))
-            entries = [entry for entry in entries if getattr(entry, key) in wanted]
+    entry_filter = ALL_ENTRIES
+    with _noting(problems):
+        entry_filter = parse_entry_filter(given, domains)
+    entries = entry_filter.select(entries)
     with _noting(problems):
         count = as_count("n", given["n"], MAX_ANSWERS) if "n" in given else len(entries)
     if problems:
         raise UserError(*problems)
     if not entries:
-        asked = " ".join(f"{key}={given[key]}" for key in used)
+        asked = entry_filter.describe()
         raise UserError(f"No entry has {asked}." if asked else "The benchmark has no entries yet.")
     return sample(entries, count)
 

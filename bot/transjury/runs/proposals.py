@@ -52,7 +52,7 @@ def _glossary(files: Mapping[str, str], config: Config) -> Glossary | None:
         except ValidationError as error:
             raise UserError(f"{_SNAPSHOT} in this pull request: {describe(error)[:500]}") from None
     if (source := _glossary_source(config)) in files:
-        from transjury.dataset.importers.glossary import parse_glossary
+        from transjury.store.glossary_source import parse_glossary
 
         return parse_glossary(files[source].removeprefix("\ufeff"), config.language_pair)
     return None

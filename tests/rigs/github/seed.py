@@ -4,7 +4,7 @@ import yaml
 
 from tests.builders import add_system, entry
 from transjury.git import scratch
-from transjury.parsing.form_fields import FORMS
+from transjury.records.entry_types import FORMS
 from transjury.store import Store
 
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from transjury.analysis.scorer import rules_for
 from transjury.records.config import Config
-from transjury.records.entries import MAX_LENGTH, Entry, control_character_problem
+from transjury.records.entries import Entry, control_character_problem
+from transjury.records.entry_types import TYPE_RULES
 from transjury_scoring import checks
 from transjury_scoring.checks.references import misalignments
 
@@ -19,7 +20,7 @@ class Seeded:
 
 def objections(entry: Entry, config: Config) -> list[str]:
     """Why `validate --strict` or `check` would refuse an entry, in plain sentences."""
-    limit, codes = MAX_LENGTH[entry.type], config.language_pair
+    limit, codes = TYPE_RULES[entry.type].max_length, config.language_pair
     if max(len(entry.source), len(entry.reference)) > limit:
         return [f"A {entry.type} can be at most {limit:,} characters long."]
     unprintable = control_character_problem(entry.source + entry.reference)

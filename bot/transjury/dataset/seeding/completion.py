@@ -5,19 +5,12 @@ from functools import lru_cache
 
 from transjury.analysis.corpus import Corpus
 from transjury.records.config import LanguagePair
-from transjury.records.entries import DIFFICULTIES, Difficulty, Entry, EntryType
+from transjury.records.entries import DIFFICULTIES, Difficulty, Entry
+from transjury.records.entry_types import TYPE_RULES
 from transjury_scoring import documents
 from transjury_scoring.glossary import Matcher
 from transjury_scoring.languages import language
 
-# A point for each of these sizes that the prose exceeds, in English letters.
-_LONG: dict[EntryType, tuple[int, int]] = {
-    "term": (12, 22),
-    "sentence": (80, 140),
-    "paragraph": (250, 500),
-}
-# The points that make an entry intermediate, and advanced.
-_STEPS: dict[EntryType, tuple[int, int]] = {"term": (1, 2), "sentence": (2, 4), "paragraph": (3, 5)}
 _MOST_FOR_TERMS = 2
 
 
@@ -52,6 +45,6 @@ def _index(corpus: Corpus) -> TermIndex:
 
 def _difficulty(entry: Entry, source_lang: str) -> Difficulty:
     size = language(source_lang).size(documents.prose(entry.source))
-    points = sum(size > limit for limit in _LONG[entry.type])
+    points = sum(size > limit for limit in TYPE_RULES[entry.type].long_prose)
     points += len(entry.features) + min(len(entry.key_terms), _MOST_FOR_TERMS)
-    return DIFFICULTIES[sum(points >= step for step in _STEPS[entry.type])]
+    return DIFFICULTIES[sum(points >= step for step in TYPE_RULES[entry.type].difficulty_points)]

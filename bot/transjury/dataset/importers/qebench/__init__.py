@@ -19,7 +19,7 @@ from transjury.records.entries import Entry, duplicate_key
 from transjury.records.errors import UserError
 from transjury.setup.scaffold import write_forms
 from transjury.store import Store
-from transjury.store.shelf import Shelf
+from transjury.store.record_folder import RecordFolder
 
 T = TypeVar("T")
 
@@ -57,11 +57,11 @@ def import_qebench(store: Store, path: Path, now: datetime) -> Imported:
     return Imported(added, notes)
 
 
-def _add_new(shelf: Shelf[T], records: list[T], key: Callable[[T], str]) -> int:
-    held = set(map(key, shelf))
+def _add_new(folder: RecordFolder[T], records: list[T], key: Callable[[T], str]) -> int:
+    held = set(map(key, folder))
     new = [record for record in records if key(record) not in held]
     for chunk in chunks(new):
-        shelf.add(f"qebench-{digest(*map(key, chunk))}", chunk)
+        folder.add(f"qebench-{digest(*map(key, chunk))}", chunk)
     return len(new)
 
 

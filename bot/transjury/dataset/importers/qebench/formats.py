@@ -20,7 +20,7 @@ from transjury.records.config import LanguagePair, Targets
 from transjury.records.entries import Difficulty, Text
 from transjury.records.judgments import Winner
 from transjury.store.files import read_json, read_text
-from transjury.store.shelf import Shelf
+from transjury.store.record_folder import RecordFolder
 
 Time = Annotated[datetime, AfterValidator(lambda at: at if at.tzinfo else at.replace(tzinfo=UTC))]
 Score = Annotated[float, Field(ge=0, le=10)] | None
@@ -118,5 +118,5 @@ def read_entries(path: Path) -> list[Entry]:
     return read_json(path, RootModel[list[Entry]]).root
 
 
-def log(checkout: Path, name: str, model: Any) -> Shelf[Any]:
-    return Shelf(checkout / "results" / name, model)
+def log(checkout: Path, name: str, model: Any) -> RecordFolder[Any]:
+    return RecordFolder(checkout / "results" / name, model)

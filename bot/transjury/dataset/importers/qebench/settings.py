@@ -5,7 +5,6 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from transjury.bundled import bundled
-from transjury.dataset.importers.glossary import ensure_glossary, is_url, parse_glossary
 from transjury.dataset.importers.qebench.records import Checkout
 from transjury.records.config import Config, LanguagePair
 from transjury.records.entries import Entry
@@ -14,6 +13,7 @@ from transjury.setup.scaffold import starting_config
 from transjury.setup.scaffold.generated import holds
 from transjury.store import Store
 from transjury.store.files import describe, read_text, write_text
+from transjury.store.glossary_source import ensure_glossary, is_url, parse_glossary
 from transjury.store.yaml_edit import set_key
 
 GLOSSARY_COPY = "data/glossary-qebench.json"

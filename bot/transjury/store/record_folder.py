@@ -15,10 +15,10 @@ T = TypeVar("T")
 SUFFIX = ".jsonl"
 
 
-class Shelf(Generic[T]):
+class RecordFolder(Generic[T]):
     """Files are named by their cause, so the same fact written twice is one file.
 
-    A name may hold slashes. A sharded shelf spreads its names over 256 folders.
+    A name may hold slashes. A sharded folder spreads its names over 256 folders.
     """
 
     def __init__(
@@ -96,7 +96,7 @@ class Shelf(Generic[T]):
 
     def _place(self, relative: str, key: str | None = None) -> Path:
         if relative.startswith("/") or ".." in relative.split("/"):
-            raise ValueError(f"{relative!r} is not a name on a shelf")
+            raise ValueError(f"{relative!r} is not a name on a folder")
         shard = digest((key or relative).partition("/")[0])[:2] if self._sharded else ""
         return self.folder / shard / relative
 

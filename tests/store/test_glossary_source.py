@@ -3,9 +3,9 @@ import json
 import pytest
 
 from transjury.dataset.importers import glossary
-from transjury.dataset.importers.glossary import ensure_glossary, parse_glossary, refresh_glossary
 from transjury.records.config import LanguagePair
 from transjury.records.errors import UserError
+from transjury.store.glossary_source import ensure_glossary, parse_glossary, refresh_glossary
 
 
 def terms(*targets):

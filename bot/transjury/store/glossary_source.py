@@ -9,8 +9,8 @@ from transjury.records.config import LanguagePair
 from transjury.records.entries import control_character_problem
 from transjury.records.errors import UserError, group_problems
 from transjury.records.glossary import Glossary, GlossaryTerm
-from transjury.store import Store
 from transjury.store.files import read_text
+from transjury.store.store import Store
 
 MAX_DOWNLOAD = 20_000_000
 _TIMEOUT_SECONDS = (5, 20)  # to connect, and between bytes

@@ -1,0 +1,3 @@
+from tests.rigs.web_server import web
+
+__all__ = ["web"]
