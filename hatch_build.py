@@ -16,9 +16,7 @@ class StampHook(BuildHookInterface):
             return
         root = Path(self.root)
         # The package's own dependencies are not installed at build time; this module needs none.
-        module = runpy.run_path(
-            str(root / "bot" / "transjury" / "setup" / "scaffold" / "origin.py")
-        )
+        module = runpy.run_path(str(root / "bot" / "transjury" / "setup" / "origin.py"))
         stamp = root / module["STAMP"]  # present when building from an sdist
         if not stamp.exists():
             origin = module["of_checkout"](root)

@@ -14,7 +14,7 @@ from transjury.parsing.votes import parse_vote
 from transjury.records.config import Config
 from transjury.records.entries import EntryFile
 from transjury.runs.options import parse_benchmark
-from transjury.setup.scaffold import init
+from transjury.setup.init import init
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text() for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}

@@ -1,5 +1,6 @@
 import copy
 import shutil
+import subprocess
 
 import pytest
 
@@ -39,7 +40,7 @@ def end_state(bench):
 
 
 def test_a_pass_killed_after_any_write_is_finished_by_the_next(tmp_path, monkeypatch):
-    bench, run, moments = busy_bench(tmp_path), transjury.git.subprocess.run, []
+    bench, run, moments = busy_bench(tmp_path), subprocess.run, []
 
     def keep_moment(*args):
         """All that outlives a runner: the tracker and the remote."""
@@ -53,7 +54,7 @@ def test_a_pass_killed_after_any_write_is_finished_by_the_next(tmp_path, monkeyp
         return done
 
     with monkeypatch.context() as patch:
-        patch.setattr(transjury.git.subprocess, "run", run_and_keep)
+        patch.setattr(subprocess, "run", run_and_keep)
         patch.setattr(bench.tracker, "after", dict.fromkeys(WRITES, keep_moment))
         assert bench.attempt().failures == []
     expected = end_state(bench)

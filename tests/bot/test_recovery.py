@@ -23,7 +23,7 @@ def lose_answer(monkeypatch):
                     raise GitError("The remote end hung up.")
             return done
 
-        monkeypatch.setattr(transjury.git, "git", unlucky)
+        monkeypatch.setattr(transjury.git.repository, "git", unlucky)
 
     return arm
 

@@ -7,7 +7,7 @@ from tests.files import contents, replace
 from transjury.analysis.corpus import Corpus
 from transjury.records.base import digest
 from transjury.records.config import LanguagePair
-from transjury.setup import scaffold
+from transjury.setup.init import init
 from transjury.store import Store
 
 AT = "2026-04-02T10:00:00+00:00"
@@ -76,7 +76,7 @@ def checkout(tmp_path):
 
 @pytest.fixture
 def store(tmp_path):
-    scaffold.init(tmp_path / "bench", empty=True)
+    init(tmp_path / "bench", empty=True)
     return Store(tmp_path / "bench")
 
 
@@ -173,7 +173,7 @@ def test_an_entry_that_was_here_already_is_pointed_out(bring, store):
 
 @pytest.mark.parametrize("edited", [False, True])
 def test_the_starter_glossary_gives_way_unless_it_was_edited(cli, checkout, tmp_path, edited):
-    scaffold.init(root := tmp_path / "starter")
+    init(root := tmp_path / "starter")
     if edited:
         replace(root / "data/glossary-source.json", '"terms"', '"by": "us", "terms"')
     output = cli("--root", root, "import", "qebench", checkout).output
@@ -205,7 +205,7 @@ def test_a_glossary_that_cannot_be_fetched_stops_nothing_else(bring, store, chec
 
 
 def test_what_cannot_be_imported_is_refused(cli, checkout, tmp_path):
-    scaffold.init(tmp_path / "french", pair=LanguagePair(target="fr"))
+    init(tmp_path / "french", pair=LanguagePair(target="fr"))
     for root, path, reason in [
         (tmp_path / "french", checkout, "translates en to zh-cn, but this benchmark en to fr"),
         (tmp_path / "french", tmp_path, "not a qebench checkout"),

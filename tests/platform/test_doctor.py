@@ -4,7 +4,7 @@ from tests.builders import entry
 from tests.rigs.github import TOKEN, LoopbackGitHub
 from transjury.git import git, scratch
 from transjury.records.issues import LABELS
-from transjury.setup.scaffold.generated import stamped
+from transjury.setup.generated import stamped
 from transjury.store import Store
 
 SOURCE = "https://example.org/transjury@" + "a" * 40

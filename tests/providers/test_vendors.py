@@ -5,7 +5,7 @@ from pkgutil import resolve_name
 import pytest
 
 from tests.builders import entry
-from transjury.setup.scaffold.workflows import WORK, workflow_files
+from transjury.setup.workflows import WORK, workflow_files
 from transjury_providers import VENDORS, FatalError, Model, Price, Reply, Usage, Vendor, prices
 from transjury_providers.connection import connect
 from transjury_providers.endpoints import find_endpoint

@@ -6,7 +6,8 @@ import yaml
 from tests.files import contents, replace
 from transjury.parsing.forms import form_type
 from transjury.records.entry_types import FORMS
-from transjury.setup import scaffold
+from transjury.setup.generated import stamped
+from transjury.setup.refresh import stale_forms
 from transjury.store import Store
 
 URL, COMMIT = "https://example.org/team/transjury", "c0ffee12" * 5
@@ -93,7 +94,7 @@ def test_an_existing_repository_keeps_its_readme_and_ignores(tmp_path, cli):
 def test_an_upgrade_renews_only_what_is_unedited(root, cli):
     sync, work = (root / ".github" / "workflows" / name for name in ("sync.yml", "work.yml"))
     current = sync.read_text()
-    sync.write_text(scaffold.generated.stamped("name: an older release's\n"))
+    sync.write_text(stamped("name: an older release's\n"))
     replace(work, "330", "60")
     output = cli("init", root, "--upgrade", "--install-from", f"{URL}@{'a' * 40}").output
     assert (root / SOURCE).read_text() == f"git+{URL}@{'a' * 40}\n"
@@ -106,7 +107,7 @@ def test_the_commented_settings_are_valid_and_name_their_secret(root, cli):
     config = root / "config.yaml"
     config.write_text(re.sub(r"(?m)^# (?=\w+:$| )", "", config.read_text()))
     work = root / ".github/workflows/work.yml"
-    assert scaffold.stale_forms(Store(root)) == [work]
+    assert stale_forms(Store(root)) == [work]
     cli("--root", root, "forms")
     jobs = yaml.safe_load(work.read_text())["jobs"]
     for job in (jobs["work"], jobs["shard"], jobs["finish"]):
@@ -127,9 +128,9 @@ def test_the_bot_recognises_each_form(root, name):
 def test_forms_follow_the_config_and_an_edited_one_keeps_its_wording(root, cli):
     replace(form(root), "The subject it belongs to.", "所属领域")
     (root / "config.yaml").write_text("domains: ['yes', '2024', 'a: b #c', 法律]", encoding="utf-8")
-    assert len(scaffold.stale_forms(Store(root))) == 3
+    assert len(stale_forms(Store(root))) == 3
     cli("--root", root, "forms")
-    assert scaffold.stale_forms(Store(root)) == []
+    assert stale_forms(Store(root)) == []
     for name in FORMS:
         assert domain_options(form(root, name)) == ["yes", "2024", "a: b #c", "法律"]
     assert "所属领域" in form(root).read_text(encoding="utf-8")

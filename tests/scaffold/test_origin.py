@@ -1,8 +1,8 @@
 import pytest
 
 from transjury.git import git
-from transjury.setup.scaffold import workflows
-from transjury.setup.scaffold.origin import Origin, of_checkout, public_url
+from transjury.setup import pinning
+from transjury.setup.origin import Origin, of_checkout, public_url
 
 
 @pytest.mark.parametrize(
@@ -33,8 +33,8 @@ def test_a_checkout_names_its_remote_and_whether_that_has_the_commit(tmp_path):
 
 
 def test_an_unknown_origin_is_said_and_can_be_given_later(tmp_path, cli, monkeypatch):
-    monkeypatch.setattr(workflows, "installed", lambda stamp: Origin())
-    source = tmp_path / workflows.SOURCE
+    monkeypatch.setattr(pinning, "installed", lambda stamp: Origin())
+    source = tmp_path / pinning.SOURCE
     result = cli("init", tmp_path, "--empty")
     assert "--install-from URL@COMMIT" in result.stderr
     assert not source.exists()

@@ -5,18 +5,18 @@ from pathlib import Path
 
 import pytest
 
-from transjury.setup import scaffold
-from transjury.setup.scaffold.forms import wanted_forms
-from transjury.setup.scaffold.generated import is_edited, render
-from transjury.setup.scaffold.workflows import workflow_files
+from transjury.setup.forms import wanted_forms
+from transjury.setup.generated import is_edited, render
+from transjury.setup.workflows import workflow_files
 from transjury.store import Store
 from transjury.store.files import write_text
+from transjury.store.starter import starting_config
 
 ROOT = Path(__file__).parents[2]
 
 
 def renderings():
-    yield ROOT / "config.yaml", render("config.yaml", config=scaffold.starting_config())
+    yield ROOT / "config.yaml", render("config.yaml", config=starting_config())
     for name, text in workflow_files(Store(ROOT).config(), from_checkout=True).items():
         yield ROOT / name, text
     yield from wanted_forms(Store(ROOT)).items()

@@ -5,12 +5,12 @@ import re
 import pytest
 import yaml
 
-from transjury.setup import scaffold
-from transjury.setup.scaffold.workflows import workflow_files
+from transjury.setup.workflows import workflow_files
+from transjury.store.starter import starting_config
 
 TEXTS = {
     path.rpartition("/")[2]: text
-    for path, text in workflow_files(scaffold.starting_config()).items()
+    for path, text in workflow_files(starting_config()).items()
     if path.endswith(".yml")
 }
 

@@ -12,7 +12,7 @@ from transjury.records.errors import DamagedFileError, UserError
 from transjury.setup.doctor import Finding
 from transjury.setup.doctor.files import check_files
 from transjury.setup.doctor.keys import check_keys
-from transjury.setup.scaffold.origin import of_checkout
+from transjury.setup.origin import of_checkout
 from transjury.store import Store
 from transjury_scoring.text import excerpt
 

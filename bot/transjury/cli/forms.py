@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from transjury.setup.scaffold import write_forms
+from transjury.setup.refresh import write_forms
 from transjury.store import Store
 
 

@@ -8,8 +8,8 @@ from pydantic import ValidationError
 
 from transjury.records.config import LanguagePair
 from transjury.records.errors import UserError
-from transjury.setup import scaffold
-from transjury.setup.scaffold.origin import Origin
+from transjury.setup.init import init
+from transjury.setup.origin import Origin
 
 _NEXT = """
 Next:
@@ -46,7 +46,7 @@ def command(
     folder = root / folder
     is_new = not (folder / "config.yaml").exists()
     try:
-        done = scaffold.init(
+        done = init(
             folder,
             empty=empty,
             pair=_pair(source=source, target=target),

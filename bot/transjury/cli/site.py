@@ -27,7 +27,7 @@ def command(root: Path, out: Path) -> None:
 def _github_remote(root: Path) -> str | None:
     if not (root / ".git").exists():
         return None
-    from transjury.setup.scaffold.origin import of_checkout
+    from transjury.setup.origin import of_checkout
 
     url = of_checkout(root).url.rstrip("/").removesuffix(".git")
     return url if url.startswith("https://github.com/") else None

@@ -15,7 +15,7 @@ from transjury.records.entry_types import TYPE_RULES
 from transjury.records.errors import DamagedFileError, UserError, group_problems
 from transjury.reports import plural
 from transjury.runs.prompts import parse_prompt
-from transjury.setup import scaffold
+from transjury.setup.refresh import stale_forms
 from transjury.store import Store
 from transjury.store.files import read_text
 from transjury.store.record_folder import RecordFolder
@@ -66,7 +66,7 @@ def validate(store: Store) -> Validation:
         _suite(store, result)
     if config:
         try:
-            stale = scaffold.stale_forms(store)
+            stale = stale_forms(store)
         except UserError as error:
             result.errors += error.problems
         else:

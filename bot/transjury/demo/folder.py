@@ -11,9 +11,9 @@ from transjury.demo.cast import Script
 from transjury.git import git
 from transjury.records.entries import Entry, duplicate_key
 from transjury.records.errors import UserError
-from transjury.setup.scaffold import starting_config
 from transjury.store import Store
 from transjury.store.files import read_text, write_text
+from transjury.store.starter import starting_config
 from transjury.store.yaml_edit import set_key
 
 _MARK = Path(".git") / "transjury-demo"

@@ -2,28 +2,34 @@
 
 from pathlib import Path
 
-from transjury.git import Repository, git
+from transjury.git.command import git
 from transjury.git.lease import fetch_leases
+from transjury.git.repository import Repository
 
 
 def start(root: Path, remote: Path) -> Repository:
-    """Make a folder of files into a checkout of a new bare remote."""
-    git(root, "init", "-q", "--bare", "--initial-branch=main", str(remote.resolve()))
+    """Turn a folder of files into a checkout of a new bare remote."""
+    remote_path = str(remote.resolve())
+    git(root, "init", "-q", "--bare", "--initial-branch=main", remote_path)
     git(root, "init", "-q", "--initial-branch=main")
     git(root, "config", "core.excludesFile", "")
     git(root, "add", "--all")
     git(root, "commit", "-q", "--no-verify", "-m", "Start the benchmark")
-    git(root, "remote", "add", "origin", str(remote.resolve()))
+    git(root, "remote", "add", "origin", remote_path)
     git(root, "push", "-q", "-u", "origin", "main")
     return Repository(root)
 
 
 def shadow(repository: Repository, folder: Path) -> Repository:
-    """A copy of the remote's present state whose pushes go nowhere that matters."""
-    root, remote, checkout = repository.root, folder / "remote.git", folder / "checkout"
+    """Copy the remote into `folder`, and return a checkout whose pushes reach only that copy."""
+    root = repository.root
+    remote = folder / "remote.git"
+    checkout = folder / "checkout"
     latest = repository.fetch()
     fetch_leases(root)
-    git(root, "clone", "-q", "--mirror", git(root, "rev-parse", "--show-toplevel"), str(remote))
+    top_folder = git(root, "rev-parse", "--show-toplevel")
+    git(root, "clone", "-q", "--mirror", top_folder, str(remote))
     git(remote, "update-ref", f"refs/heads/{repository.branch}", latest)
     git(folder, "clone", "-q", "--branch", repository.branch, str(remote), str(checkout))
-    return Repository(checkout / git(root, "rev-parse", "--show-prefix"))
+    benchmark_folder = git(root, "rev-parse", "--show-prefix")
+    return Repository(checkout / benchmark_folder)

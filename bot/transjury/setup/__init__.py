@@ -1,1 +1,1 @@
-"""Setting up a benchmark repository (`init`) and checking it (`doctor`)."""
+"""Setting up a benchmark repository (`init`), keeping its files current, and checking it."""

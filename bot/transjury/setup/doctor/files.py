@@ -10,11 +10,11 @@ from transjury.dataset.validation import validate
 from transjury.records.config import Config
 from transjury.reports import plural
 from transjury.setup.doctor import Finding, verdict
-from transjury.setup.scaffold.workflows import (
-    SOURCE,
+from transjury.setup.pinning import SOURCE
+from transjury.setup.workflows import (
     SPLIT_FROM_SYNC,
     SYNC,
-    predates_split,
+    has_old_sync,
     workflow_files,
 )
 from transjury.store import Store
@@ -34,7 +34,7 @@ def check_files(store: Store, config: Config) -> Iterator[Finding]:
     yield Finding("ok", "Config", f"config.yaml is valid: {pair.source} to {pair.target}.")
     yield from _data(store)
     shipped = {path: text for path, text in workflow_files(config).items() if path.endswith(".yml")}
-    if predates_split(store.root):
+    if has_old_sync(store.root):
         yield Finding("FAIL", "Workflows", _UPGRADE)
         for path in (SYNC, *SPLIT_FROM_SYNC):
             del shipped[path]

@@ -17,7 +17,7 @@ from transjury.dataset.importers.qebench.settings import (
 from transjury.records.base import digest
 from transjury.records.entries import Entry, duplicate_key
 from transjury.records.errors import UserError
-from transjury.setup.scaffold import write_forms
+from transjury.setup.refresh import write_forms
 from transjury.store import Store
 from transjury.store.record_folder import RecordFolder
 

@@ -9,11 +9,11 @@ from transjury.dataset.importers.qebench.records import Checkout
 from transjury.records.config import Config, LanguagePair
 from transjury.records.entries import Entry
 from transjury.records.errors import UserError
-from transjury.setup.scaffold import starting_config
-from transjury.setup.scaffold.generated import holds
+from transjury.setup.generated import has_text
 from transjury.store import Store
 from transjury.store.files import describe, read_text, write_text
 from transjury.store.glossary_source import ensure_glossary, is_url, parse_glossary
+from transjury.store.starter import starting_config
 from transjury.store.yaml_edit import set_key
 
 GLOSSARY_COPY = "data/glossary-qebench.json"
@@ -103,7 +103,7 @@ def _fall_back(store: Store, checkout: Checkout, origin: str, error: UserError) 
 def _has_own_glossary(store: Store, origin: str | None) -> bool:
     if origin is None or origin != starting_config().glossary_path:
         return origin is not None
-    return not holds(store.root / origin, read_text(bundled("data").parent / origin))
+    return not has_text(store.root / origin, read_text(bundled("data").parent / origin))
 
 
 def _pair(languages: LanguagePair) -> str:

@@ -9,7 +9,7 @@ from transjury.records.config import Config
 from transjury.records.entries import DIFFICULTIES, ENTRY_TYPES, EntryType
 from transjury.records.errors import UserError
 from transjury.records.issues import ENTRY_LABEL
-from transjury.setup.scaffold.generated import is_edited, render, stamped
+from transjury.setup.generated import is_edited, render, stamped
 from transjury.store import Store
 from transjury.store.files import read_text
 from transjury.store.yaml_edit import child, set_key

@@ -1,4 +1,7 @@
-"""Files that transjury writes and may write again, unless someone has edited them."""
+"""Files that transjury writes, and writes again unless somebody has edited them.
+
+The first line of such a file is a stamp that holds a digest of the other lines.
+"""
 
 import json
 from functools import cache
@@ -12,30 +15,38 @@ from transjury.store.files import read_text
 
 
 def render(template: str, /, **values: object) -> str:
+    """Fill in a template from `templates/scaffold`."""
     return _templates().get_template(f"{template}.jinja").render(values)
 
 
 def stamped(text: str) -> str:
+    """Return the text with a stamp as its first line."""
     return f"# Written by transjury ({digest(text)}), which keeps your edits.\n{text}"
 
 
+def without_stamp(text: str) -> str:
+    return text.partition("\n")[2]
+
+
 def is_edited(path: Path) -> bool:
+    """Say whether the file exists and does not match its stamp."""
     if not path.exists():
         return False
     text = read_text(path)
-    return text != stamped(text.partition("\n")[2])
+    return text != stamped(without_stamp(text))
 
 
-def holds(path: Path, text: str) -> bool:
+def has_text(path: Path, text: str) -> bool:
+    """Say whether the file exists with exactly this text."""
     return path.exists() and read_text(path) == text
 
 
 @cache
 def _templates() -> Environment:
-    # Workflows have their own use for double braces.
     templates = Environment(
         loader=FileSystemLoader(bundled("templates") / "scaffold"),
         undefined=StrictUndefined,
+        # Workflows use double braces themselves.
         variable_start_string="<<",
         variable_end_string=">>",
         trim_blocks=True,

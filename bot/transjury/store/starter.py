@@ -1,0 +1,10 @@
+"""The starter benchmark that ships inside the package."""
+
+from transjury.bundled import bundled
+from transjury.records.config import Config
+from transjury.store.files import read_yaml
+
+
+def starting_config() -> Config:
+    """Return the settings of the starter entries. They are also the defaults of `init`."""
+    return read_yaml(bundled("templates") / "scaffold" / "starter.yaml", Config)
