@@ -22,8 +22,15 @@ def write(tmp_path, monkeypatch):
     return save
 
 
-def test_two_files_need_no_benchmark(cli, write):
-    write("config.yaml", "theme: of some other tool")
+def test_a_broken_config_that_may_be_ours_is_reported(cli, write):
+    write("config.yaml", "domains: [a\nlanguage_pair: {target: fr}")
+    result = cli("check", write("en.md", EN), write("zh.md", ZH))
+    assert result.exit_code == 2 and "config.yaml:2" in result.output
+
+
+@pytest.mark.parametrize("config", ["theme: of some other tool", "ci: {checks: 3}", "{{ a }} b: ["])
+def test_two_files_need_no_benchmark(cli, write, config):
+    write("config.yaml", config)
     result = cli("check", write("en.md", EN), write("zh.md", ZH))
     assert (result.exit_code, result.output) == (0, "No faults in 1 file.\n")
 

@@ -2,11 +2,11 @@
 
 import json
 import os
-import re
 from dataclasses import asdict
 from pathlib import Path
 
 import click
+import yaml
 from pydantic import BaseModel, ConfigDict, JsonValue, ValidationError
 
 from transjury.analysis.scorer import rules_for
@@ -16,6 +16,8 @@ from transjury.records.errors import UserError
 from transjury.store import Store
 from transjury.store.files import read_text, read_yaml
 from transjury.store.record_folder import RecordFolder
+from transjury.store.yaml_edit import child
+from transjury.store.yaml_limits import check_limits
 from transjury_scoring import checks
 from transjury_scoring.finding import WARNINGS, Finding
 from transjury_scoring.text import excerpt
@@ -68,12 +70,24 @@ def command(
 
 
 def _settings(named: Path | None, store: Store) -> Config:
-    """A translation repository may keep a config.yaml for some other tool."""
+    """Return the settings from `--config`, or from this folder, or else the defaults."""
     if named:
         return read_yaml(named, Config)
-    text = read_text(store.config_path) if store.config_path.is_file() else ""
-    is_ours = re.search(r"""(^|[{,]\s?)["']?(language_pair|checks)["']?\s?:""", text, re.MULTILINE)
-    return store.config() if is_ours else Config()
+    if store.config_path.is_file() and _has_our_keys(read_text(store.config_path)):
+        return store.config()
+    return Config()
+
+
+def _has_our_keys(text: str) -> bool:
+    """Say whether a `config.yaml` is ours. A repository may keep one for some other tool."""
+    keys = ("language_pair", "checks")
+    try:
+        check_limits(text)
+        top_level = yaml.compose(text, yaml.SafeLoader)
+    except yaml.YAMLError:
+        # If it may be ours, its error must be shown, or the wrong languages would be checked.
+        return any(key in text for key in keys)
+    return any(child(top_level, key) for key in keys)
 
 
 def _languages(default: LanguagePair, **given: str | None) -> LanguagePair:

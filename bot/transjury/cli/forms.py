@@ -16,4 +16,7 @@ def command(root: Path) -> None:
     Also passes each configured key_variable to work.yml as a secret.
     """
     changed = write_forms(Store(root))
-    click.echo("\n".join(f"Wrote {path}" for path in changed) or "The forms are up to date.")
+    for path in changed:
+        click.echo(f"Wrote {path}")
+    if not changed:
+        click.echo("The forms are up to date.")

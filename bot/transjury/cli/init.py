@@ -8,10 +8,11 @@ from pydantic import ValidationError
 
 from transjury.records.config import LanguagePair
 from transjury.records.errors import UserError
-from transjury.setup.init import init
+from transjury.setup.init import InitResult, init
 from transjury.setup.origin import Origin
+from transjury.store import Store
 
-_NEXT = """
+_NEXT_STEPS = """
 Next:
   1. Push this folder to a new GitHub repository.
   2. Settings > Actions > General: allow Actions to create pull requests.
@@ -44,35 +45,31 @@ def command(
 ) -> None:
     """Scaffold a benchmark repository in DIR. Your edits are never overwritten."""
     folder = root / folder
-    is_new = not (folder / "config.yaml").exists()
+    is_new = not Store(folder).config_path.exists()
+    pair = _language_pair(source=source, target=target)
     try:
-        done = init(
-            folder,
-            empty=empty,
-            pair=_pair(source=source, target=target),
-            install_from=install_from,
-            upgrade=upgrade,
-        )
+        result = init(folder, empty=empty, pair=pair, install_from=install_from, upgrade=upgrade)
     except OSError as error:
         raise UserError(f"{error.filename}: {error.strerror}") from None
-    for path in done.written:
-        click.echo(f"Wrote {path}")
-    for path in done.kept:
-        click.echo(f"Kept {path}, which is not as transjury wrote it. Delete it to get a new one.")
-    if not done.written:
-        click.echo("Nothing to write.")
-    if done.starter_entries:
-        click.echo(f"Added {done.starter_entries} starter entries. They are model-written.")
+    _print_files(result)
+    if result.starter_entries:
+        click.echo(f"Added {result.starter_entries} starter entries. They are model-written.")
     elif is_new:
         click.echo("There are no entries yet: see 'transjury import' and 'transjury seed'.")
-    if done.origin:
-        _report(done.origin, folder)
+    if result.origin:
+        _print_origin(result.origin, folder)
     if is_new:
-        click.echo(_NEXT)
+        click.echo(_NEXT_STEPS)
 
 
-def _pair(**typed: str | None) -> LanguagePair | None:
-    codes = {key: code.strip().replace("_", "-") for key, code in typed.items() if code}
+def _language_pair(**typed: str | None) -> LanguagePair | None:
+    """Return the pair that the options name, or None if they name no language."""
+    codes = {}
+    for side, code in typed.items():
+        if code:
+            codes[side] = code.strip().replace("_", "-")
+    if not codes:
+        return None
     try:
         pair = LanguagePair(**codes)
     except ValidationError as error:
@@ -80,22 +77,35 @@ def _pair(**typed: str | None) -> LanguagePair | None:
         raise UserError(f"'{wrong}' is not a language code, such as fr or zh-tw.") from None
     if pair.source == pair.target:
         raise UserError(f"The source and target are both '{pair.source}'; give each a language.")
-    return pair if codes else None
+    return pair
 
 
-def _report(origin: Origin, folder: Path) -> None:
-    again = f"transjury init {shlex.quote(str(folder))} --install-from URL"
+def _print_files(result: InitResult) -> None:
+    for path in result.written:
+        click.echo(f"Wrote {path}")
+    for path in result.kept:
+        click.echo(f"Kept {path}, which is not as transjury wrote it. Delete it to get a new one.")
+    if not result.written:
+        click.echo("Nothing to write.")
+
+
+def _print_origin(origin: Origin, folder: Path) -> None:
+    """Say what the workflows install, and warn if they cannot."""
+    remedy = f"transjury init {shlex.quote(str(folder))} --install-from URL"
     if not origin.url:
-        warning = (
+        if not origin.commit:
+            remedy += "@COMMIT"
+        _warn(
             "this copy of transjury does not say which repository it came from, so the workflows "
-            f"cannot install it yet. Run: {again}{'' if origin.commit else '@COMMIT'}"
+            f"cannot install it yet. Run: {remedy}"
         )
-    else:
-        click.echo(f"The workflows install {origin.url} at {origin.commit}.")
-        if origin.is_local:
-            warning = f"GitHub's runners cannot reach that folder. Push it, then run: {again}"
-        elif origin.unpushed:
-            warning = "this copy has changes that are not pushed, and the workflows will lack them."
-        else:
-            return
-    click.echo(f"Warning: {warning}", err=True)
+        return
+    click.echo(f"The workflows install {origin.url} at {origin.commit}.")
+    if origin.is_local:
+        _warn(f"GitHub's runners cannot reach that folder. Push it, then run: {remedy}")
+    elif origin.unpushed:
+        _warn("this copy has changes that are not pushed, and the workflows will lack them.")
+
+
+def _warn(text: str) -> None:
+    click.echo(f"Warning: {text}", err=True)
