@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from transjury.dataset.importers import glossary
 from transjury.records.config import LanguagePair
 from transjury.records.errors import UserError
+from transjury.store import glossary_source
 from transjury.store.glossary_source import ensure_glossary, parse_glossary, refresh_glossary
 
 
@@ -47,7 +47,7 @@ def test_a_url_is_fetched_once_and_renewed_on_request(store, web):
 def test_a_failed_fetch_keeps_the_snapshot_and_says_so(
     store, web, monkeypatch, status, body, cause
 ):
-    monkeypatch.setattr(glossary, "MAX_DOWNLOAD", 500_000)
+    monkeypatch.setattr(glossary_source, "MAX_DOWNLOAD", 500_000)
     point(store, web.url)
     web.body = terms("甲")
     ensure_glossary(store)

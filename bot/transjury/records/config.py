@@ -1,4 +1,4 @@
-"""`config.yaml`: qebench's four keys, and a default for everything else."""
+"""The settings in `config.yaml`. Every key has a default."""
 
 import re
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -54,7 +54,7 @@ if not TYPE_CHECKING:  # A type checker cannot follow a class that is built from
 
 
 class Voting(Frozen):
-    """People are listed by login or by numeric id, which survives a rename."""
+    """The `voting` section. A person is listed by login, or by id, which survives a rename."""
 
     open_pairs: Annotated[int, Field(ge=0, le=500)] = 10
     votes_per_pair: Annotated[int, Field(ge=1, le=100)] = 1
@@ -67,6 +67,8 @@ class Voting(Frozen):
 
 
 class Config(Frozen):
+    """The whole of `config.yaml`."""
+
     language_pair: LanguagePair = LanguagePair()
     glossary_path: str | None = None
     domains: Annotated[tuple[str, ...], Field(min_length=1)] = ("general",)
@@ -80,7 +82,8 @@ class Config(Frozen):
 
     @field_validator("domains")
     @classmethod
-    def _fit_a_dropdown(cls, domains: tuple[str, ...]) -> tuple[str, ...]:
+    def _check_domains(cls, domains: tuple[str, ...]) -> tuple[str, ...]:
+        """Refuse a domain that cannot be an option in a form's dropdown."""
         seen: set[str] = set()
         for domain in domains:
             folded = domain.casefold()

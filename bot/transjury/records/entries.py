@@ -21,7 +21,7 @@ Text = Annotated[str, StringConstraints(pattern=r"\S")]
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 
 
-# Slots, as for outputs: most terms have several.
+# A dataclass with slots takes less memory, and most terms have several contexts.
 @dataclass(
     frozen=True, slots=True, kw_only=True, config=ConfigDict(extra="forbid", defer_build=True)
 )
@@ -33,6 +33,12 @@ class Context:
 
 
 class Entry(Frozen):
+    """A source text and its reference translation.
+
+    `alternatives` are other accepted translations of a term. `key_terms` are the ids of the term
+    entries that the source uses, and `features` are the kinds of markup in it.
+    """
+
     id: Id
     type: EntryType
     source: Text
@@ -57,15 +63,18 @@ class Entry(Frozen):
 
     @property
     def source_digest(self) -> str:
+        """A hash of the source. Outputs and votes keep it, to show which text they were for."""
         return digest(self.source)
 
 
 class EntryFile(Record):
+    """The content of one JSON file under `data/`."""
+
     entries: tuple[Entry, ...]
 
 
 def duplicate_key(source: str) -> str:
-    """Equal for two sources that differ only in case, width or spacing."""
+    """Return a key that is equal for two texts that differ only in case, width or spacing."""
     return " ".join(unicodedata.normalize("NFKC", source).casefold().split())
 
 
@@ -74,6 +83,7 @@ def id_from_issue(entry_type: EntryType, issue: int) -> str:
 
 
 def id_from_content(entry_type: EntryType, source: str) -> str:
+    """Return an id made from the source, so that adding the same text again gives the same id."""
     return f"{entry_type}-{digest(duplicate_key(source))[:10]}"
 
 

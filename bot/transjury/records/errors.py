@@ -7,7 +7,10 @@ _MOST_LINES = 30
 
 
 class UserError(Exception):
-    """Shown as it is, without a traceback. Plain text: escape it before posting."""
+    """A list of problems that is shown to the user, with no traceback.
+
+    The problems are plain text, so escape them before posting them.
+    """
 
     def __init__(self, *problems: str) -> None:
         super().__init__("\n".join(problems))

@@ -7,7 +7,7 @@ from pydantic import AwareDatetime, Field
 from transjury.records.base import Frozen, Id, Person, Record
 
 Winner = Literal["a", "b", "tie", "neither"]
-Mark = Annotated[float, Field(ge=0, le=5)]
+OutOfFive = Annotated[float, Field(ge=0, le=5)]
 
 
 class Pair(Record):
@@ -25,13 +25,13 @@ class Pair(Record):
 
 
 class Side(Frozen):
-    """The text that was judged. Imported votes kept no text, and name a system id instead."""
+    """One of the two texts in a vote. An imported vote has no text, and names a system instead."""
 
     text: str | None = None
     system: str | None = None
     is_reference: bool = False
-    accuracy: Mark | None = None
-    fluency: Mark | None = None
+    accuracy: OutOfFive | None = None
+    fluency: OutOfFive | None = None
 
 
 class Judgment(Record):

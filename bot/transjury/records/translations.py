@@ -10,7 +10,7 @@ Reason = Literal["register", "region", "context", "abbreviation", "technical", "
 
 
 class Translation(Record):
-    """`saw_others` marks a suggestion made with other translations in view."""
+    """A person's translation. `saw_others` means that they had other translations in view."""
 
     id: Id
     entry: str
@@ -34,7 +34,7 @@ class Explanation(Record):
 
 
 class Exercise(Record):
-    """Entries handed to one person, named by the id of the comment that asked."""
+    """Entries that one person was given to translate. `id` is that of the comment that asked."""
 
     id: Id
     person: Person

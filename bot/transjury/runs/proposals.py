@@ -11,7 +11,7 @@ from transjury.records.config import Config
 from transjury.records.errors import UserError
 from transjury.records.glossary import Glossary
 from transjury.store import Store
-from transjury.store.files import describe
+from transjury.store.field_errors import describe
 
 _LAYOUT = Store(Path())
 _SNAPSHOT = _LAYOUT.glossary_path.as_posix()

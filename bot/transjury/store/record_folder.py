@@ -9,30 +9,33 @@ from pydantic import TypeAdapter, ValidationError
 
 from transjury.records.base import digest
 from transjury.records.errors import DamagedFileError, group_problems
-from transjury.store.files import describe, read_text, write_text
+from transjury.store.field_errors import describe
+from transjury.store.files import read_text, write_text
 
 T = TypeVar("T")
 SUFFIX = ".jsonl"
 
 
 class RecordFolder(Generic[T]):
-    """Files are named by their cause, so the same fact written twice is one file.
+    """Reads and writes named files of records.
 
-    A name may hold slashes. A sharded folder spreads its names over 256 folders.
+    A file is named by its cause, so the same fact written twice is one file. A name may hold
+    slashes. A `sharded` folder spreads its files over 256 subfolders, by the start of their names.
+    `before_add` is called before each new file is written.
     """
 
     def __init__(
         self,
         folder: Path,
-        model: type[T],
+        record_type: type[T],
         *,
         sharded: bool = False,
         before_add: Callable[[], None] | None = None,
     ) -> None:
-        self._before_add = before_add
         self.folder = folder
-        self._model: Any = model
+        self._record_type: Any = record_type
         self._sharded = sharded
+        self._before_add = before_add
 
     def __iter__(self) -> Iterator[T]:
         return self.under("")
@@ -41,24 +44,28 @@ class RecordFolder(Generic[T]):
         return self.path(name).exists()
 
     def under(self, prefix: str) -> Iterator[T]:
-        """The records of every file named `prefix/…`."""
+        """Yield the records of every file named `prefix/…`."""
         for path in self.files(prefix):
             yield from self.read_file(path)
 
     def files(self, prefix: str = "") -> list[Path]:
-        folder = self._place(prefix) if prefix else self.folder
+        """Return the paths of the files named `prefix/…`, or of all files."""
+        folder = self._shard_of(prefix) / prefix if prefix else self.folder
         return sorted(folder.rglob(f"*{SUFFIX}"), key=str)
 
     def names(self) -> list[str]:
-        """Every file's name, without opening any."""
-        skip = len(self.folder.parts) + self._sharded
-        return ["/".join(path.parts[skip:]).removesuffix(SUFFIX) for path in self.files()]
+        """Return every file's name, without opening any file."""
+        folder_parts = len(self.folder.parts)
+        if self._sharded:
+            folder_parts += 1
+        return ["/".join(path.parts[folder_parts:]).removesuffix(SUFFIX) for path in self.files()]
 
     def get(self, name: str) -> list[T]:
+        """Return the records of one file. A file that does not exist has none."""
         return self.read_file(self.path(name)) if name in self else []
 
     def add(self, name: str, records: Iterable[T]) -> bool:
-        """Write a file unless it exists; say whether it was written."""
+        """Write a file unless it exists, and return whether it was written."""
         if name in self:
             return False
         if self._before_add:
@@ -67,23 +74,28 @@ class RecordFolder(Generic[T]):
         return True
 
     def replace(self, name: str, records: Iterable[T]) -> None:
-        self.get(name)  # a damaged file is reported, never overwritten
+        """Write a file, whether or not it exists."""
+        self.get(name)  # A damaged file is reported, and never overwritten.
         write_text(self.path(name), self.serialise(records))
 
     def remove(self, name: str) -> None:
         self.path(name).unlink(missing_ok=True)
 
     def path(self, name: str) -> Path:
-        return self._place(name + SUFFIX, key=name)
+        return self._shard_of(name) / (name + SUFFIX)
 
     def serialise(self, records: Iterable[T]) -> str:
-        dump = _adapter(self._model).dump_json
-        return b"".join(dump(record, exclude_none=True) + b"\n" for record in records).decode()
+        """Return the text of a file that holds these records."""
+        dump = _adapter(self._record_type).dump_json
+        lines = [dump(record, exclude_none=True) + b"\n" for record in records]
+        return b"".join(lines).decode()
 
     def read_file(self, path: Path) -> list[T]:
-        validate = _adapter(self._model).validator.validate_json
-        records, problems = [], []
-        # Not splitlines(): JSON strings may hold U+2028 and its kin unescaped.
+        """Return the records in a file, or raise an error that names each damaged line."""
+        validate = _adapter(self._record_type).validator.validate_json
+        records = []
+        problems = []
+        # splitlines() would also split at U+2028, which a JSON string may hold unescaped.
         for number, line in enumerate(read_text(path).split("\n"), 1):
             try:
                 records.append(validate(line))
@@ -94,15 +106,18 @@ class RecordFolder(Generic[T]):
             raise DamagedFileError(*group_problems(problems))
         return records
 
-    def _place(self, relative: str, key: str | None = None) -> Path:
-        if relative.startswith("/") or ".." in relative.split("/"):
-            raise ValueError(f"{relative!r} is not a name on a folder")
-        shard = digest((key or relative).partition("/")[0])[:2] if self._sharded else ""
-        return self.folder / shard / relative
+    def _shard_of(self, name: str) -> Path:
+        """Return the folder that a name is relative to. A name that would leave it is refused."""
+        parts = name.split("/")
+        if name.startswith("/") or ".." in parts:
+            raise ValueError(f"{name!r} is not a name in a folder of records")
+        if not self._sharded:
+            return self.folder
+        return self.folder / digest(parts[0])[:2]
 
 
 @cache
-def _adapter(model: Any) -> TypeAdapter[Any]:
-    adapter = TypeAdapter(model)
-    adapter.rebuild()
+def _adapter(record_type: Any) -> TypeAdapter[Any]:
+    adapter = TypeAdapter(record_type)
+    adapter.rebuild()  # Records put off building their validators, to keep the start fast.
     return adapter

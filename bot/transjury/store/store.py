@@ -1,4 +1,4 @@
-"""The files of one benchmark. Nothing else knows where a fact is kept."""
+"""`Store`: where each kind of fact is kept, and how to read and write it."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -25,7 +25,10 @@ from transjury.store.record_folder import RecordFolder
 
 
 class Store:
-    """Reads go to the disk every time, so they follow the checkout as it moves."""
+    """The files of the benchmark in one folder.
+
+    Every read goes to the disk, so a store stays right when git moves the checkout.
+    """
 
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -33,7 +36,8 @@ class Store:
         self.glossary_path = root / "data" / "glossary.json"
         self.prompts_folder = root / "prompts"
         self.suite_folder = root / "evals"
-        self.results_folder = results = root / "results"
+        results = root / "results"
+        self.results_folder = results
         self.language_of_entries = LanguagePairFile(root / "data", "entries", self.entry_files)
         self.language_of_outputs = LanguagePairFile(results, "outputs", self._system_files)
         self.requests = RecordFolder(results / "requests", Request, sharded=True)
@@ -58,9 +62,11 @@ class Store:
         self.explanations = RecordFolder(results / "explanations", Explanation, sharded=True)
 
     def record_folders(self) -> list[RecordFolder[Any]]:
+        """Return every folder of records under `results/`."""
         return [value for value in vars(self).values() if isinstance(value, RecordFolder)]
 
     def config(self) -> Config:
+        """Read `config.yaml`. A language pair that differs from the stored texts' is refused."""
         if not self.config_path.exists():
             raise UserError(
                 f"{self.root.resolve()} is not a benchmark: it has no config.yaml. "
@@ -77,12 +83,13 @@ class Store:
             check_against_entries(self.config().language_pair, entries)
 
     def glossary(self) -> Glossary:
-        """The snapshot, which is empty until the glossary has been fetched."""
-        exists = self.glossary_path.exists()
-        return read_json(self.glossary_path, Glossary) if exists else Glossary()
+        """Read the glossary's snapshot, which is empty until the glossary has been fetched."""
+        if not self.glossary_path.exists():
+            return Glossary()
+        return read_json(self.glossary_path, Glossary)
 
     def save_glossary(self, glossary: Glossary) -> None:
-        self.glossary()  # a damaged file is reported, never overwritten
+        self.glossary()  # A damaged file is reported, and never overwritten.
         write_json(self.glossary_path, glossary)
 
     def prompt_names(self) -> list[str]:
@@ -92,8 +99,11 @@ class Store:
         return read_text(self.prompts_folder / f"{name}.txt")
 
     def entry_files(self) -> list[Path]:
-        folders = (self._entry_folder(entry_type) for entry_type in ENTRY_TYPES)
-        return [path for folder in folders for path in sorted(folder.rglob("*.json"), key=str)]
+        """Return the path of every file of entries, type by type."""
+        paths: list[Path] = []
+        for entry_type in ENTRY_TYPES:
+            paths += sorted(self._entry_folder(entry_type).rglob("*.json"), key=str)
+        return paths
 
     def read_entry_file(self, path: Path) -> tuple[Entry, ...]:
         return read_json(path, EntryFile).entries
@@ -102,16 +112,18 @@ class Store:
         write_json(path, EntryFile(entries=tuple(entries)))
 
     def entries(self) -> dict[str, Entry]:
+        """Read every entry, by id."""
         entries: dict[str, Entry] = {}
         for path in self.entry_files():
             for entry in self.read_entry_file(path):
-                if entries.setdefault(entry.id, entry) is not entry:
+                if entry.id in entries:
                     raise DamagedFileError(f"{path}: the id {entry.id} is used twice")
+                entries[entry.id] = entry
         self.check_entry_languages(entries.values())
         return entries
 
     def entry_path(self, entry_type: EntryType, entry_id: str) -> Path:
-        """The file of an entry that came on its own, through a form."""
+        """Return the path for an entry that came on its own, through a form."""
         return self._entry_folder(entry_type) / digest(entry_id)[0] / f"{entry_id}.json"
 
     def add_seeded(self, name: str, entries: Iterable[Entry]) -> None:
@@ -120,20 +132,24 @@ class Store:
         if entries and self.config_path.exists():
             self.language_of_entries.record(self.config().language_pair)
         for entry_type in ENTRY_TYPES:
-            if new := [entry for entry in entries if entry.type == entry_type]:
-                path = self._entry_folder(entry_type) / f"_seed_{name}.json"
-                old = self.read_entry_file(path) if path.exists() else ()
-                self.write_entry_file(path, [*old, *new])
+            new = [entry for entry in entries if entry.type == entry_type]
+            if not new:
+                continue
+            path = self._entry_folder(entry_type) / f"_seed_{name}.json"
+            old = self.read_entry_file(path) if path.exists() else ()
+            self.write_entry_file(path, [*old, *new])
 
     def update_entries(self, changed: Iterable[Entry]) -> None:
         """Rewrite entries in the files that hold them."""
         by_id = {entry.id: entry for entry in changed}
         for path in self.entry_files():
             old = self.read_entry_file(path)
-            if (new := tuple(by_id.get(entry.id, entry) for entry in old)) != old:
+            new = tuple(by_id.get(entry.id, entry) for entry in old)
+            if new != old:
                 self.write_entry_file(path, new)
 
     def latest_report(self, request: str) -> Report | None:
+        """Return a request's final report, or else its newest one."""
         reports = self.reports.under(request)
         return max(reports, key=lambda report: (report.final, report.at), default=None)
 
@@ -142,9 +158,11 @@ class Store:
         self.reports.add(f"{report.request}/{name}", [report])
 
     def pending_requests(self) -> list[Request]:
-        """Accepted commands with no final report, oldest first."""
-        names = (name for name in self.requests.names() if f"{name}/final" not in self.reports)
-        pending = (request for name in names for request in self.requests.get(name))
+        """Return the accepted commands that have no final report, oldest first."""
+        pending: list[Request] = []
+        for name in self.requests.names():
+            if f"{name}/final" not in self.reports:
+                pending += self.requests.get(name)
         return sorted(pending, key=lambda request: (request.at, request.id))
 
     def _entry_folder(self, entry_type: EntryType) -> Path:

@@ -11,7 +11,8 @@ from transjury.records.entries import Entry
 from transjury.records.errors import UserError
 from transjury.setup.generated import has_text
 from transjury.store import Store
-from transjury.store.files import describe, read_text, write_text
+from transjury.store.field_errors import describe
+from transjury.store.files import read_text, write_text
 from transjury.store.glossary_source import ensure_glossary, is_url, parse_glossary
 from transjury.store.starter import starting_config
 from transjury.store.yaml_edit import set_key
