@@ -17,6 +17,11 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def with_plain_line_ends(text: str) -> str:
+    """Return the text with each Windows or old Mac line ending replaced by a line feed."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
 def folded(text: str) -> str:
     """Return the text without its differences of case, width, apostrophe and spacing."""
     plain = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")

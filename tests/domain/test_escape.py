@@ -5,7 +5,8 @@ import cmarkgfm
 from hypothesis import given
 from hypothesis import strategies as st
 
-from transjury.reports.escape import block, differences, inline, prose
+from transjury.reports.escape import block, inline, prose
+from transjury_scoring.documents.differences import differences
 
 PIECES = [
     *"`*_<>&|\\[]()$#@~ \n通a",
@@ -56,13 +57,6 @@ def test_prose_keeps_plain_words_plain():
         "Ship <code>a&#58;b</code> (91% of 1,200), not <code>GH-1</code> or <code>deadbeef</code>."
     )
     assert prose(sentence) == quoted
-
-
-def test_whole_words_and_single_characters_are_marked():
-    assert differences("the rate 通胀", "the ratio 通货") == (
-        [("the ", False), ("rate", True), (" 通", False), ("胀", True)],
-        [("the ", False), ("ratio", True), (" 通", False), ("货", True)],
-    )
 
 
 def test_control_characters_are_shown():

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from transjury.dataset.seeding import sentences
 from transjury_scoring.documents import Block
+from transjury_scoring.documents.sentences import is_whole_sentence
 from transjury_scoring.languages import language
 
 
@@ -34,7 +35,7 @@ def test_wrapped_lines_are_joined_as_the_language_joins_words():
 
 @pytest.mark.parametrize("text", ["The price is", "where $x$ is fixed.", "It is **not. "])
 def test_a_fragment_is_not_whole(text):
-    assert not sentences.is_whole(text.strip())
+    assert not is_whole_sentence(text.strip())
 
 
 @given(st.text("aB.。$`()[]*\\ \n?", max_size=60))

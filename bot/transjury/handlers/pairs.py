@@ -14,7 +14,6 @@ from transjury.records.entries import Entry, EntryType
 from transjury.records.issues import PAIR_LABEL
 from transjury.records.judgments import Pair
 from transjury.reports import MAX_POST_LENGTH, message
-from transjury.reports.escape import differences
 
 MOST_AT_ONCE = 20
 MOST_EXTRA_OPEN = 100
@@ -128,6 +127,8 @@ def _body(turn: Turn, pair: Pair, entry: Entry | None) -> str:
         contexts = entry.contexts[:_CONTEXTS_SHOWN] if entry else ()
         values = {"entry": entry, "contexts": contexts, "voters": turn.people.voters}
         return message("pair", pair=pair, a=a, b=b, marked=marked, url=turn.tracker.url, **values)
+
+    from transjury_scoring.documents.differences import differences  # loaded only for a new pair
 
     body = render(*differences(pair.a, pair.b), marked=True)
     return body if len(body) <= MAX_POST_LENGTH else render(pair.a, pair.b, marked=False)

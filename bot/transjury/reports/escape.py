@@ -5,13 +5,9 @@ GitHub's filters skip whatever is inside a code element, and unlike a fence it w
 
 import html
 import re
-from collections.abc import Iterable, Sequence
-
-from rapidfuzz.distance import Indel
+from collections.abc import Sequence
 
 Span = tuple[str, bool]
-# A run of Latin, Greek, Cyrillic or Arabic letters is marked whole; other scripts by character.
-_TOKEN = re.compile(r"[0-9A-Za-z\u00c0-\u06ff]+|.", re.DOTALL)
 _WORD = re.compile(r"(['(]?)(.*?)([')]?[.,:;?]?)")
 # GitHub links what looks like a commit or GH-12.
 _PLAIN = re.compile(r"(?![0-9a-fA-F]{7}|[gG][hH]-)[^\W_]*(?:[-'’,][^\W\d_]+|,\d{3})*%?")
@@ -45,20 +41,6 @@ def block(text: str | Sequence[Span]) -> str:
         lines[-1].append((first, marked))
         lines += [[(part, marked)] for part in rest]
     return '<blockquote dir="auto">' + "<br>".join(map(_line, lines)) + "</blockquote>"
-
-
-def differences(a: str, b: str) -> tuple[list[Span], list[Span]]:
-    """Both texts in pieces, each flagged when the other text lacks it."""
-    left, right = _TOKEN.findall(a), _TOKEN.findall(b)
-    steps = Indel.opcodes(left, right)
-    return (
-        _spans((left[s.src_start : s.src_end], s.tag != "equal") for s in steps),
-        _spans((right[s.dest_start : s.dest_end], s.tag != "equal") for s in steps),
-    )
-
-
-def _spans(pieces: Iterable[tuple[list[str], bool]]) -> list[Span]:
-    return [("".join(tokens), marked) for tokens, marked in pieces if tokens]
 
 
 def _line(spans: list[Span]) -> str:

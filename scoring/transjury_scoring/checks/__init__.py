@@ -43,7 +43,7 @@ def compare(
     text, wrapped = unwrap(source, translation.lstrip("\ufeff"))
     findings = [wrapped] if wrapped else []
     lines_before = wrapped.line if wrapped else 0
-    target = written = flatten(source, parse(text, lines_before))
+    target = written = flatten(source, parse(text, lines_before=lines_before))
     if reopened := reopen(source, written, text, lines_before):
         target = reopened[0]
         findings.append(reopened[1])

@@ -24,7 +24,7 @@ def reopen(
     if place is None or not old.is_closed:
         return None
     lines[place] = lines[closing].rstrip() + f"{{{old.name}}} " * bool(old.name) + old.argument
-    restored = parse("\n".join(lines), lines_before)
+    restored = parse("\n".join(lines), lines_before=lines_before)
     if not any(block.fence and block.last_line == stray.line for block in restored):
         return None
     return restored, never_opened(old, stray)

@@ -8,7 +8,7 @@ from itertools import pairwise
 from transjury_scoring.checks.figures import changed_number
 from transjury_scoring.checks.rules import Rules, differs
 from transjury_scoring.documents import HOLE, Block, Match, prose_of
-from transjury_scoring.documents.alignment import sentences
+from transjury_scoring.documents.sentences import split_sentences
 from transjury_scoring.finding import Finding
 from transjury_scoring.languages import acronym_allowance
 
@@ -171,6 +171,10 @@ def _may_be_a_name(block: Block) -> bool:
     return block.kind == "item" or (
         block.kind == "paragraph" and any(span.kind == "link" for span in block.spans)
     )
+
+
+def sentences(prose: str) -> list[str]:
+    return split_sentences(prose, at_colons=True)
 
 
 def _letters(text: str) -> str:

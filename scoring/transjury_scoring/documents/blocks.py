@@ -79,3 +79,18 @@ class Block:
         first_line = self.text_line or self.line
         position = max(self.text.find(piece), 0)
         return first_line + self.text.count("\n", 0, position)
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """Blocks of a source, and the blocks that translate them.
+
+    One side is empty for a block with no counterpart. Joined or split prose has several on a side.
+    """
+
+    source: tuple[Block, ...]
+    target: tuple[Block, ...]
+
+    @property
+    def is_paired(self) -> bool:
+        return bool(self.source and self.target)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from transjury_scoring.documents.blocks import Block
-from transjury_scoring.documents.myst.reader import parse
+from transjury_scoring.documents.formats import parse
 from transjury_scoring.text import HOLE
 
 Feature = Literal["math", "code", "directives", "roles"]

@@ -35,6 +35,7 @@ class Metric:
 
     name: str  # its key in stored scores and in downloads
     label: str
+    short_label: str = ""  # a metric that has one is also shown in run reports and comparisons
     direction: Direction  # which values are the better ones
     scope: Scope
     measure: Callable[[Sample], float | None]  # returns None if there is nothing to measure

@@ -60,6 +60,7 @@ _ROWS = (
     Metric(
         name="glossary",
         label="Glossary compliance",
+        short_label="Glossary",
         direction="higher",
         scope="glossary",
         measure=glossary.measure,
@@ -68,6 +69,7 @@ _ROWS = (
     Metric(
         name="chrf",
         label="chrF, on prose",
+        short_label="chrF",
         direction="higher",
         scope="reference",
         measure=chrf.measure,
@@ -84,6 +86,7 @@ _ROWS = (
     Metric(
         name="exact",
         label="Exact match",
+        short_label="Exact terms",
         direction="higher",
         scope="reference",
         measure=exact.measure,

@@ -16,6 +16,7 @@ from transjury.records.base import digest
 from transjury.records.entries import Context, Entry, duplicate_key
 from transjury.store import Store
 from transjury_scoring import documents
+from transjury_scoring.documents.sentences import is_whole_sentence
 from transjury_scoring.languages import Language, language
 
 MAX_CONTEXTS = 5
@@ -53,7 +54,7 @@ def _sentences(document: Document, lang: Language) -> Iterator[tuple[int, str]]:
     for block in document.blocks:
         if block.kind in ("paragraph", "item") and not lang.is_foreign(block.prose):
             pieces = sentences.split(block, lang)
-            for text in filter(sentences.is_whole, pieces):
+            for text in filter(is_whole_sentence, pieces):
                 if sentences.is_handy(documents.prose(text) if pieces[1:] else block.prose, lang):
                     yield block.line, text
 

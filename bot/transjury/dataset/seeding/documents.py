@@ -11,7 +11,6 @@ from transjury.store.files import read_text
 from transjury_scoring import documents
 
 MAX_FILE_BYTES = 5_000_000
-_SUFFIXES = (".md", ".myst", ".markdown")
 _NOT_SOURCES = ("_build", "node_modules")
 
 
@@ -22,7 +21,7 @@ class Document:
 
     @cached_property
     def blocks(self) -> list[documents.Block]:
-        return documents.parse(self.text)
+        return documents.parse(self.text, documents.format_of(self.name) or documents.MYST)
 
     @cached_property
     def lines(self) -> list[str]:
@@ -52,10 +51,11 @@ def find_documents(folder: Path, besides: Path | None = None) -> dict[str, Path]
             and Path(place, name).resolve() != other
         ]
         for path in (Path(place, name) for name in files if not name.startswith(".")):
-            if path.suffix.lower() in _SUFFIXES and path.is_file():
+            if documents.format_of(path) and path.is_file():
                 found[path.relative_to(folder).as_posix()] = path
     if not found:
-        raise UserError(f"{folder} has no MyST files ({', '.join(_SUFFIXES)}).")
+        kinds = [f"{row.name} files ({', '.join(row.suffixes)})" for row in documents.FORMATS]
+        raise UserError(f"{folder} has no {' or '.join(kinds)}.")
     return dict(sorted(found.items()))
 
 

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from transjury.records.config import LanguagePair
 from transjury.records.errors import UserError
 from transjury_scoring import documents
+from transjury_scoring.checks.length import Leeway, Lengths
 from transjury_scoring.documents import Block, Match
 from transjury_scoring.glossary import Matcher, Term
 from transjury_scoring.languages import Language, language
 
-_LEEWAY, _SLACK = 1.5, 12  # times longer or shorter, and letters
+_LEEWAY = Leeway(1.5, spells_out_acronyms=False)
 _LEAST_SHARED_TERMS = 0.4
 _TELLING = 4  # characters of markup: every sentence of a section may hold $A$ or $x_t$
 _CLEARLY = 0.1
@@ -38,8 +39,8 @@ class Likeness:
 
     def is_in_step(self, source: str, target: str) -> bool:
         """Whether two pieces of prose are of like length, and keep the source's figures."""
-        sizes = self.source.size(source), self.target.size(target)
-        return max(sizes) <= _LEEWAY * min(sizes) + _SLACK and _figures(source) <= _figures(target)
+        lengths = Lengths(source, target, self.source, self.target)
+        return lengths.are_alike(_LEEWAY) and _figures(source) <= _figures(target)
 
     def is_anchor(self, match: Match) -> bool:
         """Whether two blocks share a formula, code or label, and so are not paired by chance."""
@@ -76,7 +77,7 @@ class Likeness:
         terms = self._forward.find_in_prose(ours.prose)
         rendered = 2 * len(terms) - 3 * len(self._forward.missing(terms, theirs.prose))
         sizes = self.source.size(ours.prose), self.target.size(theirs.prose)
-        closeness = 1 - abs(sizes[0] - sizes[1]) / (sum(sizes) / 10 + _SLACK / 2)
+        closeness = 1 - abs(sizes[0] - sizes[1]) / (sum(sizes) / 10 + _LEEWAY.slack / 2)
         shared = len(_markup(ours)) + len(_figures(ours.prose)) + _same_body(match)
         return shared + _cognates(ours.prose, theirs.prose) + rendered + closeness
 

@@ -15,6 +15,7 @@ from transjury.records.entries import EntryType
 from transjury.store import Store
 from transjury_scoring import documents
 from transjury_scoring.documents import Block, Match
+from transjury_scoring.documents.sentences import ends_sentence, is_whole_sentence, starts_sentence
 
 _LEAST_PROSE = 120  # letters
 _LEAST_PROSE_SHARE = 0.2
@@ -75,7 +76,7 @@ class PassageFinder:
             if not all(map(self._likeness.is_in_step, prose, map(documents.prose, theirs))):
                 return
         for (source, reference), words in zip(pairs, prose, strict=True):
-            whole = sentences.is_whole(source) and sentences.ends_sentence(reference)
+            whole = is_whole_sentence(source) and ends_sentence(reference)
             if whole and sentences.is_handy(words, self._source):
                 markup = any(span.text in source for span in block.spans)
                 yield Passage("sentence", source, reference, words, block.line, markup)
@@ -119,7 +120,7 @@ def _opens(match: Match, before: Block) -> bool:
     if block.within or match.target[0].within:
         return False
     if block.kind == "paragraph":
-        return sentences.starts_sentence(block.text) or before.kind not in _BODY
+        return starts_sentence(block.text) or before.kind not in _BODY
     return block.kind not in _BODY or before.kind not in _BODY or _is_gate(block)
 
 
@@ -131,8 +132,8 @@ def _is_gate(block: Block) -> bool:
 def _is_usable(thought: list[Match]) -> bool:
     blocks = [match.source[0] for match in thought]
     first, last = blocks[0], blocks[-1]
-    opens = first.kind == "directive" or sentences.starts_sentence(first.prose and first.text)
-    closes = last.kind != "paragraph" or bool(last.within) or sentences.ends_sentence(last.text)
+    opens = first.kind == "directive" or starts_sentence(first.prose and first.text)
+    closes = last.kind != "paragraph" or bool(last.within) or ends_sentence(last.text)
     plain = all(block.kind in _BODY and not _is_gate(block) for block in blocks)
     return opens and closes and plain and not first.within and not thought[0].target[0].within
 

@@ -2,59 +2,79 @@
 
 import re
 
+# Directives whose body is code.
 CODE = frozenset({"code-cell", "code-block", "code", "sourcecode", "ipython3", "testcode"})
-# Their bodies are not MyST.
-OPAQUE = frozenset(
+# Directives whose body is neither code nor MyST.
+NOT_MYST = frozenset(
     {"raw", "eval-rst", "toctree", "tableofcontents", "bibliography", "index", "mermaid", "tikz"}
     | {"graphviz", "csv-table", "literalinclude", "include", "raw-cell", "glue", "autosummary"}
 )
-_TITLED = re.compile(
+_WITH_TITLE = re.compile(
     r"prf:.*|exercise(-start)?|admonition|note|tip|hint|important|warning|caution|attention|danger"
     r"|error|seealso|dropdown|card|topic|sidebar|margin|rubric|(list-|csv-)?table"
 )
-_NAME = re.compile(r"\{([^{}]*)\}(.*)", re.DOTALL)
-_COLON_OPTION = re.compile(r"\s*:([^\s:`][^:`]{0,60}):(.*)")
-_YAML_KEY = re.compile(r"( *)([^\s:#\"'-][^:]{0,200}):(?:\s+|$)(.*)")
+_OPENING = re.compile(r"\{(?P<name>[^{}]*)\}(?P<argument>.*)", re.DOTALL)
+_COLON_OPTION = re.compile(r"\s*:(?P<key>[^\s:`][^:`]{0,60}):(?P<value>.*)")
+_YAML_KEY = re.compile(r"(?P<indent> *)(?P<key>[^\s:#\"'-][^:]{0,200}):(?:\s+|$)(?P<value>.*)")
 _YAML_FENCE = re.compile(r"\s*-{3,}\s*")
+_MOST_YAML_DEPTH = 20
 
 
 def split_info(info: str) -> tuple[str, str]:
-    """The name, empty for a plain code fence, and the argument."""
-    named = _NAME.match(info)
-    return (named[1].strip(), named[2].strip()) if named else ("", info)
+    """Split what follows an opening fence into a name and an argument. Plain code has no name."""
+    opening = _OPENING.match(info)
+    if not opening:
+        return "", info
+    return opening["name"].strip(), opening["argument"].strip()
 
 
-def title(name: str, argument: str) -> str:
-    """The argument, if it is words for the reader."""
-    return argument if _TITLED.fullmatch(name) else ""
+def has_title(name: str) -> bool:
+    """Say whether a directive's argument is a title for the reader."""
+    return bool(_WITH_TITLE.fullmatch(name.lower()))
 
 
 def split_options(lines: list[str]) -> tuple[dict[str, str], int]:
-    """The options that open a body, in either syntax, and how many lines they take."""
+    """Return the options that open a body, and how many lines they take.
+
+    Options are either YAML between two lines of dashes, or lines such as `:label: growth`.
+    """
     if lines and _YAML_FENCE.fullmatch(lines[0]):
         for end in range(1, len(lines)):
             if _YAML_FENCE.fullmatch(lines[end]):
-                return _flatten(lines[1:end]), end + 1
+                return _yaml_options(lines[1:end]), end + 1
     options: dict[str, str] = {}
-    taken = 0
-    for number, line in enumerate(lines):
-        if option := _COLON_OPTION.fullmatch(line):
-            options[option[1]], taken = option[2].strip(), number + 1
+    line_count = 0
+    for number, line in enumerate(lines, 1):
+        option = _COLON_OPTION.fullmatch(line)
+        if option:
+            options[option["key"]] = option["value"].strip()
+            line_count = number
         elif options or line.strip():
             break
-    return options, taken
+    return options, line_count
 
 
-def _flatten(lines: list[str]) -> dict[str, str]:
-    """YAML as dotted keys and raw values. A YAML library would give up on damaged text."""
+def _yaml_options(lines: list[str]) -> dict[str, str]:
+    """Return YAML as dotted keys, such as `figure.caption`, and their values as written.
+
+    A YAML library would give up on a translation that damaged the text.
+    """
     values: dict[str, list[str]] = {}
-    path: list[tuple[int, str]] = []
-    current: list[str] = []
+    path: list[tuple[int, str]] = []  # the indent and name of each key around the present line
+    value_lines: list[str] = []
     for line in lines:
-        key = _YAML_KEY.fullmatch(line)
-        if not key or (any(current) and path and len(key[1]) > path[-1][0]):
-            current.append(line.strip())
+        entry = _YAML_KEY.fullmatch(line)
+        indent = len(entry["indent"]) if entry else 0
+        continues_value = bool(path) and indent > path[-1][0] and any(value_lines)
+        if not entry or continues_value:
+            value_lines.append(line.strip())
             continue
-        path = [*(step for step in path[:20] if step[0] < len(key[1])), (len(key[1]), key[2])]
-        current = values[".".join(name for _, name in path)] = [key[3].strip()]
-    return {key: value for key, parts in values.items() if (value := " ".join(parts).strip())}
+        path = [outer for outer in path[:_MOST_YAML_DEPTH] if outer[0] < indent]
+        path.append((indent, entry["key"]))
+        value_lines = [entry["value"].strip()]
+        values[".".join(name for _, name in path)] = value_lines
+    options = {}
+    for key, parts in values.items():
+        if any(parts):
+            options[key] = " ".join(parts).strip()
+    return options

@@ -1,4 +1,4 @@
-"""From text to blocks."""
+"""From MyST text to blocks."""
 
 import re
 from typing import TYPE_CHECKING, Any
@@ -7,19 +7,22 @@ from urllib.parse import unquote
 from transjury_scoring.documents.blocks import PROSE_KINDS, Block, BlockKind
 from transjury_scoring.documents.myst import directives
 from transjury_scoring.documents.myst.inline import addresses, parse_inline
-from transjury_scoring.documents.myst.markdown import markdown
-from transjury_scoring.text import composed
+from transjury_scoring.documents.myst.parser import myst_parser
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
 MAX_NESTING = 20
-# One line that starts as no other kind of block can: most terms and sentences.
-_LONE_PARAGRAPH = re.compile(r"(?:[^\W\d_]|\{\w|\$[^$\n]|\*\*\w)[^\n]*\n*")
-_MATH = re.compile(r"\$\$?[^$]{1,2000}\$\$?|`[^`]{1,200}`")
-_CODE_SIGN = re.compile(r"[a-z_]\(|=|^ *(import|from \w+ import|pip|conda|git|cd|\$|>>>) ", re.M)
+# One line that no other kind of block could start with. Most terms and sentences are like this,
+# and they are read without loading the parser.
+_ONE_LINE_PARAGRAPH = re.compile(r"(?:[^\W\d_]|\{\w|\$[^$\n]|\*\*\w)[^\n]*\n*")
+_INLINE_MATH_OR_CODE = re.compile(r"\$\$?[^$]{1,2000}\$\$?|`[^`]{1,200}`")
+_SIGN_OF_CODE = re.compile(
+    r"[a-z_]\(|=|^ *(import|from \w+ import|pip|conda|git|cd|\$|>>>) ", re.MULTILINE
+)
+# The keys of these two tables are markdown-it's names.
 _CONTAINERS = {"bullet_list": "list", "ordered_list": "numbered list", "blockquote": "quote"}
-_LEAVES: dict[str, BlockKind] = {
+_VERBATIM_KINDS: dict[str, BlockKind] = {
     "code_block": "code",
     "amsmath": "math",
     "hr": "rule",
@@ -27,102 +30,129 @@ _LEAVES: dict[str, BlockKind] = {
 }
 
 
-def parse(text: str, lines_before: int = 0) -> list[Block]:
-    """Blocks in reading order. Comments are left out."""
-    text = composed(text).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    reader, first = _Reader(), lines_before + 1
-    if _LONE_PARAGRAPH.fullmatch(text):
-        reader.blocks.append(Block("paragraph", first, first, text.strip()))
+def read(text: str) -> list[Block]:
+    """Return the blocks of a MyST document. Comments are left out."""
+    reader = _Reader()
+    if _ONE_LINE_PARAGRAPH.fullmatch(text):
+        reader.blocks.append(Block("paragraph", 1, 1, text.strip()))
     else:
-        lines = text.split("\n")
-        options, taken = directives.split_options(lines) if text.startswith("---") else ({}, 0)
-        if options:
-            reader.blocks.append(
-                Block("front_matter", first, lines_before + taken, options=options)
-            )
-        taken *= bool(options)
-        reader.read("\n".join(lines[taken:]), lines_before + taken, ())
+        reader.read_document(text)
+    # Inline markup comes last, because a link may be defined after it is used.
     for block in reader.blocks:
-        if block.kind in PROSE_KINDS:
-            block.prose, block.spans = parse_inline(block.text, reader.env)
-        elif title := directives.title(block.name.lower(), block.argument):
-            block.text_line, block.text = block.line, block.text or title
-            block.prose, block.spans = parse_inline(title, reader.env)
+        reader.read_inline(block)
     return reader.blocks
 
 
 class _Reader:
     def __init__(self) -> None:
         self.blocks: list[Block] = []
-        self.env: dict[str, Any] = {}
+        self._definitions: dict[str, Any] = {}  # markdown-it keeps links and footnotes here
 
-    def read(self, text: str, offset: int, within: tuple[str, ...]) -> None:
-        tokens = markdown().parse(text, self.env)
+    def read_document(self, text: str) -> None:
+        """Add the front matter, if there is any, and then the body."""
+        if text.startswith("---"):
+            lines = text.split("\n")
+            options, line_count = directives.split_options(lines)
+            if options:
+                self.blocks.append(Block("front_matter", 1, line_count, options=options))
+                self._read_body("\n".join(lines[line_count:]), line_count, ())
+                return
+        self._read_body(text, 0, ())
+
+    def read_inline(self, block: Block) -> None:
+        """Fill in the prose and spans of a block. A directive's title counts as prose."""
+        if block.kind in PROSE_KINDS:
+            block.prose, block.spans = parse_inline(block.text, self._definitions)
+        elif block.argument and directives.has_title(block.name):
+            block.text_line = block.line
+            block.text = block.text or block.argument
+            block.prose, block.spans = parse_inline(block.argument, self._definitions)
+
+    def _read_body(self, text: str, lines_before: int, within: tuple[str, ...]) -> None:
+        """Add the blocks of a whole document, or of the body of a directive."""
+        tokens = myst_parser().parse(text, self._definitions)
         for index, token in enumerate(tokens):
             container = _CONTAINERS.get(token.type.rpartition("_")[0])
             if container:
-                within = (*within, container) if token.nesting > 0 else within[:-1]
+                opens = token.nesting > 0
+                within = (*within, container) if opens else within[:-1]
             elif token.map:
-                first, last = token.map
-                block = Block("paragraph", offset + first + 1, offset + last, within=within)
-                if token.type == "fence":
-                    self._fenced(block, token)
-                elif token.type == "code_block" and not _is_code(token.content, within):
-                    self.read(token.content, offset + first, (*within, "indent"))
-                elif _describe_prose(block, tokens, index) or _describe(block, token):
-                    self.blocks.append(block)
+                start, end = token.map
+                first_line = lines_before + start + 1
+                block = Block("paragraph", first_line, lines_before + end, within=within)
+                self._add(block, tokens, index)
 
-    def _fenced(self, block: Block, token: "Token") -> None:
+    def _add(self, block: Block, tokens: "list[Token]", index: int) -> None:
+        token = tokens[index]
+        if token.type == "fence":
+            self._add_fenced(block, token)
+        elif token.type == "code_block" and not _is_code(token.content, block.within):
+            self._read_body(token.content, block.line - 1, (*block.within, "indent"))
+        elif _fill_prose(block, tokens, index) or _fill_other(block, token):
+            self.blocks.append(block)
+
+    def _add_fenced(self, block: Block, token: "Token") -> None:
         self.blocks.append(block)
-        block.fence, block.closing = token.markup, token.meta["closing"]
-        if token.markup == "$$":
-            block.kind, block.text = "math", token.content
-            block.options = {"label": token.info.strip()} if token.info else {}
+        block.fence = token.markup
+        block.closing = token.meta["closing"]
+        if block.fence == "$$":
+            block.kind = "math"
+            block.text = token.content
+            if token.info:
+                block.options["label"] = token.info.strip()
             return
         block.name, block.argument = directives.split_info(token.info)
         lines = token.content.split("\n")
-        block.options, taken = directives.split_options(lines) if block.name else ({}, 0)
-        block.text, block.text_line = "\n".join(lines[taken:]), block.line + taken + 1
+        option_lines = 0
+        if block.name:
+            block.options, option_lines = directives.split_options(lines)
+        block.text = "\n".join(lines[option_lines:])
+        block.text_line = block.line + option_lines + 1
+        self._read_fenced_body(block)
+
+    def _read_fenced_body(self, block: Block) -> None:
         name = block.name.lower()
+        is_plain_fence = not name and not block.fence.startswith(":")
         if name == "math":
-            block.kind, block.text = "math", f"{block.argument} {block.text}"
+            block.kind = "math"
+            block.text = f"{block.argument} {block.text}"
             block.argument = ""
-        elif name in directives.CODE or not (name or token.markup[0] == ":"):
+        elif is_plain_fence or name in directives.CODE:
             block.kind = "code"
+        elif name in directives.NOT_MYST or len(block.within) >= MAX_NESTING:
+            block.kind = "directive"
+            block.spans = tuple(addresses(block.text))
         else:
             block.kind = "directive"
-            if name in directives.OPAQUE or len(block.within) >= MAX_NESTING:
-                block.spans = tuple(addresses(block.text))
-            else:
-                body, block.text = block.text, ""
-                self.read(body, block.line + taken, (*block.within, f"{{{name}}}"))
+            body = block.text
+            block.text = ""
+            self._read_body(body, block.text_line - 1, (*block.within, f"{{{name}}}"))
 
 
 def _is_code(indented: str, within: tuple[str, ...]) -> bool:
-    """Authors often indent prose too far, and it is still theirs to have translated."""
+    """Say whether indented text is code. Authors often indent prose too far."""
     if len(within) >= MAX_NESTING:
         return True
-    is_list = indented.lstrip().startswith(("* ", "- ", "1. "))
-    return not is_list and bool(_CODE_SIGN.search(_MATH.sub("", indented)))
+    if indented.lstrip().startswith(("* ", "- ", "1. ")):
+        return False
+    return bool(_SIGN_OF_CODE.search(_INLINE_MATH_OR_CODE.sub("", indented)))
 
 
-def _describe_prose(block: Block, tokens: "list[Token]", index: int) -> bool:
+def _fill_prose(block: Block, tokens: "list[Token]", index: int) -> bool:
+    """Fill in a table row, heading, list item or paragraph. Return False for any other token."""
     token = tokens[index]
     if token.type == "tr_open":
-        cells = []
-        while tokens[index].type != "tr_close":
-            cells += [tokens[index].content] if tokens[index].type == "inline" else []
-            index += 1
-        block.kind, block.text, block.level = "row", " | ".join(cells), sum(map(bool, cells))
+        cells = _cells_of_row(tokens, index)
+        block.kind = "row"
+        block.text = " | ".join(cells)
+        block.level = len(cells) - cells.count("")
     elif token.type == "heading_open":
-        block.kind, block.text, block.level = (
-            "heading",
-            tokens[index + 1].content,
-            int(token.tag[1]),
-        )
+        block.kind = "heading"
+        block.text = tokens[index + 1].content
+        block.level = int(token.tag.removeprefix("h"))
     elif token.type == "paragraph_open":
         block.text = tokens[index + 1].content
-        if index and tokens[index - 1].type == "list_item_open":
+        if index > 0 and tokens[index - 1].type == "list_item_open":
             block.kind = "item"
             block.level = sum(name.endswith("list") for name in block.within)
     else:
@@ -130,17 +160,33 @@ def _describe_prose(block: Block, tokens: "list[Token]", index: int) -> bool:
     return True
 
 
-def _describe(block: Block, token: "Token") -> bool:
-    if token.type in _LEAVES:
-        block.kind, block.text, block.text_line = _LEAVES[token.type], token.content, block.line
+def _cells_of_row(tokens: "list[Token]", index: int) -> list[str]:
+    cells = []
+    while tokens[index].type != "tr_close":
+        if tokens[index].type == "inline":
+            cells.append(tokens[index].content)
+        index += 1
+    return cells
+
+
+def _fill_other(block: Block, token: "Token") -> bool:
+    """Fill in a block that is neither prose nor fenced. Return False if the token is no block."""
+    if token.type in _VERBATIM_KINDS:
+        block.kind = _VERBATIM_KINDS[token.type]
+        block.text = token.content
+        block.text_line = block.line
     elif token.type == "myst_target":
-        block.kind, block.name = "target", token.content
+        block.kind = "target"
+        block.name = token.content
     elif token.type == "definition":
-        block.kind, block.text = "definition", unquote(token.meta["url"])
+        block.kind = "definition"
+        block.text = unquote(token.meta["url"])
     elif token.type == "footnote_reference_open":
-        block.kind, block.name = "definition", f"^{token.meta['label']}"
+        block.kind = "definition"
+        block.name = "^" + token.meta["label"]
     elif token.type == "html_block" and not token.content.lstrip().startswith("<!--"):
-        block.kind, block.text = "html", token.content
+        block.kind = "html"
+        block.text = token.content
         block.spans = tuple(addresses(token.content))
     else:
         return False

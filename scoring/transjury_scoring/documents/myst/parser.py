@@ -12,12 +12,14 @@ if TYPE_CHECKING:
 
 # "$5 and $10", or "$5 a unit of $x$": the second sign opens something, and closes nothing.
 _MONEY = re.compile(r"\$\d[^$\\^_={}]{0,500}+(?:\$(?=\d)|(?<=\w\w )\$(?=[\w\\]))")
-_OPEN_BRACKETS = re.compile(r"(?:!?\[[^\[\]]{0,500}+){4}")
-_FOOTNOTE = re.compile(r"\[\^([^\[\]\s]{1,100})\]")
+_MANY_OPEN_BRACKETS = re.compile(r"(?:!?\[[^\[\]]{0,500}+){4}")
+_FOOTNOTE = re.compile(r"\[\^(?P<label>[^\[\]\s]{1,100})\]")
+_ENDED_BY_A_FENCE = ["paragraph", "reference", "blockquote", "list", "footnote_def"]
 
 
 @cache
-def markdown() -> "MarkdownIt":
+def myst_parser() -> "MarkdownIt":
+    """Return the parser. Its `parse` finds blocks only; use its `inline` for their text."""
     from markdown_it import MarkdownIt
     from mdit_py_plugins.amsmath import amsmath_plugin
     from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -26,43 +28,52 @@ def markdown() -> "MarkdownIt":
     from mdit_py_plugins.myst_role import myst_role_plugin
     from mdit_py_plugins.substitution import substitution_plugin
 
-    parser = MarkdownIt("commonmark", {"inline_definitions": True}).enable("table")
-    parser.use(dollarmath_plugin, double_inline=True).use(amsmath_plugin)
-    parser.use(myst_block_plugin).use(myst_role_plugin).use(substitution_plugin)
+    parser = MarkdownIt("commonmark", {"inline_definitions": True})
+    parser.enable("table")
+    parser.use(dollarmath_plugin, double_inline=True)
+    parser.use(amsmath_plugin)
+    parser.use(myst_block_plugin)
+    parser.use(myst_role_plugin)
+    parser.use(substitution_plugin)
     parser.use(footnote_plugin, inline=False, move_to_end=False)
-    interrupts = ["paragraph", "reference", "blockquote", "list", "footnote_def"]
-    parser.block.ruler.at("fence", fence_rule, {"alt": interrupts})
+    parser.block.ruler.at("fence", fence_rule, {"alt": _ENDED_BY_A_FENCE})
     parser.inline.ruler.before("math_inline", "money", _money_rule)
     parser.inline.ruler.before("link", "brackets", _brackets_rule)
     parser.inline.ruler.at("footnote_ref", _footnote_rule)
     # Inline text is parsed later, one block at a time, and only where it has markup.
-    return parser.disable(["math_block", "substitution_block", "inline", "text_join"])
+    parser.disable(["math_block", "substitution_block", "inline", "text_join"])
+    return parser
 
 
 def _footnote_rule(state: "StateInline", silent: bool) -> bool:
-    """The stock rule reads to the end of the paragraph for every `[^`."""
-    if not (mark := _FOOTNOTE.match(state.src, state.pos, state.posMax)):
+    """Read a footnote mark. The stock rule scans to the end of the paragraph for every `[^`."""
+    mark = _FOOTNOTE.match(state.src, state.pos, state.posMax)
+    if not mark:
         return False
     if not silent:
-        state.push("footnote_ref", "", 0).meta = {"label": mark[1]}
+        token = state.push("footnote_ref", "", 0)
+        token.meta = {"label": mark["label"]}
     state.pos = mark.end()
     return True
 
 
 def _brackets_rule(state: "StateInline", silent: bool) -> bool:
-    """The stock rules try every bracket of a long run as a link, each to the end of the text."""
-    if not _OPEN_BRACKETS.match(state.src, state.pos, state.posMax):
+    """Read a long run of open brackets as text. The stock rules try each one as a link."""
+    if not _MANY_OPEN_BRACKETS.match(state.src, state.pos, state.posMax):
         return False
-    if not silent:
-        state.pending += state.src[state.pos]
-    state.pos += 1
+    _take_one_character(state, silent)
     return True
 
 
 def _money_rule(state: "StateInline", silent: bool) -> bool:
+    """Read the dollar sign of a price as text, so that it does not open a formula."""
     if not _MONEY.match(state.src, state.pos):
         return False
-    if not silent:
-        state.pending += "$"
-    state.pos += 1
+    _take_one_character(state, silent)
     return True
+
+
+def _take_one_character(state: "StateInline", silent: bool) -> None:
+    if not silent:
+        state.pending += state.src[state.pos]
+    state.pos += 1
