@@ -88,7 +88,8 @@ class Reply:
     """A model's answer to one call.
 
     `cost` is None when the price or the usage is unknown. When the server reports no usage,
-    `guessed_usage` is worked out from the length of the texts.
+    `guessed_usage` is worked out from the length of the texts. `cache_write_cost` is the part
+    of `cost` that later calls do not pay again.
     """
 
     text: str
@@ -97,7 +98,7 @@ class Reply:
     cost: float | None = None
     latency_ms: float | None = None
     guessed_usage: Usage | None = None
-    cache_write_cost: float | None = None  # the part of `cost` that later calls do not pay again
+    cache_write_cost: float | None = None
 
 
 class Provider(Protocol):

@@ -7,7 +7,7 @@ from typing import Any
 import anthropic
 
 from transjury_providers.calls import Call, Model, Reply, Usage, reply_limit
-from transjury_providers.chat.base import CHECK_TIMEOUT_SECONDS, TIMEOUT, SdkChat, text_of
+from transjury_providers.chat.base import CHECK_TIMEOUT_SECONDS, SdkChat, text_of
 from transjury_providers.errors import FatalError, ProviderError
 from transjury_providers.sdk_headers import anthropic_headers_for_another_server
 from transjury_providers.usage import as_usage, read_counts
@@ -21,13 +21,7 @@ class AnthropicChat(SdkChat):
         headers = self._endpoint.headers
         if model.base_url:
             headers = anthropic_headers_for_another_server(self._endpoint.key)
-        self._api = anthropic.Anthropic(
-            api_key=self._endpoint.key,
-            base_url=self._endpoint.url,
-            default_headers=headers,
-            max_retries=0,
-            timeout=TIMEOUT,
-        )
+        self._api = anthropic.Anthropic(default_headers=headers, **self._sdk_options())
 
     def check(self, today: date) -> None:
         with self._our_errors():

@@ -75,6 +75,15 @@ class SdkChat(ABC):
     def _read_usage(self, body: dict[str, Any]) -> Usage | None:
         """Return the token counts in a reply's body."""
 
+    def _sdk_options(self) -> dict[str, Any]:
+        """Return the arguments of the SDK's client. It must not retry, because `Client` does."""
+        return {
+            "api_key": self._endpoint.key,
+            "base_url": self._endpoint.url,
+            "max_retries": 0,
+            "timeout": TIMEOUT,
+        }
+
     def _read_reply(self, body: dict[str, Any], *, batch: bool) -> Reply:
         if body.get("error"):
             raise self._failure_in_a_200(body)

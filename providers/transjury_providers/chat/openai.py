@@ -11,7 +11,7 @@ from typing import Any, Final
 import openai
 
 from transjury_providers.calls import Call, Model, Reply, Usage, reply_limit
-from transjury_providers.chat.base import CHECK_TIMEOUT_SECONDS, TIMEOUT, SdkChat, text_of
+from transjury_providers.chat.base import CHECK_TIMEOUT_SECONDS, SdkChat, text_of
 from transjury_providers.chat.endings import status_of
 from transjury_providers.errors import (
     BatchFailedError,
@@ -37,13 +37,7 @@ class OpenAIChat(SdkChat):
         headers = dict(self._endpoint.headers)
         if not model.is_at("openai"):
             headers = openai_headers_for_another_server(self._endpoint.key) | headers
-        self._api = openai.OpenAI(
-            api_key=self._endpoint.key,
-            base_url=self._endpoint.url,
-            default_headers=headers,
-            max_retries=0,
-            timeout=TIMEOUT,
-        )
+        self._api = openai.OpenAI(default_headers=headers, **self._sdk_options())
 
     def check(self, today: date) -> None:
         with self._our_errors():
