@@ -1,7 +1,6 @@
 """`/benchmark` on a pull request: old against new, on the same entries."""
 
 import json
-import random
 
 import pytest
 
@@ -11,12 +10,12 @@ from transjury.analysis.corpus import Corpus
 from transjury.llm.budget import open_budget
 from transjury.records.glossary import Glossary, GlossaryTerm
 from transjury.records.judgments import Pair
+from transjury.reports import MAX_REPORT_LENGTH, Table
 from transjury.runs.benchmark import Job, run_benchmark
-from transjury.runs.comparison import Regression, interval
 from transjury.runs.options import parse_benchmark
-from transjury.runs.outcome import MAX_REPORT_LENGTH, Outcome
+from transjury.runs.outcome import Outcome
 from transjury.runs.prompts import prompt_text
-from transjury.runs.results import Table
+from transjury.runs.regressions import Regression
 from transjury_providers import connect
 
 CHANGED = {"prompts/default.txt": "Be chatty. " + PLAIN_PROMPT}
@@ -37,7 +36,8 @@ def trial(store, server):
 
 def test_the_report_shows_what_a_prompt_broke(trial):
     outcome = trial(CHANGED)
-    intact, glossary, chrf, cost = outcome.tables[0].rows
+    intact, glossary, chrf, exact, cost = outcome.tables[0].rows
+    assert exact[:3] == ("Exact terms", "100.0%", "0.0%")
     assert (intact[1], intact[2], intact[-1]) == ("100.0%", "0.0%", "worse")
     assert (glossary[-1], chrf[-1], cost[-1]) == ("too few entries", "worse", "cheaper")
     assert len(outcome.regressions) == 5 and outcome.regressions[0].after.startswith("# @team")
@@ -103,15 +103,3 @@ def test_a_report_always_fits_a_comment():
     long = Regression("s", "e", "why", *["\x01" * 600] * 3)
     text = Outcome("done", ["Done."], regressions=[long] * 9).markdown
     assert MAX_REPORT_LENGTH / 2 < len(text) <= MAX_REPORT_LENGTH
-
-
-def test_a_few_changed_entries_are_no_clear_change():
-    assert interval([-1.0] * 3 + [0.0] * 300)[1] == 0
-    assert interval([-1.0] * 8 + [0.0] * 300)[1] < 0
-    assert interval([1.0] * 5) is None
-
-
-def test_intervals_cover_the_true_change():
-    rng = random.Random(1)
-    samples = ([rng.choice((-1, 0, 0, 1, 1)) * 1.0 for _ in range(40)] for _ in range(60))
-    assert sum(low <= 0.2 <= high for low, high in map(interval, samples)) >= 54

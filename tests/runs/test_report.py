@@ -16,7 +16,7 @@ def row(output, table):
 
 def test_figures_are_marked_when_the_answer_stood_in_the_prompt(benchmark):
     shown = benchmark("model=claude prompt=action-new type=term").output
-    assert row(shown, "Quality")[2:] == ["100%", "100%†", "100%†", "100.0†"]
+    assert row(shown, "Quality")[2:] == ["100%", "100%†", "100.0†", "100%†"]
     assert "† The prompt showed the glossary" in shown
     assert "†" not in benchmark("model=claude prompt=default type=term").output
 

@@ -5,6 +5,7 @@ that the system has made. Writing the prompt cache is paid once, however many en
 """
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,12 +17,15 @@ from transjury.analysis.corpus import Corpus
 from transjury.records.entries import ENTRY_TYPES, Entry, EntryType
 from transjury.records.outputs import Output
 from transjury.reports import plural
+from transjury_scoring.languages import language
 
 # When all sampled sources have one length, the fixed part is taken to cost as much as this many
 # bytes of source. That is about the size of a short prompt.
 _USUAL_FIXED_PART = 200
 # An entry type that a system never ran on gets a price only if the standard error is this small.
 _LARGEST_ERROR = 0.15
+_WORD = re.compile(r"\S*\w\S*")
+_LETTERS_PER_WORD = 5
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,14 @@ class Workload:
         for entry in entries.values():
             self.totals[entry.type].add(self.lengths[entry.id])
         self.types = [entry_type for entry_type in ENTRY_TYPES if entry_type in self.totals]
+
+    def count_words(self, types: Sequence[EntryType], language_code: str) -> float:
+        """Count the source words of these types. Without spaces, a text's size stands for them."""
+        sources = [entry.source for entry in self.entries.values() if entry.type in types]
+        source_language = language(language_code)
+        if source_language.spaced:
+            return sum(len(_WORD.findall(source)) for source in sources)
+        return sum(map(source_language.size, sources)) / _LETTERS_PER_WORD
 
     def describe(self, types: Sequence[EntryType]) -> str:
         """Name the entries of these types: "all 410 entries" or "all 40 paragraphs"."""

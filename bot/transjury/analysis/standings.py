@@ -12,7 +12,7 @@ from transjury.analysis.automatic import Automatic, automatic_ranking
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.evidence import Evidence
 from transjury.analysis.scorecards import Scorecards
-from transjury.analysis.verdict import TOO_FEW, Candidate, Verdict, verdict
+from transjury.analysis.verdict import Candidate, Verdict, too_few_systems, verdict
 from transjury.analysis.vote_quality import VoteQuality, vote_quality
 from transjury.records.entries import ENTRY_TYPES, EntryType
 from transjury_scoring.ratings.pool import Pool, Votes
@@ -83,7 +83,7 @@ class Scope:
     @cached_property
     def verdict(self) -> Verdict:
         if not self._names:
-            return TOO_FEW
+            return too_few_systems()
         return verdict(self._ratings, self.candidates, self.cost_covers)
 
     @cached_property

@@ -1,12 +1,15 @@
-"""The answer in words: what to ship, how sure that is, and what would be cheaper."""
+"""What to ship, how sure that is, and what would be cheaper.
 
-from collections.abc import Sequence
+The sentences are in `templates/messages/verdict.txt`.
+"""
+
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from transjury.reports import dollars
+from transjury.reports import phrase
 from transjury_scoring.ratings.decision import Decision
 from transjury_scoring.ratings.rating import Z95, Ratings
 
@@ -39,7 +42,7 @@ def verdict(ratings: Ratings, candidates: list[Candidate], cost_covers: str) -> 
     entries = np.array([candidate.entries for candidate in candidates])
     rivals = ~np.array([candidate.is_floor for candidate in candidates]) & (voted | (entries > 0))
     if rivals.sum() < 2:
-        return TOO_FEW
+        return too_few_systems()
     full = rivals & (entries >= FULL_ENOUGH * entries[rivals].max())
     # One complete system does not win by default: it then has to beat the incomplete ones.
     contenders = full if full.sum() > 1 else rivals
@@ -47,9 +50,10 @@ def verdict(ratings: Ratings, candidates: list[Candidate], cost_covers: str) -> 
     leader = decision.leader
     if not voted[leader]:
         if entries[rivals].all() and not ratings.pool.sample.differing.any():
-            return Verdict("Not enough evidence: no entry has two different translations.")
-        cause = "no votes yet" + (" on the systems that could ship" if voted.any() else "")
-        sentence = f"Not enough evidence: {cause}. {_outlook(decision)}"
+            return Verdict(phrase("verdict.nothing_differs"))
+        sentence = phrase(
+            "verdict.no_votes", others_have_votes=voted.any(), votes_needed=decision.votes_needed
+        )
         return Verdict(sentence, votes_needed=decision.votes_needed)
 
     gap, variance = ratings.measured.gaps()
@@ -60,25 +64,36 @@ def verdict(ratings: Ratings, candidates: list[Candidate], cost_covers: str) -> 
     priced = [c for c in (candidates[leader], *level) if c.cost is not None]
     cheapest = min(priced, key=lambda c: c.cost or 0) if ship and priced else None
 
-    name, chance = candidates[leader].name, _chance(decision.chance_best)
+    def chosen(mask: NDArray[np.bool_]) -> list[Candidate]:
+        return [candidates[system] for system in np.flatnonzero(mask)]
+
     if ship:
-        words = [f"Ship {name}: {chance} likely to be the best."]
-        words += _alternatives(candidates[leader], level, cheapest, cost_covers)
+        answer = phrase(
+            "verdict.ship",
+            leader=candidates[leader],
+            chance=decision.chance_best,
+            level=level,
+            cheapest=cheapest,
+            cost_covers=cost_covers,
+        )
     else:
-        words = [f"Not enough evidence: {name} leads, {chance} likely to be the best."]
-        if not decision.ship:
-            words += [_WHY_WAIT] if decision.chance_best > 0.95 else []
-            words.append(_outlook(decision))
-    for remark, about in (
-        ("No votes link it to {}.", contenders & ~ratings.together[leader]),
-        ("It is behind the floor {}.", ahead & ~rivals),
-        ("Ahead, but run on too few entries to ship: {}.", ahead & rivals & ~full),
-        ("Run on too few entries to ship: {}.", ~ahead & rivals & ~full & (entries > 0)),
-    ):
-        if names := [candidates[system].name for system in np.flatnonzero(about)]:
-            words.append(remark.format(_listed(names)))
+        answer = phrase(
+            "verdict.leads",
+            leader=candidates[leader],
+            chance=decision.chance_best,
+            needs_votes=not decision.ship,
+            votes_needed=decision.votes_needed,
+        )
+    remarks = phrase(
+        "verdict.remarks",
+        unlinked=chosen(contenders & ~ratings.together[leader]),
+        floors_ahead=chosen(ahead & ~rivals),
+        incomplete_ahead=chosen(ahead & rivals & ~full),
+        incomplete=chosen(~ahead & rivals & ~full & (entries > 0)),
+    )
+    name = candidates[leader].name
     return Verdict(
-        " ".join(words),
+        f"{answer} {remarks}".strip(),
         ship=name if ship else None,
         leader=name,
         probability_best=decision.chance_best,
@@ -88,36 +103,5 @@ def verdict(ratings: Ratings, candidates: list[Candidate], cost_covers: str) -> 
     )
 
 
-_WHY_WAIT = "A lead that is looked at after every vote needs more than that to rule out luck."
-TOO_FEW = Verdict("Not enough evidence: it takes two systems, other than floors, to compare.")
-
-
-def _outlook(decision: Decision) -> str:
-    if decision.votes_needed is None:
-        return "The systems are so close that more votes are unlikely to separate them."
-    return f"About {decision.votes_needed:,} more votes would settle it."
-
-
-def _alternatives(
-    leader: Candidate, level: list[Candidate], cheapest: Candidate | None, cost_covers: str
-) -> list[str]:
-    if not level:
-        return []
-    words = [f"It cannot be told from {_listed([candidate.name for candidate in level])}."]
-    if cheapest:
-        known = "" if all(c.cost is not None for c in (leader, *level)) else " with a known price"
-        against = "" if cheapest is leader else f", against {dollars(leader.cost)}"
-        words.append(
-            f"The cheapest of these{known} is {cheapest.name}: "
-            f"{dollars(cheapest.cost)} for {cost_covers}{against}."
-        )
-    return words
-
-
-def _chance(chance: float) -> str:
-    return "over 99%" if chance > 0.99 else f"{chance:.0%}"
-
-
-def _listed(names: Sequence[str]) -> str:
-    shown = list(names) if len(names) <= 4 else [*names[:3], f"{len(names) - 3} others"]
-    return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"
+def too_few_systems() -> Verdict:
+    return Verdict(phrase("verdict.too_few_systems"))

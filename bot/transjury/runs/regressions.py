@@ -1,0 +1,93 @@
+"""What a pull request's prompts change: a table for each system, and the worst examples."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from transjury.analysis.blindness import HiddenEntries
+from transjury.analysis.comparison import INTACT, PairedEntry, metric_measure, pair_by_entry
+from transjury.analysis.comparison_table import comparison_table
+from transjury.analysis.scored_outputs import ScoredOutput
+from transjury.reports import Table, phrase
+from transjury.runs.results import Results
+from transjury_scoring.metrics import METRICS
+
+MOST_REGRESSIONS = 5
+_LONGEST_EXCERPT = 600
+_CHRF_NOISE = 5  # a smaller fall is no regression
+
+_GLOSSARY = metric_measure(METRICS["glossary"])
+_CHRF = metric_measure(METRICS["chrf"])
+
+
+@dataclass(frozen=True)
+class Regression:
+    """An entry that the proposed version of a system translates worse."""
+
+    system: str
+    entry: str
+    why: str
+    source: str
+    before: str
+    after: str
+
+
+class _Changes(NamedTuple):
+    """How one entry's scores changed. The order of the fields is their order of importance."""
+
+    intact: float
+    glossary: float
+    chrf: float
+
+    @property
+    def is_regression(self) -> bool:
+        if self.intact != 0:
+            return self.intact < 0
+        return self.glossary < 0 or self.chrf <= -_CHRF_NOISE
+
+
+def compare_with_baselines(results: Results) -> tuple[list[Table], list[Regression]]:
+    """Compare each proposed system with the one it would replace. Other runs have no baselines."""
+    hidden = HiddenEntries(results.corpus)
+    tables = []
+    found: list[tuple[_Changes, Regression]] = []
+    for contender in results.contenders:
+        if contender.baseline is None:
+            continue
+        old, new = contender.baseline.system, contender.system
+        entries = pair_by_entry(results.by_system[old.id], results.by_system[new.id])
+        subject = new.name if new.name == old.name else f"{old.name} → {new.name}"
+        tables.append(comparison_table("What this pull request changes", subject, entries.values()))
+        for entry_id, entry in entries.items():
+            changes = _Changes(INTACT.change(entry), _GLOSSARY.change(entry), _CHRF.change(entry))
+            if changes.is_regression and entry_id not in hidden:
+                found.append((changes, _describe(new.name, entry, changes)))
+    found.sort(key=lambda item: (item[0], item[1].entry))
+    return tables, [regression for _, regression in found[:MOST_REGRESSIONS]]
+
+
+def _describe(system: str, entry: PairedEntry, changes: _Changes) -> Regression:
+    """Set the best old output beside the worst new one."""
+    before = max(entry.before, key=_merit)
+    after = min(entry.after, key=_merit)
+    if changes.intact < 0:
+        why = phrase("run.now_broken", faults=after.faults)
+    elif changes.glossary < 0:
+        why = phrase("run.misses_a_term")
+    else:
+        why = f"{_CHRF.label} {_CHRF.show_change(changes.chrf)}"
+    return Regression(
+        system=system,
+        entry=after.entry.id,
+        why=why,
+        source=_excerpt(after.entry.source),
+        before=_excerpt(before.output.text),
+        after=_excerpt(after.output.text),
+    )
+
+
+def _merit(output: ScoredOutput) -> list[float]:
+    return [measure.value_of(output) or 0 for measure in (INTACT, _GLOSSARY, _CHRF)]
+
+
+def _excerpt(text: str) -> str:
+    return text if len(text) <= _LONGEST_EXCERPT else text[:_LONGEST_EXCERPT] + "…"
