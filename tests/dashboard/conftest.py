@@ -9,6 +9,7 @@ from tests.builders import NOW
 from tests.dashboard.sample import fill
 from tests.rigs import missing
 from transjury.dashboard import build_site
+from transjury.glossary.review import review
 from transjury.store import Store
 
 
@@ -18,7 +19,9 @@ def site(tmp_path_factory):
     root = tmp_path_factory.mktemp("sample")
     (root / "config.yaml").write_text("domains: [economics, mathematics]\n")
     fill(Store(root))
-    return build_site(Store(root), root / "site", NOW, "https://github.com/Acme/bench").parent
+    return build_site(
+        Store(root), root / "site", NOW, "https://github.com/Acme/bench", review
+    ).parent
 
 
 @pytest.fixture(scope="package")

@@ -7,6 +7,7 @@ from tests.builders import NOW, add_system, entry, judgment, output
 from tests.dashboard.sample import BLIND, GOOD, MARKUP, PAIR, POOR, SECRET, fill
 from transjury.dashboard import build_site
 from transjury.git import git, scratch
+from transjury.glossary.review import review
 from transjury.records.judgments import Side
 
 
@@ -62,10 +63,10 @@ def test_an_open_pair_hides_its_entry_everywhere_even_after_an_earlier_build(sto
     fill(store)
     store.pairs.remove(PAIR.id)
     out = tmp_path / "site"
-    build_site(store, out, NOW, None)
+    build_site(store, out, NOW, None, review)
     assert sum(SECRET in text for text in everything(out).values()) > 8
     store.pairs.add(PAIR.id, [PAIR])
-    build_site(store, out, NOW, None)
+    build_site(store, out, NOW, None, review)
     files = everything(out)
     escaped = json.dumps(SECRET).strip('"')
     assert [name for name, text in files.items() if SECRET in text or escaped in text] == []
@@ -74,18 +75,18 @@ def test_an_open_pair_hides_its_entry_everywhere_even_after_an_earlier_build(sto
 
 def test_the_scores_of_a_hidden_entry_cannot_be_worked_out_from_a_systems_figures(store, tmp_path):
     fill(store)
-    before = table(build_site(store, tmp_path / "a", NOW, None).parent, "systems")
+    before = table(build_site(store, tmp_path / "a", NOW, None, review).parent, "systems")
     broken = output(GOOD, BLIND, "", latency_ms=5, cost=0.002)
     kept = [each for each in store.outputs.get(GOOD.id) if each.entry != BLIND.id]
     store.outputs.replace(GOOD.id, [*kept, broken])
-    after = table(build_site(store, tmp_path / "b", NOW, None).parent, "systems")
+    after = table(build_site(store, tmp_path / "b", NOW, None, review).parent, "systems")
     assert after == before
 
 
 def test_an_excluded_persons_votes_and_translations_are_not_shown(store, tmp_path):
     fill(store)
     store.config_path.write_text(f"voting: {{excluded: [voter9, {json.dumps(MARKUP + '0')}]}}")
-    site = build_site(store, tmp_path / "site", NOW, None).parent
+    site = build_site(store, tmp_path / "site", NOW, None, review).parent
     assert {row["voter"] for row in table(site, "votes")} == {"voter1", "voter2", "voter3"}
     assert [row["author"] for row in table(site, "translations")] == [f"{MARKUP}2"]
 
@@ -135,7 +136,7 @@ def test_groups_that_never_met_and_systems_known_only_from_votes(store, tmp_path
     named = {"a": Side(system="old-1"), "b": Side(system="old-2"), "pair": "named"}
     votes = [judgment(term, "通胀", "物价"), judgment(term, "x", "y").model_copy(update=named)]
     store.judgments.add("votes", votes)
-    index = build_site(store, tmp_path / "site", NOW, None)
+    index = build_site(store, tmp_path / "site", NOW, None, review)
     assert "Group 2. No vote links it" in words(index)
     assert "old-1 no outputs" in words(index)
     assert "Not yet compared with another system: c:p" in words(index)

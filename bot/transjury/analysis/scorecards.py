@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from transjury.analysis.corpus import Corpus
+from transjury.analysis.mean import Mean
 from transjury.analysis.score_cache import ScoreCache
 from transjury.records.base import digest
 from transjury.records.entries import Entry, duplicate_key
@@ -24,15 +25,6 @@ if TYPE_CHECKING:
 
 # Raise it whenever a rule changes a score, so that stored scores are computed again.
 SCORER_VERSION = 8
-MEASURES = tuple(METRICS)
-
-
-@dataclass(frozen=True)
-class Mean:
-    """The mean of `count` values. It is None if the metric applied to no output."""
-
-    value: float | None
-    count: int
 
 
 @dataclass(frozen=True)
@@ -109,7 +101,7 @@ class Scorecards:
             faults=_count_faults(current, scored),
             shown_answers=sum(map(self.shown_answer, current)),
             fidelity=Mean(fidelity, len(current)),
-            means={name: _mean(scored, name) for name in METRICS},
+            means={name: Mean.of(map(attrgetter(name), scored)) for name in METRICS},
         )
 
     def save(self) -> bool:
@@ -212,10 +204,3 @@ def _count_faults(outputs: list[Output], scored: list[Scores]) -> dict[str, int]
         elif output.status != "ok":
             counts[output.status] += 1
     return dict(counts.most_common())
-
-
-def _mean(scored: list[Scores], metric: str) -> Mean:
-    values = [value for value in map(attrgetter(metric), scored) if value is not None]
-    if not values:
-        return Mean(None, 0)
-    return Mean(sum(values) / len(values), len(values))

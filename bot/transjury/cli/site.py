@@ -6,6 +6,7 @@ import click
 
 from transjury.cli import environment
 from transjury.dashboard import build_site
+from transjury.glossary.review import review
 from transjury.store import Store
 
 
@@ -20,11 +21,12 @@ from transjury.store import Store
 def command(root: Path, out: Path) -> None:
     """Build the dashboard: static pages that work from disk and on GitHub Pages."""
     repository = environment.repository_url() or _github_remote(root)
-    index = build_site(Store(root), out, environment.now(), repository)
+    index = build_site(Store(root), out, environment.now(), repository, review)
     click.echo(f"Wrote {index}")
 
 
 def _github_remote(root: Path) -> str | None:
+    """Return the address of the checkout's `origin` remote, if that is on github.com."""
     if not (root / ".git").exists():
         return None
     from transjury.setup.origin import of_checkout

@@ -1,6 +1,7 @@
 """What happened lately: votes, translations, new entries, runs and regression suites."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from datetime import UTC, date, datetime
 from typing import NamedTuple
 
@@ -14,11 +15,18 @@ MAX_SUITE_RUNS = 12
 MAX_SUITE_ROWS = 30
 
 _PLURALS = {"new entry": "new entries"}
+_WORST_FIRST = ["failed", "error", "passed", "skipped"]
 
 
 class Event(NamedTuple):
     day: date
     text: str
+
+
+class _Contribution(NamedTuple):
+    at: datetime
+    login: str
+    kind: str
 
 
 class SuiteHistory(NamedTuple):
@@ -30,44 +38,56 @@ class SuiteHistory(NamedTuple):
 
 
 def recent_events(facts: Facts) -> list[Event]:
-    """Newest first. A day's work of one kind is one event."""
-    corpus = facts.corpus
-    deeds = [(vote.at, vote.voter.login, "vote") for vote in corpus.judgments]
-    deeds += [(t.at, t.author, "translation") for ts in facts.translations.values() for t in ts]
-    deeds += [
-        (e.added, e.author.login, "new entry")
-        for e in corpus.entries.values()
-        if e.added and e.author
-    ]
-    deeds.sort(key=lambda deed: deed[0], reverse=True)
+    """Return the latest events, newest first. A day's contributions of one kind are one event."""
     logins: dict[tuple[date, str], Counter[str]] = defaultdict(Counter)
-    for at, login, kind in deeds:
-        logins[_day(at), kind][login] += 1
-    events = [
-        Event(day, f"{plural(by.total(), kind, _PLURALS.get(kind))} by {_most_active(by)}")
-        for (day, kind), by in logins.items()
-    ]
-    for run in reversed(corpus.runs):
+    for contribution in sorted(_contributions(facts), key=lambda each: each.at, reverse=True):
+        logins[_day(contribution.at), contribution.kind][contribution.login] += 1
+
+    events = []
+    for (day, kind), counts in logins.items():
+        what = plural(counts.total(), kind, _PLURALS.get(kind))
+        events.append(Event(day, f"{what} by {_most_active(counts)}"))
+    for run in reversed(facts.corpus.runs):
         if not run.trial:
-            who = f"{run.author.login} ran" if run.author else "Ran"
-            events.append(Event(_day(run.started), f"{who} {run.words}"))
-    return sorted(events, key=lambda event: event.day, reverse=True)[:MAX_EVENTS]
+            who_ran = f"{run.author.login} ran" if run.author else "Ran"
+            events.append(Event(_day(run.started), f"{who_ran} {run.words}"))
+    events.sort(key=lambda event: event.day, reverse=True)
+    return events[:MAX_EVENTS]
 
 
 def suite_history(store: Store) -> SuiteHistory:
-    """Each case with its latest outcome; those that did not pass come first."""
+    """Return each case's outcomes in the latest runs. Cases that last did not pass come first."""
     runs = sorted(store.suite_history, key=lambda run: (run.at, run.id))[-MAX_SUITE_RUNS:]
-    by_run = [{(each.case, each.instruction): each for each in run.outcomes} for run in runs]
-    latest = {key: outcome for outcomes in by_run for key, outcome in outcomes.items()}
-    order = {"failed": 0, "error": 1, "passed": 2, "skipped": 3}
-    keys = sorted(latest, key=lambda key: (order[latest[key].status], key))
-    rows = [(latest[key], [outcomes.get(key) for outcomes in by_run]) for key in keys]
-    return SuiteHistory(runs, rows[:MAX_SUITE_ROWS], len(rows[MAX_SUITE_ROWS:]))
+    outcomes_by_run = []
+    latest: dict[tuple[str, str], CaseOutcome] = {}
+    for run in runs:
+        outcomes = {(outcome.case, outcome.instruction): outcome for outcome in run.outcomes}
+        outcomes_by_run.append(outcomes)
+        latest.update(outcomes)
+
+    cases = sorted(latest, key=lambda case: (_WORST_FIRST.index(latest[case].status), case))
+    rows = []
+    for case in cases[:MAX_SUITE_ROWS]:
+        rows.append((latest[case], [outcomes.get(case) for outcomes in outcomes_by_run]))
+    return SuiteHistory(runs, rows, left_out=len(cases) - len(rows))
+
+
+def _contributions(facts: Facts) -> Iterator[_Contribution]:
+    for vote in facts.corpus.judgments:
+        yield _Contribution(vote.at, vote.voter.login, "vote")
+    for translations in facts.translations.values():
+        for translation in translations:
+            yield _Contribution(translation.at, translation.author, "translation")
+    for entry in facts.corpus.entries.values():
+        if entry.added and entry.author:
+            yield _Contribution(entry.added, entry.author.login, "new entry")
 
 
 def _most_active(logins: Counter[str]) -> str:
+    """Name the two most active people, and count the rest."""
     named = ", ".join(login for login, _ in logins.most_common(2))
-    return f"{named} and {plural(len(logins) - 2, 'other')}" if len(logins) > 2 else named
+    others = len(logins) - 2
+    return f"{named} and {plural(others, 'other')}" if others > 0 else named
 
 
 def _day(at: datetime) -> date:

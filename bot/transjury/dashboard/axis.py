@@ -13,32 +13,46 @@ class Axis:
     logarithmic: bool = False
 
     def at(self, value: float) -> float:
-        """Per cent of the way along."""
-        low, high, point = (
-            math.log(number) if self.logarithmic else number
-            for number in (self.low, self.high, min(max(value, self.low), self.high))
-        )
-        return round(100 * (point - low) / (high - low), 1)
+        """Return how far along the axis a value falls, in per cent. It stops at either end."""
+        low, high = self.low, self.high
+        value = min(max(value, low), high)
+        if self.logarithmic:
+            low, high, value = math.log(low), math.log(high), math.log(value)
+        return round(100 * (value - low) / (high - low), 1)
 
 
 def linear(values: Iterable[float], most_ticks: int = 5) -> Axis:
-    """An axis that holds the values, with round ticks."""
-    finite = [value for value in values if math.isfinite(value)] or [0]
-    low, high = min(finite), max(finite)
+    """Return an axis that holds the values, with round ticks."""
+    finite = [value for value in values if math.isfinite(value)]
+    low = min(finite, default=0)
+    high = max(finite, default=0)
     margin = (high - low) * 0.03 or 1
-    low, high = low - margin, high + margin
-    rough = (high - low) / most_ticks
-    power = 10.0 ** math.floor(math.log10(rough))
-    step = next(size * power for size in (1, 2, 5, 10) if size * power >= rough)
-    steps = range(math.ceil(low / step), math.floor(high / step) + 1)
-    return Axis(low, high, tuple(step * number for number in steps))
+    low -= margin
+    high += margin
+    step = _round_step((high - low) / most_ticks)
+    multiples = range(math.ceil(low / step), math.floor(high / step) + 1)
+    return Axis(low, high, tuple(step * multiple for multiple in multiples))
 
 
 def logarithmic(values: Iterable[float]) -> Axis:
-    """For positive values that may differ a hundredfold, as prices do."""
+    """Return an axis for positive values that may differ a hundredfold, as prices do."""
     positive = list(values)
-    low, high = min(positive) / 1.6, max(positive) * 1.6
-    powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
-    sizes = (1, 2, 5) if high / low < 100 else (1,)
-    ticks = (size * 10.0**power for power in powers for size in sizes)
-    return Axis(low, high, tuple(tick for tick in ticks if low <= tick <= high), logarithmic=True)
+    low = min(positive) / 1.6
+    high = max(positive) * 1.6
+    first_digits = (1, 2, 5) if high / low < 100 else (1,)
+    ticks = []
+    for power in range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1):
+        for digit in first_digits:
+            tick = digit * 10.0**power
+            if low <= tick <= high:
+                ticks.append(tick)
+    return Axis(low, high, tuple(ticks), logarithmic=True)
+
+
+def _round_step(at_least: float) -> float:
+    """Return the smallest step of 1, 2 or 5 times a power of ten that is large enough."""
+    power_of_ten = 10.0 ** math.floor(math.log10(at_least))
+    for digit in (1, 2, 5):
+        if digit * power_of_ten >= at_least:
+            return digit * power_of_ten
+    return 10 * power_of_ten

@@ -10,9 +10,12 @@ MAX_ROWS = 20
 MAX_TRACES = 8
 MAX_HEAD_TO_HEAD = 12
 _LABEL_HEIGHT = 7.5  # per cent of a chart
+_LOGARITHMIC_ABOVE = 20  # the ratio of the highest price to the lowest
 
 
 class Scatter(NamedTuple):
+    """Ratings against cost. `unpriced` are the systems that cannot be drawn."""
+
     x: Axis
     y: Axis
     points: list[tuple[Rated, float]]
@@ -20,6 +23,8 @@ class Scatter(NamedTuple):
 
 
 class Trace(NamedTuple):
+    """One system's line. Positions are per cent of the chart, from its top left corner."""
+
     system: str
     points: list[tuple[float, float]]
     label_at: float
@@ -33,51 +38,90 @@ class History(NamedTuple):
 
 
 def rating_axis(rows: list[Rated]) -> Axis:
-    return linear(end for row in rows for end in (row.low, row.high))
+    """Return an axis that holds the intervals of these ratings."""
+    return linear(_interval_ends(rows))
 
 
 def costs(scope: Scope) -> dict[str, float | None]:
+    """Return each system's dollars, by name."""
     return {candidate.name: candidate.cost for candidate in scope.candidates}
 
 
 def against_cost(scope: Scope) -> Scatter:
-    prices = costs(scope)
-    rows = [row for row in scope.by_system[:MAX_ROWS] if row.group == 1 and not row.is_floor]
-    points = [(row, cost) for row in rows if (cost := prices[row.system]) is not None]
-    paid = [cost for _, cost in points]
-    far_apart = paid and 0 < 20 * min(paid) < max(paid)
-    return Scatter(
-        logarithmic(paid) if far_apart else linear([0, 1.05 * max(paid, default=0) or 1]),
-        rating_axis([row for row, _ in points]),
-        points,
-        [row for row in rows if prices[row.system] is None],
-    )
+    """Lay out the best systems' ratings against their costs."""
+    dollars = costs(scope)
+    points = []
+    unpriced = []
+    for row in scope.by_system[:MAX_ROWS]:
+        if row.group != 1 or row.is_floor:
+            continue
+        cost = dollars[row.system]
+        if cost is None:
+            unpriced.append(row)
+        else:
+            points.append((row, cost))
+    x = _cost_axis([cost for _, cost in points])
+    y = rating_axis([row for row, _ in points])
+    return Scatter(x, y, points, unpriced)
 
 
 def over_time(standings: Standings) -> History | None:
+    """Lay out the leaders' ratings as votes came in. It takes two snapshots to draw a line."""
     snapshots = standings.history
     if len(snapshots) < 2:
         return None
+    last = snapshots[-1]
+    leaders = [row for row in last.by_system if row.group == 1][:MAX_TRACES]
+    series = _ratings_by_system(snapshots)
+
+    # With today's intervals in view, a drift of a few points does not look like a trend.
+    in_view = _interval_ends(leaders)
+    for leader in leaders:
+        in_view += [rating for _, rating in series[leader.system]]
+    y = linear(in_view)
+
+    lines = []
+    for leader in leaders:
+        lines.append([(x, round(100 - y.at(rating), 1)) for x, rating in series[leader.system]])
+    label_heights = _spread_labels([line[-1][1] for line in lines])
+    traces = []
+    for leader, line, label_height in zip(leaders, lines, label_heights, strict=True):
+        traces.append(Trace(leader.system, line, label_height))
+    return History(y, traces, snapshots[0], last)
+
+
+def _interval_ends(rows: list[Rated]) -> list[float]:
+    return [row.low for row in rows] + [row.high for row in rows]
+
+
+def _cost_axis(prices: list[float]) -> Axis:
+    lowest = min(prices, default=0)
+    highest = max(prices, default=0)
+    if lowest > 0 and highest > _LOGARITHMIC_ABOVE * lowest:
+        return logarithmic(prices)
+    return linear([0, 1.05 * highest or 1])
+
+
+def _ratings_by_system(snapshots: list[Snapshot]) -> dict[str, list[tuple[float, float]]]:
+    """Return each system's ratings, each with its per cent of the way through the votes."""
     first, last = snapshots[0], snapshots[-1]
-    leaders = [row.system for row in last.by_system if row.group == 1][:MAX_TRACES]
     series: dict[str, list[tuple[float, float]]] = defaultdict(list)
     for snapshot in snapshots:
-        along = round(100 * (snapshot.votes - first.votes) / (last.votes - first.votes), 1)
+        x = round(100 * (snapshot.votes - first.votes) / (last.votes - first.votes), 1)
         for row in snapshot.by_system:
             if row.group == 1:
-                series[row.system].append((along, row.rating))
-    # With today's intervals in view, a drift of a few points does not look like a trend.
-    ends = [end for row in last.by_system[: len(leaders)] for end in (row.low, row.high)]
-    y = linear([*ends, *(rating for name in leaders for _, rating in series[name])])
-    lines = [[(x, round(100 - y.at(rating), 1)) for x, rating in series[name]] for name in leaders]
-    labels = _apart([line[-1][1] for line in lines])
-    return History(y, list(map(Trace, leaders, lines, labels)), first, last)
+                series[row.system].append((x, row.rating))
+    return series
 
 
-def _apart(heights: list[float]) -> list[float]:
+def _spread_labels(heights: list[float]) -> list[float]:
     """Move labels, given top first, just enough that none covers another."""
-    placed: list[float] = []
-    for index, height in enumerate(heights):
-        lowest = 100 - _LABEL_HEIGHT * (len(heights) - 1 - index)
-        placed.append(min(max(height, placed[-1] + _LABEL_HEIGHT if placed else 0), lowest))
-    return [round(height, 1) for height in placed]
+    placed = []
+    highest_free = 0.0
+    for index, wanted in enumerate(heights):
+        labels_below = len(heights) - 1 - index
+        lowest_allowed = 100 - _LABEL_HEIGHT * labels_below
+        height = min(max(wanted, highest_free), lowest_allowed)
+        placed.append(round(height, 1))
+        highest_free = height + _LABEL_HEIGHT
+    return placed

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from transjury.records.errors import UserError
 from transjury.store.files import read_text, write_text
@@ -13,7 +14,10 @@ from transjury.store.files import read_text, write_text
 MANIFEST = ".transjury-site"
 DRAFT = ".transjury-site-draft"
 
-Made = set[tuple[str, str]]
+
+class _SiteFile(NamedTuple):
+    name: str  # its path within the site
+    checksum: str
 
 
 @contextmanager
@@ -32,55 +36,77 @@ def replacing(out: Path) -> Iterator[Path]:
 
 
 def _swap(draft: Path, out: Path) -> None:
-    files = (path for path in draft.rglob("*") if path.is_file())
-    new = {path.relative_to(draft).as_posix(): _checksum(path) for path in files}
-    old = _untouched(out)
-    ours = {name for name, _ in old}
-    if foreign := sorted(name for name in new.keys() - ours if _is_taken(out, name)):
-        raise UserError(
-            f"{out / foreign[0]} is in the way, and is not a file as 'transjury site' wrote it. "
-            "Move it, or choose another --out. Nothing was changed."
-        )
+    """Move the draft's files into `out`, and remove what is left of the last build."""
+    new = _files_in(draft)
+    old = _unchanged_files_of_last_build(out)
+    new_names = {file.name for file in new}
+    old_names = {file.name for file in old}
+
+    for name in sorted(new_names - old_names):
+        if _is_taken(out, name):
+            raise UserError(
+                f"{out / name} is in the way, and is not a file as 'transjury site' wrote it. "
+                "Move it, or choose another --out. Nothing was changed."
+            )
+
     # Both builds are listed meanwhile, so that the next one can finish an interrupted swap.
-    _record(out, old | new.items())
-    for name in ours - new.keys():
-        (out / name).unlink()
-        if (folder := (out / name).parent) != out:
-            with suppress(OSError):
-                folder.rmdir()
-    for name in new:
+    _write_manifest(out, old | new)
+    for name in old_names - new_names:
+        _remove(out, name)
+    for name in sorted(new_names):
         (out / name).parent.mkdir(parents=True, exist_ok=True)
         (draft / name).replace(out / name)
-    _record(out, set(new.items()))
+    _write_manifest(out, new)
 
 
-def _untouched(out: Path) -> Made:
-    """The listed files that are still as they were written."""
-    lines = read_text(out / MANIFEST).splitlines() if (out / MANIFEST).exists() else []
-    listed = ((name, checksum) for checksum, _, name in (line.partition("  ") for line in lines))
-    return {
-        (name, checksum)
-        for name, checksum in listed
-        if _is_inside(out, name) and (out / name).is_file() and _checksum(out / name) == checksum
-    }
+def _files_in(folder: Path) -> set[_SiteFile]:
+    files = set()
+    for path in folder.rglob("*"):
+        if path.is_file():
+            files.add(_SiteFile(path.relative_to(folder).as_posix(), _checksum(path)))
+    return files
+
+
+def _unchanged_files_of_last_build(out: Path) -> set[_SiteFile]:
+    """Return the files in the manifest that are still as they were written."""
+    if not (out / MANIFEST).exists():
+        return set()
+    files = set()
+    for line in read_text(out / MANIFEST).splitlines():
+        checksum, _, name = line.partition("  ")
+        path = out / name
+        if _is_inside(out, name) and path.is_file() and _checksum(path) == checksum:
+            files.add(_SiteFile(name, checksum))
+    return files
+
+
+def _remove(out: Path, name: str) -> None:
+    """Remove a file, and its folder if that is then empty."""
+    path = out / name
+    path.unlink()
+    if path.parent != out:
+        with suppress(OSError):
+            path.parent.rmdir()
 
 
 def _is_inside(out: Path, name: str) -> bool:
-    """False for a path that passes through a link or climbs out."""
+    """Say whether a path stays within `out`, and passes through no link."""
     return not Path(name).is_absolute() and (out / name).resolve() == out.resolve() / name
 
 
 def _is_taken(out: Path, name: str) -> bool:
+    """Say whether writing this file would overwrite something, or write outside `out`."""
     return (out / name).exists() or (out / name).parent.is_file() or not _is_inside(out, name)
 
 
-def _record(out: Path, made: Made) -> None:
-    write_text(out / MANIFEST, "".join(f"{checksum}  {name}\n" for name, checksum in sorted(made)))
+def _write_manifest(out: Path, files: set[_SiteFile]) -> None:
+    lines = [f"{file.checksum}  {file.name}\n" for file in sorted(files)]
+    write_text(out / MANIFEST, "".join(lines))
 
 
 def _checksum(path: Path) -> str:
     checksum = 0
     with path.open("rb") as file:
-        while block := file.read(1 << 20):
+        for block in iter(lambda: file.read(1 << 20), b""):
             checksum = zlib.crc32(block, checksum)
     return f"{checksum:08x}"

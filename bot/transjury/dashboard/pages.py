@@ -1,4 +1,4 @@
-"""Templates to files. Every value is escaped unless a template says otherwise, and none does."""
+"""Rendering the templates in `templates/dashboard` to files. Every value is escaped."""
 
 from functools import cache
 from pathlib import Path
@@ -6,30 +6,39 @@ from urllib.parse import urlencode
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from transjury.analysis.scored_outputs import is_flattered
 from transjury.bundled import bundled
-from transjury.reports import dollars, percent, plural
+from transjury.reports import dollars, number, percent, plural, seconds
+from transjury_scoring.metrics import METRICS
 
 
 class Pages:
+    """Writes pages into a folder. Every template is given the `shared` values."""
+
     def __init__(self, folder: Path, **shared: object) -> None:
         self._folder = folder
         self._shared = shared
 
     def write(self, page: str, template: str | None = None, **values: object) -> None:
+        """Write one page, from the template of the same name unless another is given."""
         layout = _templates().get_template(template or page)
         text = layout.render(self._shared | values, page=page)
         (self._folder / page).write_text(text, encoding="utf-8", newline="\n")
 
 
 def entries_link(**filters: str | None) -> str:
-    return "entries.html#" + urlencode({name: value for name, value in filters.items() if value})
+    """Return the address of the entry browser with these filters. Empty ones are left out."""
+    chosen = {name: value for name, value in filters.items() if value}
+    return "entries.html#" + urlencode(chosen)
 
 
 def share(value: float | None) -> str:
-    """Rounding must not hide a rare fault behind 100% or 0%."""
+    """Write a percentage, without letting rounding hide a rare fault behind 100% or 0%."""
     if value is not None and 0.995 <= value < 1:
         return ">99%"
-    return "<1%" if value is not None and 0 < value <= 0.005 else percent(value)
+    if value is not None and 0 < value <= 0.005:
+        return "<1%"
+    return percent(value)
 
 
 @cache
@@ -42,13 +51,15 @@ def _templates() -> Environment:
         lstrip_blocks=True,
         optimized=False,  # folding constants takes longer than it saves
     )
-    templates.globals["entries_link"] = entries_link
-    templates.filters |= {
-        "dollars": dollars,
-        "percent": share,
-        "plural": plural,
-        "number": lambda value, places=0: "n/a" if value is None else f"{value:,.{places}f}",
-        "seconds": lambda ms: "n/a" if ms is None else f"{ms / 1000:,.1f} s",
-        "words": lambda name: name.replace("_", " "),
-    }
+    templates.globals.update(
+        entries_link=entries_link, is_flattered=is_flattered, METRICS=list(METRICS.values())
+    )
+    templates.filters.update(
+        dollars=dollars,
+        percent=share,
+        plural=plural,
+        number=number,
+        seconds=seconds,
+        words=lambda name: name.replace("_", " "),
+    )
     return templates

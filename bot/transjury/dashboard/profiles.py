@@ -1,13 +1,14 @@
 """Each system's figures. They rest on the entries that can be shown, so each can be traced."""
 
 from collections import defaultdict
-from dataclasses import dataclass
-from statistics import fmean, median
+from dataclasses import dataclass, field
+from statistics import median
 from string import ascii_uppercase
 
 from transjury.analysis.costs import Cost
-from transjury.analysis.scorecards import Mean, Summary
-from transjury.analysis.standings import Rated, Scope
+from transjury.analysis.mean import Mean
+from transjury.analysis.scorecards import Summary
+from transjury.analysis.standings import Rated
 from transjury.analysis.vote_quality import Marks
 from transjury.dashboard.facts import Facts
 from transjury.records.base import digest
@@ -19,22 +20,22 @@ COLOURS = 8
 
 @dataclass(frozen=True)
 class Figures:
-    """`latency` is a median in milliseconds."""
+    """A system's figures on one entry type, or on all."""
 
     scores: Summary
     judge: Mean
-    latency: Mean
+    latency: Mean  # its value is the median, in milliseconds
     cost: Cost
     rated: Rated | None
 
 
 @dataclass(frozen=True)
 class Profile:
-    """`place` gives the letter and colour that stand for the system in every chart."""
+    """All that the site shows of one system."""
 
     record: System
     name: str
-    place: int
+    place: int  # gives the letter and colour that stand for the system in every chart
     prompt: str
     marks: Marks | None
     overall: Figures
@@ -58,57 +59,81 @@ class Profile:
 
     @property
     def letter(self) -> str:
-        lap, letter = divmod(self.place, len(ascii_uppercase))
-        return ascii_uppercase[letter] + (str(lap + 1) if lap else "")
+        """A to Z, then A2 to Z2, and so on."""
+        rounds, position = divmod(self.place, len(ascii_uppercase))
+        letter = ascii_uppercase[position]
+        return f"{letter}{rounds + 1}" if rounds else letter
+
+
+@dataclass
+class _Outputs:
+    """Some of one system's outputs, and the judge's scores of those that it has scored."""
+
+    outputs: list[Output] = field(default_factory=list)
+    judge_scores: list[float] = field(default_factory=list)
 
 
 def profiles(facts: Facts) -> list[Profile]:
-    """Rated systems first, best first; floors last."""
-    corpus, standings = facts.corpus, facts.standings
-    outputs: dict[tuple[str, EntryType], list[Output]] = defaultdict(list)
-    judged: dict[tuple[str, EntryType], list[float]] = defaultdict(list)
-    for entry in facts.entries.values():
-        kind = entry.type
-        for alike, _, judge in facts.texts[entry.id]:
-            for output in alike:
-                outputs[output.system, kind].append(output)
-                if judge is not None:
-                    judged[output.system, kind].append(judge)
-    ranks = {row.system: place for place, row in enumerate(standings.by_system)}
-    marks = {each.system: each for each in standings.quality.by_system}
-
-    def order(system: System) -> tuple[bool, int, str]:
-        name = corpus.names[system.id]
-        return system.kind == "floor", ranks.get(name, len(ranks)), name
-
-    def figures(system: str, scope: Scope, entry_type: EntryType | None) -> Figures:
-        kinds = [entry_type] if entry_type else ENTRY_TYPES
-        name = corpus.names[system]
-        mine = [output for kind in kinds for output in outputs[system, kind]]
-        scores = [score for kind in kinds for score in judged[system, kind]]
-        timed = [output.latency_ms for output in mine if output.latency_ms is not None]
-        return Figures(
-            scores=facts.cards.summarise(mine),
-            judge=Mean(fmean(scores) if scores else None, len(scores)),
-            latency=Mean(median(timed) if timed else None, len(timed)),
-            cost=facts.evidence.costs.of(system, entry_type),
-            rated=next((row for row in scope.by_system if row.system == name), None),
-        )
-
-    def profile(place: int, system: System) -> Profile:
-        name = corpus.names[system.id]
-        return Profile(
+    """Return every system's profile: rated systems first, best first, and floors last."""
+    shown = _shown_outputs(facts)
+    marks = {each.system: each for each in facts.standings.quality.by_system}
+    found = []
+    for place, system in enumerate(_in_order(facts)):
+        everything = _Outputs()
+        by_type = {}
+        for entry_type in ENTRY_TYPES:
+            of_type = shown[system.id, entry_type]
+            if of_type.outputs:
+                by_type[entry_type] = _figures(facts, system, entry_type, of_type)
+                everything.outputs += of_type.outputs
+                everything.judge_scores += of_type.judge_scores
+        name = facts.corpus.names[system.id]
+        profile = Profile(
             record=system,
             name=name,
             place=place,
-            prompt=facts.without_answers(system.prompt_text),
+            prompt=facts.hidden.mask_answers(system.prompt_text),
             marks=marks.get(name),
-            overall=figures(system.id, standings, None),
-            by_type={
-                kind: figures(system.id, standings.by_type[kind], kind)
-                for kind in ENTRY_TYPES
-                if outputs[system.id, kind]
-            },
+            overall=_figures(facts, system, None, everything),
+            by_type=by_type,
         )
+        found.append(profile)
+    return found
 
-    return [profile(*each) for each in enumerate(sorted(corpus.systems.values(), key=order))]
+
+def _in_order(facts: Facts) -> list[System]:
+    places = {row.system: place for place, row in enumerate(facts.standings.by_system)}
+
+    def order(system: System) -> tuple[bool, int, str]:
+        name = facts.corpus.names[system.id]
+        return system.kind == "floor", places.get(name, len(places)), name
+
+    return sorted(facts.corpus.systems.values(), key=order)
+
+
+def _shown_outputs(facts: Facts) -> dict[tuple[str, EntryType], _Outputs]:
+    """Group the outputs of the entries that can be shown by system id and entry type."""
+    grouped: dict[tuple[str, EntryType], _Outputs] = defaultdict(_Outputs)
+    for entry in facts.entries.values():
+        for text in facts.texts[entry.id]:
+            for output in text.outputs:
+                group = grouped[output.system, entry.type]
+                group.outputs.append(output)
+                if text.judge is not None:
+                    group.judge_scores.append(text.judge)
+    return grouped
+
+
+def _figures(
+    facts: Facts, system: System, entry_type: EntryType | None, shown: _Outputs
+) -> Figures:
+    scope = facts.standings.by_type[entry_type] if entry_type else facts.standings
+    ratings = {row.system: row for row in scope.by_system}
+    times = [output.latency_ms for output in shown.outputs if output.latency_ms is not None]
+    return Figures(
+        scores=facts.cards.summarise(shown.outputs),
+        judge=Mean.of(shown.judge_scores),
+        latency=Mean(median(times) if times else None, len(times)),
+        cost=facts.evidence.costs.of(system.id, entry_type),
+        rated=ratings.get(facts.corpus.names[system.id]),
+    )

@@ -12,6 +12,7 @@ from transjury.demo import folder
 from transjury.demo.cast import CONTRIBUTOR, MAINTAINER, VOLUNTEERS, filled_form, scripted_vote
 from transjury.demo.stage import Stage
 from transjury.git import git, scratch
+from transjury.glossary.review import review
 from transjury.parsing.markers import Marker
 from transjury.records.issues import Issue
 from transjury.reports import plural
@@ -36,7 +37,7 @@ def run_demo(root: Path, copy_of: Path | None, now: datetime, show: Show) -> Pat
         _run_models(stage, show)
         _vote(stage, show)
         git(root, "remote", "remove", "origin")
-        page = build_site(stage.store, root / "site", stage.now(), None, NOTICE)
+        page = build_site(stage.store, root / "site", stage.now(), None, review, NOTICE)
     show("The verdict, from scripted votes", prose(standings(Corpus(stage.store)).verdict.sentence))
     return page
 

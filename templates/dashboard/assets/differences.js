@@ -1,42 +1,83 @@
 "use strict";
 
-// Marking in the browser keeps the build fast, and lets the reader choose what to compare with.
+// The reader may compare any two texts of an entry. Marking all those pairs beforehand would nearly
+// double the time of a build, so the browser marks them. It follows the rules of
+// transjury_scoring.documents.differences, and a test holds the two to the same marks.
 
 const MAX_COMPARISONS = 25_000_000;
+const wordBreaker = new Intl.Segmenter("en", { granularity: "word" });
 
-/** `text` in [piece, isMissingFromBase] pairs, word by word; null if the texts are too long. */
-function differences(base, text, language) {
-  const segmenter = new Intl.Segmenter(language, { granularity: "word" });
-  const [left, right] = [base, text].map((whole) =>
-    Array.from(segmenter.segment(whole), (part) => part.segment),
-  );
-  const width = right.length + 1;
-  if (left.length * width > MAX_COMPARISONS) return null;
+/** Return `text` as [piece, isMissingFromBase] pairs, or null if the texts are too long. */
+function differences(base, text) {
+  const baseWords = splitWords(base);
+  const words = splitWords(text);
+  if (baseWords.length * words.length > MAX_COMPARISONS) return null;
 
-  // shared[i * width + j]: the longest common subsequence of left[i:] and right[j:].
-  const shared = new Uint16Array((left.length + 1) * width);
-  for (let i = left.length - 1; i >= 0; i--) {
-    for (let j = right.length - 1; j >= 0; j--) {
-      const at = i * width + j;
-      shared[at] =
-        left[i] === right[j]
-          ? shared[at + width + 1] + 1
-          : Math.max(shared[at + width], shared[at + 1]);
-    }
+  const composed = (word) => word.normalize("NFC");
+  const shared = sharedPositions(baseWords.map(composed), words.map(composed));
+  const pieces = [];
+  words.forEach((word, position) => {
+    const differs = !shared.has(position);
+    const last = pieces.at(-1);
+    if (last && last[1] === differs) last[0] += word;
+    else pieces.push([word, differs]);
+  });
+  return pieces;
+}
+
+/** Split a text into addresses, words, and the spaces and marks between them. */
+function splitWords(text) {
+  const plainWords = (part) => Array.from(wordBreaker.segment(part), (word) => word.segment);
+  // Splitting at a captured pattern puts the addresses at the odd positions.
+  const parts = text.split(new RegExp(`(${settings.address_pattern})`));
+  return parts.flatMap((part, position) => (position % 2 ? [part] : plainWords(part)));
+}
+
+/** Return the positions in `right` of a longest common subsequence of two lists. */
+function sharedPositions(left, right) {
+  const shared = new Set();
+  let start = 0;
+  let leftEnd = left.length;
+  let rightEnd = right.length;
+  while (start < leftEnd && start < rightEnd && left[start] === right[start]) {
+    shared.add(start);
+    start++;
+  }
+  while (start < leftEnd && start < rightEnd && left[leftEnd - 1] === right[rightEnd - 1]) {
+    leftEnd--;
+    rightEnd--;
+    shared.add(rightEnd);
   }
 
-  const pieces = [];
-  for (let i = 0, j = 0; j < right.length; ) {
-    const same = left[i] === right[j];
-    if (!same && i < left.length && shared[(i + 1) * width + j] >= shared[i * width + j + 1]) {
-      i++;
+  // Walk back through the rest. Of equally long subsequences, this takes the one that Python does.
+  const lengths = commonLengths(left.slice(start, leftEnd), right.slice(start, rightEnd));
+  const addsNothing = (i, j) => lengths[i][j] === lengths[i - 1][j];
+  let i = leftEnd - start;
+  let j = rightEnd - start;
+  while (i > 0 && j > 0) {
+    if (addsNothing(i, j)) {
+      i--;
       continue;
     }
-    const last = pieces.at(-1);
-    if (last?.[1] === !same) last[0] += right[j];
-    else pieces.push([right[j], !same]);
-    if (same) i++;
-    j++;
+    j--;
+    if (addsNothing(i, j)) {
+      i--;
+      shared.add(start + j);
+    }
   }
-  return pieces;
+  return shared;
+}
+
+/** Return a table whose [i][j] is the length of the longest subsequence of both lists' starts. */
+function commonLengths(left, right) {
+  const lengths = [new Uint16Array(right.length + 1)];
+  for (const word of left) {
+    const above = lengths.at(-1);
+    const row = new Uint16Array(right.length + 1);
+    for (let j = 0; j < right.length; j++) {
+      row[j + 1] = word === right[j] ? above[j] + 1 : Math.max(above[j + 1], row[j]);
+    }
+    lengths.push(row);
+  }
+  return lengths;
 }

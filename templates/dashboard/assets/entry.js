@@ -123,7 +123,7 @@ function drawDetails(row, details, chosenSystem, base, compareWith) {
 /** The text with what `base` lacks highlighted, and a bar beside each line that has a finding. */
 function markUp(text, base, faultyLines) {
   const lines = [[]];
-  for (const [piece, differs] of differences(base, text, settings.languages.target) ?? [[text]]) {
+  for (const [piece, differs] of differences(base, text) ?? [[text]]) {
     for (const part of piece.split(/(?<=\n)/)) {
       lines.at(-1).push(differs && part.trim() ? element("mark", {}, part) : part);
       if (part.endsWith("\n")) lines.push([]);

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from transjury.dashboard.tables import write_table
+from transjury.dashboard.table_files import write_table
 
 
 def written(tmp_path, rows):

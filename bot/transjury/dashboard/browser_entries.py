@@ -1,0 +1,172 @@
+"""What the entry browser is told about one entry. `assets/entry.js` draws it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from transjury.dashboard.facts import DistinctText, Facts
+from transjury.dashboard.profiles import Profile
+from transjury.records.entries import Entry
+from transjury.records.judgments import Judgment, Side
+from transjury.records.outputs import Output
+from transjury_scoring.metrics import METRICS
+from transjury_scoring.text import composed
+
+# The cells of a row in the index. Only a hidden entry's row has an issue.
+COLUMNS = (
+    "id",
+    "type",
+    "domain",
+    "difficulty",
+    "source",
+    "reference",
+    "texts",
+    "votes",
+    "tags",
+    "issue",
+)
+# A good translation scores 1 on these, so the reader can look for those that score less.
+MISSABLE_METRICS = [metric for metric in METRICS.values() if metric.miss_label]
+
+Row = tuple[object, ...]
+Details = dict[str, object]
+
+
+class EntryDescriber:
+    """Describes entries, and notes which tags each system earns on them, for the filters."""
+
+    def __init__(self, facts: Facts, systems: list[Profile]) -> None:
+        self._facts = facts
+        self._places = {system.id: system.place for system in systems}
+        self._positions: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+
+    def positions_by_tag(self, system: str) -> dict[str, list[int]]:
+        """Return, for each tag, the positions of the entries where the system earned it."""
+        return self._positions[system]
+
+    def describe(self, entry: Entry, position: int) -> tuple[Row, Details | None]:
+        """Return an entry's row in the index and, unless it is hidden, its details."""
+        facts = self._facts
+        always_shown = (entry.id, entry.type, entry.domain, entry.difficulty, entry.source)
+        if entry.id in facts.hidden:
+            return (*always_shown, None, 0, 0, (), facts.hidden.issue(entry.id)), None
+
+        texts = facts.texts[entry.id]
+        votes = facts.votes.get(entry.id, [])
+        translations = facts.translations.get(entry.id, [])
+
+        tags: set[str] = set()
+        described_texts = []
+        for text in texts:
+            missed = _missed_metrics(text)
+            described_texts.append(self._describe_text(text, missed))
+            text_tags = _tags_of(text, missed)
+            tags.update(text_tags)
+            if translations:
+                text_tags.append("people")
+            self._note([output.system for output in text.outputs], text_tags, position)
+        if translations:
+            tags.add("people")
+        if votes:
+            tags.add("votes")
+            self._note(self._voted_systems(votes), ["votes"], position)
+
+        described_votes, earlier_texts = self._describe_votes(votes, texts)
+        row = (*always_shown, entry.reference, len(texts), len(votes), sorted(tags))
+        details: Details = {
+            "origin": entry.origin,
+            "model_written": entry.model_written,
+            "alternatives": entry.alternatives,
+            "context": entry.contexts[0].text if entry.contexts else None,
+            "texts": described_texts,
+            "people": [(each.author, each.text, each.saw_others) for each in translations],
+            "votes": described_votes,
+            "earlier": earlier_texts,
+        }
+        return row, details
+
+    def _note(self, systems: Iterable[str], tags: list[str], position: int) -> None:
+        for system in systems:
+            positions = self._positions[system]
+            for tag in tags:
+                positions[tag].append(position)
+
+    def _voted_systems(self, votes: list[Judgment]) -> set[str]:
+        systems: set[str] = set()
+        for vote in votes:
+            systems.update(self._facts.authors(vote, vote.a))
+            systems.update(self._facts.authors(vote, vote.b))
+        return systems
+
+    def _describe_text(self, text: DistinctText, missed: list[str]) -> Details:
+        scores = text.scores
+        return {
+            "text": text.for_json(),
+            "chrf": scores.chrf,
+            "glossary": scores.glossary,
+            "judge": text.judge,
+            "missed": missed,
+            "findings": [(each.kind, each.line, each.message) for each in scores.findings],
+            "by": [self._describe_output(output) for output in text.outputs],
+        }
+
+    def _describe_output(self, output: Output) -> Row:
+        place = self._places[output.system]
+        saw_answer = self._facts.cards.shown_answer(output)
+        return place, output.repeat, output.status, output.cost, output.latency_ms, saw_answer
+
+    def _describe_votes(
+        self, votes: list[Judgment], texts: list[DistinctText]
+    ) -> tuple[list[Row], list[str]]:
+        """Return the votes, and the texts that were voted on and are no longer an output."""
+        if not votes:
+            return [], []
+        labels = _SideLabels(texts, self._facts.evidence.names)
+        described: list[Row] = []
+        for vote in votes:
+            a = (labels.of(vote.a), vote.a.accuracy, vote.a.fluency)
+            b = (labels.of(vote.b), vote.b.accuracy, vote.b.fluency)
+            outcome = "consensus" if vote.via == "consensus" else vote.winner
+            day = vote.at.date()
+            described.append((day, vote.voter.login, a, b, outcome, vote.note, vote.issue))
+        return described, labels.earlier_texts
+
+
+class _SideLabels:
+    """Names the sides of an entry's votes as the page does, such as "Output 2"."""
+
+    def __init__(self, texts: list[DistinctText], system_names: dict[str, str]) -> None:
+        self.earlier_texts: list[str] = []
+        self._system_names = system_names
+        self._by_text = {}
+        for number, text in enumerate(texts, 1):
+            self._by_text[composed(text.outputs[0].text)] = f"Output {number}"
+
+    def of(self, side: Side) -> str:
+        if side.is_reference:
+            return "the reference"
+        if side.text is None:
+            return self._system_names.get(side.system or "", "an unknown text")
+        text = composed(side.text)
+        if text not in self._by_text:
+            self.earlier_texts.append(text)
+            self._by_text[text] = f"Earlier text {len(self.earlier_texts)}"
+        return self._by_text[text]
+
+
+def _missed_metrics(text: DistinctText) -> list[str]:
+    missed = []
+    for metric in MISSABLE_METRICS:
+        value = getattr(text.scores, metric.name)
+        if value is not None and value < 1:
+            missed.append(metric.name)
+    return missed
+
+
+def _tags_of(text: DistinctText, missed: list[str]) -> list[str]:
+    tags = ["output", *missed]
+    if text.judge is not None:
+        tags.append("judged")
+    if text.scores.faults:
+        tags.append("fault")
+        tags += [f"fault:{kind}" for kind in text.scores.faults]
+    return tags

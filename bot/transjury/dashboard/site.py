@@ -1,0 +1,120 @@
+"""Building the whole site: its pages, the entry browser's data, the downloads and the badge."""
+
+import shutil
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Protocol
+from urllib.parse import urlencode
+
+from transjury.analysis.contributors import leaderboard
+from transjury.analysis.corpus import Corpus
+from transjury.analysis.coverage import coverage
+from transjury.bundled import bundled
+from transjury.dashboard import activity, charts
+from transjury.dashboard.browser import write_browser_data
+from transjury.dashboard.downloads import write_downloads
+from transjury.dashboard.facts import Facts
+from transjury.dashboard.folder import replacing
+from transjury.dashboard.pages import Pages
+from transjury.dashboard.profiles import profiles
+from transjury.records.base import digest
+from transjury.records.issues import PAIR_LABEL
+from transjury.store import Store
+from transjury_scoring.languages import language
+
+
+class GlossaryReview(Protocol):
+    """The review that `glossary.html` shows. The caller makes it, as it is another feature."""
+
+    @property
+    def proposals(self) -> Mapping[Any, Sequence[Any]]:
+        """The proposals of each kind."""
+
+
+def build_site(
+    store: Store,
+    out: Path,
+    now: datetime,
+    repository_url: str | None,
+    review_glossary: Callable[[Corpus], GlossaryReview],
+    notice: str = "",
+) -> Path:
+    """Replace the last build in `out`, and return the path of the first page.
+
+    `notice` heads every page: the demo says there that its votes are simulated.
+    """
+    facts = Facts(Corpus(store))
+    corpus = facts.corpus
+    build = digest(now.isoformat())
+    with replacing(out) as folder:
+        pages = Pages(
+            folder,
+            now=now,
+            build=build,
+            notice=notice,
+            repository=repository_url,
+            languages=_language_names(corpus),
+            corpus=corpus,
+            hidden=len(facts.hidden),
+            starters=sum(entry.model_written for entry in corpus.entries.values()),
+            standings=facts.standings,
+        )
+        # These two need much memory for a moment. They go first, so that later steps can reuse it.
+        people = leaderboard(corpus)
+        proposed_terms = _write_review(pages, review_glossary(corpus))
+
+        systems = profiles(facts)
+        for system in systems:
+            pages.write(system.page, template="system.html", system=system)
+        browser = write_browser_data(facts, systems, folder / "entries", build, repository_url)
+        pages.write("entries.html", settings=browser.settings, menus=browser.menus)
+        pages.write(
+            "index.html",
+            vote_url=_vote_url(repository_url),
+            pages_url=_pages_url(repository_url),
+            charts=charts,
+            systems={system.name: system for system in systems},
+            proposals=proposed_terms,
+            coverage=coverage(corpus),
+            leaderboard=people,
+            events=activity.recent_events(facts),
+            suites=activity.suite_history(store),
+            downloads=write_downloads(facts, systems, people, folder / "downloads"),
+        )
+        pages.write("entry-types.css", types=facts.standings.by_type)
+        pages.write("badge.svg", verdict=facts.standings.verdict)
+        assets = bundled("templates") / "dashboard" / "assets"
+        shutil.copytree(assets, folder / "assets", copy_function=shutil.copyfile)
+    return out / "index.html"
+
+
+def _language_names(corpus: Corpus) -> str:
+    pair = corpus.config.language_pair
+    return f"{language(pair.source).name} → {language(pair.target).name}"
+
+
+def _write_review(pages: Pages, review: GlossaryReview) -> dict[str, list[str]]:
+    """Write the glossary review's page, and return the terms of each kind of proposal."""
+    pages.write("glossary.html", review=review)
+    terms = {}
+    for kind, proposals in review.proposals.items():
+        terms[kind] = [proposal.term.source for proposal in proposals]
+    return terms
+
+
+def _vote_url(repository_url: str | None) -> str | None:
+    """Return the address of the list of open pairs."""
+    if not repository_url:
+        return None
+    search = urlencode({"q": f"is:issue is:open label:{PAIR_LABEL.name}"})
+    return f"{repository_url}/issues?{search}"
+
+
+def _pages_url(repository_url: str | None) -> str | None:
+    """Return where github.com serves a repository's Pages, unless it has a domain of its own."""
+    if not repository_url or not repository_url.startswith("https://github.com/"):
+        return None
+    owner, name = repository_url.split("/")[-2:]
+    host = f"{owner.lower()}.github.io"
+    return f"https://{host}" if name.lower() == host else f"https://{host}/{name}"
