@@ -6,7 +6,8 @@ import pytest
 from tests.builders import add_system, entry, output, system
 from transjury.analysis import scorecards, scorer
 from transjury.analysis.corpus import Corpus
-from transjury.analysis.scorecards import Mean, Scorecards, refresh_scores
+from transjury.analysis.mean import Mean
+from transjury.analysis.scorecards import Scorecards, refresh_scores
 from transjury.records.glossary import Glossary, GlossaryTerm
 
 TERM = entry("term-1", "Taylor series", "泰勒级数", alternatives=("泰勒展开式",))

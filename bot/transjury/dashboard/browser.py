@@ -10,6 +10,7 @@ from transjury.dashboard.browser_entries import COLUMNS, MISSABLE_METRICS, Entry
 from transjury.dashboard.facts import Facts
 from transjury.dashboard.profiles import Profile
 from transjury.records.entries import DIFFICULTIES, ENTRY_TYPES, Entry
+from transjury_scoring.documents.differences import ADDRESS
 
 PART_SIZE = 100  # entries in each file of details
 
@@ -55,6 +56,7 @@ def write_browser_data(
         "build": build,
         "repository": repository,
         "columns": COLUMNS,
+        "address_pattern": ADDRESS.pattern,
         "part_size": PART_SIZE,
         "languages": facts.corpus.config.language_pair.model_dump(),
         "checks": {metric.name: metric.miss_label.lower() for metric in MISSABLE_METRICS},

@@ -10,7 +10,8 @@ from rapidfuzz.distance import Indel
 from transjury_scoring.text import composed
 
 # A web address, or the target of a Markdown link. It is compared and marked as one word.
-_ADDRESS = re.compile(
+# The dashboard hands this pattern to the browser, so it must also be valid in JavaScript.
+ADDRESS = re.compile(
     r"(?:(?:https?|ftp)://|www\.|(?<=\]\())"
     r"(?:[^\s<>\"`()，。、；：！？（）「」“”]|\([^\s()]*\))+"
     r"(?<![.,;:!?])"
@@ -74,7 +75,7 @@ def words(text: str) -> list[str]:
     """Split a text into addresses, words, and the spaces and marks between them."""
     found: list[str] = []
     start = 0
-    for address in _ADDRESS.finditer(text):
+    for address in ADDRESS.finditer(text):
         found += _icu_words(text[start : address.start()])
         found.append(address[0])
         start = address.end()
