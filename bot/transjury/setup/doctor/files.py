@@ -1,4 +1,4 @@
-"""What can be told from the benchmark's folder."""
+"""The checks that need only the benchmark's folder."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,11 +9,12 @@ import yaml
 from transjury.dataset.validation import validate
 from transjury.records.config import Config
 from transjury.reports import plural
-from transjury.setup.doctor import Finding, verdict
+from transjury.setup.doctor.results import CheckResult, Line, fail, ok
 from transjury.setup.pinning import SOURCE
 from transjury.setup.workflows import (
     SPLIT_FROM_SYNC,
     SYNC,
+    WORKFLOWS,
     has_old_sync,
     workflow_files,
 )
@@ -21,7 +22,7 @@ from transjury.store import Store
 from transjury.store.files import read_text
 from transjury.store.yaml_limits import check_limits
 
-_MOST_SHOWN = 5
+_MAX_ERRORS_SHOWN = 5
 _RESTORE = "'transjury init .' writes what is missing."
 _UPGRADE = (
     f"{SYNC} holds the schedule, so GitHub can turn all of it off after 60 idle days. "
@@ -29,78 +30,99 @@ _UPGRADE = (
 )
 
 
-def check_files(store: Store, config: Config) -> Iterator[Finding]:
+def check_files(store: Store, config: Config) -> Iterator[Line]:
     pair = config.language_pair
-    yield Finding("ok", "Config", f"config.yaml is valid: {pair.source} to {pair.target}.")
-    yield from _data(store)
-    shipped = {path: text for path, text in workflow_files(config).items() if path.endswith(".yml")}
-    if has_old_sync(store.root):
-        yield Finding("FAIL", "Workflows", _UPGRADE)
-        for path in (SYNC, *SPLIT_FROM_SYNC):
-            del shipped[path]
-    problems = [
-        f"{path} {problem}"
-        for path, text in shipped.items()
-        for problem in _workflow_problems(store.root / path, yaml.safe_load(text))
-    ]
-    yield from (Finding("FAIL", "Workflows", problem) for problem in problems)
-    if not problems and SYNC in shipped:
-        yield Finding("ok", "Workflows", "Each has its triggers and its token permissions.")
-    present = (path for name in shipped if (path := store.root / name).exists())
-    if any(SOURCE in read_text(path) for path in present):
-        yield _source(store.root / SOURCE)
+    yield "Config", ok(f"config.yaml is valid: {pair.source} to {pair.target}.")
+    for result in _check_data(store):
+        yield "Data", result
+    for result in _check_workflows(store.root, config):
+        yield "Workflows", result
+    if _workflows_install_from_source(store.root):
+        yield "Install", _check_source(store.root / SOURCE)
 
 
-def _data(store: Store) -> Iterator[Finding]:
-    if errors := validate(store).errors:
-        yield from (Finding("FAIL", "Data", error) for error in errors[:_MOST_SHOWN])
-        if more := errors[_MOST_SHOWN:]:
-            yield Finding("FAIL", "Data", f"'transjury validate' lists {len(more):,} more.")
-        return
+def _check_data(store: Store) -> list[CheckResult]:
+    errors = validate(store).errors
+    if errors:
+        results = [fail(error) for error in errors[:_MAX_ERRORS_SHOWN]]
+        not_shown = len(errors) - len(results)
+        if not_shown:
+            results.append(fail(f"'transjury validate' lists {not_shown:,} more."))
+        return results
     count = len(store.entries())
-    yield verdict(
-        "Data",
-        count,
-        f"{plural(count, 'entry', 'entries')}; every stored file is valid.",
-        "There are no entries. Add some with 'transjury import', 'transjury seed' or a form.",
-    )
+    if not count:
+        advice = "Add some with 'transjury import', 'transjury seed' or a form."
+        return [fail(f"There are no entries. {advice}")]
+    return [ok(f"{plural(count, 'entry', 'entries')}; every stored file is valid.")]
 
 
-def _workflow_problems(path: Path, shipped: Any) -> list[str]:
-    """What an edited workflow lacks of the one that `init` writes."""
+def _check_workflows(root: Path, config: Config) -> list[CheckResult]:
+    failures = []
+    names = list(WORKFLOWS)
+    if has_old_sync(root):
+        failures.append(fail(_UPGRADE))
+        names = [name for name in names if name != SYNC and name not in SPLIT_FROM_SYNC]
+    originals = workflow_files(config)
+    for name in names:
+        for problem in _workflow_problems(root / name, yaml.safe_load(originals[name])):
+            failures.append(fail(f"{name} {problem}"))
+    return failures or [ok("Each has its triggers and its token permissions.")]
+
+
+def _workflow_problems(path: Path, original: Any) -> list[str]:
+    """Return what a workflow lacks, compared with the one that `init` writes."""
     if not path.exists():
         return [f"is missing. {_RESTORE}"]
+    text = read_text(path)
     try:
-        text = read_text(path)
         check_limits(text)
-        edited = yaml.safe_load(text)
-        return [*_lost_triggers(edited, shipped), *_lost_permissions(edited, shipped)]
+        workflow = yaml.safe_load(text)
+        return _missing_triggers(workflow, original) + _missing_permissions(workflow, original)
     except (yaml.YAMLError, AttributeError, KeyError, TypeError):
         return [f"is not a valid workflow. Mend or delete it: {_RESTORE}"]
 
 
-def _lost_triggers(edited: Any, shipped: Any) -> Iterator[str]:
-    present = edited.get("on") or edited[True]  # YAML reads a bare `on` as true
-    for trigger in shipped[True]:
-        if trigger not in present and trigger != "push":
-            yield f"needs '{trigger}:' under 'on:'."
+def _missing_triggers(workflow: Any, original: Any) -> list[str]:
+    present = _triggers(workflow)
+    problems = []
+    for trigger in _triggers(original):
+        if trigger not in present and trigger != "push":  # the bot works without that one
+            problems.append(f"needs '{trigger}:' under 'on:'.")
+    return problems
 
 
-def _lost_permissions(edited: Any, shipped: Any) -> Iterator[str]:
-    for name, job in edited["jobs"].items():
-        granted = job.get("permissions", edited.get("permissions")) or {}
-        for scope, level in shipped["jobs"].get(name, {}).get("permissions", {}).items():
-            has = granted.removesuffix("-all") if isinstance(granted, str) else granted.get(scope)
-            if has not in (level, "write"):
-                yield f"needs '{scope}: {level}' under jobs.{name}.permissions."
+def _triggers(workflow: Any) -> Any:
+    return workflow.get("on") or workflow[True]  # YAML reads a bare `on` as true
 
 
-def _source(path: Path) -> Finding:
+def _missing_permissions(workflow: Any, original: Any) -> list[str]:
+    problems = []
+    for name, job in workflow["jobs"].items():
+        granted = job.get("permissions", workflow.get("permissions")) or {}
+        needed = original["jobs"].get(name, {}).get("permissions", {})
+        for scope, level in needed.items():
+            if _granted_level(granted, scope) not in (level, "write"):
+                problems.append(f"needs '{scope}: {level}' under jobs.{name}.permissions.")
+    return problems
+
+
+def _granted_level(permissions: Any, scope: str) -> Any:
+    if isinstance(permissions, str):  # read-all or write-all
+        return permissions.removesuffix("-all")
+    return permissions.get(scope)
+
+
+def _workflows_install_from_source(root: Path) -> bool:
+    """Say whether a workflow reads the pinned revision. In transjury's own checkout none does."""
+    paths = [root / name for name in WORKFLOWS]
+    return any(path.exists() and SOURCE in read_text(path) for path in paths)
+
+
+def _check_source(path: Path) -> CheckResult:
     source = read_text(path).strip() if path.exists() else ""
-    return verdict(
-        "Install",
-        source and not source.startswith("git+file:"),
-        f"The workflows install {source}.",
+    if source and not source.startswith("git+file:"):
+        return ok(f"The workflows install {source}.")
+    return fail(
         f"{SOURCE} names no repository that GitHub's runners can reach. "
-        "Run: transjury init . --install-from URL",
+        "Run: transjury init . --install-from URL"
     )

@@ -3,7 +3,7 @@
 from fnmatch import fnmatch
 
 from transjury.github.github.api import Json
-from transjury.setup.doctor import Outcome
+from transjury.setup.doctor.results import CheckResult, fail, ok
 
 # The events that each workflow needs.
 _EVENTS = {
@@ -16,14 +16,16 @@ _EVENTS = {
 _ACTIONS_BOT_ID = 41898282
 
 
-def check_policies(policies: list[Json]) -> Outcome:
+def check_policies(policies: list[Json]) -> CheckResult:
+    """Check the policies that `Settings.workflow_policies` returns."""
     problems = []
     for policy in policies:
         for workflow in _EVENTS:
             if _applies_to(policy, workflow):
                 problems += _obstacles(policy, workflow)
-    advice = " ".join([*problems, "Change this under Settings > Actions > Policies."])
-    return not problems, "No policy keeps a workflow from starting.", advice
+    if problems:
+        return fail(" ".join([*problems, "Change this under Settings > Actions > Policies."]))
+    return ok("No policy keeps a workflow from starting.")
 
 
 def _applies_to(policy: Json, workflow: str) -> bool:
