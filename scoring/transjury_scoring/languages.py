@@ -32,7 +32,7 @@ class Language:
     refusal: re.Pattern[str]
     commentary: re.Pattern[str]
     personal: re.Pattern[str]
-    has_cues: bool
+    has_commentary_phrases: bool
 
     def size(self, prose: str) -> float:
         """How much a text says, in English letters, so that two languages can be compared."""
@@ -81,7 +81,7 @@ def language(code: str) -> Language:
         role_spacing=rules.get("role_spacing", False),
         refusal=re.compile(rules.get("refusal", _NOTHING), re.IGNORECASE),
         commentary=re.compile(rules.get("commentary", _NOTHING), re.IGNORECASE),
-        has_cues="commentary" in rules,
+        has_commentary_phrases="commentary" in rules,
         personal=re.compile(rules.get("personal", ""), re.IGNORECASE),
     )
 

@@ -5,6 +5,7 @@ import unicodedata
 
 # Stands in prose where math, code or a role was, so that the words on either side stay apart.
 HOLE = "\ufffc"
+EXCERPT_LENGTH = 80
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -28,7 +29,7 @@ def folded(text: str) -> str:
     return "".join(plain.split())
 
 
-def excerpt(text: str, most: int = 80) -> str:
+def excerpt(text: str, most: int = EXCERPT_LENGTH) -> str:
     """Return the start of a text, on one line, with control characters spelled out."""
     start = text[: 20 * most].replace(HOLE, "…")
     line = " ".join(start.split())

@@ -116,8 +116,7 @@ def test_text_that_fell_out_of_a_directive():
         ("Divide $a$ by $b$.", "用 $b$ 去除 $a$。"),
         ("Take product $1$ first.", "先看产品 1。"),
         ("If $A$ is square, then $A$ has a trace.", "如果 $A$ 是方阵，它就有迹。"),
-        ("Here $x, y$ are prices.", "这里 $x$ 和 $y$ 是价格。"),
-        ("Suppose that $r = .4$ holds.", "假设 $r$ 等于 $0.4$。"),
+        ("Suppose that $r = .4$ holds.", "假设 $r = 0.4$ 成立。"),
         ("Take the $n^{th}$ row of {math}`A`.", "取 $A$ 的第 $n$ 行。"),
         (r"$$\bar{x} \le γ \cr y.$$", r"$$ \overline x \leq \gamma \\ y $$"),
         ("It costs $5 here and $10 there.", "这里卖 5 美元，那里卖 10 美元。"),
@@ -133,9 +132,6 @@ def test_text_that_fell_out_of_a_directive():
             "Then $v$ is an eigenvector of the matrix $A$ if\n\n$$\nAv = v\n$$",
             "如果\n\n$$\nAv = v\n$$\n\n那么 $v$ 是矩阵 $A$ 的特征向量。",
         ),
-        ("Two steps: - draw $x$ - compute the mean", "两个步骤：\n- 抽取 $x$\n- 计算均值"),
-        ("| Year | Rate | |---|---| | 1 | 2 |", "| 年份 | 利率 |\n|---|---|\n| 1 | 2 |"),
-        ("We set $$x = 1$$ at the start.", "开始时我们设\n$$\nx = 1\n$$"),
         ("Steps:\n\n    * Draw a new location.", "步骤：\n\n    * 抽取一个新位置。"),
     ],
 )
@@ -166,6 +162,20 @@ def test_what_a_good_translator_changes(source, translation):
 )
 def test_other_markup(source, translation, kind):
     assert kinds(source, translation) == [kind]
+
+
+@pytest.mark.parametrize(
+    ("source", "translation"),
+    [
+        ("Here $x, y$ are prices.", "这里 $x$ 和 $y$ 是价格。"),
+        ("Suppose that $r = .4$ holds.", "假设 $r$ 等于 $0.4$。"),
+        ("Two steps: - draw $x$ - compute the mean", "两个步骤：\n- 抽取 $x$\n- 计算均值"),
+        ("| Year | Rate | |---|---| | 1 | 2 |", "| 年份 | 利率 |\n|---|---|\n| 1 | 2 |"),
+        ("We set $$x = 1$$ at the start.", "开始时我们设\n$$\nx = 1\n$$"),
+    ],
+)
+def test_a_split_formula_or_a_new_layout_is_a_fault(source, translation):
+    assert kinds(source, translation) != []
 
 
 def test_bold_that_will_not_render_is_a_warning():

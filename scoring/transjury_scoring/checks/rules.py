@@ -1,36 +1,28 @@
-"""What one check is told."""
+"""What the checker is told: the languages, the format and the differences to allow."""
 
 from dataclasses import dataclass
 
-from transjury_scoring.documents import Block
-from transjury_scoring.finding import Finding, Kind
+from transjury_scoring.documents import MYST, Format
+from transjury_scoring.finding import Kind
 from transjury_scoring.languages import Language
-from transjury_scoring.text import excerpt
+
+# Translation tools put this mark on a line of code that they add for one language.
+LOCALISED_MARK = "# i18n"
 
 
 @dataclass(frozen=True)
 class Rules:
-    """Lines of code and links that contain one of the allowed pieces of text may differ."""
-
     source: Language
     target: Language
-    allow_code: tuple[str, ...] = ()
-    allow_links: tuple[str, ...] = ()
-    ignore: tuple[Kind, ...] = ()
+    allow_code: tuple[str, ...] = ()  # a line of code that contains one of these may differ
+    allow_links: tuple[str, ...] = ()  # and so may a link
+    ignore: tuple[Kind, ...] = ()  # kinds of finding to leave out
+    format: Format = MYST
 
+    def allows_code(self, line: str) -> bool:
+        return any(piece in line for piece in self.allow_code)
 
-def differs(
-    kind: Kind, ours: Block, theirs: Block, problem: str, expected: str = "", found: str = ""
-) -> Finding:
-    """A finding about a whole block."""
-    return Finding(kind, theirs.line, ours.line, problem, *contrast(expected, found))
-
-
-def contrast(expected: str, found: str) -> tuple[str, str]:
-    """Excerpts that start shortly before the first difference."""
-    expected, found = " ".join(expected.split()), " ".join(found.split())
-    same = next((n for n, (a, b) in enumerate(zip(expected, found, strict=False)) if a != b), None)
-    start = (min(len(expected), len(found)) if same is None else same) - 30
-    if start > 10 and max(len(expected), len(found)) > 80:
-        expected, found = "…" + expected[start:], "…" + found[start:]
-    return excerpt(expected), excerpt(found)
+    def allows_link(self, *addresses: str) -> bool:
+        """Say whether any of these addresses may be localised."""
+        joined = "\n".join(addresses)
+        return any(piece in joined for piece in self.allow_links)

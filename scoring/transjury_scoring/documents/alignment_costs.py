@@ -38,7 +38,7 @@ class Traits:
 
     @cached_property
     def sentences(self) -> int:
-        return len(split_sentences(self.block.prose, at_colons=True))
+        return len(split_sentences(self.block.prose, by_clause=True))
 
     @cached_property
     def words(self) -> frozenset[str]:

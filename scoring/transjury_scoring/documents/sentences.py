@@ -27,17 +27,17 @@ _LONGEST_ASIDE = 1_000
 _LINE_BREAK = re.compile(r"\s*\n\s*")
 
 
-def split_sentences(text: str, *, at_colons: bool = False) -> list[str]:
+def split_sentences(text: str, *, by_clause: bool = False) -> list[str]:
     """Return the sentences of a paragraph. Where a stop is doubtful, the text is not split.
 
-    Use `at_colons` to compare two languages: one may put a colon or semicolon where the other
-    ends its sentence.
+    `by_clause` also splits at a colon or semicolon, and inside brackets. Use it to compare two
+    languages, since one may end a sentence where the other only pauses.
     """
     masked = _mask_markup(text)
     pieces = []
     start = 0
     for stop in _STOP.finditer(masked):
-        if stop.end() < len(text) and _is_break(stop, start, at_colons):
+        if stop.end() < len(text) and _is_break(stop, start, by_clause):
             pieces.append(text[start : stop.end()].strip())
             start = stop.end()
     pieces.append(text[start:].strip())
@@ -74,19 +74,21 @@ def join_lines(text: str, language: Language) -> str:
     return _LINE_BREAK.sub(joint, text).strip()
 
 
-def _is_break(stop: re.Match[str], start: int, at_colons: bool) -> bool:
+def _is_break(stop: re.Match[str], start: int, by_clause: bool) -> bool:
     """Say whether the sentence that began at `start` ends at this stop."""
     text = stop.string
     end = stop.end()
     mark = stop[0][0]
     if mark in _COLONS:
-        return at_colons
+        return by_clause
     if mark not in _FULL_WIDTH_STOPS:
         if not starts_sentence(text[end : end + 8]):
             return False
         if _ABBREVIATION.search(text, max(end - _LONGEST_ABBREVIATION, 0), end):
             return False
-    return end - start > _LONGEST_ASIDE or _is_balanced(text[start:end])
+    if by_clause or end - start > _LONGEST_ASIDE:
+        return True
+    return _is_balanced(text[start:end])
 
 
 def _mask_markup(text: str) -> str:

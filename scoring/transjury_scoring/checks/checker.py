@@ -1,0 +1,117 @@
+"""Runs every check on a translation, so that one fault gives one finding."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from transjury_scoring.checks import fences
+from transjury_scoring.checks.code import code_findings
+from transjury_scoring.checks.directives import fenced_findings
+from transjury_scoring.checks.gaps import gap_findings
+from transjury_scoring.checks.inline import inline_findings
+from transjury_scoring.checks.nesting import nesting_findings
+from transjury_scoring.checks.non_translations import non_translation
+from transjury_scoring.checks.rules import Rules
+from transjury_scoring.checks.shapes import detail_findings, other_shape
+from transjury_scoring.checks.truncation import find_truncation
+from transjury_scoring.checks.untranslated import UntranslatedText
+from transjury_scoring.checks.wording import wording_findings
+from transjury_scoring.documents import Block, Match, align, parse
+from transjury_scoring.finding import WARNINGS, Finding
+
+# After a fault of one of these kinds, what the two blocks hold cannot be compared.
+_NOT_COMPARABLE = ("directive", "table")
+
+
+@dataclass(frozen=True)
+class Report:
+    """What the checker found, and the blocks of the two texts."""
+
+    findings: tuple[Finding, ...]  # the faults, by line
+    warnings: tuple[Finding, ...]
+    source: list[Block]
+    target: list[Block]
+    rules: Rules
+
+    @property
+    def ok(self) -> bool:
+        return not self.findings
+
+    def has_fault(self, *kinds: str) -> bool:
+        return any(finding.kind in kinds for finding in self.findings)
+
+
+def check(source: str, translation: str, rules: Rules) -> Report:
+    """Check a translation against its source."""
+    return compare(parse(source, rules.format), translation, rules)
+
+
+def compare(
+    source: list[Block], translation: str, rules: Rules, accepted: Iterable[str] = ()
+) -> Report:
+    """Check a translation against a source that is already parsed.
+
+    `accepted` are translations that are known to be right. They show which names may be kept.
+    """
+    read = fences.read_and_repair(source, translation, rules.format)
+    found = read.findings + _content_findings(source, read.repaired, rules, accepted)
+    faults = []
+    warnings = []
+    for finding in sorted(found, key=lambda finding: finding.line):
+        if finding.kind in rules.ignore:
+            continue
+        if finding.kind in WARNINGS:
+            warnings.append(finding)
+        else:
+            faults.append(finding)
+    return Report(tuple(faults), tuple(warnings), source, read.as_written, rules)
+
+
+def _content_findings(
+    source: list[Block], target: list[Block], rules: Rules, accepted: Iterable[str]
+) -> list[Finding]:
+    """Judge the answer as a whole, and then block by block if that can tell anything more."""
+    untranslated = UntranslatedText(target, rules, accepted)
+    whole = non_translation(source, target, untranslated, rules)
+    # An untranslated text still has the source's structure, but a refusal or a page has not.
+    if whole and whole.kind != "untranslated" and whole.kind not in rules.ignore:
+        return [whole]
+    matches = align(source, target, rules.source, rules.target)
+    findings = _aligned_findings(matches, untranslated, rules)
+    if whole is None:
+        return findings
+    return [whole] + [finding for finding in findings if finding.kind != whole.kind]
+
+
+def _aligned_findings(
+    matches: list[Match], untranslated: UntranslatedText, rules: Rules
+) -> list[Finding]:
+    findings: list[Finding] = []
+    truncation = find_truncation(matches, rules)
+    if truncation:
+        findings.append(truncation.finding)
+        matches = truncation.matches_before
+    comparable: list[Match] = []
+    for match in matches:
+        if match.is_paired:
+            found = _block_findings(match.source[0], match.target[0], rules)
+            findings += found
+            is_spoiled = any(finding.kind in _NOT_COMPARABLE for finding in found)
+            if not is_spoiled and not fences.is_left_open(match):
+                comparable.append(match)
+    for match in comparable:
+        findings += wording_findings(match, untranslated, rules)
+    findings += inline_findings(comparable, rules)
+    findings += code_findings(comparable, rules)
+    findings += gap_findings(matches, rules)
+    # Most other faults also disturb the nesting, so it is reported only if it stands alone.
+    return findings or list(nesting_findings(comparable))
+
+
+def _block_findings(source: Block, target: Block, rules: Rules) -> list[Finding]:
+    """Compare two blocks in all but their prose and code."""
+    broken = fences.closing_fault(source, target) or other_shape(source, target)
+    if broken:
+        return [broken]
+    if source.fence or target.fence or source.kind in ("front_matter", "math"):
+        return list(fenced_findings(source, target, rules))
+    return list(detail_findings(source, target, rules))

@@ -1,0 +1,81 @@
+"""A translation that ends before its source does."""
+
+import re
+from typing import NamedTuple
+
+from transjury_scoring.checks.describing import opening
+from transjury_scoring.checks.fences import is_left_open
+from transjury_scoring.checks.length import Leeway, Lengths
+from transjury_scoring.checks.rules import Rules
+from transjury_scoring.documents import HOLE, Match, prose_of
+from transjury_scoring.documents.sentences import ends_sentence
+from transjury_scoring.finding import Finding
+from transjury_scoring.text import excerpt
+
+# Any closing punctuation or symbol, but not a comma or an opening bracket.
+_FINAL_MARK = re.compile(rf"[^\w\s{HOLE},，、،(（]\s*$")
+_FINAL_ELLIPSIS = re.compile(r"(?:…|\.\.\.)\s*$")
+_ENDING = 20  # characters that are searched for those
+# How much shorter a translation with no final mark may be, if its source has one and if not.
+_LEEWAY_FOR_A_SENTENCE = Leeway(1.25, slack=5)
+_LEEWAY_FOR_A_PHRASE = Leeway(1.54, slack=19)
+_LEAST_SHARE_OF_A_BODY = 0.7
+_FEWEST_MISSING = 2  # a single lost block at the end is reported as missing
+_SHOWN_OF_THE_END = 60
+
+
+class Truncation(NamedTuple):
+    finding: Finding
+    matches_before: list[Match]  # those that were translated to their end
+
+
+def find_truncation(matches: list[Match], rules: Rules) -> Truncation | None:
+    """Find where a translation breaks off, either inside a block or between two."""
+    translated = [index for index, match in enumerate(matches) if match.target]
+    if not translated or not matches[translated[-1]].source:
+        return None
+    last = translated[-1]
+    match = matches[last]
+    source = match.source[0]
+    target = match.target[-1]
+    missing = [later.source[0] for later in matches[last + 1 :]]
+    if source.kind != target.kind:
+        # The body of a misnamed directive is read differently, but it is not missing.
+        missing = [block for block in missing if block.line > source.last_line]
+    problem = "The translation ends early"
+    if _breaks_off(match, bool(missing), rules):
+        expected = excerpt(opening(source))
+        found = excerpt(opening(target)[-_SHOWN_OF_THE_END:])
+        finding = Finding("truncated", target.last_line, source.line, problem, expected, found)
+        return Truncation(finding, matches[:last])
+    if len(missing) < _FEWEST_MISSING or is_left_open(match):
+        return None
+    expected = excerpt(opening(missing[0]))
+    finding = Finding("truncated", target.last_line, missing[0].line, problem, expected)
+    return Truncation(finding, matches[: last + 1])
+
+
+def _breaks_off(match: Match, more_is_missing: bool, rules: Rules) -> bool:
+    """Say whether the last translated block stops in the middle of what its source holds."""
+    source = match.source[0]
+    target = match.target[-1]
+    if is_left_open(match):
+        is_short = len(target.text) < _LEAST_SHARE_OF_A_BODY * len(source.text)
+        return is_short and target.name == source.name
+    if source.kind not in ("paragraph", "item"):
+        return False
+    source_prose = prose_of(match.source, HOLE)
+    translation = prose_of(match.target, HOLE)
+    if translation == source_prose or _looks_finished(source_prose, translation):
+        return False
+    lengths = Lengths(source_prose, translation, rules.source, rules.target)
+    if ends_sentence(source_prose):
+        return more_is_missing or lengths.is_too_short(_LEEWAY_FOR_A_SENTENCE)
+    return lengths.is_too_short(_LEEWAY_FOR_A_PHRASE)
+
+
+def _looks_finished(source: str, translation: str) -> bool:
+    """Say whether a translation ends in a mark. An ellipsis counts only if the source has one."""
+    if _FINAL_ELLIPSIS.search(translation[-_ENDING:]):
+        return bool(_FINAL_ELLIPSIS.search(source[-_ENDING:]))
+    return bool(_FINAL_MARK.search(translation[-_ENDING:]))

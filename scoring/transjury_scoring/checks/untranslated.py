@@ -1,0 +1,135 @@
+"""Prose that was left in the source language, or written in a third one."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from transjury_scoring.checks.rules import Rules
+from transjury_scoring.documents import Block, Match
+
+# A word of letters only, which is not part of a path, a file name or an identifier.
+WORD = re.compile(r"(?<![\w./\\-])[^\W\d_]++(?![\w/\\]|\.\w)")
+_QUOTATION = re.compile(r'"[^"]{0,400}"|“[^“”]{0,400}”|«[^«»]{0,400}»|《[^《》]{0,400}》')
+# The text of a link, emphasis, code or math.
+_MARKED_UP = re.compile(r"\[[^\[\]]{0,400}\]|\*[^*]{1,400}\*|`[^`]{1,400}`|\$[^$]{1,400}\$")
+_WORD_OR_BAR = re.compile(r"[A-Za-z\u00c0-\u052f]+|[^\W\d_]+|\|")
+_IMPORTED_NAME = re.compile(r"^(?:import|from|using) (\w+)", re.MULTILINE)
+_PUNCTUATION = re.compile(r"[\W_]+")
+_SHORTEST_WORD = 3
+_FEWEST_COMMON_WORDS = 3
+_COPIED_WORDS = 7  # in a row
+_LOWER_CASE_WORDS = 6  # of those, since a title in capitals may be kept
+_SHARED_LETTERS = 6  # a short term may be written alike in Chinese and Japanese
+
+
+class UntranslatedText:
+    """Finds untranslated prose in one translation.
+
+    `accepted` are translations that are known to be right. One of them may equal the source.
+    """
+
+    def __init__(self, target: list[Block], rules: Rules, accepted: Iterable[str] = ()) -> None:
+        self._blocks = target
+        self._source_lang = rules.source
+        self._target_lang = rules.target
+        self._accepted = tuple(accepted)
+
+    def is_untranslated(self, source: str, translation: str, block: Block) -> bool:
+        """Say whether the prose of a block is not translated. Names and acronyms may be kept."""
+        if self._is_in_third_script(source, translation):
+            return True
+        letters = bare_letters(translation)
+        has_target_script = bool(self._target_lang.script.search(translation))
+        if has_target_script and letters != bare_letters(source):
+            return self._reads_as_source_language(translation)
+        # From here on, the text is a copy of the source or has no letter of the target's script.
+        if any(letters == bare_letters(known) for known in self._accepted):
+            return False
+        if not (self._source_lang.spaced and self._source_lang.letters):
+            most_kept = _SHARED_LETTERS if has_target_script else 0
+            return len(self._source_lang.script.findall(translation)) > most_kept
+        return self._has_ordinary_words(translation, block, has_target_script)
+
+    def copied_passage(self, match: Match) -> str:
+        """Return the start of a run of the source's own words, or nothing if there is none."""
+        common_words = self._source_lang.common_words - self._target_lang.common_words
+        translation = " ".join(block.text for block in match.target)
+        if common_words.isdisjoint(translation.split()):
+            return ""
+        source = " ".join(block.text for block in match.source)
+        source_runs = set(_runs_of_words(source))
+        for run in _runs_of_words(translation):
+            if run not in source_runs or common_words.isdisjoint(run):
+                continue
+            if sum(word.islower() for word in run) >= _LOWER_CASE_WORDS:
+                return " ".join(run) + " …"
+        return ""
+
+    def _is_in_third_script(self, source: str, translation: str) -> bool:
+        if not self._target_lang.is_foreign(translation, besides=self._source_lang):
+            return False
+        return not self._source_lang.is_foreign(source, besides=self._target_lang)
+
+    def _reads_as_source_language(self, translation: str) -> bool:
+        """Tell two languages that share a script apart, by their commonest words."""
+        target_words = self._target_lang.common_words
+        if self._target_lang.stands_out_from(self._source_lang) or not target_words:
+            return False
+        words = set(WORD.findall(_QUOTATION.sub("", translation)))
+        if words & target_words:
+            return False
+        return len(words & self._source_lang.common_words) >= _FEWEST_COMMON_WORDS
+
+    def _has_ordinary_words(self, translation: str, block: Block, has_target_script: bool) -> bool:
+        """Say whether kept text holds words that are no names, and so needed translating."""
+        words = WORD.findall(_QUOTATION.sub("", translation)) or WORD.findall(translation)
+        is_only_block = len(self._blocks) == 1
+        if is_only_block and self._accepted:
+            return any(not word.isupper() for word in words)
+        common_words = self._source_lang.common_words
+        long_words = [word for word in words if len(word) >= _SHORTEST_WORD]
+        ordinary = {word for word in long_words if word == word.lower()}
+        if not is_only_block and _may_be_a_name(block) and ordinary <= common_words:
+            return False
+        ordinary |= common_words.intersection(word.lower() for word in long_words)
+        if has_target_script:
+            # A single word may well be the same in both languages.
+            return len(words) > 1 and any(self._source_lang.script.match(w) for w in ordinary)
+        if block.kind == "heading" or is_only_block or len(words) == 1:
+            # Here a capital letter is no sign of a name.
+            ordinary |= {word.lower() for word in long_words if word.istitle()}
+        return any(word in common_words or word not in self._kept_words for word in ordinary)
+
+    @cached_property
+    def _kept_words(self) -> set[str]:
+        """Words left as they are inside translated sentences, and the names of imported code."""
+        script = self._target_lang.script
+        words: list[str] = []
+        for block in self._blocks:
+            if script.search(block.prose):
+                words += WORD.findall(script.sub(" ", block.prose))
+            if block.kind == "code":
+                words += _IMPORTED_NAME.findall(block.text)
+        return {word.lower() for word in words}
+
+
+def bare_letters(text: str) -> str:
+    """Return only the letters and digits of a text, in lower case."""
+    return _PUNCTUATION.sub("", text).casefold()
+
+
+def _may_be_a_name(block: Block) -> bool:
+    """Say whether a block stands where authors, books, packages or named theorems do."""
+    if block.name.startswith("prf:"):
+        return " " not in block.prose
+    if block.kind == "paragraph":
+        return any(span.kind == "link" for span in block.spans)
+    return block.kind == "item"
+
+
+def _runs_of_words(text: str) -> list[tuple[str, ...]]:
+    """Return every run of seven words. A quotation or a piece of markup counts as one bar."""
+    plain = _MARKED_UP.sub(" | ", _QUOTATION.sub(" | ", text))
+    words = _WORD_OR_BAR.findall(plain)
+    starts = range(len(words) - _COPIED_WORDS + 1)
+    return [tuple(words[start : start + _COPIED_WORDS]) for start in starts]
