@@ -1,6 +1,6 @@
 import pytest
 
-from tests.checks.samples import kinds
+from tests.scoring.samples import kinds
 
 
 def cells(source, translation, language="ipython3", **options):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.checks.samples import kinds
+from tests.scoring.samples import kinds
 
 TABLE = "| a | b |\n|-|-|\n| {} | {} |"
 LIST_TABLE = "```{{list-table}}\n* - $x$\n  - {}\n```"

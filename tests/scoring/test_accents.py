@@ -6,7 +6,7 @@ import unicodedata
 import pytest
 
 from tests.builders import add_system, entry, judgment, output, system
-from tests.checks.samples import LECTURES, kinds
+from tests.scoring.samples import LECTURES, kinds
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.evidence import Evidence
 from transjury.analysis.scorecards import Scorecards

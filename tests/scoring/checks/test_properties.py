@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.checks.samples import LECTURES, kinds, report, scores
+from tests.scoring.samples import LECTURES, kinds, report, scores
 from transjury_scoring import documents
 from transjury_scoring.checks.references import misalignments
 from transjury_scoring.glossary import Matcher

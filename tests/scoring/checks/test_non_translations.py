@@ -1,6 +1,6 @@
 import pytest
 
-from tests.checks.samples import LECTURES, LINES, kinds
+from tests.scoring.samples import LECTURES, LINES, kinds
 
 EN = LECTURES["en"]
 SENTENCE, ZH_SENTENCE = LINES["en"][9], LINES["zh-cn"][9]

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.builders import add_system, entry
-from tests.checks.samples import LECTURES
+from tests.scoring.samples import LECTURES
 from transjury.cli import check
 
 EN, ZH = LECTURES["en"], LECTURES["zh-cn"]

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.checks.samples import LECTURES, LINES, kinds, report, scores
+from tests.scoring.samples import LECTURES, LINES, kinds, report, scores
 
 TARGETS = ["zh-cn", "fr", "fa", "ja"]
 EN, ZH = LECTURES["en"], LECTURES["zh-cn"]

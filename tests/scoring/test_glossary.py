@@ -1,0 +1,51 @@
+import pytest
+
+from transjury_scoring.glossary import Matcher
+
+TERMS = [
+    ("Matrix", "矩阵"),
+    ("Adjacency matrix", "邻接矩阵"),
+    ("Rate of return", "收益率"),
+    ("Rate of return", "回报率"),
+    ("Risk-free", "无风险"),
+    ("Bond", "债券"),
+    ("US", "美国"),
+]
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("Two adjacency\nmatrices and a matrix", ["Adjacency matrix", "Matrix"]),
+        ("Risk free *rates* of return", ["Risk-free", "Rate of return"]),
+        ("A vagabond and bonding tell us little", []),
+        ("US bonds", ["US", "Bond"]),
+        ("`bond`, $\\text{bond}$, {ref}`bond` and [it](http://a.org/bond)", []),
+    ],
+)
+def test_terms_are_whole_words_of_prose(text, found):
+    assert [source for source, _ in Matcher(TERMS, "en", "zh-cn").find(text)] == found
+
+
+def test_compliance():
+    matcher = Matcher(TERMS, "en", "zh-cn")
+    assert matcher.compliance("The bond's rate of return", "债券的回报率") == 1
+    assert matcher.compliance("The bond's rate of return", "`债券`的收益率") == 0.5
+    assert matcher.compliance("Nothing listed", "无") is None
+    assert Matcher([], "en", "zh-cn").find("bond") == []
+    assert Matcher([("矩阵", "matrix")], "zh", "en").compliance("这些矩阵", "these matrices") == 1
+
+
+@pytest.mark.parametrize(
+    ("target", "term", "text", "share"),
+    [
+        ("fr", "État accessible", "les états accessibles", 1),
+        ("fr", "Matrice d'adjacence", "des matrices d’adjacence", 1),
+        ("fr", "Produit intérieur brut (PIB)", "le PIB", 1),
+        ("fr", "Rente", "une vue différente", 0),
+        ("fa", "ماتریس مجاورت", "ماتریس‌های مجاورت", 1),
+        ("ja", "マルコフ連鎖", "このマルコフ連鎖は", 1),
+    ],
+)
+def test_translations_may_be_inflected(target, term, text, share):
+    assert Matcher([("thing", term)], "en", target).compliance("a thing", text) == share
