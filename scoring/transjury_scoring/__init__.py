@@ -1,1 +1,1 @@
-"""Pure scoring: values in, values out. Import the submodule you need."""
+"""Checks, metrics and ratings of translations. Nothing here knows about GitHub or the store."""

@@ -44,18 +44,23 @@ WARNINGS = frozenset({"emphasis"})
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """`line` is in the translation. `expected` and `found` are excerpts, empty for nothing."""
+    """A fault or a warning, and where it is."""
 
     kind: Kind
-    line: int
+    line: int  # in the translation
     source_line: int
     problem: str
-    expected: str = ""
-    found: str = ""
+    expected: str = ""  # an excerpt of the source, if there is one to show
+    found: str = ""  # an excerpt of the translation
 
     @property
     def message(self) -> str:
-        """Plain text that holds users' text: escape it before showing it."""
-        sides = (("expected", self.expected), ("found", self.found))
-        details = ", ".join(f"{word} “{text}”" for word, text in sides if text)
-        return f"{self.problem}: {details}" if details else self.problem
+        """The problem with its excerpts. It holds users' text, so escape it before showing it."""
+        details = []
+        if self.expected:
+            details.append(f"expected “{self.expected}”")
+        if self.found:
+            details.append(f"found “{self.found}”")
+        if not details:
+            return self.problem
+        return f"{self.problem}: {', '.join(details)}"

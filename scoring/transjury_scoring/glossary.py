@@ -1,4 +1,4 @@
-"""Finding glossary terms in prose, in one pass, and whether a translation uses them."""
+"""Finding glossary terms in a source, and checking that a translation uses them."""
 
 import re
 import unicodedata
@@ -8,135 +8,166 @@ from functools import lru_cache
 
 from ahocorasick_rs import AhoCorasick
 
-from transjury_scoring import documents
+from transjury_scoring.documents import HOLE, parse, prose_of
 from transjury_scoring.languages import Language, language
 
-Term = tuple[str, str]
-_SEPARATORS = re.compile(r"(?:[^\S\n]|[-\u2010-\u2015\u200c])+")
+Term = tuple[str, str]  # a source, and its translation
+_SPACES_AND_HYPHENS = re.compile(r"(?:[^\S\n]|[-\u2010-\u2015\u200c])+")
 _ACCENTS = re.compile(r"[\u0300-\u036f\u064b-\u065f]")
-_VARIANTS = str.maketrans("’يك", "'یک")
+# A curly apostrophe, and the Arabic letters that are often typed for Persian ones.
+_LOOKALIKES = str.maketrans("’يك", "'یک")
 _WORD = re.compile(r"[^\W\d_]+")
-_GLOSS = re.compile(r"(.+?) ?\(([^()]+)\)")
+_WITH_SHORT_FORM = re.compile(r"(.+?) ?\(([^()]+)\)")
 
 
 class Matcher:
-    """A source listed more than once has several accepted translations; the first is preferred."""
+    """Looks for all of a glossary's terms in one pass over a text.
+
+    A source that is listed more than once has several accepted translations. The first of them is
+    the preferred one.
+    """
 
     def __init__(self, terms: Iterable[Term], source_lang: str, target_lang: str) -> None:
-        self._source, self._target = language(source_lang), language(target_lang)
-        self._terms: dict[str, Term] = {}
+        self._source_lang = language(source_lang)
+        self._target_lang = language(target_lang)
+        self._preferred: dict[str, Term] = {}
         self._accepted: dict[str, list[str]] = defaultdict(list)
         for source, target in terms:
-            if (key := _key(source)) and target.strip():
-                self._terms.setdefault(key, (source, target))
+            key = _key(source)
+            if key and target.strip():
+                self._preferred.setdefault(key, (source, target))
                 self._accepted[key].append(target)
-        # A term spelled exactly so wins over another term's inflection.
-        forms = {form: key for key in self._terms for form in _forms(key.lower(), self._source)}
-        forms |= {key.lower(): key for key in sorted(self._terms, key=str.islower)}
-        self._keys = list(forms.values())
-        self._automaton = AhoCorasick(list(forms))
+        key_by_form = _key_by_form(list(self._preferred), self._source_lang)
+        self._keys = list(key_by_form.values())
+        self._automaton = AhoCorasick(list(key_by_form))
 
     def find(self, text: str) -> list[Term]:
-        """The terms in a MyST text's prose, each once, in order of appearance."""
-        return self.find_in_prose(documents.prose_of(documents.parse(text), documents.HOLE))
+        """Return the terms in the prose of a MyST text, each once, in order of appearance."""
+        return self.find_in_prose(prose_of(parse(text), HOLE))
 
     def find_in_prose(self, prose: str) -> list[Term]:
-        """Whole words only, and of overlapping terms the longest."""
-        cased = _fold(prose)
-        text = cased.lower()
-        hits = self._automaton.find_matches_as_indexes(text, overlapping=True)
-        taken = bytearray(len(text))
-        found = []
-        for pattern, start, end in sorted(hits, key=lambda hit: (hit[1] - hit[2], hit[1])):
-            key = self._keys[pattern]
-            if key.isupper() and not cased.startswith(key, start):
-                continue  # "US" is not "us"
-            if not any(taken[start:end]) and _is_whole(text, start, end, self._source):
+        """Return the terms that stand as whole words. Where two overlap, the longer one wins."""
+        text = _simplified(prose)
+        lower_case = text.lower()
+        hits = self._automaton.find_matches_as_indexes(lower_case, overlapping=True)
+        taken = bytearray(len(lower_case))
+        by_position = {}
+        for form, start, end in sorted(hits, key=_longest_first):
+            key = self._keys[form]
+            if key.isupper() and not text.startswith(key, start):
+                continue  # "us" is not "US"
+            if not any(taken[start:end]) and _is_whole(lower_case, start, end, self._source_lang):
                 taken[start:end] = b"\1" * (end - start)
-                found.append((start, self._terms[key]))
-        return list(dict.fromkeys(term for _, term in sorted(found)))
+                by_position[start] = self._preferred[key]
+        in_order = [by_position[start] for start in sorted(by_position)]
+        return list(dict.fromkeys(in_order))
 
     def missing(self, terms: Iterable[Term], prose: str) -> list[Term]:
-        """The terms with no accepted translation in a translation's prose."""
-        text = _fold(prose).lower()
-        text = text if self._target.spaced else text.replace(" ", "")
-        return [
-            (source, target)
-            for source, target in terms
-            if not any(
-                _pattern(accepted, self._target).search(text)
-                for accepted in self._accepted.get(_key(source), [target])
-            )
-        ]
+        """Return the terms that have no accepted translation in the prose of a translation."""
+        text = _simplified(prose).lower()
+        if not self._target_lang.spaced:
+            text = text.replace(" ", "")
+        missing = []
+        for source, target in terms:
+            accepted = self._accepted.get(_key(source), [target])
+            if not any(_pattern(one, self._target_lang).search(text) for one in accepted):
+                missing.append((source, target))
+        return missing
 
-    def compliance(self, source: str, translation: str) -> float | None:
-        """The share of the source's terms that are translated as agreed; None if it has none."""
-        terms = self.find(source)
-        return (
-            1 - len(self.missing(terms, documents.prose(translation))) / len(terms)
-            if terms
-            else None
-        )
+    def compliance(self, terms: list[Term], prose: str) -> float | None:
+        """Return the share of these terms that are translated as agreed, or None for no terms."""
+        if not terms:
+            return None
+        return 1 - len(self.missing(terms, prose)) / len(terms)
 
 
-def _fold(text: str) -> str:
-    """Without accents, widths or hyphens. Lower-casing the result keeps its length."""
+def _simplified(text: str) -> str:
+    """Return a text without accents, full-width forms or hyphens.
+
+    Putting the result in lower case does not change its length, so positions stay valid.
+    """
     if not text.isascii():
-        bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
-        text = unicodedata.normalize("NFC", bare).translate(_VARIANTS)
-    return _SEPARATORS.sub(" ", text).strip()
+        without_accents = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+        text = unicodedata.normalize("NFC", without_accents).translate(_LOOKALIKES)
+    return _SPACES_AND_HYPHENS.sub(" ", text).strip()
 
 
 def _key(term: str) -> str:
-    folded = _fold(term)
-    return folded if folded.isupper() else folded.lower()
+    """Return the spelling that a term is known by. Only an acronym keeps its capitals."""
+    simplified = _simplified(term)
+    return simplified if simplified.isupper() else simplified.lower()
 
 
-@lru_cache(maxsize=4096)
-def _inflections(word: str, lang: Language) -> tuple[str, ...]:
-    """Either way round, since a glossary may list the plural."""
-    forms = []
-    for old, new in lang.endings:
-        if word.endswith(old) and len(word) > len(old) + 1:
-            forms.append(word.removesuffix(old) + new)
-        if word.endswith(new) and len(word) > len(new) + 3:
-            forms.append(word.removesuffix(new) + old)
-    return tuple(forms)
+def _key_by_form(keys: list[str], lang: Language) -> dict[str, str]:
+    """Return every form to search for, in lower case, with the key of its term."""
+    key_by_form = {}
+    for key in keys:
+        for form in _inflected_terms(key.lower(), lang):
+            key_by_form[form] = key
+    # A term's own spelling wins over another term's inflection, and a word over an acronym.
+    for key in sorted(keys, key=str.islower):
+        key_by_form[key.lower()] = key
+    return key_by_form
 
 
-def _forms(term: str, lang: Language) -> Iterator[str]:
-    """One word inflected at a time: "rates of return", "interest rates"."""
+def _longest_first(hit: tuple[int, int, int]) -> tuple[int, int]:
+    _, start, end = hit
+    return -(end - start), start
+
+
+def _inflected_terms(term: str, lang: Language) -> Iterator[str]:
+    """Yield the term with one word inflected at a time: "rates of return", "interest rates"."""
     for word in _WORD.finditer(term):
         for form in _inflections(word[0], lang):
             yield term[: word.start()] + form + term[word.end() :]
 
 
+@lru_cache(maxsize=4096)
+def _inflections(word: str, lang: Language) -> tuple[str, ...]:
+    """Return a word's other forms. Endings go both ways, since a glossary may list the plural."""
+    forms = []
+    for plain, inflected in lang.endings:
+        if word.endswith(plain) and len(word) > len(plain) + 1:
+            forms.append(word.removesuffix(plain) + inflected)
+        if word.endswith(inflected) and len(word) > len(inflected) + 3:
+            forms.append(word.removesuffix(inflected) + plain)
+    return tuple(forms)
+
+
 def _is_whole(text: str, start: int, end: int, lang: Language) -> bool:
-    edges = (text[max(start - 1, 0) : start + 1] if start else "", text[end - 1 : end + 1])
-    joined = (edge for edge in edges if len(edge) == 2 and edge.isalnum())
-    return not any(lang.spaced or edge.isascii() for edge in joined)
+    """Say whether a part of the text starts and ends at the edge of a word."""
+    for edge in (start, end):
+        if 0 < edge < len(text):
+            neighbours = text[edge - 1 : edge + 1]
+            # Without spaces, only a word in Latin letters shows where it ends.
+            if neighbours.isalnum() and (lang.spaced or neighbours.isascii()):
+                return False
+    return True
 
 
 @lru_cache(maxsize=4096)
-def _pattern(target: str, lang: Language) -> re.Pattern[str]:
-    """Any word may be inflected, and "long form (LF)" accepts either half."""
-    term = _fold(target).lower()
-    glossed = _GLOSS.fullmatch(term)
-    spellings = glossed.groups() if glossed else (term,)
+def _pattern(translation: str, lang: Language) -> re.Pattern[str]:
+    """Return a pattern for a term's translation. Of "long form (LF)", either half is enough."""
+    term = _simplified(translation).lower()
+    halves = _WITH_SHORT_FORM.fullmatch(term)
+    phrases = halves.groups() if halves else (term,)
     if not lang.spaced:
-        return re.compile("|".join(re.escape(one.replace(" ", "")) for one in spellings))
-    prefix = f"(?:{'|'.join(lang.prefixes)})?" if lang.prefixes else ""
-    words = (
-        [f"{prefix}(?:{'|'.join(_spellings(word, lang))})" for word in one.split()]
-        for one in spellings
-    )
-    return re.compile(rf"(?<!\w)(?:{'|'.join(' ?'.join(one) for one in words)})(?!\w)")
+        return re.compile("|".join(re.escape(phrase.replace(" ", "")) for phrase in phrases))
+    choices = []
+    for phrase in phrases:
+        words = [_word_pattern(word, lang) for word in phrase.split()]
+        choices.append(" ?".join(words))
+    return re.compile(rf"(?<!\w)(?:{'|'.join(choices)})(?!\w)")
 
 
-def _spellings(word: str, lang: Language) -> Iterator[str]:
-    yield re.escape(word)
+def _word_pattern(word: str, lang: Language) -> str:
+    """Return a pattern for a word in any inflection, and with any of the language's prefixes."""
+    spellings = [re.escape(word)]
     for form in _inflections(word, lang):
-        # An ending may be set off, as Persian does with a half space.
-        yield (
-            f"{re.escape(word)} ?{form[len(word) :]}" if form.startswith(word) else re.escape(form)
-        )
+        if form.startswith(word):
+            # An ending may stand apart, as it does in Persian after a half space.
+            spellings.append(f"{re.escape(word)} ?{form.removeprefix(word)}")
+        else:
+            spellings.append(re.escape(form))
+    prefix = f"(?:{'|'.join(lang.prefixes)})?" if lang.prefixes else ""
+    return f"{prefix}(?:{'|'.join(spellings)})"

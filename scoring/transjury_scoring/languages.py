@@ -1,4 +1,4 @@
-"""What the checks know about a language. The rules themselves are in `languages.toml`."""
+"""What the checks know about a language. The facts themselves are in `languages.toml`."""
 
 import re
 import tomllib
@@ -8,20 +8,25 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-_NOTHING = "(?!)"
-_STRAY_LETTERS = 8  # such as Greek ones in a line about parameters
+_MATCHES_NOTHING = "(?!)"
+_MATCHES_ANYTHING = ""
+_ANY_LETTER = r"[^\W\d_]"
+_STRAY_LETTERS = 8  # of another script are normal, such as Greek in a line about parameters
 _ACRONYM = re.compile(r"[A-Z]{2,6}|(?:[A-Za-z]\.){2,6}")
-_NOT_WRITING = re.compile(r"[\s!-/:-@\[-`{-~\u00a1-\u00bf\u2000-\u206f\u3000-\u303f\uff01-\uff20]+")
+_LETTERS_PER_INITIAL = 8
+_SPACES_AND_PUNCTUATION = re.compile(
+    r"[\s!-/:-@\[-`{-~\u00a1-\u00bf\u2000-\u206f\u3000-\u303f\uff01-\uff20]+"
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Language:
-    """`letters` is the character class of its script, empty when that is not known."""
+    """A language's row of `languages.toml`, whose first lines explain the keys."""
 
     code: str
     name: str
-    letters: str
-    script: re.Pattern[str]
+    letters: str  # the character class of its script; empty if that is not known
+    script: re.Pattern[str]  # matches one of its letters
     expansion: float
     spaced: bool
     endings: tuple[tuple[str, str], ...]
@@ -35,68 +40,90 @@ class Language:
     has_commentary_phrases: bool
 
     def size(self, prose: str) -> float:
-        """How much a text says, in English letters, so that two languages can be compared."""
-        rest = _NOT_WRITING.sub("", prose)
+        """Return how much a text says, in English letters, so that languages can be compared."""
+        uncounted = _SPACES_AND_PUNCTUATION.sub("", prose)
         size = 0.0
-        if not rest.isascii():
-            for script, weight in _dense_scripts():
-                others = script.sub("", rest)
-                size += weight * (len(rest) - len(others))
-                rest = others
-        return (size + len(rest)) / self.expansion
+        if not uncounted.isascii():
+            for script, weight in _weighted_scripts():
+                others = script.sub("", uncounted)
+                size += weight * (len(uncounted) - len(others))
+                uncounted = others
+        return (size + len(uncounted)) / self.expansion
 
     def is_foreign(self, prose: str, besides: "Language | None" = None) -> bool:
-        """Whether more of a text is in another script than in this one. Names may be `besides`."""
-        if prose.isascii() and besides:
+        """Say whether more of a text is in other scripts than in this language's.
+
+        Letters of the language `besides` count for neither side, since names may be kept in it.
+        """
+        if besides and prose.isascii():
             return False
         others = self.script.sub("", prose)
-        own = len(prose) - len(others)
-        others = besides.script.sub("", others) if besides else others
-        return sum(map(str.isalpha, others)) > max(own, _STRAY_LETTERS)
+        own_letters = len(prose) - len(others)
+        if besides:
+            others = besides.script.sub("", others)
+        foreign_letters = sum(map(str.isalpha, others))
+        return foreign_letters > max(own_letters, _STRAY_LETTERS)
 
     def stands_out_from(self, other: "Language") -> bool:
-        """Whether a text in this language must hold letters that the other does not use."""
-        return bool(self.letters and other.letters) and self.letters not in other.letters
+        """Say whether a text in this language must hold letters that the other does not use."""
+        if not self.letters or not other.letters:
+            return False
+        return self.letters not in other.letters
 
 
 @cache
 def language(code: str) -> Language:
+    """Return the language with this code. An unlisted code gets one with no rules."""
     code = code.lower().replace("_", "-")
-    parts = code.split("-")
-    rules: dict[str, Any] = {}
-    for length in range(1, len(parts) + 1):
-        rules |= _data()["languages"].get("-".join(parts[:length]), {})
-    letters = "".join(_data()["scripts"][name]["letters"] for name in rules.get("script", ()))
+    row = _row(code)
+    scripts = _table()["scripts"]
+    letters = "".join(scripts[name]["letters"] for name in row.get("script", ()))
     return Language(
         code=code,
-        name=rules.get("name", code),
+        name=row.get("name", code),
         letters=letters,
-        script=re.compile(f"[{letters}]" if letters else r"[^\W\d_]"),
-        expansion=rules.get("expansion", 1.0),
-        spaced=rules.get("spaced", True),
-        endings=tuple((old, new) for old, new in rules.get("endings", ())),
-        prefixes=tuple(rules.get("prefixes", ())),
-        common_words=frozenset(rules.get("common_words", "").split()),
-        punctuation=rules.get("punctuation", {}),
-        role_spacing=rules.get("role_spacing", False),
-        refusal=re.compile(rules.get("refusal", _NOTHING), re.IGNORECASE),
-        commentary=re.compile(rules.get("commentary", _NOTHING), re.IGNORECASE),
-        has_commentary_phrases="commentary" in rules,
-        personal=re.compile(rules.get("personal", ""), re.IGNORECASE),
+        script=re.compile(f"[{letters}]" if letters else _ANY_LETTER),
+        expansion=row.get("expansion", 1.0),
+        spaced=row.get("spaced", True),
+        endings=tuple((old, new) for old, new in row.get("endings", ())),
+        prefixes=tuple(row.get("prefixes", ())),
+        common_words=frozenset(row.get("common_words", "").split()),
+        punctuation=row.get("punctuation", {}),
+        role_spacing=row.get("role_spacing", False),
+        refusal=re.compile(row.get("refusal", _MATCHES_NOTHING), re.IGNORECASE),
+        commentary=re.compile(row.get("commentary", _MATCHES_NOTHING), re.IGNORECASE),
+        # Without these words, any source may be personal, and so no refusal is reported.
+        personal=re.compile(row.get("personal", _MATCHES_ANYTHING), re.IGNORECASE),
+        has_commentary_phrases="commentary" in row,
     )
 
 
 def acronym_allowance(prose: str) -> int:
-    """The letters that a text would gain if its acronyms were spelled out."""
-    return 8 * sum(map(len, _ACRONYM.findall(prose)))
+    """Return how many letters a text would gain if its acronyms were spelled out."""
+    initials = "".join(_ACRONYM.findall(prose))
+    return _LETTERS_PER_INITIAL * len(initials)
+
+
+def _row(code: str) -> dict[str, Any]:
+    """Return the keys of a code such as `zh-tw`, laid over those of `zh`."""
+    parts = code.split("-")
+    row: dict[str, Any] = {}
+    for length in range(1, len(parts) + 1):
+        row.update(_table()["languages"].get("-".join(parts[:length]), {}))
+    return row
 
 
 @cache
-def _data() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+def _table() -> dict[str, Any]:
+    path = Path(__file__).with_suffix(".toml")
+    return tomllib.loads(path.read_text(encoding="utf-8"))
 
 
 @cache
-def _dense_scripts() -> list[tuple[re.Pattern[str], float]]:
-    scripts = _data()["scripts"].values()
-    return [(re.compile(f"[{s['letters']}]+"), s["weight"]) for s in scripts if "weight" in s]
+def _weighted_scripts() -> list[tuple[re.Pattern[str], float]]:
+    """Return the scripts in which one character says as much as several Latin letters."""
+    weighted = []
+    for script in _table()["scripts"].values():
+        if "weight" in script:
+            weighted.append((re.compile(f"[{script['letters']}]+"), script["weight"]))
+    return weighted

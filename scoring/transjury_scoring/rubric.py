@@ -30,21 +30,28 @@ class UnusableReplyError(ValueError):
 
 
 class Marks(NamedTuple):
-    """Exact fractions, because in floats three scores of 0.8 can average to less than 0.8."""
+    """A judge's scores for one text.
+
+    They are exact fractions, because in floats three scores of 0.8 can average to less than 0.8.
+    """
 
     scores: dict[str, Fraction]
     overall: Fraction
     explanation: str
-    regression: bool | None
+    regression: bool | None  # None if the judge did not say
 
     def reach(self, threshold: float) -> bool:
+        """Say whether the overall score is at least the threshold."""
         return self.overall >= _exact(threshold)
 
 
 def reply_schema(rubric: Rubric) -> dict[str, Any]:
-    """No `minimum` or `maximum`: not every vendor takes them, so `read_marks` checks the range."""
+    """Return the JSON schema of a judge's reply.
+
+    Not every vendor takes `minimum` and `maximum`, so `read_marks` checks the range instead.
+    """
     scores = {name: {"type": "number", "description": "From 0 to 1"} for name in rubric}
-    return _closed({"explanation": {"type": "string"}, "scores": _closed(scores)})
+    return _strict_object({"explanation": {"type": "string"}, "scores": _strict_object(scores)})
 
 
 def read_marks(reply: str, rubric: Rubric) -> Marks:
@@ -53,39 +60,50 @@ def read_marks(reply: str, rubric: Rubric) -> Marks:
     The whole reply must be JSON: an object found inside prose could be a quotation of the
     text being judged. The judge's own overall score is ignored.
     """
-    parts = _parts(reply.strip())
-    scores = {
-        name: sum((_score(part["scores"], name) for part in parts), Fraction()) / len(parts)
-        for name in rubric
-    }
-    weights = {name: _exact(dimension.weight) for name, dimension in rubric.items()}
-    weighted = sum((weights[name] * scores[name] for name in rubric), Fraction())
-    flags = [part["isRegression"] for part in parts if isinstance(part.get("isRegression"), bool)]
-    return Marks(
-        scores,
-        weighted / sum(weights.values()),
-        " ".join(str(part.get("explanation") or "") for part in parts).strip(),
-        any(flags) if flags else None,
-    )
+    evaluations = _evaluations(_parse_json(reply.strip()))
+    scores = {}
+    weighted_sum = Fraction()
+    total_weight = Fraction()
+    for name, dimension in rubric.items():
+        given = [_score(evaluation["scores"], name) for evaluation in evaluations]
+        scores[name] = sum(given, Fraction()) / len(given)
+        weighted_sum += _exact(dimension.weight) * scores[name]
+        total_weight += _exact(dimension.weight)
+    explanations = [str(evaluation.get("explanation") or "") for evaluation in evaluations]
+    explanation = " ".join(explanations).strip()
+    return Marks(scores, weighted_sum / total_weight, explanation, _regression(evaluations))
 
 
-def _parts(reply: str) -> list[dict[str, Any]]:
+def _parse_json(reply: str) -> Any:
     fenced = _FENCED.fullmatch(reply)
+    text = fenced[1] if fenced else reply
     try:
-        found = json.loads(fenced[1] if fenced else reply, object_pairs_hook=_once_each)
+        return json.loads(text, object_pairs_hook=_without_repeated_keys)
     except UnusableReplyError:
         raise
     except (ValueError, RecursionError):
         raise UnusableReplyError("it is not JSON") from None
-    listed = isinstance(found, dict) and "scores" not in found
-    parts = found.get("evaluations") if listed else [found]
-    if not (isinstance(parts, list) and parts and all(map(_has_scores, parts))):
-        raise UnusableReplyError("it has no scores")
-    return parts
 
 
-def _has_scores(part: object) -> bool:
-    return isinstance(part, dict) and isinstance(part.get("scores"), dict)
+def _without_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        raise UnusableReplyError("it gives a key twice")
+    return fields
+
+
+def _evaluations(reply: Any) -> list[dict[str, Any]]:
+    """Return the objects of a reply that hold scores. There is at least one."""
+    evaluations: Any = [reply]
+    if isinstance(reply, dict) and "scores" not in reply:
+        evaluations = reply.get("evaluations")
+    if isinstance(evaluations, list) and evaluations and all(map(_has_scores, evaluations)):
+        return evaluations
+    raise UnusableReplyError("it has no scores")
+
+
+def _has_scores(evaluation: object) -> bool:
+    return isinstance(evaluation, dict) and isinstance(evaluation.get("scores"), dict)
 
 
 def _score(scores: dict[str, Any], name: str) -> Fraction:
@@ -97,17 +115,20 @@ def _score(scores: dict[str, Any], name: str) -> Fraction:
     return _exact(score)
 
 
-def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(fields := dict(pairs)) < len(pairs):
-        raise UnusableReplyError("it gives a key twice")
-    return fields
+def _regression(evaluations: list[dict[str, Any]]) -> bool | None:
+    """Say whether any evaluation reports a regression. Return None if none mentions it."""
+    given = [evaluation.get("isRegression") for evaluation in evaluations]
+    flags = [flag for flag in given if isinstance(flag, bool)]
+    return any(flags) if flags else None
 
 
 def _exact(number: float) -> Fraction:
+    """Return a number as it is written, so that 0.1 is exactly one tenth."""
     return Fraction(str(number))
 
 
-def _closed(properties: dict[str, Any]) -> dict[str, Any]:
+def _strict_object(properties: dict[str, Any]) -> dict[str, Any]:
+    """Return the schema of an object that has all of these properties and no others."""
     return {
         "type": "object",
         "properties": properties,

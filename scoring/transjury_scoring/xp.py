@@ -6,4 +6,5 @@ PER_JUDGMENT = 5
 
 
 def xp(*, translations: int, entries: int, judgments: int) -> int:
+    """Return the points that a person has earned with this many contributions."""
     return PER_TRANSLATION * translations + PER_ENTRY * entries + PER_JUDGMENT * judgments

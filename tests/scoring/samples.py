@@ -4,6 +4,7 @@ from tests.builders import entry
 from transjury.analysis.scorer import Scorer
 from transjury.records.config import Config
 from transjury_scoring.checks import Rules, check
+from transjury_scoring.documents import prose
 from transjury_scoring.languages import language
 
 TEMPLATE = """\
@@ -126,6 +127,10 @@ def report(source, translation, target="zh-cn", origin="en", **allowed):
 def scores(source, translation, target="zh-cn"):
     scorer = Scorer(Config(language_pair={"target": target}), [])
     return scorer.score(entry("paragraph-1", source), translation)
+
+
+def compliance(matcher, source, translation):
+    return matcher.compliance(matcher.find(source), prose(translation))
 
 
 def kinds(*texts, **options):

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.scoring.samples import compliance
 from transjury_scoring.glossary import Matcher
 
 TERMS = [
@@ -29,11 +30,11 @@ def test_terms_are_whole_words_of_prose(text, found):
 
 def test_compliance():
     matcher = Matcher(TERMS, "en", "zh-cn")
-    assert matcher.compliance("The bond's rate of return", "债券的回报率") == 1
-    assert matcher.compliance("The bond's rate of return", "`债券`的收益率") == 0.5
-    assert matcher.compliance("Nothing listed", "无") is None
+    assert compliance(matcher, "The bond's rate of return", "债券的回报率") == 1
+    assert compliance(matcher, "The bond's rate of return", "`债券`的收益率") == 0.5
+    assert compliance(matcher, "Nothing listed", "无") is None
     assert Matcher([], "en", "zh-cn").find("bond") == []
-    assert Matcher([("矩阵", "matrix")], "zh", "en").compliance("这些矩阵", "these matrices") == 1
+    assert compliance(Matcher([("矩阵", "matrix")], "zh", "en"), "这些矩阵", "these matrices") == 1
 
 
 @pytest.mark.parametrize(
@@ -48,4 +49,4 @@ def test_compliance():
     ],
 )
 def test_translations_may_be_inflected(target, term, text, share):
-    assert Matcher([("thing", term)], "en", target).compliance("a thing", text) == share
+    assert compliance(Matcher([("thing", term)], "en", target), "a thing", text) == share

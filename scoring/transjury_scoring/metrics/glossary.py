@@ -5,9 +5,6 @@ from transjury_scoring.metrics.metric import Sample
 
 
 def measure(sample: Sample) -> float | None:
-    if not sample.terms:
-        return None
-    if sample.is_term and sample.report.has_fault(*NON_TRANSLATIONS):
+    if sample.terms and sample.is_term and sample.report.has_fault(*NON_TRANSLATIONS):
         return 0.0  # a whole page about a term is bound to mention it
-    missing = sample.glossary.missing(sample.terms, sample.prose)
-    return 1 - len(missing) / len(sample.terms)
+    return sample.glossary.compliance(sample.terms, sample.prose)

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.scoring.samples import LECTURES, kinds, report, scores
+from tests.scoring.samples import LECTURES, compliance, kinds, report, scores
 from transjury_scoring import documents
 from transjury_scoring.checks.references import misalignments
 from transjury_scoring.glossary import Matcher
@@ -32,7 +32,7 @@ def test_any_two_texts_give_findings_that_point_into_them(source, text, target):
         assert 1 <= finding.line <= 1 + text.count("\n") + text.count("\r")
         assert "\n" not in finding.message
     assert all(isinstance(one, str) for one in misalignments(source, text, "term", "en", target))
-    share = Matcher([(source, text)], "en", target).compliance(source, text)
+    share = compliance(Matcher([(source, text)], "en", target), source, text)
     assert share in (None, 0, 1)
 
 
