@@ -5,6 +5,7 @@ import pytest
 from tests.builders import add_system, entry
 from tests.scoring.samples import LECTURES
 from transjury.cli import check
+from transjury_scoring.documents import FORMATS, Block, Format
 
 EN, ZH = LECTURES["en"], LECTURES["zh-cn"]
 
@@ -48,6 +49,23 @@ def test_two_folders(cli, write):
         "(source line 9)",
         "2 faults in 2 of 3 files.",
     ]
+
+
+def read_catalogue(text):
+    lines = enumerate(text.splitlines(), 1)
+    return [Block("paragraph", number, number, line, prose=line) for number, line in lines]
+
+
+def test_a_new_format_needs_only_a_reader_and_a_row(cli, write):
+    write("en/menu.lines", "Open the file\n```\nPrices rose in 1789.")
+    write("zh/menu.lines", "打开文件\n```\n物价在 1798 年上涨。")
+    FORMATS.append(Format(name="Lines", suffixes=(".lines",), read=read_catalogue))
+    try:
+        result = cli("check", "en", "zh")
+    finally:
+        FORMATS.pop()
+    assert result.output.startswith("zh/menu.lines:3: number: ")
+    assert result.output.endswith("1 fault in 1 of 1 file.\n")
 
 
 def test_brackets_are_shown_exactly(cli, write):

@@ -1,8 +1,6 @@
 """`transjury check`."""
 
-import json
-import os
-from dataclasses import asdict
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -10,6 +8,7 @@ import yaml
 from pydantic import BaseModel, ConfigDict, JsonValue, ValidationError
 
 from transjury.analysis.scorer import rules_for
+from transjury.cli.check_output import finding_line, json_line, summary_line
 from transjury.dataset.seeding.documents import find_documents
 from transjury.records.config import Config, LanguagePair
 from transjury.records.errors import UserError
@@ -19,6 +18,7 @@ from transjury.store.record_folder import RecordFolder
 from transjury.store.yaml_edit import child
 from transjury.store.yaml_limits import check_limits
 from transjury_scoring import checks
+from transjury_scoring.documents import MYST, format_of
 from transjury_scoring.finding import WARNINGS, Finding
 from transjury_scoring.text import excerpt
 
@@ -29,6 +29,8 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 class Row(BaseModel):
+    """One line of a `--jsonl` file."""
+
     model_config = ConfigDict(defer_build=True)
 
     id: JsonValue
@@ -58,15 +60,15 @@ def command(
     Exits with 1 if there is a fault.
     """
     settings = _settings(config, Store(ctx.obj))
-    languages = _languages(settings.language_pair, source=source_lang, target=target_lang)
+    languages = _languages(settings.language_pair, source_lang, target_lang)
     rules = rules_for(languages, settings.checks)
     if jsonl and not source:
-        is_sound = _check_rows(jsonl, rules)
+        passed = _check_rows(jsonl, rules)
     elif source and translation and not jsonl:
-        is_sound = _check_files(_paired(source, translation), rules)
+        passed = _check_files(_file_pairs(source, translation), rules)
     else:
         raise click.UsageError("Give SOURCE and TRANSLATION, or --jsonl FILE.")
-    ctx.exit(0 if is_sound else 1)
+    ctx.exit(0 if passed else 1)
 
 
 def _settings(named: Path | None, store: Store) -> Config:
@@ -90,33 +92,38 @@ def _has_our_keys(text: str) -> bool:
     return any(child(top_level, key) for key in keys)
 
 
-def _languages(default: LanguagePair, **given: str | None) -> LanguagePair:
+def _languages(default: LanguagePair, source: str | None, target: str | None) -> LanguagePair:
+    """Return the configured languages, with any that were typed in their place."""
+    codes = default.model_dump()
+    for side, typed in (("source", source), ("target", target)):
+        if typed:
+            codes[side] = typed.strip().replace("_", "-")
     try:
-        codes = {side: code.strip().replace("_", "-") for side, code in given.items() if code}
-        return LanguagePair.model_validate(default.model_dump() | codes)
+        return LanguagePair.model_validate(codes)
     except ValidationError as error:
-        typed = error.errors()[0]["input"]
-        raise UserError(f"'{typed}' is not a language code such as fr or zh-cn.") from None
+        wrong = error.errors()[0]["input"]
+        raise UserError(f"'{wrong}' is not a language code such as fr or zh-cn.") from None
 
 
 def _check_rows(path: Path, rules: checks.Rules) -> bool:
+    """Print a result for each row of a JSONL file, and say whether all of them passed."""
     rows = RecordFolder(path.parent, Row).read_file(path)
     if not rows:
         raise UserError(f"{path} has no rows to check.")
     for row in rows:
-        for text in (row.source, row.translation):
-            _within_limits(text, f"{path}: row {excerpt(str(row.id))}")
-    is_sound = True
+        name = f"{path}: row {excerpt(str(row.id))}"
+        _refuse_if_too_long(row.source, name)
+        _refuse_if_too_long(row.translation, name)
+    passed = True
     for row in rows:
         report = checks.check(row.source, row.translation, rules)
-        findings = [asdict(one) | {"message": one.message} for one in report.findings]
-        result = {"id": row.id, "ok": report.ok, "findings": findings}
-        click.echo(json.dumps(result, ensure_ascii=False))
-        is_sound &= report.ok
-    return is_sound
+        click.echo(json_line(row.id, report))
+        passed = passed and report.ok
+    return passed
 
 
-def _paired(source: Path, translation: Path) -> list[tuple[Path, Path]]:
+def _file_pairs(source: Path, translation: Path) -> list[tuple[Path, Path]]:
+    """Return each source file with the path where its translation should be."""
     if source.is_dir() != translation.is_dir():
         raise UserError("Give two files or two folders, not one of each.")
     if not source.is_dir():
@@ -126,58 +133,36 @@ def _paired(source: Path, translation: Path) -> list[tuple[Path, Path]]:
 
 
 def _check_files(pairs: list[tuple[Path, Path]], rules: checks.Rules) -> bool:
-    counts = []
+    """Print every finding and then a summary, and say whether all files passed."""
+    faults_by_file = []
     for source, translation in pairs:
         findings = _findings(source, translation, rules)
+        shown_path = translation if translation.exists() else source
         for finding in findings:
-            _show(finding, translation if translation.exists() else source)
-        counts.append(sum(finding.kind not in WARNINGS for finding in findings))
-    files = f"{len(pairs):,} file{'s' * (len(pairs) != 1)}"
-    if faults := sum(counts):
-        broken = sum(map(bool, counts))
-        click.echo(f"{faults:,} fault{'s' * (faults != 1)} in {broken:,} of {files}.")
-    else:
-        click.echo(f"No faults in {files}.")
-    return not faults
+            click.echo(finding_line(finding, shown_path))
+        faults_by_file.append(sum(finding.kind not in WARNINGS for finding in findings))
+    click.echo(summary_line(faults_by_file))
+    return not any(faults_by_file)
 
 
 def _findings(source: Path, translation: Path, rules: checks.Rules) -> list[Finding]:
+    """Return the faults and warnings of one file, by line."""
     if not translation.exists():
-        absent = Finding("missing_file", 1, 1, "There is no translation", excerpt(str(translation)))
-        return [] if absent.kind in rules.ignore else [absent]
-    report = checks.check(_read(source), _read(translation), rules)
+        if "missing_file" in rules.ignore:
+            return []
+        return [Finding("missing_file", 1, 1, "There is no translation", excerpt(str(translation)))]
+    file_rules = replace(rules, format=format_of(source) or MYST)
+    report = checks.check(_read(source), _read(translation), file_rules)
     return sorted(report.findings + report.warnings, key=lambda finding: finding.line)
 
 
 def _read(path: Path) -> str:
-    return _within_limits(read_text(path), str(path))
-
-
-def _within_limits(text: str, name: str) -> str:
-    if len(text) > MAX_CHARACTERS or text.count("\n") > MAX_LINES:
-        limits = f"{MAX_CHARACTERS:,} characters and {MAX_LINES:,} lines"
-        raise UserError(f"{name} is too long: a document can have at most {limits}.")
+    text = read_text(path)
+    _refuse_if_too_long(text, str(path))
     return text
 
 
-def _show(finding: Finding, path: Path) -> None:
-    level = "warning" if finding.kind in WARNINGS else "error"
-    label = f"{finding.kind} (warning)" if level == "warning" else finding.kind
-    where = "" if finding.kind == "missing_file" else f" (source line {finding.source_line})"
-    message = finding.message + where
-    line = f"{excerpt(str(path), 4096)}:{finding.line}: {label}: {message}"
-    if os.environ.get("GITHUB_ACTIONS") == "true":
-        file = _escaped(_in_workspace(path)).replace(":", "%3A").replace(",", "%2C")
-        line = f"::{level} file={file},line={finding.line},title={finding.kind}::{_escaped(line)}"
-    click.echo(line)
-
-
-def _in_workspace(path: Path) -> str:
-    workspace = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
-    full = path.resolve()
-    return (full.relative_to(workspace) if full.is_relative_to(workspace) else path).as_posix()
-
-
-def _escaped(text: str) -> str:
-    text = text.replace("##[", "## [")  # the runner's older commands can start in mid-line
-    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+def _refuse_if_too_long(text: str, name: str) -> None:
+    if len(text) > MAX_CHARACTERS or text.count("\n") > MAX_LINES:
+        limits = f"{MAX_CHARACTERS:,} characters and {MAX_LINES:,} lines"
+        raise UserError(f"{name} is too long: a document can have at most {limits}.")
