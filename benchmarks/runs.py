@@ -25,9 +25,9 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from tests.rigs.model_server import ModelServer
 from transjury.git import git, scratch
+from transjury.llm.prompts import fill, glossary_lines, parse_prompt, prompt_text
 from transjury.records.entries import Entry
 from transjury.records.requests import Request
-from transjury.runs.prompts import fill, glossary_lines, parse_prompt, prompt_text
 from transjury.store import Store
 from transjury_providers import Call, Model, Turn, connect
 
@@ -60,7 +60,7 @@ class Bench:
 
     def qebench_method(self, server: ModelServer) -> float:
         """Its cost: a cached prompt for each domain, warmed by one call, and a pool of ten."""
-        shared = parse_prompt("action-new", prompt_text(self.store, "action-new")).parts[0]
+        shared = parse_prompt("action-new", prompt_text(self.store, "action-new")).system_template
         terms = glossary_lines((term.source, term.target) for term in self.store.glossary().terms)
         values = {"source_lang": "English", "target_lang": "Simplified Chinese", "glossary": terms}
         rules, provider = fill(shared, values), connect(MODEL, server.environ)

@@ -136,7 +136,7 @@ def test_repeats_expose_a_fault_that_occurs_only_sometimes(benchmark, server):
     server.respond = lambda asked: "工资随通货膨胀上升。"
     lines = benchmark("model=claude type=sentence repeats=3").output.splitlines()
     heading = next(at for at, line in enumerate(lines) if "broken only sometimes" in line)
-    assert lines[heading + 2].split()[-2:] == ["1", "1"]
+    assert lines[heading + 1].split()[-2:] == ["1", "1"]
     assert len(server.asked) == 3
 
 
@@ -254,3 +254,24 @@ def test_correcting_a_reference_renews_the_judges_score(benchmark, store, server
     assert score() is None
     benchmark("model=copy judge=true")
     assert score() == 0.2 and len(server.billed) == 12 + 1
+
+
+def test_a_judge_that_reaches_a_cap_says_how_far_it_got(benchmark, store, server):
+    configure(store, "budget: {per_command: 0.1}")
+    server.respond = lambda asked: Answer(marks(0.9), thinking_tokens=2_000)
+    output = benchmark("model=copy judge=true").output
+    assert f"scored {len(server.billed)} of 12 texts" in output and "per_command" in output
+
+
+def test_entries_with_one_source_share_a_call_and_each_get_an_output(benchmark, store, server):
+    store.add_seeded("twins", [ENTRIES[0].model_copy(update={"id": "term-twin"})])
+    assert "13 of 13" in benchmark("model=claude").output
+    assert len(server.billed) == 12 and Corpus(store).translations("term-twin")
+
+
+def test_an_output_whose_file_was_emptied_is_stored_again(benchmark, store):
+    benchmark("model=claude n=1")
+    [file] = store.outputs.files()
+    file.write_text("")
+    benchmark("model=claude n=1")
+    assert len(list(store.outputs)) == 1

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from tests.builders import entry
 from tests.runs.harness import PLAIN_PROMPT, configure
 from transjury.records.errors import UserError
-from transjury.runs.options import is_trial_file, parse_benchmark
+from transjury.runs.options import parse_benchmark
+from transjury.runs.pull_request import is_trial_file
 from transjury.runs.sampling import sample
 
 

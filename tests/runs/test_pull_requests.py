@@ -8,14 +8,17 @@ from tests.builders import NOW
 from tests.runs.harness import ENTRIES, PLAIN_PROMPT, TERMS, translate, write_prompt
 from transjury.analysis.corpus import Corpus
 from transjury.llm.budget import open_budget
+from transjury.llm.executor import Executor
+from transjury.llm.prompts import prompt_text
 from transjury.records.glossary import Glossary, GlossaryTerm
 from transjury.records.judgments import Pair
 from transjury.reports import MAX_REPORT_LENGTH, Table
-from transjury.runs.benchmark import Job, run_benchmark
 from transjury.runs.options import parse_benchmark
-from transjury.runs.outcome import Outcome
-from transjury.runs.prompts import prompt_text
+from transjury.runs.plan import plan_run
 from transjury.runs.regressions import Regression
+from transjury.runs.report import RunReport
+from transjury.runs.run import Job
+from transjury.runs.steps import approve, carry_out
 from transjury_providers import connect
 
 CHANGED = {"prompts/default.txt": "Be chatty. " + PLAIN_PROMPT}
@@ -25,8 +28,10 @@ CHANGED = {"prompts/default.txt": "Be chatty. " + PLAIN_PROMPT}
 def trial(store, server):
     def run(files, words=""):
         with open_budget(store, "1", NOW) as budget:
-            job = Job("1", NOW, budget, lambda model: connect(model, server.environ), judge=None)
-            return run_benchmark(store, parse_benchmark(words, store, files), job)
+            executor = Executor(budget, lambda model: connect(model, server.environ), NOW.date())
+            plan = plan_run(store, parse_benchmark(words, store, files), Job("1", NOW), executor)
+            approve(plan)
+            return carry_out(plan)
 
     server.respond = lambda asked: (
         f"# @team\n\n{translate(asked)}\n\n[x](y)" if "chatty" in asked.system else translate(asked)
@@ -45,7 +50,7 @@ def test_the_report_shows_what_a_prompt_broke(trial):
 
 def test_nothing_in_a_report_comes_alive(said):
     rows = [("@me|:x", "$0.10", "99.5%")]
-    outcome = Outcome(
+    outcome = RunReport(
         "done",
         ["11 of 12 answers are in. This command spent $0.14."],
         problems=["HTTP 400: see https://example.com, @team <b>#1</b>"],
@@ -101,5 +106,5 @@ def test_a_pull_request_cannot_empty_the_glossary(trial, server):
 
 def test_a_report_always_fits_a_comment():
     long = Regression("s", "e", "why", *["\x01" * 600] * 3)
-    text = Outcome("done", ["Done."], regressions=[long] * 9).markdown
+    text = RunReport("done", ["Done."], regressions=[long] * 9).markdown
     assert MAX_REPORT_LENGTH / 2 < len(text) <= MAX_REPORT_LENGTH

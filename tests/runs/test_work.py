@@ -13,7 +13,7 @@ from tests.suites.cases import Folder, case, marks, models
 from transjury.git import GitError, git
 from transjury.git.lease import LeaseLostError
 from transjury.handlers.work import work, work_shard
-from transjury.runs import calling
+from transjury.llm import pool
 from transjury_providers import Reply
 
 HAS_OUTPUTS = 'git diff --name-only "$2" "$3" | grep -q model-outputs'
@@ -106,8 +106,7 @@ def test_nothing_is_spent_unless_a_push_works(project, server):
 
 
 def test_a_lost_runner_costs_one_chunk_at_most(project, store, server, monkeypatch):
-    monkeypatch.setattr(calling, "CHUNK", 10)
-    monkeypatch.setattr(calling, "_SAVE_AT", 5)
+    monkeypatch.setattr(pool, "MOST_UNSAVED", 10)
     add_terms(store, 48)
     project = project("models: {openai: {provider: openai, id: gpt-6.2-sol, concurrency: 2}}")
     project.request("model=openai")
@@ -218,8 +217,7 @@ def with_a_judge(asked):
 
 
 def test_a_lost_runner_costs_one_chunk_of_the_judges_scores(project, server, monkeypatch):
-    monkeypatch.setattr(calling, "CHUNK", 4)
-    monkeypatch.setattr(calling, "_SAVE_AT", 2)
+    monkeypatch.setattr(pool, "MOST_UNSAVED", 4)
     server.respond = with_a_judge
     project = project()
     project.request("model=openai judge=true")
@@ -233,8 +231,7 @@ def test_a_lost_runner_costs_one_chunk_of_the_judges_scores(project, server, mon
 
 
 def test_the_judge_stops_when_time_runs_out(project, server, monkeypatch):
-    monkeypatch.setattr(calling, "CHUNK", 4)
-    monkeypatch.setattr(calling, "_SAVE_AT", 2)
+    monkeypatch.setattr(pool, "MOST_UNSAVED", 4)
     server.respond = with_a_judge
     project = project(
         "models: {claude: {provider: anthropic, id: claude-opus-5-6, concurrency: 1}}"

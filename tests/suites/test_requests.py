@@ -5,10 +5,12 @@ import pytest
 from tests.builders import NOW
 from tests.suites.cases import Folder, case, models
 from transjury.llm.budget import open_budget
+from transjury.llm.executor import Executor
 from transjury.records.errors import UserError
 from transjury.records.requests import Request
+from transjury.reports import MAX_REPORT_LENGTH
 from transjury.suites.options import parse_eval
-from transjury.suites.request import MAX_REPORT_LENGTH, report, run_request
+from transjury.suites.request import report, run_request
 from transjury.suites.results import Failure, Result
 from transjury_providers import connect
 
@@ -26,10 +28,8 @@ def suite(store, cli):
 def ask(store, environ, words, issue=7):
     store.requests.add("1", [Request(id="1", command="eval", words=words, at=NOW, issue=issue)])
     with open_budget(store, "1", NOW) as budget:
-        connecting = partial(connect, environ=environ)
-        return run_request(
-            store, words, "1", budget=budget, connect=connecting, environ=environ, now=NOW
-        )
+        executor = Executor(budget, partial(connect, environ=environ), NOW.date())
+        return run_request(store, words, "1", executor, environ, NOW)
 
 
 def test_instructions_are_shown_side_by_side(suite, store, server, said):

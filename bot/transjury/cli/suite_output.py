@@ -7,11 +7,12 @@ from typing import Any
 
 import click
 
+from transjury.llm.costs import total_cost
 from transjury.reports import dollars
 from transjury.reports.tables import Table
 from transjury.reports.terminal import print_table, printable
 from transjury.suites.cases import Case
-from transjury.suites.results import Output, Result, total
+from transjury.suites.results import Output, Result
 
 _COLOURS = {"passed": "green", "failed": "red", "error": "red", "skipped": "yellow"}
 _INDENT = " " * 14  # the width of a result's status and score
@@ -54,7 +55,7 @@ def print_result(result: Result, *, verbose: bool, with_instruction: bool) -> No
 def print_summary(results: list[Result], folder: Path) -> None:
     """Print how many cases ended in each way, what they cost, and where the results are."""
     statuses = Counter(_status_word(result) for result in results)
-    cost = dollars(total(result.cost for result in results))
+    cost = dollars(total_cost(result.cost for result in results))
     print_line(f"\n{_counts(statuses)}; cost {cost}. Results are in {folder}")
 
 

@@ -190,9 +190,8 @@ def _run(
 ) -> list[Result]:
     """Run the cases. A suite inside a benchmark is held to that benchmark's caps."""
     from transjury.llm.budget import open_budget
-    from transjury.runs.calling import Executor
+    from transjury.llm.executor import Executor
     from transjury.suites.runner import Runner
-    from transjury.suites.translators import Translators
     from transjury_providers import connect
 
     started = now()
@@ -202,6 +201,5 @@ def _run(
     benchmark = store if inside and store.config_path.exists() else None
     with open_budget(benchmark, f"eval-{started:%Y%m%dT%H%M%S%f}", started) as budget:
         executor = Executor(budget, partial(connect, environ=environ), started.date())
-        translators = Translators(executor, environ)
         config = benchmark.config() if benchmark else None
-        return Runner(translators, config, started, judging).run(options, keep)
+        return Runner(executor, environ, config, started, judging).run(options, keep)

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from transjury.llm.prompts import parse_prompt
 from transjury.parsing.words import choose
 from transjury.records.config import Config
 from transjury.records.entries import Entry, control_character_problem, duplicate_key
 from transjury.records.entry_types import TYPE_RULES
 from transjury.records.errors import DamagedFileError, UserError, group_problems
 from transjury.reports import plural
-from transjury.runs.prompts import parse_prompt
 from transjury.setup.refresh import stale_forms
 from transjury.store import Store
 from transjury.store.files import read_text

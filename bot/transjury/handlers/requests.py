@@ -89,7 +89,7 @@ def _accept(turn: Turn, ask: Ask, kind: Kind) -> None:
 
 
 def _changed_files(turn: Turn, ask: Ask) -> dict[str, str]:
-    from transjury.runs.options import is_trial_file
+    from transjury.runs.pull_request import is_trial_file
 
     if not ask.comment.on_pull:
         return {}

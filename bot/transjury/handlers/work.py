@@ -7,27 +7,28 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import partial
 
 from transjury.git import GitError, Repository
 from transjury.git.lease import Lease, LeaseLostError
 from transjury.handlers.cancellation import awaits_batches, cancellation_of, cancelled_report
 from transjury.llm.budget import Budget, open_budget
-from transjury.llm.models import resolve_model
+from transjury.llm.executor import Executor
 from transjury.records.errors import UserError
 from transjury.records.requests import Cancellation, Report, Request, State
 from transjury.runs.batches import cancel_batches
-from transjury.runs.benchmark import Job, run_benchmark
-from transjury.runs.judging import Judge
-from transjury.runs.options import Options, parse_benchmark
-from transjury.runs.outcome import Outcome
+from transjury.runs.options import parse_benchmark
+from transjury.runs.plan import plan_run
+from transjury.runs.report import RunReport
+from transjury.runs.run import Job
 from transjury.runs.shards import Shard, parse_shard, split
+from transjury.runs.steps import approve, carry_out, preview
 from transjury.store import Store
 from transjury_providers import Connect, ProviderError
 
 _HEARTBEAT_SECONDS = 10
 _RENEWAL_TRIES = 8
 _MOST_STARTS = 6
+_TIME_RAN_OUT = RunReport("waiting", ["Time ran out; the next run goes on."])
 _CANCELLED = "The run was cancelled."
 
 
@@ -59,24 +60,8 @@ def work_shard(place: Workplace, value: str) -> None:
     _Worker(place).do_shard(parse_shard(value))
 
 
-def judge_for(
-    options: Options, store: Store, budget: Budget, connect: Connect, now: datetime
-) -> Judge | None:
-    if not options.judge:
-        return None
-    from transjury.suites.outputs import judge_call, judge_outputs
-
-    config = store.config()
-    return Judge(
-        store,
-        resolve_model(config.judge.model, config),
-        call=partial(judge_call, config=config),
-        score=partial(judge_outputs, store, budget=budget, connect=connect, now=now),
-    )
-
-
 class _TooLargeError(Exception):
-    def __init__(self, shards: list[str], forecast: Outcome) -> None:
+    def __init__(self, shards: list[str], forecast: RunReport) -> None:
         self.shards, self.forecast = shards, forecast
 
 
@@ -153,13 +138,13 @@ class _Worker:
         except GitError:
             raise
         except (UserError, ProviderError) as error:
-            state, markdown = "failed", Outcome("failed", problems=_lines(error)).markdown
+            state, markdown = "failed", RunReport("failed", problems=_lines(error)).markdown
         except Exception as error:
             # Left pending, it would be woken, and might be paid for, again and again.
             self._place.say("".join(traceback.format_tb(error.__traceback__)))
             self._crashes.append(crash := f"Request {request.id} crashed: {type(error).__name__}.")
             problems = [f"{crash} This is a fault in transjury; the workflow's log has more."]
-            state, markdown = "failed", Outcome("failed", problems=problems).markdown
+            state, markdown = "failed", RunReport("failed", problems=problems).markdown
         self._publish(f"Save answers and spending for request {request.id}")
         self._place.repository.pull()
         cancellation = cancellation_of(self._store, request.id)
@@ -182,59 +167,53 @@ class _Worker:
     def _wind_up(self, request: Request, cancellation: Cancellation) -> tuple[State, str]:
         """Stop a cancelled request's batches, and keep the answers that they finished."""
         place, store = self._place, self._store
+        store.suite_progress.remove(request.id)
         problems = []
         if awaits_batches(store, request.id):
             with self._spending(request) as budget:
-                problems = cancel_batches(store, budget, place.connect, request.id, place.now())
+                problems = cancel_batches(store, self._executor(budget), request.id, place.now())
         is_over = bool(problems) or not awaits_batches(store, request.id)
         markdown = cancelled_report(store, cancellation, problems)
         return "cancelled" if is_over else "waiting", markdown
 
     def _carry_out(self, request: Request, budget: Budget, may_split: bool) -> tuple[State, str]:
         if self._out_of_time():
-            return "waiting", Outcome("waiting", ["Time ran out; the next run goes on."]).markdown
+            return "waiting", _TIME_RAN_OUT.markdown
         if request.command == "benchmark":
             outcome = self._benchmark(request, budget, may_split)
             return outcome.state, outcome.markdown
         from transjury.suites.request import run_request
 
-        self._starting(request, Outcome("waiting", ["The suite is running."]))
+        self._starting(request, RunReport("waiting", ["The suite is running."]))
         place = self._place
-        return "done", run_request(
-            self._store,
-            request.words,
-            request.id,
-            budget=budget,
-            connect=place.connect,
-            environ=place.environ,
-            now=place.now(),
+        executor = self._executor(budget)
+        markdown = run_request(
+            self._store, request.words, request.id, executor, place.environ, place.now()
         )
+        return ("done", markdown) if markdown else ("waiting", _TIME_RAN_OUT.markdown)
 
-    def _benchmark(self, request: Request, budget: Budget, may_split: bool) -> Outcome:
+    def _benchmark(self, request: Request, budget: Budget, may_split: bool) -> RunReport:
         options = parse_benchmark(request.words, self._store, request.files)
-        now, connect, shard = self._place.now(), self._place.connect, self._shard
-
-        def before_spending(forecast: Outcome) -> None:
+        shard = self._shard
+        part = (shard.index, shard.count) if shard else (0, 1)
+        job = Job(request.id, self._place.now(), request.author, part)
+        plan = plan_run(self._store, options, job, self._executor(budget))
+        if options.dry_run:
+            return preview(plan)
+        forecast = approve(plan)
+        if forecast:
             jobs = math.ceil(forecast.calls / self._store.config().budget.calls_per_job)
             if may_split and jobs > 1 and not options.batch:
                 raise _TooLargeError(split(request.id, jobs, budget.left), forecast)
             if not shard:
                 self._starting(request, forecast)
+        return carry_out(plan)
 
-        job = Job(
-            id=request.id,
-            now=now,
-            budget=budget,
-            connect=connect,
-            judge=judge_for(options, self._store, budget, connect, now),
-            author=request.author,
-            before_spending=before_spending,
-            out_of_time=self._out_of_time,
-            shard=(shard.index, shard.count) if shard else (0, 1),
-        )
-        return run_benchmark(self._store, options, job)
+    def _executor(self, budget: Budget) -> Executor:
+        place = self._place
+        return Executor(budget, place.connect, place.now().date(), self._out_of_time)
 
-    def _starting(self, request: Request, forecast: Outcome) -> None:
+    def _starting(self, request: Request, forecast: RunReport) -> None:
         """Pushing this report proves that answers can be pushed, before any is paid for."""
         reports = sorted(self._store.reports.under(request.id), key=lambda report: report.at)
         if [report.state for report in reports[-_MOST_STARTS:]] == ["running"] * _MOST_STARTS:

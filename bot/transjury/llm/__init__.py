@@ -1,1 +1,1 @@
-"""What the features that call models share: model lookup, the budget and the calls."""
+"""Calling models: which one a name means, what may be spent, making the calls, and the judge."""

@@ -21,6 +21,7 @@ class JudgeScore(Record):
     text_digest: str
     judge: str
     score: Annotated[float, Field(ge=0, le=1)] | None = None
+    cut_off_at: int | None = None  # the judge's `max_tokens`, if its reply ran into that
     cost: float | None = None
     at: AwareDatetime
 

@@ -1,1 +1,4 @@
-"""Benchmark runs: from the words of a command to stored outputs and a report."""
+"""A benchmark run: `plan.plan_run`, then `steps.preview`, or `steps.approve` and `steps.carry_out`.
+
+Running the same command again does only what is still missing.
+"""

@@ -3,176 +3,145 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import product
 from types import MappingProxyType
 from typing import Literal
 
 from transjury.llm.models import aliases, resolve_model
+from transjury.llm.prompts import Prompt, parse_prompt, prompt_names, prompt_text
 from transjury.parsing.filters import parse_entry_filter
 from transjury.parsing.words import as_count, as_list, as_switch, choose, parse_words
 from transjury.records.config import Config
 from transjury.records.entries import Entry
 from transjury.records.entry_filter import ALL_ENTRIES
 from transjury.records.errors import UserError
-from transjury.runs.prompts import Prompt, parse_prompt, prompt_names, prompt_text
-from transjury.runs.proposals import Proposal, is_trial_file, read_proposal
+from transjury.runs.floors import FLOORS
+from transjury.runs.pull_request import Changes, read_changes
 from transjury.runs.sampling import sample
 from transjury.store import Store
 from transjury_providers import Model
 
-__all__ = ["FLOORS", "Batching", "Options", "is_trial_file", "parse_benchmark"]
-
-FLOORS = ("copy", "glossary")
 MAX_REPEATS = 20
 MAX_SYSTEMS = 60
-MAX_ANSWERS = 500_000
-_SWITCHES = ("judge", "dry-run")
-_KEYS = ("model", "prompt", "type", "domain", "difficulty", "n", "repeats", "batch", *_SWITCHES)
+MAX_CALLS = 500_000
+_KEYS = (
+    "model",
+    "prompt",
+    "type",
+    "domain",
+    "difficulty",
+    "n",
+    "repeats",
+    "batch",
+    "judge",
+    "dry-run",
+)
 
 Batching = bool | Literal["always"]
 
 
 @dataclass(frozen=True)
 class Options:
-    """`baselines` holds, for each prompt that a pull request affects, what it is compared with."""
+    """What a run is asked to do.
+
+    `grid` holds each model with each prompt that it is to run. `baselines` holds, for each prompt
+    that a pull request affects, the prompt that it is compared with.
+    """
 
     words: str
-    models: tuple[Model, ...]
+    grid: tuple[tuple[Model, Prompt], ...]
     floors: tuple[str, ...]
-    prompts: tuple[Prompt, ...]
     entries: tuple[Entry, ...]
     repeats: int
     batch: Batching
     judge: bool
     dry_run: bool
-    proposal: Proposal
+    changes: Changes
     baselines: Mapping[str, Prompt]
 
     @property
+    def models(self) -> tuple[Model, ...]:
+        return tuple(dict.fromkeys(model for model, _ in self.grid))
+
+    @property
+    def prompts(self) -> tuple[Prompt, ...]:
+        return tuple(dict.fromkeys(prompt for _, prompt in self.grid))
+
+    @property
     def trial(self) -> bool:
+        """Whether this tries out a pull request, and so enters no rating."""
         return bool(self.baselines)
 
     @property
     def needs_glossary(self) -> list[str]:
-        """What cannot run without a glossary, by name."""
-        prompts = [f"prompt={prompt.name}" for prompt in self.prompts if prompt.needs_glossary]
-        return prompts + ["model=glossary"] * ("glossary" in self.floors)
+        """The words that name what cannot run without a glossary."""
+        words = [f"prompt={prompt.name}" for prompt in self.prompts if prompt.needs_glossary]
+        if "glossary" in self.floors:
+            words.append("model=glossary")
+        return words
 
 
 def parse_benchmark(
     words: str, store: Store, files: Mapping[str, str] = MappingProxyType({})
 ) -> Options:
-    """`files` are a pull request's changed prompts and glossary. Reports every mistake at once."""
+    """Read a command's words, or raise an error with every mistake in them.
+
+    `files` are a pull request's changed prompts and glossary.
+    """
     config = store.config()
     given = parse_words(words, _KEYS)
-    proposal = read_proposal(files, config)
+    changes = read_changes(files, config)
+
     problems: list[str] = []
     models: list[Model] = []
     floors: list[str] = []
     prompts: list[Prompt] = []
-    with _noting(problems):
-        typed = given.get("model", "claude" if proposal else "")
-        models, floors = _models(typed, config)
-    with _noting(problems):
-        if models or not floors:
-            prompts = _prompts(given.get("prompt", ""), store, proposal)
-    switches = dict.fromkeys(_SWITCHES, False)
-    for key in switches.keys() & given.keys():
-        with _noting(problems):
-            switches[key] = as_switch(key, given[key])
-    with _noting(problems):
-        typed = given.get("batch", "false")
-        batch: Batching = "always" if typed.casefold() == "always" else as_switch("batch", typed)
-    with _noting(problems):
+    with _collecting(problems):
+        models, floors = _read_models(given.get("model", "claude" if changes else ""), config)
+    with _collecting(problems):
+        if models or not floors:  # floors alone take no prompt
+            prompts = _read_prompts(given.get("prompt", ""), store, changes)
+    with _collecting(problems):
+        judge = as_switch("judge", given.get("judge", "false"))
+    with _collecting(problems):
+        dry_run = as_switch("dry-run", given.get("dry-run", "false"))
+    with _collecting(problems):
+        batch = _read_batching(given.get("batch", "false"))
+    with _collecting(problems):
         repeats = as_count("repeats", given.get("repeats", "1"), MAX_REPEATS)
-    with _noting(problems):
-        entries = _entries(given, store, config)
+    with _collecting(problems):
+        entries = _read_entries(given, store, config)
     if problems:
         raise UserError(*problems)
+
     options = Options(
         words=" ".join(words.split()),
-        models=tuple(models),
+        grid=tuple(product(models, prompts)),
         floors=tuple(floors),
-        prompts=tuple(prompts),
         entries=tuple(entries),
         repeats=repeats,
         batch=batch,
-        judge=switches["judge"],
-        dry_run=switches["dry-run"],
-        proposal=proposal,
-        baselines=_baselines(prompts, store, proposal),
+        judge=judge,
+        dry_run=dry_run,
+        changes=changes,
+        baselines=_baselines(prompts, store, changes),
     )
-    _check(options, store, config)
+    check_options(options, store, config)
     return options
 
 
-@contextmanager
-def _noting(problems: list[str]) -> Iterator[None]:
-    try:
-        yield
-    except UserError as error:
-        problems += error.problems
-
-
-def _models(typed: str, config: Config) -> tuple[list[Model], list[str]]:
-    if not (names := as_list(typed)):
-        choices = ", ".join([*aliases(config), *FLOORS])
-        raise UserError(f"Name a model, as in model=claude. Choose from: {choices}.")
-    floors = [name.casefold() for name in names if name.casefold() in FLOORS]
-    models = [resolve_model(n, config, FLOORS) for n in names if n.casefold() not in FLOORS]
-    return list(dict.fromkeys(models)), list(dict.fromkeys(floors))
-
-
-def _prompts(typed: str, store: Store, proposal: Proposal) -> list[Prompt]:
-    def text(name: str) -> str:
-        return proposal.prompts[name] if name in proposal.prompts else prompt_text(store, name)
-
-    known = sorted({*prompt_names(store), *proposal.prompts})
-    stems = (name.removeprefix("prompts/").removesuffix(".txt") for name in as_list(typed))
-    names = [choose(stem, known, "prompt") for stem in stems] or list(proposal.prompts)
-    if not names and proposal.glossary:
-        names = [name for name in known if Prompt(name, text(name)).needs_glossary]
-    return [parse_prompt(name, text(name)) for name in dict.fromkeys(names or ["default"])]
-
-
-def _baselines(prompts: list[Prompt], store: Store, proposal: Proposal) -> dict[str, Prompt]:
-    """A new prompt has no old version, so it meets `default`."""
-    known = prompt_names(store)
-    old_names = {
-        prompt.name: prompt.name if prompt.name in known else "default"
-        for prompt in prompts
-        if prompt.name in proposal.prompts or (proposal.glossary and prompt.needs_glossary)
-    }
-    return {new: parse_prompt(old, prompt_text(store, old)) for new, old in old_names.items()}
-
-
-def _entries(given: Mapping[str, str], store: Store, config: Config) -> list[Entry]:
-    entries = list(store.entries().values())
-    domains = {*config.domains, *(entry.domain for entry in entries)}
-    problems: list[str] = []
-    entry_filter = ALL_ENTRIES
-    with _noting(problems):
-        entry_filter = parse_entry_filter(given, domains)
-    entries = entry_filter.select(entries)
-    with _noting(problems):
-        count = as_count("n", given["n"], MAX_ANSWERS) if "n" in given else len(entries)
-    if problems:
-        raise UserError(*problems)
-    if not entries:
-        asked = entry_filter.describe()
-        raise UserError(f"No entry has {asked}." if asked else "The benchmark has no entries yet.")
-    return sample(entries, count)
-
-
-def _check(options: Options, store: Store, config: Config) -> None:
-    systems = len(options.models) * (len(options.prompts) + len(options.baselines))
+def check_options(options: Options, store: Store, config: Config) -> None:
+    """Refuse a run that is too large, or that lacks its judge or its glossary."""
+    systems = len(options.grid) + len(options.models) * len(options.baselines)
     if systems > MAX_SYSTEMS:
         raise UserError(f"That is {systems} systems; one command can run {MAX_SYSTEMS}.")
-    if (answers := systems * len(options.entries) * options.repeats) > MAX_ANSWERS:
-        raise UserError(f"That is {answers:,} calls; one command can make {MAX_ANSWERS:,}.")
+    calls = systems * len(options.entries) * options.repeats
+    if calls > MAX_CALLS:
+        raise UserError(f"That is {calls:,} calls; one command can make {MAX_CALLS:,}.")
     if options.judge:
         resolve_model(config.judge.model, config)
-    available = options.proposal.glossary or config.glossary_path
-    if options.needs_glossary and not available and not store.glossary().terms:
+    will_get_glossary = options.changes.glossary or config.glossary_path
+    if options.needs_glossary and not will_get_glossary and not store.glossary().terms:
         raise no_glossary(options.needs_glossary)
 
 
@@ -181,3 +150,86 @@ def no_glossary(needed_by: Iterable[str]) -> UserError:
         f"The glossary is empty, and {' and '.join(needed_by)} cannot run without one. "
         "Set glossary_path in config.yaml, then run 'transjury glossary refresh'."
     )
+
+
+@contextmanager
+def _collecting(problems: list[str]) -> Iterator[None]:
+    """Add the problems that the block raises to a list, and go on after the block."""
+    try:
+        yield
+    except UserError as error:
+        problems.extend(error.problems)
+
+
+def _read_models(typed: str, config: Config) -> tuple[list[Model], list[str]]:
+    """Return the models and the floors that `model=` names."""
+    names = as_list(typed)
+    if not names:
+        choices = ", ".join([*aliases(config), *FLOORS])
+        raise UserError(f"Name a model, as in model=claude. Choose from: {choices}.")
+    models = []
+    floors = []
+    for name in names:
+        if name.casefold() in FLOORS:
+            floors.append(name.casefold())
+        else:
+            models.append(resolve_model(name, config, also=FLOORS))
+    return list(dict.fromkeys(models)), list(dict.fromkeys(floors))
+
+
+def _read_prompts(typed: str, store: Store, changes: Changes) -> list[Prompt]:
+    """Return the prompts that `prompt=` names, or those a pull request affects, or `default`."""
+
+    def text_of(name: str) -> str:
+        return changes.prompts[name] if name in changes.prompts else prompt_text(store, name)
+
+    known = sorted({*prompt_names(store), *changes.prompts})
+    names = []
+    for name in as_list(typed):
+        stem = name.removeprefix("prompts/").removesuffix(".txt")
+        names.append(choose(stem, known, "prompt"))
+    if not names:
+        names = list(changes.prompts)
+    if not names and changes.glossary:
+        names = [name for name in known if Prompt(name, text_of(name)).needs_glossary]
+    if not names:
+        names = ["default"]
+    return [parse_prompt(name, text_of(name)) for name in dict.fromkeys(names)]
+
+
+def _read_batching(typed: str) -> Batching:
+    return "always" if typed.casefold() == "always" else as_switch("batch", typed)
+
+
+def _read_entries(given: Mapping[str, str], store: Store, config: Config) -> list[Entry]:
+    """Return the entries that pass the filter, or a sample of `n=` of them."""
+    entries = list(store.entries().values())
+    domains = {*config.domains, *(entry.domain for entry in entries)}
+    problems: list[str] = []
+    entry_filter = ALL_ENTRIES
+    count = len(entries)
+    with _collecting(problems):
+        entry_filter = parse_entry_filter(given, domains)
+    with _collecting(problems):
+        if "n" in given:
+            count = as_count("n", given["n"], MAX_CALLS)
+    if problems:
+        raise UserError(*problems)
+
+    selected = entry_filter.select(entries)
+    if not selected:
+        asked = entry_filter.describe()
+        raise UserError(f"No entry has {asked}." if asked else "The benchmark has no entries yet.")
+    return sample(selected, count)
+
+
+def _baselines(prompts: list[Prompt], store: Store, changes: Changes) -> dict[str, Prompt]:
+    """Return the present version of each affected prompt. A new one is compared with `default`."""
+    known = prompt_names(store)
+    baselines = {}
+    for prompt in prompts:
+        is_affected = prompt.name in changes.prompts or (changes.glossary and prompt.needs_glossary)
+        if is_affected:
+            old_name = prompt.name if prompt.name in known else "default"
+            baselines[prompt.name] = parse_prompt(old_name, prompt_text(store, old_name))
+    return baselines

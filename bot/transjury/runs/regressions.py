@@ -50,10 +50,10 @@ def compare_with_baselines(results: Results) -> tuple[list[Table], list[Regressi
     hidden = HiddenEntries(results.corpus)
     tables = []
     found: list[tuple[_Changes, Regression]] = []
-    for contender in results.contenders:
-        if contender.baseline is None:
+    for model_system in results.model_systems:
+        if model_system.baseline is None:
             continue
-        old, new = contender.baseline.system, contender.system
+        old, new = model_system.baseline.system, model_system.system
         entries = pair_by_entry(results.by_system[old.id], results.by_system[new.id])
         subject = new.name if new.name == old.name else f"{old.name} → {new.name}"
         tables.append(comparison_table("What this pull request changes", subject, entries.values()))

@@ -1,6 +1,6 @@
 """The outputs that a run asked for, as far as they have arrived, with their scores."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 
 from transjury.analysis.corpus import Corpus
@@ -10,35 +10,26 @@ from transjury.records.base import digest
 from transjury.records.entries import Entry
 from transjury.records.judging import JudgeScore
 from transjury.records.outputs import Output, System
-from transjury.runs.answers import Answers
-from transjury.runs.contenders import Contender
-from transjury.runs.options import Options
-from transjury.store import Store
+from transjury.runs.run import ActiveRun
 
 
 class Results:
     """`asked` counts the outputs that the run wanted, and `answered` those that it has."""
 
-    def __init__(
-        self,
-        store: Store,
-        options: Options,
-        systems: Sequence[System],
-        contenders: Sequence[Contender],
-        answers: Answers,
-    ) -> None:
+    def __init__(self, run: ActiveRun) -> None:
+        options = run.options
         self.options = options
-        self.systems = systems
-        self.contenders = contenders
-        self.corpus = Corpus(store)
-        if options.trial and options.proposal.glossary:
-            self.corpus.glossary = options.proposal.glossary
-        self._answers = answers
+        self.systems = run.systems
+        self.model_systems = run.model_systems
+        self.corpus = Corpus(run.store)
+        if options.trial and options.changes.glossary:
+            self.corpus.glossary = options.changes.glossary
+        self._all_outputs = run.outputs
         self._judge_scores: dict[tuple[str, str], float | None] = {}
 
         self.asked = 0
         self._found: dict[str, list[tuple[Entry, Output]]] = {}
-        for system in systems:
+        for system in self.systems:
             repeats = options.repeats if system.kind == "model" else 1
             self.asked += repeats * len(options.entries)
             self._found[system.id] = self._find(system, options.entries, repeats)
@@ -101,7 +92,7 @@ class Results:
         """Return the name under which the report shows a system."""
         if system.kind == "floor":
             return f"{system.name} (floor)"
-        baselines = [each.baseline.system for each in self.contenders if each.baseline]
+        baselines = [each.baseline.system for each in self.model_systems if each.baseline]
         names = [other.name for other in self.systems]
         if system in baselines and names.count(system.name) > 1:
             return f"{system.name} (before)"
@@ -113,7 +104,7 @@ class Results:
         found = []
         for entry in entries:
             for repeat in range(repeats):
-                output = self._answers.find(system, entry, repeat)
+                output = self._all_outputs.find(system, entry, repeat)
                 if output is not None:
                     found.append((entry, output))
         return found

@@ -1,81 +1,93 @@
 """Which calls of a run go in a batch, and which are made directly."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from transjury.llm.clients import Clients
+from transjury.llm.costs import estimate, likely_usage
+from transjury.reports import phrase
+from transjury.runs.missing import MissingCall
 from transjury.runs.options import Batching
-from transjury.runs.plan import Task, estimate, likely_usage
-from transjury_providers import Client, Model, prices
+from transjury_providers import Model, prices
 
 
-@dataclass
+@dataclass(frozen=True)
 class Routes:
     """`notes` say why calls that were meant for a batch are not in one."""
 
-    direct: list[Task] = field(default_factory=list)
-    batched: list[Task] = field(default_factory=list)
+    direct: list[MissingCall] = field(default_factory=list)
+    batched: list[MissingCall] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     @property
-    def tasks(self) -> list[Task]:
+    def calls(self) -> list[MissingCall]:
         return self.direct + self.batched
 
 
-def route(tasks: Sequence[Task], batching: Batching) -> Routes:
+def route(calls: Sequence[MissingCall], batching: Batching) -> Routes:
+    """Divide calls between the two routes. Those with one model and prompt go the same way."""
     if not batching:
-        return Routes(list(tasks))
-    by_prompt: dict[tuple[Model, str], list[Task]] = defaultdict(list)
-    for task in tasks:
-        by_prompt[task.model, task.call.system].append(task)
+        return Routes(direct=list(calls))
+    groups: dict[tuple[Model, str], list[MissingCall]] = defaultdict(list)
+    for call in calls:
+        groups[call.model, call.call.system].append(call)
+
     routes = Routes()
-    batched: dict[str, Task] = {}
-    for (model, _), group in by_prompt.items():
+    batched: dict[str, MissingCall] = {}
+    for (model, _), group in groups.items():
         if not model.takes_batches:
-            routes.notes.append(no_batches(model))
+            routes.notes.append(phrase("run.no_batch_api", model=model.id))
         elif batching == "always" and group[0].call.cacheable:
             # One direct call writes the cache, for long enough to serve the batch.
-            first, *rest = (replace(t, call=replace(t.call, cache_for_an_hour=True)) for t in group)
+            first, *rest = [_cached_for_an_hour(call) for call in group]
             routes.direct.append(first)
-            batched |= {task.key: task for task in rest}
-        elif _dearer_on_a_miss(group):
-            routes.notes.append(
-                f"{model.id} is called directly with the long prompt: a batch may miss the prompt "
-                "cache, and would then cost more. batch=always takes that risk."
-            )
+            batched.update((call.key, call) for call in rest)
+        elif _batch_may_cost_more(group):
+            routes.notes.append(phrase("run.batch_may_miss_cache", model=model.id))
         else:
-            batched |= {task.key: task for task in group}
-    routed = batched.keys() | {task.key for task in routes.direct}
-    routes.direct += [task for task in tasks if task.key not in routed]
-    routes.batched = [batched[task.key] for task in tasks if task.key in batched]
+            batched.update((call.key, call) for call in group)
+
+    # Keep the calls in their order, which goes entry by entry.
+    cache_writers = {call.key for call in routes.direct}
+    for call in calls:
+        if call.key in batched:
+            routes.batched.append(batched[call.key])
+        elif call.key not in cache_writers:
+            routes.direct.append(call)
     return routes
 
 
-def overflow(tasks: Sequence[Task], clients: Mapping[Model, Client], dollars: float) -> list[Task]:
-    """The cheapest calls, without which the rest fit `dollars` as a batch at its worst."""
-    held = {task.key: clients[task.model].worst_case(task.call, batch=True) for task in tasks}
+def calls_that_do_not_fit(
+    calls: Sequence[MissingCall], clients: Clients, dollars: float
+) -> list[MissingCall]:
+    """Return the cheapest calls to leave out, so that a batch's worst case fits `dollars`."""
+    held = {each.key: clients.get(each.model).worst_case(each.call, batch=True) for each in calls}
     excess = sum(held.values()) - dollars
     left_out = []
-    for task in sorted(tasks, key=_direct_cost):
+    for call in sorted(calls, key=_direct_cost):
         if excess <= 0:
             break
-        left_out.append(task)
-        excess -= held[task.key] - _direct_cost(task)
+        left_out.append(call)
+        excess -= held[call.key] - _direct_cost(call)
     return left_out
 
 
-def no_batches(model: Model) -> str:
-    return f"{model.id} has no batch API here, so it is called directly, at the full price."
+def _cached_for_an_hour(missing: MissingCall) -> MissingCall:
+    return replace(missing, call=replace(missing.call, cache_for_an_hour=True))
 
 
-def _dearer_on_a_miss(group: Sequence[Task]) -> bool:
-    """Half price is no saving on a prompt that direct calls read from the cache for a twentieth."""
+def _batch_may_cost_more(group: Sequence[MissingCall]) -> bool:
+    """Whether a batch that misses the prompt cache costs more than direct calls that hit it."""
     model = group[0].model
     if not likely_usage(group[0], "read").cache_read:
         return False
-    missed = sum(prices.counted(model, likely_usage(task, "write"), batch=True) for task in group)
-    return not prices.is_priced(model) or missed > estimate(group).counted
+    if not prices.is_priced(model):
+        return True
+    misses = [likely_usage(call, "write") for call in group]
+    cost_of_misses = sum(prices.counted(model, usage, batch=True) for usage in misses)
+    return cost_of_misses > estimate(group).counted
 
 
-def _direct_cost(task: Task) -> float:
-    return prices.counted(task.model, likely_usage(task, "read"))
+def _direct_cost(call: MissingCall) -> float:
+    return prices.counted(call.model, likely_usage(call, "read"))

@@ -8,19 +8,21 @@ from transjury.records.entries import Entry
 
 
 def sample(entries: Sequence[Entry], count: int) -> list[Entry]:
-    """A larger sample begins with the smaller one, so raising `n` pays only for the rest."""
-    return _interleaved(entries, ("type", "domain", "difficulty"))[:count]
+    """Return `count` entries. A larger sample begins with the smaller, so only the rest is paid."""
+    return _interleave(entries, ("type", "domain", "difficulty"))[:count]
 
 
-def _interleaved(entries: Sequence[Entry], fields: Sequence[str]) -> list[Entry]:
+def _interleave(entries: Sequence[Entry], fields: Sequence[str]) -> list[Entry]:
+    """Order entries so that every start of the list holds each field's values in proportion."""
     if not fields:
         return sorted(entries, key=lambda entry: digest(entry.id))
-    strata: dict[str, list[Entry]] = defaultdict(list)
+    groups: dict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
-        strata[getattr(entry, fields[0])].append(entry)
-    placed = [
-        ((rank + 0.5) / len(stratum), digest(entry.id), entry)
-        for stratum in strata.values()
-        for rank, entry in enumerate(_interleaved(stratum, fields[1:]))
-    ]
-    return [entry for *_, entry in sorted(placed, key=lambda place: place[:2])]
+        groups[getattr(entry, fields[0])].append(entry)
+
+    # Spread each group evenly between 0 and 1. The digest breaks ties.
+    positions: dict[str, tuple[float, str]] = {}
+    for group in groups.values():
+        for rank, entry in enumerate(_interleave(group, fields[1:])):
+            positions[entry.id] = ((rank + 0.5) / len(group), digest(entry.id))
+    return sorted(entries, key=lambda entry: positions[entry.id])

@@ -4,15 +4,20 @@ import math
 import re
 from dataclasses import dataclass
 
-from transjury.llm.budget import Share
+from transjury.llm.ledger import Share
 from transjury.records.errors import UserError
 
 MAX_SHARDS = 16  # GitHub's free plan runs 20 jobs at once, and sync needs one
-_VALUE = re.compile(r"([\w.-]+)/([1-9]\d?)of([2-9]|1\d)/(\d+\.\d+)")
+# For example "1234/2of4/1.250000": the second of four jobs for request 1234, with $1.25.
+_SHARD = re.compile(
+    r"(?P<request>[\w.-]+)/(?P<number>[1-9]\d?)of(?P<count>[2-9]|1\d)/(?P<dollars>\d+\.\d+)"
+)
 
 
 @dataclass(frozen=True)
 class Shard:
+    """`index` counts from 0."""
+
     request: str
     index: int
     count: int
@@ -20,14 +25,20 @@ class Shard:
 
 
 def split(request: str, jobs: int, dollars: float) -> list[str]:
-    """Jobs cannot see each other's spending, so each gets an equal part of what is left."""
+    """Return a value for each job. Jobs cannot see each other's spending, so each gets a share."""
     count = min(jobs, MAX_SHARDS)
-    each = math.floor(dollars / count * 1e6) / 1e6
-    return [f"{request}/{number}of{count}/{each:.6f}" for number in range(1, count + 1)]
+    share = math.floor(dollars / count * 1e6) / 1e6
+    return [f"{request}/{number}of{count}/{share:.6f}" for number in range(1, count + 1)]
 
 
 def parse_shard(value: str) -> Shard:
-    parts = _VALUE.fullmatch(value)
-    if not parts or int(parts[2]) > int(parts[3]):
+    """Read one of the values that `split` returned."""
+    parts = _SHARD.fullmatch(value)
+    if not parts or int(parts["number"]) > int(parts["count"]):
         raise UserError(f"'{value[:80]}' is not one of the shards that 'work --matrix' lists.")
-    return Shard(parts[1], int(parts[2]) - 1, int(parts[3]), Share(value, float(parts[4])))
+    return Shard(
+        request=parts["request"],
+        index=int(parts["number"]) - 1,
+        count=int(parts["count"]),
+        share=Share(value, float(parts["dollars"])),
+    )

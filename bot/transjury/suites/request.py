@@ -4,41 +4,43 @@ from collections import Counter
 from collections.abc import Mapping
 from datetime import datetime
 
-from transjury.llm.budget import Budget
+from transjury.llm.costs import total_cost
+from transjury.llm.executor import Executor
 from transjury.records.errors import UserError
 from transjury.records.suites import SuiteRun
-from transjury.reports import message
-from transjury.runs.calling import Executor
+from transjury.reports import fit, message
 from transjury.store import Store
 from transjury.suites.options import EvalOptions, parse_eval
 from transjury.suites.progress import Checkpoint
-from transjury.suites.results import Result, total
+from transjury.suites.results import Result
 from transjury.suites.runner import Runner
-from transjury.suites.translators import Translators
-from transjury_providers import Connect
 
-MAX_REPORT_LENGTH = 58_000
-_SEVERITY = ("failed", "error", "skipped", "passed")
+_WORST_FIRST = ("failed", "error", "skipped", "passed")
+_MOST_ROWS = 320
 
 
 def run_request(
     store: Store,
     words: str,
     request_id: str,
-    *,
-    budget: Budget,
-    connect: Connect,
+    executor: Executor,
     environ: Mapping[str, str],
     now: datetime,
-) -> str:
-    """The report, in Markdown. Raises `UserError` if no case could run."""
+) -> str | None:
+    """Run the cases that the words select, add them to the history, and return the report.
+
+    Returns None if time ran out; a later job then goes on. Raises `UserError` if no case could run.
+    """
     options = parse_eval(words, store)
-    translators = Translators(Executor(budget, connect, now.date()), environ)
-    checkpoint = Checkpoint(store, request_id)
-    results = Runner(translators, store.config(), now).run(options, checkpoint=checkpoint)
-    checkpoint.remove()
+    runner = Runner(executor, environ, store.config(), now)
+    results = runner.run(options, checkpoint=Checkpoint(store, request_id))
+    if len(results) < len(options.cases) * len(options.instructions):
+        return None
+    store.suite_progress.remove(request_id)
     if all(result.status == "skipped" for result in results):
-        raise UserError("Every case was skipped.", *dict.fromkeys(each.reason for each in results))
+        reasons = dict.fromkeys(result.reason for result in results)
+        raise UserError("Every case was skipped.", *reasons)
+
     suite = options.suite
     run = SuiteRun(
         id=request_id,
@@ -47,29 +49,43 @@ def run_request(
         scheduled=any(request.issue is None for request in store.requests.get(request_id)),
         outcomes=tuple(result.outcome() for result in results),
         known=() if suite.problems else tuple(case.id for case in suite.cases),
-        cost=total(result.cost for result in results),
+        cost=total_cost(result.cost for result in results),
     )
     store.suite_history.add(run.id, [run])
     return report(options, results)
 
 
 def report(options: EvalOptions, results: list[Result]) -> str:
-    """Worst first, and with fewer rows and details until it fits a comment."""
+    """Return the Markdown report: cases as rows, worst first, and instructions as columns."""
     width = len(options.instructions)
     rows = [results[start : start + width] for start in range(0, len(results), width)]
-    rows.sort(key=lambda row: min(_SEVERITY.index(result.status) for result in row))
-    columns = [results[start::width] for start in range(width)]
+    rows.sort(key=_rank_of_worst)
+
+    passed = []
+    costs = []
+    for start in range(width):
+        column = results[start::width]
+        passed.append(sum(result.status == "passed" for result in column))
+        costs.append(total_cost(result.cost for result in column))
+    troubled = []
+    for row in rows:
+        troubled += [result for result in row if result.status != "passed"]
+    warnings: list[str] = []
+    for result in results:
+        warnings += result.warnings
+
     values = {
         "names": [instruction.name for instruction in options.instructions],
         "counts": Counter(result.status for result in results),
-        "passed": [sum(each.status == "passed" for each in column) for column in columns],
-        "costs": [total(each.cost for each in column) for column in columns],
+        "passed": passed,
+        "costs": costs,
         "rows": rows,
-        "troubled": [each for row in rows for each in row if each.status != "passed"],
-        "warnings": list(dict.fromkeys(text for each in results for text in each.warnings)),
+        "troubled": troubled,
+        "warnings": list(dict.fromkeys(warnings)),
         "problems": options.suite.problems,
     }
-    most = 320
-    while len(text := message("suite_report", most=most, **values)) > MAX_REPORT_LENGTH:
-        most //= 2
-    return text
+    return fit(lambda most: message("suite_report", most=most, **values), _MOST_ROWS)
+
+
+def _rank_of_worst(row: list[Result]) -> int:
+    return min(_WORST_FIRST.index(result.status) for result in row)

@@ -1,7 +1,6 @@
 """The result of running one case: Sokuji's fields, and cost, warnings and a verdict per input."""
 
 import json
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -134,16 +133,6 @@ class Result(_ResultObject):
         path = folder / f"{self.test_case_id}_{time}Z.json"
         write_text(path, self.model_dump_json(indent=2, exclude_none=True) + "\n")
         return path
-
-
-def total(costs: Iterable[float | None]) -> float | None:
-    """Return the sum of the costs, or None if any of them is unknown."""
-    dollars = 0.0
-    for cost in costs:
-        if cost is None:
-            return None
-        dollars += cost
-    return dollars
 
 
 def write_schemas(folder: Path) -> None:

@@ -5,8 +5,9 @@ A model's thinking counts against the limit, and nobody knows beforehand how lon
 
 from transjury_providers import Model
 
+MOST_TOKENS = 32_000
 # The caps hold a call's whole limit while it is in flight, so limits start small.
-_LARGER_LIMITS = (8_192, 16_384, 32_000)
+_LARGER_LIMITS = (8_192, 16_384, MOST_TOKENS)
 _LEAST_GROWTH = 1.5
 _THINKING_TOKENS = 2_048
 _TOKENS_PER_CHARACTER = 2

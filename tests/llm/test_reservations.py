@@ -23,7 +23,7 @@ def test_every_call_in_flight_is_covered_by_what_was_pushed(store):
     pushed = []
     with open_budget(store, "1", NOW, publish=lambda: pushed.append(spent(store))) as budget:
         for _ in range(40):
-            with budget.reserve(0.25) as hold:
+            with budget.hold(lambda: 0.25) as hold:
                 assert budget.spent + 0.25 <= pushed[-1] + 1e-9 <= 5
                 hold.dollars = 0.1
     assert pushed[-1] == pytest.approx(4)
@@ -34,7 +34,7 @@ def test_nothing_is_held_until_the_reservation_is_pushed(store):
         raise GitError("Could not push.")
 
     opened = open_budget(store, "1", NOW, publish=refuse)
-    with pytest.raises(GitError), opened as budget, budget.reserve(1):
+    with pytest.raises(GitError), opened as budget, budget.hold(lambda: 1):
         pytest.fail("The call was made.")
     assert spent(store) == 0
 

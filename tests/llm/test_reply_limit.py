@@ -9,8 +9,8 @@ from tests.rigs.model_server import Answer, Fault
 from tests.runs.harness import spent, translate
 from tests.suites.cases import Folder, case, marks, models
 from transjury.analysis.corpus import Corpus
+from transjury.llm.prompts import parse_prompt, prompt_text
 from transjury.records.base import digest
-from transjury.runs.prompts import parse_prompt, prompt_text
 
 
 def limit_of(asked):

@@ -9,14 +9,15 @@ from tests.builders import NOW
 from tests.rigs.model_server import Answer
 from tests.runs.harness import add_terms, configure, spent
 from tests.suites.cases import marks
-from transjury.llm.budget import Budget, OverBudgetError, Share, open_budget
+from transjury.llm.budget import Budget, OverBudgetError, open_budget
+from transjury.llm.ledger import Share
 from transjury.records.errors import UserError
 from transjury_providers.errors import StoppedError
 from transjury_scoring.rubric import DEFAULT_RUBRIC
 
 
 def spend(store, cause, dollars, at=NOW, share=None):
-    with open_budget(store, cause, at, share) as budget, budget.reserve(dollars):
+    with open_budget(store, cause, at, share) as budget, budget.hold(lambda: dollars):
         pass
 
 
@@ -69,7 +70,7 @@ def test_racing_threads_never_pass_the_cap():
 
     def call(_):
         try:
-            with budget.reserve(1) as hold:
+            with budget.hold(lambda: 1) as hold:
                 hold.dollars = 0.25
         except OverBudgetError:
             return False
@@ -83,7 +84,7 @@ def test_racing_threads_never_pass_the_cap():
 def test_a_halted_budget_reserves_nothing():
     budget = Budget(None, "x", NOW)
     budget.halt("The lease is lost.")
-    with pytest.raises(StoppedError, match="lease"), budget.reserve(0):
+    with pytest.raises(StoppedError, match="lease"), budget.hold(lambda: 0):
         pass
 
 

@@ -5,19 +5,21 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from transjury.llm.costs import Estimate
+from transjury.llm.executor import Problems
 from transjury.reports import Table, fit, message, phrase
-from transjury.runs.calling import Trouble
-from transjury.runs.plan import Estimate, Task
+from transjury.runs.missing import MissingCall
 from transjury.runs.regressions import Regression, compare_with_baselines
 from transjury.runs.report_tables import report_tables
 from transjury.runs.results import Results
-from transjury_providers import Model, prices
+from transjury.runs.run import ActiveRun
+from transjury_providers import prices
 
 _MOST_REASONS = 5
 
 
 @dataclass
-class Outcome:
+class RunReport:
     """A run's report, as plain text for a terminal. Any of it may quote a person or a model."""
 
     state: Literal["waiting", "done", "failed"]
@@ -36,38 +38,39 @@ class Outcome:
         )
 
 
-def forecast(
-    estimate: Estimate, systems: int, entries: int, repeats: int, notes: Sequence[str]
-) -> Outcome:
+def forecast(run: ActiveRun, estimate: Estimate) -> RunReport:
     """Report how many calls a run will make, and what they should cost."""
     sentence = phrase(
-        "run.forecast", estimate=estimate, systems=systems, entries=entries, repeats=repeats
+        "run.forecast",
+        estimate=estimate,
+        systems=len(run.systems),
+        entries=len(run.options.entries),
+        repeats=run.options.repeats,
     )
-    all_notes = [*notes, *unpriced_note(estimate.unpriced)]
-    return Outcome("done", [sentence], notes=all_notes, calls=estimate.calls)
+    notes = [*run.notes, *unpriced_notes(estimate.unpriced)]
+    return RunReport("done", [sentence], notes=notes, calls=estimate.calls)
 
 
-def waiting(calls: int, in_batches: int, trouble: Trouble, notes: Sequence[str]) -> Outcome:
+def waiting(run: ActiveRun, calls: int, in_batches: int) -> RunReport:
     """Report why a run has paused. `calls` are still missing, of which some are `in_batches`."""
+    problems = run.executor.problems
     sentences = []
     if in_batches:
         sentences.append(phrase("run.batch_working", calls=in_batches))
-    if trouble.out_of_time:
+    if problems.out_of_time:
         sentences.append(phrase("run.out_of_time", calls=calls - in_batches))
     elif calls > in_batches:
         sentences.append(phrase("run.waiting_for_room", calls=calls - in_batches))
-    return Outcome("waiting", sentences, list(trouble.stops), list(notes))
+    return RunReport("waiting", sentences, list(problems.stops), list(run.notes))
 
 
-def finished(
-    results: Results,
-    missing: Sequence[Task],
-    trouble: Trouble,
-    spent: float,
-    models: Sequence[Model],
-    notes: Sequence[str],
-) -> Outcome:
+def finished(run: ActiveRun, results: Results, missing: Sequence[MissingCall]) -> RunReport:
     """Report a run that has ended, with its tables. This also stores the scores behind them."""
+    problems = run.executor.problems
+    spent = run.executor.budget.spent
+    models = list(run.options.models)
+    if run.judge:
+        models.append(run.judge.model)
     unpriced = [model.id for model in dict.fromkeys(models) if not prices.is_priced(model)]
     is_guess = bool(spent and (unpriced or results.has_unknown_costs))
     sentences = [phrase("run.finished", results=results, spent=spent, is_guess=is_guess)]
@@ -80,29 +83,29 @@ def finished(
     tables = [*comparisons, *report_tables(results)] if results.answered else []
     results.save_scores()
 
-    has_failed = trouble.stops or (missing and not results.answered)
-    return Outcome(
+    has_failed = problems.stops or (missing and not results.answered)
+    return RunReport(
         state="failed" if has_failed else "done",
         sentences=sentences,
-        problems=[*trouble.stops, *_failures(missing, trouble)],
-        notes=[*notes, *unpriced_note(unpriced)],
+        problems=[*problems.stops, *_failures(missing, problems)],
+        notes=[*run.notes, *unpriced_notes(unpriced)],
         tables=tables,
         regressions=regressions,
     )
 
 
-def unpriced_note(models: Iterable[str]) -> list[str]:
+def unpriced_notes(models: Iterable[str]) -> list[str]:
     """Return a note for each model whose price is unknown."""
     return [phrase("run.unpriced", model=model, rate=prices.UNKNOWN_PRICE) for model in models]
 
 
-def _failures(missing: Sequence[Task], trouble: Trouble) -> list[str]:
+def _failures(missing: Sequence[MissingCall], problems: Problems) -> list[str]:
     """Group the failed calls by model and reason, the commonest first."""
     by_reason: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for task in missing:
-        reason = trouble.failures.get(task.key)
+    for call in missing:
+        reason = problems.failures.get(call.key)
         if reason:
-            by_reason[task.model.id, reason].append(task.awaited[0].entry)
+            by_reason[call.model.id, reason].append(call.awaited[0].entry)
     commonest = sorted(by_reason.items(), key=lambda item: -len(item[1]))
 
     lines = []

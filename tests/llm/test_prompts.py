@@ -3,10 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.runs.harness import PLAIN_PROMPT
+from transjury.llm.prompts import fill, parse_prompt, prompt_names, prompt_text
 from transjury.records.errors import UserError
-from transjury.runs.prompts import fill, parse_prompt, prompt_names, prompt_text
 
 LANGUAGES = "From {source_lang} to {target_lang}."
+
+
+def parts(prompt):
+    return prompt.system_template, prompt.user_template
 
 
 def test_shipped_prompts_cache_all_but_the_entry(store):
@@ -14,7 +18,7 @@ def test_shipped_prompts_cache_all_but_the_entry(store):
     assert {"default", "academic", "action-basic", "action-new", "action-matches"} <= set(names)
     for name in names:
         prompt = parse_prompt(name, prompt_text(store, name))
-        shared, own = prompt.parts
+        shared, own = parts(prompt)
         assert "{target_lang}" in shared and own.endswith("\n{text}")
         assert not prompt.repeats_glossary
         assert "fragment" in shared or not name.startswith("action")
@@ -56,7 +60,7 @@ def test_how_an_editor_saves_a_prompt_does_not_change_it():
 @pytest.mark.parametrize("gap", ["\n\n", "\n"])
 def test_a_domain_ahead_of_the_glossary_moves_behind_it(gap):
     pieces = [LANGUAGES, "Domain: {domain}", "Rules.", "{glossary}", "Translate:", "{text}"]
-    assert parse_prompt("p", gap.join(pieces)).parts == (
+    assert parts(parse_prompt("p", gap.join(pieces))) == (
         gap.join([LANGUAGES, "Rules.", "{glossary}"]),
         gap.join(["Domain: {domain}", "Translate:", "{text}"]),
     )
@@ -65,6 +69,6 @@ def test_a_domain_ahead_of_the_glossary_moves_behind_it(gap):
 @given(st.permutations([LANGUAGES, "{domain}", "{glossary}", "{text}", "Rules."]), st.data())
 def test_splitting_loses_nothing_and_caches_nothing_of_an_entry(pieces, data):
     text = "".join(piece + data.draw(st.sampled_from([" ", "\n", "\n\n"])) for piece in pieces)
-    shared, own = parse_prompt("p", text).parts
+    shared, own = parts(parse_prompt("p", text))
     assert sorted(f"{shared} {own}".split()) == sorted(text.split())
     assert "{domain}" not in shared and "{text}" not in shared
