@@ -6,13 +6,14 @@ that the system has made. Writing the prompt cache is paid once, however many en
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import fmean, linear_regression, median
+from typing import NamedTuple
 
-from transjury.analysis.call_costs import call_costs
+import numpy as np
+
+from transjury.analysis.call_costs import Floats, call_costs
 from transjury.analysis.corpus import Corpus
 from transjury.records.entries import ENTRY_TYPES, Entry, EntryType
 from transjury.records.outputs import Output
@@ -41,16 +42,11 @@ class Cost:
     sample: int
 
 
-@dataclass
-class _Amount:
+class _Amount(NamedTuple):
     """A number of calls, and the bytes of source in them."""
 
-    calls: int = 0
-    length: int = 0
-
-    def add(self, length: int) -> None:
-        self.calls += 1
-        self.length += length
+    calls: int
+    length: float
 
 
 class Workload:
@@ -59,10 +55,14 @@ class Workload:
     def __init__(self, entries: Mapping[str, Entry]) -> None:
         self.entries = entries
         self.lengths = {entry.id: len(entry.source.encode()) for entry in entries.values()}
-        self.totals: dict[EntryType, _Amount] = defaultdict(_Amount)
-        for entry in entries.values():
-            self.totals[entry.type].add(self.lengths[entry.id])
-        self.types = [entry_type for entry_type in ENTRY_TYPES if entry_type in self.totals]
+        self.totals: dict[EntryType, _Amount] = {}
+        for entry_type in ENTRY_TYPES:
+            lengths = [
+                self.lengths[each.id] for each in entries.values() if each.type == entry_type
+            ]
+            if lengths:
+                self.totals[entry_type] = _Amount(len(lengths), sum(lengths))
+        self.types = list(self.totals)
 
     def count_words(self, types: Sequence[EntryType], language_code: str) -> float:
         """Count the source words of these types. Without spaces, a text's size stands for them."""
@@ -89,23 +89,27 @@ class CostModel:
     def __init__(self, workload: Workload, outputs: Sequence[Output]) -> None:
         self._workload = workload
         calls = call_costs(outputs)
-        self._lengths = [workload.lengths[call.output.entry] for call in calls]
-        self._paid = [call.recurring for call in calls]
+        self._paid = calls.recurring
+        self._lengths = np.array([workload.lengths[each.entry] for each in calls.outputs], float)
         self.per_call, self.per_byte = _fit_line(self._lengths, self._paid)
 
-        writes = [call.cache_write for call in calls if call.cache_write]
-        self.cache_write = median(writes) if writes else 0.0
+        writes = calls.cache_write[calls.cache_write > 0]
+        self.cache_write = float(np.median(writes)) if writes.size else 0.0
 
-        self._sampled: dict[EntryType, _Amount] = defaultdict(_Amount)
-        self._paid_by_type: dict[EntryType, float] = defaultdict(float)
-        for call, length in zip(calls, self._lengths, strict=True):
-            entry_type = workload.entries[call.output.entry].type
-            self._sampled[entry_type].add(length)
-            self._paid_by_type[entry_type] += call.recurring
+        self._sampled: dict[EntryType, _Amount] = {}
+        self._paid_by_type: dict[EntryType, float] = {}
+        types = np.array([workload.entries[each.entry].type for each in calls.outputs], object)
+        for entry_type in workload.types:
+            is_of_type = types == entry_type
+            if is_of_type.any():
+                length = float(self._lengths[is_of_type].sum())
+                self._sampled[entry_type] = _Amount(int(is_of_type.sum()), length)
+                self._paid_by_type[entry_type] = float(self._paid[is_of_type].sum())
 
     @property
     def is_free(self) -> bool:
-        return not any(self._paid)
+        """Whether no call is known to have cost anything, as for a floor."""
+        return not self._paid.any()
 
     def cost(self, types: Sequence[EntryType]) -> Cost:
         """Return the cost of translating every entry of these types in one run."""
@@ -140,20 +144,16 @@ class CostModel:
 
     def _standard_error(self, amount: _Amount) -> float:
         """Return the standard error of the line's forecast, in dollars."""
-        if self._paid and self.is_free:
-            return 0.0
         count = len(self._paid)
-        if count < 3 or len(set(self._lengths)) < 2:
+        if count and self.is_free:
+            return 0.0
+        if count < 3 or not np.ptp(self._lengths):
             return math.inf
-        mean_length = fmean(self._lengths)
-        spread = 0.0
-        squared_errors = 0.0
-        for length, paid in zip(self._lengths, self._paid, strict=True):
-            spread += (length - mean_length) ** 2
-            squared_errors += (paid - self.per_call - self.per_byte * length) ** 2
-        distance = amount.length / amount.calls - mean_length
-        variance = squared_errors / (count - 2) * (1 / count + distance**2 / spread)
-        return amount.calls * math.sqrt(variance)
+        errors = self._paid - (self.per_call + self.per_byte * self._lengths)
+        error_variance = (errors**2).sum() / (count - 2)
+        # The further these entries' mean length is from the sample's, the less sure the line is.
+        distance = (amount.length / amount.calls - self._lengths.mean()) / self._lengths.std()
+        return amount.calls * math.sqrt(error_variance * (1 + distance**2) / count)
 
 
 class Costs:
@@ -202,16 +202,17 @@ def priced_types(workload: Workload, models: Iterable[CostModel]) -> list[EntryT
     return types or workload.types
 
 
-def _fit_line(lengths: list[int], paid: list[float]) -> tuple[float, float]:
+def _fit_line(lengths: Floats, paid: Floats) -> tuple[float, float]:
     """Return the dollars per call and per byte, by least squares. Neither is negative."""
-    if not paid:
+    if not paid.size:
         return 0.0, 0.0
-    if len(set(lengths)) < 2:
-        per_byte = fmean(paid) / (_USUAL_FIXED_PART + lengths[0])
+    mean_paid = float(paid.mean())
+    mean_length = float(lengths.mean())
+    if not np.ptp(lengths):
+        per_byte = mean_paid / (_USUAL_FIXED_PART + mean_length)
         return per_byte * _USUAL_FIXED_PART, per_byte
-    per_byte, per_call = linear_regression(lengths, paid)
-    if per_byte < 0:
-        return fmean(paid), 0.0
-    if per_call < 0:
-        return 0.0, sum(paid) / sum(lengths)
-    return per_call, per_byte
+    covariance = ((lengths - mean_length) * (paid - mean_paid)).mean()
+    slope = float(covariance / lengths.var())
+    # The line always passes through the means. At the two limits, one part bears the whole cost.
+    per_byte = min(max(slope, 0.0), mean_paid / mean_length)
+    return max(mean_paid - per_byte * mean_length, 0.0), per_byte

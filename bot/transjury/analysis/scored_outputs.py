@@ -35,7 +35,9 @@ class ScoredOutput:
 def score_outputs(cards: Scorecards, outputs: Sequence[tuple[Entry, Output]]) -> list[ScoredOutput]:
     """Score the outputs of one system, each given with its entry."""
     calls = call_costs([output for _, output in outputs])
-    costs = {(call.output.entry, call.output.repeat): call.recurring for call in calls}
+    costs = {}
+    for output, cost in zip(calls.outputs, calls.recurring.tolist(), strict=True):
+        costs[output.entry, output.repeat] = cost
     scored = []
     for entry, output in outputs:
         scores = cards.of(entry, output.text) if output.status == "ok" else None

@@ -8,7 +8,6 @@ import click
 
 from transjury.analysis.contributors import Contributor, leaderboard
 from transjury.analysis.corpus import Corpus
-from transjury.analysis.costs import Costs
 from transjury.analysis.coverage import Coverage, coverage
 from transjury.reports import Table, number, percent
 from transjury.reports.terminal import print_table
@@ -39,7 +38,7 @@ def command(root: Path, as_json: bool) -> None:
 
 
 def _as_json(corpus: Corpus) -> dict[str, object]:
-    costs = _costs(corpus)
+    costs = _costs(corpus)  # first, because it reads the outputs that the counts need
     return {
         **_counts(corpus),
         "coverage": asdict(coverage(corpus)),
@@ -60,6 +59,8 @@ def _counts(corpus: Corpus) -> dict[str, int]:
 
 def _costs(corpus: Corpus) -> dict[str, dict[str, float | None]]:
     """Return, for each system and entry type, the dollars to translate every entry of that type."""
+    from transjury.analysis.costs import Costs  # it loads numpy, which the tables do not need
+
     costs = Costs(corpus)
     by_system: dict[str, dict[str, float | None]] = {}
     for system, name in corpus.names.items():

@@ -6,7 +6,13 @@ from typing import NamedTuple
 
 from pydantic_core import to_json
 
-from transjury.dashboard.browser_entries import COLUMNS, MISSABLE_METRICS, EntryDescriber, Row
+from transjury.dashboard.browser_entries import (
+    COLUMNS,
+    MISSABLE_METRICS,
+    SHOWN_METRICS,
+    EntryDescriber,
+    Row,
+)
 from transjury.dashboard.facts import Facts
 from transjury.dashboard.profiles import Profile
 from transjury.records.entries import DIFFICULTIES, ENTRY_TYPES, Entry
@@ -60,6 +66,7 @@ def write_browser_data(
         "part_size": PART_SIZE,
         "languages": facts.corpus.config.language_pair.model_dump(),
         "checks": {metric.name: metric.miss_label.lower() for metric in MISSABLE_METRICS},
+        "metrics": [(each.name, each.short_label, each.is_share) for each in SHOWN_METRICS],
         "systems": [_system_settings(system) for system in systems],
     }
     return BrowserPage(settings, _menus(entries, systems))

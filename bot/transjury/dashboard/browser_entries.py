@@ -24,6 +24,7 @@ COLUMNS = (
     "tags",
     "issue",
 )
+SHOWN_METRICS = [metric for metric in METRICS.values() if metric.short_label]
 # A good translation scores 1 on these, so the reader can look for those that score less.
 MISSABLE_METRICS = [metric for metric in METRICS.values() if metric.miss_label]
 
@@ -101,8 +102,7 @@ class EntryDescriber:
         scores = text.scores
         return {
             "text": text.for_json(),
-            "chrf": scores.chrf,
-            "glossary": scores.glossary,
+            "metrics": [getattr(scores, metric.name) for metric in SHOWN_METRICS],
             "judge": text.judge,
             "missed": missed,
             "findings": [(each.kind, each.line, each.message) for each in scores.findings],

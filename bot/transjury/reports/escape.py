@@ -1,4 +1,4 @@
-"""Text that stays text on GitHub: no mention, link, emoji, math or markup comes alive.
+"""Escaping text for GitHub, so that it becomes no mention, link, emoji, math or markup.
 
 GitHub's filters skip whatever is inside a code element, and unlike a fence it wraps on a phone.
 """
@@ -7,48 +7,66 @@ import html
 import re
 from collections.abc import Sequence
 
-Span = tuple[str, bool]
-_WORD = re.compile(r"(['(]?)(.*?)([')]?[.,:;?]?)")
-# GitHub links what looks like a commit or GH-12.
-_PLAIN = re.compile(r"(?![0-9a-fA-F]{7}|[gG][hH]-)[^\W_]*(?:[-'’,][^\W\d_]+|,\d{3})*%?")
-_INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+Span = tuple[str, bool]  # a piece of text, and whether it is to be marked as a difference
+
+# A word, between any opening and closing punctuation of the sentence around it.
+_WORD = re.compile(r"(?P<before>['(]?)(?P<word>.*?)(?P<after>[')]?[.,:;?]?)")
+# A word or number that GitHub leaves alone. It links what looks like a commit, or like GH-12.
+_PLAIN_WORD = re.compile(r"(?![0-9a-fA-F]{7}|[gG][hH]-)[^\W_]*(?:[-'’,][^\W\d_]+|,\d{3})*%?")
+# The punctuation that Markdown reads even between inline tags, and the dot that makes www a link.
+_MARKDOWN_PUNCTUATION = re.compile(r"[!-+<>@\[-`{-~:]|(?<=www)\.")
+# Control characters other than tab and newline, and marks that reorder a line.
+CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def inline(text: object) -> str:
-    """One line of text, safe in a Markdown sentence or table cell."""
-    line = _visible(" ".join(str(text).split()))
-    # Markdown is still parsed between inline tags, so its punctuation becomes entities.
-    escaped = re.sub(r"[!-+<>@\[-`{-~:]|(?<=www)\.", lambda mark: f"&#{ord(mark[0])};", line)
-    return f"<code>{escaped}</code>" if line else ""
+    """Return text on one line, safe to put in a Markdown sentence or table cell."""
+    line = _show_controls(" ".join(str(text).split()))
+    if not line:
+        return ""
+    escaped = _MARKDOWN_PUNCTUATION.sub(lambda mark: f"&#{ord(mark[0])};", line)
+    return f"<code>{escaped}</code>"
 
 
 def prose(sentence: str) -> str:
-    """A sentence of ours that quotes others' words: whatever is not a plain word goes `inline`."""
-    words = (_WORD.fullmatch(word) for word in sentence.split())
-    return " ".join(
-        word[1] + (word[2] if _PLAIN.fullmatch(word[2]) else inline(word[2])) + word[3]
-        for word in words
-        if word
-    )
+    """Make safe a sentence of ours that quotes others. Plain words stay, and others go `inline`."""
+    safe_words = []
+    for written in sentence.split():
+        parts = _WORD.fullmatch(written)
+        assert parts is not None  # every part of the pattern may be empty
+        word = parts["word"]
+        if not _PLAIN_WORD.fullmatch(word):
+            word = inline(word)
+        safe_words.append(parts["before"] + word + parts["after"])
+    return " ".join(safe_words)
 
 
 def block(text: str | Sequence[Span]) -> str:
-    """Any text, exactly, as an HTML block. It needs a blank line before and after."""
+    """Return any text, exactly, as an HTML block. It needs a blank line before and after."""
     spans = [(text, False)] if isinstance(text, str) else text
+    lines = [_line_as_html(line) for line in _split_lines(spans)]
+    return '<blockquote dir="auto">' + "<br>".join(lines) + "</blockquote>"
+
+
+def _split_lines(spans: Sequence[Span]) -> list[list[Span]]:
     lines: list[list[Span]] = [[]]
-    for piece, marked in spans:
-        first, *rest = piece.split("\n")
-        lines[-1].append((first, marked))
-        lines += [[(part, marked)] for part in rest]
-    return '<blockquote dir="auto">' + "<br>".join(map(_line, lines)) + "</blockquote>"
+    for text, is_marked in spans:
+        first, *rest = text.split("\n")
+        lines[-1].append((first, is_marked))
+        for part in rest:
+            lines.append([(part, is_marked)])
+    return lines
 
 
-def _line(spans: list[Span]) -> str:
-    pieces = ((html.escape(_visible(text), quote=False), marked) for text, marked in spans if text)
-    inner = "".join(f"<b><ins>{text}</ins></b>" if marked else text for text, marked in pieces)
-    return f"<code>{inner}</code>" if inner else ""
+def _line_as_html(spans: list[Span]) -> str:
+    pieces = []
+    for text, is_marked in spans:
+        if text:
+            escaped = html.escape(_show_controls(text), quote=False)
+            pieces.append(f"<b><ins>{escaped}</ins></b>" if is_marked else escaped)
+    return f"<code>{''.join(pieces)}</code>" if pieces else ""
 
 
-def _visible(text: str) -> str:
-    """Control characters could end the block or reorder the page, so show their code points."""
-    return _INVISIBLE.sub(lambda mark: f"⟨U+{ord(mark[0]):04X}⟩", text)
+def _show_controls(text: str) -> str:
+    """Write control characters as code points. They could end the block or reorder the page."""
+    return CONTROL_CHARACTER.sub(lambda mark: f"⟨U+{ord(mark[0]):04X}⟩", text)

@@ -1,21 +1,19 @@
 """Showing text and tables in a terminal."""
 
-import re
 import shutil
 import sys
 
 import click
 
+from transjury.reports.escape import CONTROL_CHARACTER
 from transjury.reports.tables import Table
 
-# Control characters other than tab and newline, and marks that reorder a line.
-_STEERS_A_TERMINAL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _WIDTH_WHEN_PIPED = 10_000  # another program reads this, so keep each row on one line
 
 
 def printable(text: str) -> str:
     """Replace the characters with which someone else's text could steer a terminal."""
-    return _STEERS_A_TERMINAL.sub("\ufffd", text)
+    return CONTROL_CHARACTER.sub("\ufffd", text)
 
 
 def print_table(table: Table, *, figures: bool = True) -> None:

@@ -134,13 +134,20 @@ function markUp(text, base, faultyLines) {
   );
 }
 
+/** A tag with the value of each main metric, and one for every other check that the text missed. */
 function drawScores(text) {
-  return [
-    text.chrf !== null && tag(`chrF ${text.chrf.toFixed(0)}`),
-    text.glossary !== null && tag(`glossary ${percent(text.glossary)}`, text.glossary < 1 ? "warn" : ""),
-    text.judge !== null && tag(`model-judged ${percent(text.judge)}`),
-    ...text.missed.filter((name) => name !== "glossary").map((name) => tag(settings.checks[name])),
-  ];
+  const tags = [];
+  const missed = new Set(text.missed);
+  settings.metrics.forEach(([name, label, isShare], position) => {
+    const value = text.metrics[position];
+    if (typeof value !== "number") return; // it does not apply, or it is a yes or no
+    const figure = isShare ? percent(value) : value.toFixed(0);
+    tags.push(tag(`${label} ${figure}`, missed.has(name) ? "warn" : ""));
+    missed.delete(name);
+  });
+  if (text.judge !== null) tags.push(tag(`model-judged ${percent(text.judge)}`));
+  for (const name of missed) tags.push(tag(settings.checks[name]));
+  return tags;
 }
 
 function drawFinding([kind, line, message]) {
