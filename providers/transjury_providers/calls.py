@@ -6,10 +6,8 @@ from datetime import date
 from typing import Any, Literal, Protocol, runtime_checkable
 
 from transjury_providers.errors import ProviderError
-from transjury_providers.vendors import Price, find_vendor
-from transjury_providers.vendors import Vendor as VendorRow
+from transjury_providers.vendors import Price, Vendor, find_vendor
 
-Vendor = str
 Status = Literal["ok", "truncated", "refused"]
 # No vendor caches fewer than 512 tokens, and a token is rarely shorter than three bytes.
 _SHORTEST_CACHED_BYTES = 1_500
@@ -33,7 +31,7 @@ class Model:
     concurrency: int | None = None
 
     @property
-    def vendor(self) -> VendorRow:
+    def vendor(self) -> Vendor:
         return find_vendor(self.provider)
 
     @property

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from pkgutil import resolve_name
 
 from transjury_providers.calls import Model, Provider
-from transjury_providers.endpoints import key_variable as key_variable
 from transjury_providers.errors import FatalError
 
 Connect = Callable[[Model], Provider]

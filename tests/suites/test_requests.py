@@ -11,7 +11,7 @@ from transjury.records.requests import Request
 from transjury.reports import MAX_REPORT_LENGTH
 from transjury.suites.options import parse_eval
 from transjury.suites.request import report, run_request
-from transjury.suites.results import Failure, Result
+from transjury.suites.results import CaseResult, Failure
 from transjury_providers import connect
 
 
@@ -66,9 +66,9 @@ def test_a_mistake_is_found_without_a_call(suite, store, words):
 def test_a_huge_run_fits_a_comment_worst_first(suite, store):
     options = parse_eval("", store)
     blank = {"run_id": "", "timestamp": NOW, "outputs": (), "config": options.cases[0].config}
-    results = [Result(test_case_id="fine" * 50, status="passed", **blank)] * 2_000
+    results = [CaseResult(test_case_id="fine" * 50, status="passed", **blank)] * 2_000
     error = Failure(message="@" * 9_000, code="provider")
-    results += [Result(test_case_id="broken", status="error", error=error, **blank)] * 2_000
+    results += [CaseResult(test_case_id="broken", status="error", error=error, **blank)] * 2_000
     text = report(options, results)
     assert len(text) <= MAX_REPORT_LENGTH
     assert "broken" in text

@@ -12,7 +12,7 @@ from transjury.reports import dollars
 from transjury.reports.tables import Table
 from transjury.reports.terminal import print_table, printable
 from transjury.suites.cases import Case
-from transjury.suites.results import Output, Result
+from transjury.suites.results import CaseOutput, CaseResult
 
 _COLOURS = {"passed": "green", "failed": "red", "error": "red", "skipped": "yellow"}
 _INDENT = " " * 14  # the width of a result's status and score
@@ -35,7 +35,7 @@ def print_cases(cases: list[Case]) -> None:
     print_table(Table("", header, rows), figures=False)
 
 
-def print_result(result: Result, *, verbose: bool, with_instruction: bool) -> None:
+def print_result(result: CaseResult, *, verbose: bool, with_instruction: bool) -> None:
     """Print a result's line, and below it the inputs that need a look."""
     click.secho(f"{_status_word(result):<9}", fg=_COLOURS[result.status], nl=False)
     score = "" if result.score is None else f"{result.score:.2f}"
@@ -52,7 +52,7 @@ def print_result(result: Result, *, verbose: bool, with_instruction: bool) -> No
         _print_detail("why", result.reason)
 
 
-def print_summary(results: list[Result], folder: Path) -> None:
+def print_summary(results: list[CaseResult], folder: Path) -> None:
     """Print how many cases ended in each way, what they cost, and where the results are."""
     statuses = Counter(_status_word(result) for result in results)
     cost = dollars(total_cost(result.cost for result in results))
@@ -67,7 +67,7 @@ def print_problems(problems: Iterable[str], warnings: Iterable[str] = ()) -> Non
         print_line(f"error: {problem}", err=True)
 
 
-def _print_output(output: Output) -> None:
+def _print_output(output: CaseOutput) -> None:
     _print_detail(output.input_id, output.input_transcription or "(audio)")
     _print_detail("output", output.output_transcription or "")
     if output.evaluation is None:
@@ -83,7 +83,7 @@ def _print_detail(label: str, text: str) -> None:
     print_line(f"{_INDENT}{label}: {indented}")
 
 
-def _status_word(result: Result) -> str:
+def _status_word(result: CaseResult) -> str:
     return "unjudged" if result.unjudged else result.status
 
 

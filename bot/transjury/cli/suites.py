@@ -25,7 +25,7 @@ from transjury.store.files import write_text
 from transjury.suites.folder import Suite
 from transjury.suites.instructions import read_instruction
 from transjury.suites.options import CaseFilter, EvalOptions, instructions_to_run, select_cases
-from transjury.suites.results import Result, write_schemas
+from transjury.suites.results import CaseResult, write_schemas
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -78,7 +78,7 @@ def list_cases(root: Path, /, folder: Path | None, **filters: Any) -> None:
 @click.pass_obj
 def validate(root: Path, folder: Path | None) -> None:
     """Check every case, recording and instruction. Calls no model."""
-    from transjury.suites.checks import check_suite
+    from transjury.suites.validation import check_suite
 
     suite = _open_suite(root, folder)
     problems, warnings = check_suite(suite, now().date())
@@ -137,7 +137,7 @@ def run(
         print_problems([], warnings=["--instruction is ignored beside --instruction-file."])
     _make_folder(output_dir or suite.results_folder, git_ignored=output_dir is None)
 
-    def keep(result: Result) -> None:
+    def keep(result: CaseResult) -> None:
         if output_dir is None:
             result.write(result.dated_folder(suite.results_folder))
         elif len(instructions) > 1:
@@ -152,7 +152,7 @@ def run(
     _exit_unless_passed(suite, results)
 
 
-def _exit_unless_passed(suite: Suite, results: list[Result]) -> None:
+def _exit_unless_passed(suite: Suite, results: list[CaseResult]) -> None:
     """Print the run's warnings and problems. Exit with 1 after a problem, or if a case failed."""
     warnings: list[str] = []
     for result in results:
@@ -186,8 +186,8 @@ def _make_folder(folder: Path, *, git_ignored: bool) -> None:
 
 
 def _run(
-    root: Path, options: EvalOptions, judging: bool, keep: Callable[[Result], None]
-) -> list[Result]:
+    root: Path, options: EvalOptions, judging: bool, keep: Callable[[CaseResult], None]
+) -> list[CaseResult]:
     """Run the cases. A suite inside a benchmark is held to that benchmark's caps."""
     from transjury.llm.budget import open_budget
     from transjury.llm.executor import Executor

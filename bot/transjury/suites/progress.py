@@ -9,7 +9,7 @@ from transjury.records.suites import CaseProgress
 from transjury.store import Store
 from transjury.suites.cases import Case, Input
 from transjury.suites.instructions import Instruction
-from transjury.suites.results import Latency, Output, TokenUsage
+from transjury.suites.results import CaseOutput, Latency, TokenUsage
 from transjury_providers import Call, Model, Reply
 
 
@@ -17,7 +17,7 @@ from transjury_providers import Call, Model, Reply
 class Progress:
     """The outputs, costs and warnings of one case. They are kept when a later step fails."""
 
-    outputs: list[Output] = field(default_factory=list)
+    outputs: list[CaseOutput] = field(default_factory=list)
     costs: list[float | None] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
@@ -40,7 +40,7 @@ class Progress:
             fault = f"The reply to {item.id} was {reply.status}."
         elif not reply.text.strip():
             fault = f"The reply to {item.id} was empty."
-        output = Output(
+        output = CaseOutput(
             input_id=item.id,
             input_transcription=heard or item.said,
             output_transcription=reply.text,
@@ -82,14 +82,14 @@ class Checkpoint:
         progress = Progress()
         if key in self._saved:
             saved = self._saved[key]
-            progress.outputs = [Output.model_validate(output) for output in saved.outputs]
+            progress.outputs = [CaseOutput.model_validate(output) for output in saved.outputs]
             progress.costs = list(saved.costs)
             progress.warnings = list(saved.warnings)
         self._running[key] = (case, progress)
         return progress
 
     def write(self) -> None:
-        """Store each case whose conversation is complete, with the verdicts that it has so far."""
+        """Store each case whose conversation is complete, with its evaluations so far."""
         if self._store is None:
             return
         for key, (case, progress) in list(self._running.items()):

@@ -12,7 +12,7 @@ from transjury.reports import fit, message
 from transjury.store import Store
 from transjury.suites.options import EvalOptions, parse_eval
 from transjury.suites.progress import Checkpoint
-from transjury.suites.results import Result
+from transjury.suites.results import CaseResult
 from transjury.suites.runner import Runner
 
 _WORST_FIRST = ("failed", "error", "skipped", "passed")
@@ -55,7 +55,7 @@ def run_request(
     return report(options, results)
 
 
-def report(options: EvalOptions, results: list[Result]) -> str:
+def report(options: EvalOptions, results: list[CaseResult]) -> str:
     """Return the Markdown report: cases as rows, worst first, and instructions as columns."""
     width = len(options.instructions)
     rows = [results[start : start + width] for start in range(0, len(results), width)]
@@ -87,5 +87,5 @@ def report(options: EvalOptions, results: list[Result]) -> str:
     return fit(lambda most: message("suite_report", most=most, **values), _MOST_ROWS)
 
 
-def _rank_of_worst(row: list[Result]) -> int:
+def _rank_of_worst(row: list[CaseResult]) -> int:
     return min(_WORST_FIRST.index(result.status) for result in row)

@@ -1,4 +1,4 @@
-"""The result of running one case: Sokuji's fields, and cost, warnings and a verdict per input."""
+"""A case's result: Sokuji's fields, with cost, warnings and an evaluation of each output."""
 
 import json
 from pathlib import Path
@@ -33,7 +33,7 @@ class TokenUsage(_ResultObject):
     total_tokens: int
 
 
-class Verdict(_ResultObject):
+class OutputEvaluation(_ResultObject):
     """The judge's scores for one output, and whether they pass."""
 
     overall_score: ZeroToOne
@@ -45,7 +45,7 @@ class Verdict(_ResultObject):
     judge_response: str | None = None
 
 
-class Output(_ResultObject):
+class CaseOutput(_ResultObject):
     """The translator's reply to one input."""
 
     input_id: str
@@ -56,7 +56,7 @@ class Output(_ResultObject):
     token_usage: TokenUsage | None = None
     cost: float | None = Field(None, description="Dollars; absent when the price is unknown.")
     fault: str | None = Field(None, description="Why this cannot be a translation.")
-    evaluation: Verdict | None = None
+    evaluation: OutputEvaluation | None = None
 
 
 class Environment(_ResultObject):
@@ -70,7 +70,7 @@ class Failure(_ResultObject):
     code: str
 
 
-class Result(_ResultObject):
+class CaseResult(_ResultObject):
     """One run of one case under one instruction."""
 
     run_id: str
@@ -80,8 +80,10 @@ class Result(_ResultObject):
     duration: float | None = Field(None, description="Milliseconds, judging included.")
     config: CaseConfig | None = None
     instruction_source: str | None = None
-    outputs: tuple[Output, ...]
-    evaluation: Verdict | None = Field(None, description="That of the lowest-scoring input.")
+    outputs: tuple[CaseOutput, ...]
+    evaluation: OutputEvaluation | None = Field(
+        None, description="That of the lowest-scoring input."
+    )
     cost: float | None = Field(None, description="With the judge's; absent when unknown.")
     warnings: tuple[str, ...] = ()
     environment: Environment | None = None
@@ -138,6 +140,6 @@ class Result(_ResultObject):
 def write_schemas(folder: Path) -> None:
     """Write the JSON Schemas of a test case and of a result."""
     dialect: dict[str, Any] = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    for name, model in (("test-case", Case), ("test-result", Result)):
+    for name, model in (("test-case", Case), ("test-result", CaseResult)):
         schema = json.dumps(dialect | model.model_json_schema(), indent=2)
         write_text(folder / f"{name}.schema.json", schema + "\n")

@@ -20,15 +20,15 @@ from transjury.records.errors import UserError
 from transjury.records.suites import Status
 from transjury.suites.cases import Case
 from transjury.suites.chat import translate_by_chat, with_temperature
-from transjury.suites.checks import case_warnings
+from transjury.suites.evaluations import UnusableJudgeError, add_evaluations
 from transjury.suites.folder import Suite
 from transjury.suites.instructions import OWN, Instruction
 from transjury.suites.models import model_id, speech_protocol
 from transjury.suites.options import EvalOptions
 from transjury.suites.progress import Checkpoint, Progress
-from transjury.suites.results import Environment, Failure, Output, Result, Verdict
+from transjury.suites.results import CaseOutput, CaseResult, Environment, Failure, OutputEvaluation
 from transjury.suites.speech import conversation_class, translate_by_speech
-from transjury.suites.verdicts import UnusableJudgeError, add_verdicts
+from transjury.suites.validation import case_warnings
 from transjury_providers import Model, ProviderError
 from transjury_providers.errors import StoppedError
 
@@ -65,16 +65,16 @@ class Runner:
     def run(
         self,
         options: EvalOptions,
-        keep: Callable[[Result], None] = lambda result: None,
+        keep: Callable[[CaseResult], None] = lambda result: None,
         checkpoint: Checkpoint | None = None,
-    ) -> list[Result]:
+    ) -> list[CaseResult]:
         """Return the results by case, then instruction. Some are missing if time ran out.
 
         `keep` gets each result as it ends, from its own thread.
         """
         self._open_everything(options)
         checkpoint = checkpoint or Checkpoint()
-        results: dict[int, Result] = {}
+        results: dict[int, CaseResult] = {}
 
         def run_and_keep(position: int, case: Case, instruction: Instruction) -> None:
             results[position] = self._run_case(options.suite, case, instruction, checkpoint)
@@ -102,7 +102,7 @@ class Runner:
 
     def _run_case(
         self, suite: Suite, case: Case, instruction: Instruction, checkpoint: Checkpoint
-    ) -> Result:
+    ) -> CaseResult:
         started = time.perf_counter()
         progress = Progress()
         failure = None
@@ -119,8 +119,8 @@ class Runner:
             if isinstance(error, ProviderError) and error.maybe_billed:
                 progress.costs.append(None)
 
-        lowest = _lowest_verdict(progress.outputs)
-        return Result(
+        lowest = _lowest_evaluation(progress.outputs)
+        return CaseResult(
             run_id=f"run_{round(self._now.timestamp() * 1000)}_{uuid.uuid4().hex[:6]}",
             test_case_id=case.id,
             timestamp=self._now,
@@ -146,7 +146,7 @@ class Runner:
         if not progress.outputs:  # or else an earlier job has translated it
             self._translate(suite, case, model, progress)
         if judge:
-            add_verdicts(self._executor, judge, case, progress)
+            add_evaluations(self._executor, judge, case, progress)
 
     def _translate(self, suite: Suite, case: Case, model: Model, progress: Progress) -> None:
         executor = self._executor
@@ -185,12 +185,18 @@ class Runner:
         return judge
 
 
-def _lowest_verdict(outputs: list[Output]) -> Verdict | None:
-    verdicts = [output.evaluation for output in outputs if output.evaluation]
-    return min(verdicts, key=lambda verdict: (verdict.passed, verdict.overall_score), default=None)
+def _lowest_evaluation(outputs: list[CaseOutput]) -> OutputEvaluation | None:
+    evaluations = [output.evaluation for output in outputs if output.evaluation]
+    return min(
+        evaluations,
+        key=lambda evaluation: (evaluation.passed, evaluation.overall_score),
+        default=None,
+    )
 
 
-def _status(outputs: list[Output], lowest: Verdict | None, failure: Failure | None) -> Status:
+def _status(
+    outputs: list[CaseOutput], lowest: OutputEvaluation | None, failure: Failure | None
+) -> Status:
     if failure:
         return "skipped" if failure.code == "not_set_up" else "error"
     if lowest:

@@ -1,4 +1,4 @@
-"""A verdict on each of a case's outputs, from the judge's scores and the case's threshold."""
+"""An evaluation on each of a case's outputs, from the judge's scores and the case's threshold."""
 
 from concurrent.futures import ThreadPoolExecutor
 
@@ -7,7 +7,7 @@ from transjury.llm.judge import ask_judge, rubric_call
 from transjury.records.errors import UserError
 from transjury.suites.cases import Case
 from transjury.suites.progress import Progress
-from transjury.suites.results import Output, Verdict
+from transjury.suites.results import CaseOutput, OutputEvaluation
 from transjury_providers import Model
 from transjury_scoring.languages import language
 from transjury_scoring.rubric import read_marks
@@ -20,26 +20,28 @@ class UnusableJudgeError(UserError):
     """The judge replied, but gave no scores that could be read."""
 
 
-def add_verdicts(executor: Executor, judge: Model, case: Case, progress: Progress) -> None:
-    """Give a verdict to each output that has none. One that fails does not stop the others."""
+def add_evaluations(executor: Executor, judge: Model, case: Case, progress: Progress) -> None:
+    """Give an evaluation to each output that has none. One that fails does not stop the others."""
 
-    def add_verdict(index: int) -> None:
-        verdict = _verdict(executor, judge, case, progress, index)
-        progress.outputs[index] = progress.outputs[index].model_copy(update={"evaluation": verdict})
+    def add_evaluation(index: int) -> None:
+        evaluation = _evaluation(executor, judge, case, progress, index)
+        progress.outputs[index] = progress.outputs[index].model_copy(
+            update={"evaluation": evaluation}
+        )
 
     unjudged = [index for index, output in enumerate(progress.outputs) if not output.evaluation]
     with ThreadPoolExecutor(_OUTPUTS_AT_ONCE) as threads:
-        futures = [threads.submit(add_verdict, index) for index in unjudged]
+        futures = [threads.submit(add_evaluation, index) for index in unjudged]
     for future in futures:
         future.result()  # raises what its thread raised
 
 
-def _verdict(
+def _evaluation(
     executor: Executor, judge: Model, case: Case, progress: Progress, index: int
-) -> Verdict:
+) -> OutputEvaluation:
     fault = progress.outputs[index].fault
     if fault:
-        return Verdict(overall_score=0, passed=False, notes=fault)
+        return OutputEvaluation(overall_score=0, passed=False, notes=fault)
 
     settings = case.evaluation.judge_config
     evidence = _evidence(case, progress.outputs, index)
@@ -56,7 +58,7 @@ def _verdict(
         raise UnusableJudgeError(
             f"The judge's last reply was unusable: {opinion.problem}. It said: {said}"
         )
-    return Verdict(
+    return OutputEvaluation(
         overall_score=float(marks.overall),
         passed=marks.reach(case.evaluation.pass_threshold),
         dimension_scores={name: float(score) for name, score in marks.scores.items()},
@@ -67,7 +69,7 @@ def _verdict(
     )
 
 
-def _evidence(case: Case, outputs: list[Output], index: int) -> dict[str, object]:
+def _evidence(case: Case, outputs: list[CaseOutput], index: int) -> dict[str, object]:
     """Return what the judge is shown about one output."""
     item = case.inputs[index]
     output = outputs[index]
