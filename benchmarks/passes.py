@@ -24,7 +24,7 @@ from benchmarks.speed import Trial
 from tests.rigs.github import LoopbackGitHub
 from tests.rigs.github.seed import host
 from transjury.cli import environment, main, sync
-from transjury.parsing.votes import BALLOT
+from transjury.parsing.votes import VOTE_REACTIONS
 
 
 def open_pairs(root: Path, hub: LoopbackGitHub) -> None:
@@ -48,7 +48,7 @@ def measure(folder: Path, pairs: int) -> str:
         voters, rng = [hub.user(f"voter{number}") for number in range(3)], random.Random(0)
         for issue in hub.labelled("vote"):
             for voter in voters:
-                hub.react(voter, issue, rng.choice(list(BALLOT)))
+                hub.react(voter, issue, rng.choice(list(VOTE_REACTIONS)))
         hub.calls.clear()
         refs, timings = hub.git("for-each-ref"), [trial.run("idle", "sync") for _ in range(5)]
         assert len(hub.labelled("vote")) == pairs

@@ -16,7 +16,7 @@ from github.Requester import Requester
 
 from transjury.cli import environment, main, sync
 from transjury.git import git
-from transjury.handlers.turn import World
+from transjury.handlers.services import Services
 
 KILLED = 77
 _REMOTE_COMMANDS = {"fetch", "push", "ls-remote"}
@@ -49,7 +49,7 @@ def carry_out(run: Run, seconds_ahead: Any) -> None:
     os.environ.update(run.environ)
     environment.now = lambda: datetime.now(UTC) + timedelta(seconds=seconds_ahead.value)
     # The second between writes that github.com gets, on the shared clock.
-    sync.World = lambda **parts: World(**parts | {"sleep": sleep, "write_pause": 1})
+    sync.Services = lambda **parts: Services(**parts | {"sleep": sleep, "write_pause": 1})
     git(run.remote, "clone", "-q", "--shared", str(run.remote), str(run.folder))
     _interfere(run)
     sys.stdout = sys.stderr = run.folder.with_suffix(".log").open("w", 1, encoding="utf-8")

@@ -7,7 +7,7 @@ from tests.rigs.github import LoopbackGitHub
 from tests.rigs.github.seed import term_form
 from tests.rigs.github.state import Comment, Issue
 from transjury.git import GitError
-from transjury.parsing.votes import BALLOT
+from transjury.parsing.votes import VOTE_REACTIONS
 
 _OPEN_COMMANDS = ("/help", "/stats", "/pairs n=2", "/translate n=1", "/benchmark model=claude")
 
@@ -48,7 +48,7 @@ class Users:
             voter, pair = rng.choice(self._people), self._blind_pair()
             if pair is None or (pair.number, voter.id) in self.votes:
                 return False
-            emoji, winner = rng.choice(list(BALLOT.items()))
+            emoji, winner = rng.choice(list(VOTE_REACTIONS.items()))
             way = rng.random()  # some vote in both ways
             if way < 0.8:
                 github.react(voter, pair, emoji)

@@ -8,8 +8,8 @@ import pytest
 
 from tests.builders import entry
 from transjury.cli import COMMANDS
-from transjury.parsing.answers import parse_answers, parse_why
 from transjury.parsing.commands import NAMES, find_commands
+from transjury.parsing.exercise_answers import parse_answers, parse_why
 from transjury.parsing.votes import parse_vote
 from transjury.records.config import Config
 from transjury.records.entries import EntryFile

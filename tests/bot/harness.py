@@ -10,8 +10,8 @@ from tests.builders import NOW, add_system, entry
 from transjury.git import Repository, git, scratch
 from transjury.github import Writer
 from transjury.github.local import LocalTracker
+from transjury.handlers.services import Services
 from transjury.handlers.sync import sync
-from transjury.handlers.turn import World
 from transjury.parsing.markers import marker_of
 from transjury.records.issues import Account
 from transjury.store import Store
@@ -86,21 +86,21 @@ class Bench:
         self.tracker = Watched(self.github)
         self.rng, self.log = random.Random(1), []
 
-    def world(self, **changes):
+    def services(self, **changes):
         parts = dict.fromkeys(("reader", "writer", "pulls"), self.tracker)
         parts |= {"now": lambda: self.time, "sleep": lambda seconds: self.wait(seconds=seconds)}
         parts |= {"rng": self.rng, "say": self.log.append, "holder": "run"}
-        return World(**{"repository": self.repository, **parts, **changes})
+        return Services(**{"repository": self.repository, **parts, **changes})
 
     def attempt(self, **changes):
         self.wait(seconds=1)
         self.tracker.calls.clear()
-        return sync(self.world(**changes))
+        return sync(self.services(**changes))
 
     def sync(self):
         """A pass that must succeed, and leave nothing for a second one to write."""
         outcome = self.attempt()
-        assert (outcome.failures, outcome.put_off) == ([], "")
+        assert (outcome.failures, outcome.postponed) == ([], "")
         writes, head = self.tracker.writes, self.repository.head()
         again = self.attempt()
         assert (again.failures, again.changed, self.tracker.writes) == ([], False, [])

@@ -9,7 +9,7 @@ from tests.bot.harness import ANA, BO, OWNER, WRITES, Bench, Watched, account, f
 from transjury.git import GitError, git
 from transjury.git.lease import Lease
 from transjury.github import RateLimitError, TrackerError
-from transjury.handlers import pacing
+from transjury.handlers import write_limits
 from transjury.parsing.markers import marker_of
 
 
@@ -99,7 +99,7 @@ def test_a_rate_limit_puts_work_off_after_the_votes_are_safe(bench):
     bench.wait(minutes=61)
     bench.tracker.before = dict.fromkeys(WRITES, raises(RateLimitError("Slow down.")))
     outcome = bench.attempt()
-    assert (outcome.put_off, outcome.failures, len(bench.tracker.writes)) == ("Slow down.", [], 1)
+    assert (outcome.postponed, outcome.failures, len(bench.tracker.writes)) == ("Slow down.", [], 1)
     assert bench.votes() == [("ana", "a")]
     bench.tracker.before = {}
     assert "close_issue" in bench.sync()
@@ -111,8 +111,8 @@ def test_passes_stay_under_the_content_limits(quiet):
         quiet.github.comment(number, "/help", by=account(user))
     times = []
     quiet.tracker.before = dict.fromkeys(WRITES, lambda *args: times.append(quiet.time.timestamp()))
-    assert quiet.attempt().put_off
-    assert quiet.attempt().put_off
+    assert quiet.attempt().postponed
+    assert quiet.attempt().postponed
     quiet.count()
     assert len(quiet.replies(number)) == 600
     for most, seconds in ((80, 60), (500, 3600)):
@@ -120,7 +120,7 @@ def test_passes_stay_under_the_content_limits(quiet):
 
 
 def test_killed_passes_stay_under_the_content_limits_too(quiet, monkeypatch):
-    monkeypatch.setattr(pacing, "WRITES_AN_HOUR", 45)
+    monkeypatch.setattr(write_limits, "WRITES_AN_HOUR", 45)
     monkeypatch.setattr(Lease, "release", lambda lease: None)
     number, writes = quiet.github.create_issue("Chat", "", [], by=ANA), 0
     for _ in range(5):
@@ -136,7 +136,7 @@ def test_a_pass_that_was_overtaken_writes_nothing(bench, tmp_path):
     rival = transjury.git.Repository(tmp_path / "rival")
     slow = Watched(bench.github)
     slow.after["open_issues"] = lambda: bench.attempt(repository=rival, holder="rival")
-    assert bench.attempt(reader=slow, writer=slow).put_off
+    assert bench.attempt(reader=slow, writer=slow).postponed
     assert slow.writes == []
     assert len(bench.issues("pair")) == 1
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from transjury.parsing.answers import Answer, Why, parse_answers, parse_why
+from transjury.parsing.exercise_answers import Answer, Why, parse_answers, parse_why
 from transjury.records.errors import UserError
 
 SOURCES = ["inflation", "price"]

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.builders import NOW
-from transjury.parsing.votes import BALLOT, Choice, count_votes, looks_like_vote, parse_vote
+from transjury.parsing.votes import VOTE_REACTIONS, Choice, count_votes, looks_like_vote, parse_vote
 from transjury.records.errors import UserError
 from transjury.records.issues import Account, Comment, Issue, Reaction
 
@@ -125,7 +125,8 @@ def test_one_vote_a_person(posts, expected):
 
 
 @given(
-    st.lists(st.tuples(st.integers(1, 5), st.sampled_from(list(BALLOT))), unique=True), st.data()
+    st.lists(st.tuples(st.integers(1, 5), st.sampled_from(list(VOTE_REACTIONS))), unique=True),
+    st.data(),
 )
 def test_the_order_of_reactions_does_not_matter(clicks, data):
     posts = [reaction(emoji, Account(id=user, login="x")) for user, emoji in clicks]

@@ -7,7 +7,7 @@ from tests.rigs import missing
 from tests.rigs.github import TOKEN, Call, LoopbackGitHub, contracts, graph
 from tests.rigs.github.rest import REPO
 from transjury.github import TrackerError
-from transjury.github.github.api import Api
+from transjury.github.api import Api
 
 
 @pytest.fixture(autouse=True)

@@ -12,7 +12,7 @@ from tests.rigs.github.seed import host, term_form
 from tests.rigs.github.state import ACTIONS, GHOST
 from transjury.cli import environment
 from transjury.cli import sync as sync_command
-from transjury.handlers import pacing
+from transjury.handlers import write_limits
 from transjury.store import Store
 
 
@@ -194,7 +194,7 @@ def test_a_pair_closed_or_deleted_by_hand_is_replaced(github):
 
 
 def test_many_pairs_open_although_the_bots_reactions_have_no_user(start, monkeypatch):
-    monkeypatch.setattr(pacing, "WRITES_AN_HOUR", 18)
+    monkeypatch.setattr(write_limits, "WRITES_AN_HOUR", 18)
     github = start(open_pairs=6)
     github.names_reacting_bots = False
     github.sync()

@@ -8,8 +8,7 @@ from tests.rigs.github import TOKEN, LoopbackGitHub
 from tests.rigs.github.state import ACTIONS, GHOST
 from transjury.cli.github import connect
 from transjury.git import scratch
-from transjury.github import ForbiddenError, RateLimitError, TrackerError
-from transjury.github.github import api
+from transjury.github import ForbiddenError, RateLimitError, TrackerError, api
 from transjury.records.errors import UserError
 from transjury.records.issues import PAIR_LABEL
 

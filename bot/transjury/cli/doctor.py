@@ -64,7 +64,7 @@ def _check_this_shell(config: Config) -> Iterator[Line]:
 
 def _check_github(root: Path, config: Config) -> Iterator[Line]:
     from transjury.cli.github import connect
-    from transjury.github.github.settings import Settings
+    from transjury.github.settings import Settings
     from transjury.setup.doctor.repository import OWN_TOKEN, check_own_token, check_repository
 
     name = _repository_name(root)

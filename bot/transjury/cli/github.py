@@ -3,8 +3,8 @@
 import os
 import re
 
-from transjury.github.github import GitHubTracker
-from transjury.github.github.api import Api
+from transjury.github.api import Api
+from transjury.github.tracker import GitHubTracker
 from transjury.records.errors import UserError
 
 _WEB_ADDRESS = r"https?://[\w.-]+(:\d{1,5})?(/\S*)?"

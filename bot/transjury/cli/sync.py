@@ -14,9 +14,9 @@ from transjury.cli import environment
 from transjury.cli.github import connect
 from transjury.git import Repository, git, scratch
 from transjury.github import TrackerError
-from transjury.github.rehearsal import Rehearsal
-from transjury.handlers.sync import Outcome, sync
-from transjury.handlers.turn import World
+from transjury.github.dry_run import DryRunWriter
+from transjury.handlers.services import Services
+from transjury.handlers.sync import SyncResult, sync
 from transjury.records.errors import UserError
 from transjury.store import Store
 
@@ -35,14 +35,14 @@ def command(root: Path, dry_run: bool) -> None:
             "Use 'transjury sync --dry-run', or start it with 'gh workflow run sync.yml'."
         )
     try:
-        outcome = _rehearse(_world(root)) if dry_run else sync(_world(root))
+        result = _rehearse(_services(root)) if dry_run else sync(_services(root))
     except TrackerError as error:
         raise click.ClickException(str(error)) from None
-    environment.set_output("changed", "true" if outcome.changed and not dry_run else "false")
-    if outcome.failures:
-        raise click.ClickException("\n".join(dict.fromkeys(outcome.failures)))
+    environment.set_output("changed", "true" if result.changed and not dry_run else "false")
+    if result.failures:
+        raise click.ClickException("\n".join(dict.fromkeys(result.failures)))
     done = "This was a dry run: nothing was changed." if dry_run else "Up to date."
-    click.echo(f"{outcome.put_off} A later pass goes on." if outcome.put_off else done)
+    click.echo(f"{result.postponed} A later pass goes on." if result.postponed else done)
 
 
 def _is_live() -> bool:
@@ -50,9 +50,9 @@ def _is_live() -> bool:
     return not os.environ.get("GITHUB_API_URL", "").startswith("http:")
 
 
-def _world(root: Path) -> World:
+def _services(root: Path) -> Services:
     tracker = connect()
-    return World(
+    return Services(
         repository=Repository(root),
         reader=tracker,
         writer=tracker,
@@ -76,13 +76,13 @@ def _when_to_deploy() -> Literal["never", "on_change", "now"]:
     return "on_change" if wanted == "on_change" else "never"
 
 
-def _rehearse(world: World) -> Outcome:
-    writer = Rehearsal(click.echo)
+def _rehearse(services: Services) -> SyncResult:
+    writer = DryRunWriter(click.echo)
     with TemporaryDirectory() as folder:
-        shadow = scratch.shadow(world.repository, Path(folder))
+        shadow = scratch.shadow(services.repository, Path(folder))
         before = shadow.head()
-        quiet = replace(world, sleep=lambda seconds: None, say=lambda done: None)
-        outcome = sync(replace(quiet, repository=shadow, writer=writer, pulls=writer))
+        quiet = replace(services, sleep=lambda seconds: None, say=lambda done: None)
+        result = sync(replace(quiet, repository=shadow, writer=writer, pulls=writer))
         log = git(shadow.root, "log", "--reverse", "--format=Would commit: %s", f"{before}..")
     click.echo(log, nl=bool(log))
-    return outcome
+    return result

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from transjury.handlers.turn import Turn
+from transjury.handlers.sync_pass import SyncPass
 from transjury.parsing.markers import Marker, marker_of
 from transjury.records.base import digest
 from transjury.records.issues import STATUS_LABEL, Issue
@@ -26,18 +26,18 @@ class Spell:
         return digest(self.outcome.case, self.outcome.instruction, self.run.id)
 
 
-def keep_alerts(turn: Turn) -> None:
-    if not turn.facts_changed:
+def keep_alerts(sync_pass: SyncPass) -> None:
+    if not sync_pass.facts_changed:
         return
-    spells = {spell.key: spell for spell in _spells(turn.store.suite_history)}
-    for key, issue in _alerts(turn).items():
+    spells = {spell.key: spell for spell in _spells(sync_pass.store.suite_history)}
+    for key, issue in _alerts(sync_pass).items():
         if key not in spells or spells[key].recovery:
-            with turn.item(f"Alert #{issue.number}"):
-                _close(turn, issue, spells[key].recovery if key in spells else None)
+            with sync_pass.isolate(f"Alert #{issue.number}"):
+                _close(sync_pass, issue, spells[key].recovery if key in spells else None)
     for spell in spells.values():
-        if not spell.recovery and len(_alerts(turn)) < MOST_OPEN:
-            with turn.item(f"Alert for {spell.outcome.case}"):
-                _open(turn, spell)
+        if not spell.recovery and len(_alerts(sync_pass)) < MOST_OPEN:
+            with sync_pass.isolate(f"Alert for {spell.outcome.case}"):
+                _open(sync_pass, spell)
 
 
 def _spells(history: Iterable[SuiteRun]) -> list[Spell]:
@@ -57,21 +57,21 @@ def _spells(history: Iterable[SuiteRun]) -> list[Spell]:
     return [*ended, *failing.values()]
 
 
-def _alerts(turn: Turn) -> dict[str, Issue]:
-    marked = ((marker_of(issue), issue) for issue in turn.issues.values())
+def _alerts(sync_pass: SyncPass) -> dict[str, Issue]:
+    marked = ((marker_of(issue), issue) for issue in sync_pass.issues.values())
     return {marker.key: issue for marker, issue in marked if marker and marker.kind == "alert"}
 
 
-def _open(turn: Turn, spell: Spell) -> None:
+def _open(sync_pass: SyncPass, spell: Spell) -> None:
     """One that a maintainer closed stays closed, until the case recovers and fails anew."""
     title = f"Regression: {spell.outcome.case} is failing"
     body = message("alert", run=spell.run, outcome=spell.outcome)
-    turn.find_or_open(Marker("alert", spell.key), spell.run.at, title, body, STATUS_LABEL)
+    sync_pass.find_or_open(Marker("alert", spell.key), spell.run.at, title, body, STATUS_LABEL)
 
 
-def _close(turn: Turn, issue: Issue, recovery: SuiteRun | None) -> None:
+def _close(sync_pass: SyncPass, issue: Issue, recovery: SuiteRun | None) -> None:
     marker = Marker("recovered")
     if not issue.locked:
         body = message("alert_closed", recovery=recovery)
-        turn.comment(issue.number, marker, body, over=marker.find(issue.comments))
-    turn.close_issue(issue.number, completed=recovery is not None)
+        sync_pass.comment(issue.number, marker, body, over=marker.find(issue.comments))
+    sync_pass.close_issue(issue.number, completed=recovery is not None)

@@ -1,77 +1,92 @@
-"""Issues that are kept current by editing, and the replies to `/stats` and `/help`."""
+"""The issues that the bot keeps up to date, and the replies to `/stats` and `/help`."""
 
-from transjury.handlers.reveals import is_open_to_votes
-from transjury.handlers.turn import Ask, Turn
-from transjury.handlers.votes import pair_at
+from transjury.handlers.judging_issues import is_open_to_votes, pair_at
+from transjury.handlers.posted_command import PostedCommand
+from transjury.handlers.sync_pass import SyncPass
 from transjury.parsing.markers import Marker
 from transjury.records.issues import STATUS_LABEL
 from transjury.reports import message
 
-_LEADERS = 10
+_BOARD_TITLE = "Start here: vote, translate, and see the verdict"
+_LEADERS_LISTED = 10
 _PAIRS_LISTED = 30
 
 
-def keep_board(turn: Turn) -> None:
-    if _is_stale(turn, "board"):
-        body = message("board", **_state(turn), voters=turn.people.voters)
-        _keep_issue(turn, "board", "Start here: vote, translate, and see the verdict", body)
+def keep_board(sync_pass: SyncPass) -> None:
+    """Open or update the board, the issue at which volunteers start."""
+    if not _needs_update(sync_pass, "board"):
+        return
+    voters = sync_pass.permissions.voters.description
+    body = message("board", **_overview(sync_pass), voters=voters)
+    _keep_issue(sync_pass, "board", _BOARD_TITLE, body)
 
 
-def keep_review(turn: Turn) -> None:
-    if _is_stale(turn, "review"):
-        from transjury.glossary.review import review
+def keep_review(sync_pass: SyncPass) -> None:
+    """Update the glossary review's issue. It is first opened when there is something to propose."""
+    if not _needs_update(sync_pass, "review"):
+        return
+    from transjury.glossary.review import review
 
-        proposals = review(turn.corpus)
-        if not proposals.is_empty or Marker("review").find(turn.issues.values()):
-            _keep_issue(turn, "review", "Glossary review", proposals.markdown)
-
-
-def show_stats(turn: Turn, ask: Ask) -> str | None:
-    if not turn.people.may_cause_posts(ask.author):
-        return None
-    blind = pair_at(turn, ask.comment.issue) is not None
-    return message(
-        "stats", **_state(turn), blind=blind, board=turn.memo.standing_issues.get("board")
-    )
+    proposals = review(sync_pass.corpus)
+    if not proposals.is_empty or Marker("review").find(sync_pass.issues.values()):
+        _keep_issue(sync_pass, "review", "Glossary review", proposals.markdown)
 
 
-def show_help(turn: Turn, ask: Ask) -> str:
-    return message("help", url=turn.tracker.url, blind=pair_at(turn, ask.comment.issue) is not None)
+def show_stats(sync_pass: SyncPass, command: PostedCommand) -> str | None:
+    """Answer `/stats`. On an open pair's issue, the reply names no system."""
+    if not sync_pass.permissions.may_cause_posts(command.author):
+        return None  # the reply would not be posted, so skip the work
+    blind = pair_at(sync_pass, command.comment.issue) is not None
+    board = sync_pass.memo.standing_issues.get("board")
+    return message("stats", **_overview(sync_pass), blind=blind, board=board)
 
 
-def _state(turn: Turn) -> dict[str, object]:
+def show_help(sync_pass: SyncPass, command: PostedCommand) -> str:
+    """Answer `/help`."""
+    blind = pair_at(sync_pass, command.comment.issue) is not None
+    return message("help", url=sync_pass.tracker.url, blind=blind)
+
+
+def _overview(sync_pass: SyncPass) -> dict[str, object]:
+    """Return the values that the templates of the board and of `/stats` share."""
     from transjury.analysis.contributors import leaderboard
     from transjury.analysis.coverage import coverage
     from transjury.analysis.standings import standings
 
-    corpus = turn.corpus
-    pairs = [pair for pair in corpus.open_pairs if is_open_to_votes(turn, pair)]
+    corpus = sync_pass.corpus
+    pairs = [pair for pair in corpus.open_pairs if is_open_to_votes(sync_pass, pair)]
     return {
-        "standings": standings(corpus, turn.scorecards),
+        "standings": standings(corpus, sync_pass.scorecards),
         "coverage": coverage(corpus),
-        "leaders": leaderboard(corpus)[:_LEADERS],
+        "leaders": leaderboard(corpus)[:_LEADERS_LISTED],
         "pairs": pairs[:_PAIRS_LISTED],
         "open_pairs": len(pairs),
-        "url": turn.tracker.url,
+        "url": sync_pass.tracker.url,
     }
 
 
-def _is_stale(turn: Turn, kind: str) -> bool:
-    number = turn.memo.standing_issues.get(kind)
-    return turn.facts_changed or (number in turn.memo.silenced and number in turn.issues)
+def _needs_update(sync_pass: SyncPass, kind: str) -> bool:
+    number = sync_pass.memo.standing_issues.get(kind)
+    was_reopened = number in sync_pass.memo.silenced and number in sync_pass.issues
+    return sync_pass.facts_changed or was_reopened
 
 
-def _keep_issue(turn: Turn, kind: str, title: str, body: str) -> None:
-    """One that a maintainer closed stays closed; one that was deleted is opened anew."""
-    marker, known = Marker(kind), turn.memo.standing_issues
-    issue = marker.find(turn.issues.values())
-    if issue is None and kind in known:
-        issue = turn.tracker.issue(known[kind])
-    issue = issue or turn.find_or_open(marker, None, title, body, STATUS_LABEL)
-    known[kind] = issue.number
+def _keep_issue(sync_pass: SyncPass, kind: str, title: str, body: str) -> None:
+    """Give the issue of this kind this body.
+
+    One that a maintainer closed stays closed. One that was deleted is opened again.
+    """
+    memo = sync_pass.memo
+    marker = Marker(kind)
+    issue = marker.find(sync_pass.issues.values())
+    if issue is None and kind in memo.standing_issues:
+        issue = sync_pass.tracker.issue(memo.standing_issues[kind])
+    if issue is None:
+        issue = sync_pass.find_or_open(marker, None, title, body, STATUS_LABEL)
+    memo.standing_issues[kind] = issue.number
     if issue.open:
-        turn.update_issue(issue, marker, body)
-        turn.hold()
-        turn.memo.silenced.discard(issue.number)
+        sync_pass.update_issue(issue, marker, body)
+        sync_pass.hold_lease()
+        memo.silenced.discard(issue.number)
     else:
-        turn.memo.silenced.add(issue.number)
+        memo.silenced.add(issue.number)

@@ -1,16 +1,27 @@
-"""New and edited comments are read, and each gets at most one reply."""
+"""Reading new and edited comments, and giving each at most one reply."""
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cached_property
+from typing import NamedTuple
 
 from transjury.git import GitError
 from transjury.github import ForbiddenError
-from transjury.handlers import board, cancelling, exercises, pairs, requests, suggestions, votes
+from transjury.handlers import (
+    board,
+    cancelling,
+    exercise_answers,
+    exercises,
+    pairs,
+    requests,
+    suggestions,
+    votes,
+)
 from transjury.handlers.installation import is_before_installation
-from transjury.handlers.turn import CLOCK_SLACK, Ask, Turn
+from transjury.handlers.posted_command import PostedCommand
+from transjury.handlers.sync_pass import CLOCK_SLACK, SyncPass
 from transjury.parsing.commands import NAMES, find_commands
-from transjury.parsing.markers import Marker, marker_of
+from transjury.parsing.markers import Marker, keys_of
 from transjury.parsing.votes import looks_like_vote
 from transjury.parsing.words import choose
 from transjury.records.base import digest
@@ -19,19 +30,19 @@ from transjury.records.issues import Account, Comment
 from transjury.reports import message
 
 MAX_COMMANDS = 25
-_PAID = ("benchmark", "eval")
-# Past this many comments, moving the memo on is cheaper than listing them again.
+_PAID_COMMANDS = ("benchmark", "eval")
+# Past this many comments, one push to save the memo is cheaper than listing them again.
 _LONG_LIST = 50
 
 # An action returns its part of the reply, and changes nothing when it is run a second time.
-Action = Callable[[Turn, Ask], str | None]
+Action = Callable[[SyncPass, PostedCommand], str | None]
 _ACTIONS: dict[str, Action] = {
     "vote": votes.check_vote,
     "tally": votes.tally,
     "suggest": suggestions.suggest,
     "pairs": pairs.open_more,
     "translate": exercises.start,
-    "why": exercises.explain,
+    "why": exercise_answers.record_reason,
     "benchmark": requests.accept_benchmark,
     "eval": requests.accept_eval,
     "cancel": cancelling.cancel,
@@ -40,100 +51,150 @@ _ACTIONS: dict[str, Action] = {
 }
 
 
-def answer_comments(turn: Turn) -> None:
-    memo = turn.memo
-    comments = turn.tracker.comments_since(memo.comments_since)
-    replied = {m.key for c in comments if (m := marker_of(c)) and m.kind == "reply"}
-    waiting = {
-        comment.id: (comment, comment.author)
-        for comment in comments
-        if comment.author and not (comment.ours or comment.author.is_bot)
-    }
-    exercise_issues = cache(lambda: exercises.by_issue(turn))
+class _Step(NamedTuple):
+    """One thing to do for a comment."""
+
+    action: Action
+    command: PostedCommand
+
+
+def answer_comments(sync_pass: SyncPass) -> None:
+    """Answer the comments that were posted or edited since the last pass."""
+    comments = sync_pass.tracker.comments_since(sync_pass.memo.comments_since)
+    inbox = _Inbox(sync_pass, comments)
+    unfinished = {comment.id: comment for comment in comments}
     try:
-        for comment, author in list(waiting.values()):
-            with turn.item(f"Comment {comment.id} on #{comment.issue}"):
-                steps = []
-                if memo.handled_comments.get(comment.id) != digest(comment.body):
-                    steps = _steps(comment, author, exercise_issues().get(comment.issue))
-                if steps and is_before_installation(turn, comment.updated, comments):
-                    steps = []
-                if steps and _answer(turn, steps, replied=str(comment.id) in replied):
-                    turn.hold()
-                    memo.handled_comments[comment.id] = digest(comment.body)
-                del waiting[comment.id]
+        for comment in comments:
+            with sync_pass.isolate(f"Comment {comment.id} on #{comment.issue}"):
+                inbox.handle(comment)
+                del unfinished[comment.id]
     finally:
-        _move_on(turn, comments, [comment for comment, _ in waiting.values()])
+        _remember_position(sync_pass, comments, list(unfinished.values()))
 
 
-def _answer(turn: Turn, steps: list[tuple[Action, Ask]], *, replied: bool) -> bool:
-    """False for mere talk, which is not worth a write to the memo."""
-    first = steps[0][1]
-    comment, marker = first.comment, Marker("reply", str(first.comment.id))
-    requests.follow(turn, comment)
-    if replied or _answered_long_ago(turn, comment, marker):
-        return True
-    parts = list(dict.fromkeys(filter(None, (_part(turn, *step) for step in steps))))
-    if parts and turn.people.allow_posts(first.author):
-        with suppress(ForbiddenError):  # the issue is locked
-            turn.comment(comment.issue, marker, "\n".join(parts))
-    return bool(parts) or any(ask.command for _, ask in steps)
+class _Inbox:
+    """The comments that one pass has listed."""
+
+    def __init__(self, sync_pass: SyncPass, comments: list[Comment]) -> None:
+        self._sync_pass = sync_pass
+        self._comments = comments
+        self._replied_to = keys_of("reply", comments)
+
+    def handle(self, comment: Comment) -> None:
+        """Carry out a person's comment and reply to it, unless that was done before."""
+        sync_pass = self._sync_pass
+        author = comment.author
+        if author is None or author.is_bot or comment.ours:
+            return
+        if sync_pass.memo.handled_comments.get(comment.id) == digest(comment.body):
+            return
+        steps = _steps(comment, author, self._exercise_ids.get(comment.issue))
+        if not steps or is_before_installation(sync_pass, comment.updated, self._comments):
+            return
+        requests.follow(sync_pass, comment)
+        if not self._has_reply(comment):
+            reply = _run_steps(sync_pass, steps)
+            if reply:
+                _post_reply(sync_pass, comment, author, reply)
+            elif not any(step.command.name for step in steps):
+                return  # mere talk is not worth a push to save the memo
+        sync_pass.hold_lease()
+        sync_pass.memo.handled_comments[comment.id] = digest(comment.body)
+
+    @cached_property
+    def _exercise_ids(self) -> dict[int, str]:
+        return exercises.ids_by_issue(self._sync_pass)
+
+    def _has_reply(self, comment: Comment) -> bool:
+        if str(comment.id) in self._replied_to:
+            return True
+        since = self._sync_pass.memo.comments_since
+        if since is None or comment.created >= since:
+            return False
+        # An edit brought this old comment back into the list, without the reply that it got.
+        issue = self._sync_pass.issue(comment.issue)
+        return issue is None or _reply_marker(comment).find(issue.comments) is not None
 
 
-def _steps(comment: Comment, author: Account, exercise: str | None) -> list[tuple[Action, Ask]]:
+def _steps(comment: Comment, author: Account, exercise_id: str | None) -> list[_Step]:
+    """Return what a comment asks for, in order."""
     commands = find_commands(comment.body)
     names = [command.name for command in commands]
-    if len(names) > MAX_COMMANDS or sum(name in _PAID for name in names) > 1:
-        return [(_refuse_all, Ask(comment, author))]
-    steps: list[tuple[Action, Ask]] = []
-    if exercise:
-        steps.append((exercises.take_answers, Ask(comment, author, words=exercise)))
+    paid_names = [name for name in names if name in _PAID_COMMANDS]
+    if len(names) > MAX_COMMANDS or len(paid_names) > 1:
+        return [_Step(_refuse_all, PostedCommand(comment, author))]
+    steps = []
+    if exercise_id:
+        posted = PostedCommand(comment, author, words=exercise_id)
+        steps.append(_Step(exercise_answers.take_answers, posted))
     elif not commands and looks_like_vote(comment.body):
-        steps.append((votes.show_how, Ask(comment, author)))
-    for position, (name, words, text) in enumerate(commands):
-        ask = Ask(comment, author, name, words, text, index=names[:position].count(name))
-        steps.append((_ACTIONS.get(name, _refuse_unknown), ask))
+        steps.append(_Step(votes.show_how, PostedCommand(comment, author)))
+    for position, command in enumerate(commands):
+        index = names[:position].count(command.name)
+        posted = PostedCommand(comment, author, command.name, command.words, command.text, index)
+        steps.append(_Step(_ACTIONS.get(command.name, _refuse_unknown), posted))
     return steps
 
 
-def _part(turn: Turn, action: Action, ask: Ask) -> str | None:
+def _run_steps(sync_pass: SyncPass, steps: list[_Step]) -> str:
+    """Run the steps, and return the whole reply. It says nothing twice."""
+    parts = []
+    for step in steps:
+        part = _run_step(sync_pass, step)
+        if part and part not in parts:
+            parts.append(part)
+    return "\n".join(parts)
+
+
+def _run_step(sync_pass: SyncPass, step: _Step) -> str | None:
+    """Run a step and return its part of the reply. The commenter's mistake becomes a refusal."""
     try:
-        return action(turn, ask)
+        return step.action(sync_pass, step.command)
     except (DamagedFileError, GitError):
         raise  # not the commenter's mistake: the next pass tries again
     except UserError as error:
-        answers = action is exercises.take_answers
-        return message("refusal", command=ask.command, answers=answers, problems=error.problems)
+        were_answers = step.action is exercise_answers.take_answers
+        name = step.command.name
+        return message("refusal", command=name, answers=were_answers, problems=error.problems)
 
 
-def _refuse_all(turn: Turn, ask: Ask) -> str | None:
+def _post_reply(sync_pass: SyncPass, comment: Comment, author: Account, reply: str) -> None:
+    if sync_pass.permissions.allow_posts(author):
+        with suppress(ForbiddenError):  # the issue is locked
+            sync_pass.comment(comment.issue, _reply_marker(comment), reply)
+
+
+def _reply_marker(comment: Comment) -> Marker:
+    return Marker("reply", str(comment.id))
+
+
+def _refuse_all(sync_pass: SyncPass, command: PostedCommand) -> str | None:
     raise UserError(
         f"A comment can hold at most {MAX_COMMANDS} commands, and one /benchmark or /eval. "
         "Commas make a grid, as in model=claude,openai."
     )
 
 
-def _refuse_unknown(turn: Turn, ask: Ask) -> str | None:
-    return choose(f"/{ask.command}", (f"/{name}" for name in NAMES), "command")
+def _refuse_unknown(sync_pass: SyncPass, command: PostedCommand) -> str | None:
+    """Raise the error for a misspelt command. `choose` names the nearest real one in it."""
+    return choose(f"/{command.name}", [f"/{name}" for name in NAMES], "command")
 
 
-def _answered_long_ago(turn: Turn, comment: Comment, marker: Marker) -> bool:
-    """An edit brings an old comment back into the list, without the reply that it got."""
-    since = turn.memo.comments_since
-    if since is None or comment.created >= since:
-        return False
-    issue = turn.issue(comment.issue)
-    return issue is None or marker.find(issue.comments) is not None
-
-
-def _move_on(turn: Turn, comments: list[Comment], unfinished: list[Comment]) -> None:
+def _remember_position(
+    sync_pass: SyncPass, comments: list[Comment], unfinished: list[Comment]
+) -> None:
+    """Note in the memo where the next pass starts reading: at the first unfinished comment."""
     if not comments:
         return
-    newest = min(max(comment.updated for comment in comments), turn.world.now() - CLOCK_SLACK)
-    since = min([newest, *(comment.updated for comment in unfinished)])
-    still_listed = {comment.id for comment in comments if comment.updated >= since}
-    turn.memo.comments_since = since
-    handled = turn.memo.handled_comments
-    turn.memo.handled_comments = {key: handled[key] for key in still_listed & handled.keys()}
-    if len(comments) - len(still_listed) > _LONG_LIST:
-        turn.hold()
+    memo = sync_pass.memo
+    newest = max(comment.updated for comment in comments)
+    since = min(newest, sync_pass.services.now() - CLOCK_SLACK)
+    for comment in unfinished:
+        since = min(since, comment.updated)
+    memo.comments_since = since
+    listed_again = {comment.id for comment in comments if comment.updated >= since}
+    for comment_id in list(memo.handled_comments):
+        if comment_id not in listed_again:
+            del memo.handled_comments[comment_id]
+    if len(comments) - len(listed_again) > _LONG_LIST:
+        sync_pass.hold_lease()

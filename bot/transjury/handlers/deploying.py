@@ -6,7 +6,7 @@ with the same name. So the dashboard has its own run, which starts after the pas
 
 from datetime import timedelta
 
-from transjury.handlers.turn import Turn
+from transjury.handlers.sync_pass import SyncPass
 
 PAGES_WORKFLOW = "pages.yml"
 _QUICK_TRIES = 3
@@ -15,33 +15,33 @@ _QUICK_WAIT = timedelta(minutes=2)
 _SLOW_WAIT = timedelta(days=1)
 
 
-def deploy_dashboard(turn: Turn) -> None:
-    if turn.world.deploy == "never":
+def deploy_dashboard(sync_pass: SyncPass) -> None:
+    if sync_pass.services.deploy == "never":
         return
-    if turn.world.deploy == "now" or turn.head != turn.memo.deploy_head:
-        _start(turn)
-        turn.memo.deploy_head = turn.head
-        turn.memo.deploy_tries = [turn.world.now()]
-    elif turn.memo.deploy_tries:
-        _check_last_try(turn)
+    if sync_pass.services.deploy == "now" or sync_pass.head != sync_pass.memo.deploy_head:
+        _start(sync_pass)
+        sync_pass.memo.deploy_head = sync_pass.head
+        sync_pass.memo.deploy_tries = [sync_pass.services.now()]
+    elif sync_pass.memo.deploy_tries:
+        _check_last_try(sync_pass)
 
 
-def _check_last_try(turn: Turn) -> None:
-    tries = turn.memo.deploy_tries
+def _check_last_try(sync_pass: SyncPass) -> None:
+    tries = sync_pass.memo.deploy_tries
     wait = _QUICK_WAIT if len(tries) < _QUICK_TRIES else _SLOW_WAIT
-    if turn.world.now() - tries[-1] < wait:
+    if sync_pass.services.now() - tries[-1] < wait:
         return
-    run = turn.tracker.latest_run(PAGES_WORKFLOW)
+    run = sync_pass.tracker.latest_run(PAGES_WORKFLOW)
     if run is None or run.conclusion is None:
         return
     if run.conclusion in ("success", "skipped"):
-        turn.hold()
-        turn.memo.deploy_tries = []
+        sync_pass.hold_lease()
+        sync_pass.memo.deploy_tries = []
         return
-    _start(turn)
-    turn.memo.deploy_tries = [*tries, turn.world.now()][-_QUICK_TRIES:]
+    _start(sync_pass)
+    sync_pass.memo.deploy_tries = [*tries, sync_pass.services.now()][-_QUICK_TRIES:]
 
 
-def _start(turn: Turn) -> None:
-    turn.write().dispatch(PAGES_WORKFLOW, turn.world.repository.branch)
-    turn.world.say(f"Started {PAGES_WORKFLOW}")
+def _start(sync_pass: SyncPass) -> None:
+    sync_pass.writer().dispatch(PAGES_WORKFLOW, sync_pass.services.repository.branch)
+    sync_pass.services.say(f"Started {PAGES_WORKFLOW}")

@@ -1,219 +1,152 @@
-"""`/translate`, the answers to it, and `/why`."""
+"""Translation exercises: opening one for `/translate`, and closing it when it is finished."""
 
-from transjury.handlers.turn import Ask, Turn
-from transjury.parsing.answers import REASONS, Answer, parse_answers, parse_why
-from transjury.parsing.commands import without_commands
+from transjury.handlers.posted_command import PostedCommand
+from transjury.handlers.sync_pass import SyncPass
 from transjury.parsing.filters import parse_entry_filter
 from transjury.parsing.markers import Marker, marker_of
 from transjury.parsing.words import as_count, as_switch, parse_words
 from transjury.records.entries import Entry
 from transjury.records.errors import UserError
 from transjury.records.issues import EXERCISE_LABEL, Issue
-from transjury.records.translations import Exercise, Explanation, Translation
+from transjury.records.translations import Exercise
 from transjury.reports import MAX_POST_LENGTH, message
 from transjury.voting.exercise_choice import choose_entries
 
 MOST_ENTRIES = 20
-ASK_WHY_BELOW = 0.85
-# A mailbox that answers by itself would otherwise keep the bot talking.
-_MOST_FORMAT_HINTS = 2
+# The reply to the answers is longer than the exercise, because it also holds the references.
+_MAX_BODY_LENGTH = MAX_POST_LENGTH // 2
 
 
-def start(turn: Turn, ask: Ask) -> str:
-    turn.people.require_voter(ask.author)
-    if ask.id not in turn.store.exercises:
-        chosen = _choose(turn, ask)
-        turn.people.require_posts(ask.author, 1)
-        turn.publish("Start an exercise", lambda: turn.store.exercises.add(ask.id, [chosen]))
-        turn.made_now(ask.id)
-    [exercise] = turn.store.exercises.get(ask.id)
+def start(sync_pass: SyncPass, command: PostedCommand) -> str:
+    """Answer `/translate`: commit an exercise, open its issue, and link to it."""
+    sync_pass.permissions.require_voter(command.author)
+    stored = sync_pass.store.exercises
+    if command.id not in stored:
+        new = _new_exercise(sync_pass, command)
+        sync_pass.permissions.require_posts(command.author, 1)
+        sync_pass.publish("Start an exercise", lambda: stored.add(new.id, [new]))
+        sync_pass.made_now(new.id)
+    [exercise] = stored.get(command.id)
     if exercise.issue is None:
-        title = f"Translation exercise for {exercise.person.login}"
-        marker, body = Marker("exercise", exercise.id), _body(turn, exercise)
-        issue = turn.find_or_open(marker, exercise.created, title, body, EXERCISE_LABEL)
-        exercise = exercise.model_copy(update={"issue": issue.number})
-        turn.publish(
-            "Record an exercise's issue", lambda: turn.store.exercises.replace(ask.id, [exercise])
-        )
+        exercise = _open_issue(sync_pass, exercise)
     return message("exercise_opened", exercise=exercise)
 
 
-def by_issue(turn: Turn) -> dict[int, str]:
-    """Exercise ids by issue, with any whose number a cut-off pass did not get to record."""
+def close_finished(sync_pass: SyncPass) -> None:
+    """Close the issue of every exercise that has nothing left to answer."""
+    if not sync_pass.facts_changed:
+        return
+    for issue in list(sync_pass.issues.values()):
+        with sync_pass.isolate(f"Exercise #{issue.number}"):
+            if _is_finished(sync_pass, issue):
+                sync_pass.close_issue(issue.number)
+
+
+def ids_by_issue(sync_pass: SyncPass) -> dict[int, str]:
+    """Return each exercise's id by the number of its issue."""
+    stored = sync_pass.store.exercises
     ids = {}
-    for issue in turn.issues.values():
+    # A killed pass may have opened an issue without recording its number.
+    for issue in sync_pass.issues.values():
         marker = marker_of(issue)
-        if marker and marker.kind == "exercise" and marker.key in turn.store.exercises:
+        if marker and marker.kind == "exercise" and marker.key in stored:
             ids[issue.number] = marker.key
-    for name in turn.store.exercises.names():
-        with turn.item(f"Exercise {name}"):
-            [exercise] = turn.store.exercises.get(name)
+    for name in stored.names():
+        with sync_pass.isolate(f"Exercise {name}"):
+            [exercise] = stored.get(name)
             if exercise.issue:
                 ids[exercise.issue] = name
     return ids
 
 
-def take_answers(turn: Turn, ask: Ask) -> str | None:
-    """Any comment on an exercise; `ask.words` is the exercise's id."""
-    [exercise] = turn.store.exercises.get(ask.words)
-    if ask.author.id != exercise.person.id:
+def exercise_at(sync_pass: SyncPass, number: int) -> Exercise | None:
+    """Return the exercise that the issue with this number shows, if any."""
+    exercise_id = ids_by_issue(sync_pass).get(number)
+    if exercise_id is None:
         return None
-    entries, name = _entries(turn, exercise), f"{exercise.id}/{ask.id}"
-    if name not in turn.store.translations:
-        sources = [entry.source if entry else "" for entry in entries]
-        answers = parse_answers(ask.comment.body, sources)
-        done = {translation.entry for translation in turn.store.translations.under(exercise.id)}
-        if not answers:
-            return None if done else _format_hint(turn, ask)
-        new = [_translation(ask, exercise, answer, done) for answer in answers]
-        turn.publish("Record translations", lambda: turn.store.translations.add(name, new))
-    results = []
-    for translation in turn.store.translations.get(name):
-        index = exercise.entries.index(translation.entry)
-        similarity = _similarity(entry, translation) if (entry := entries[index]) else 1
-        results.append(
-            {
-                "number": index + 1,
-                "entry": entry,
-                "translation": translation,
-                "similarity": similarity,
-            }
+    [exercise] = sync_pass.store.exercises.get(exercise_id)
+    return exercise
+
+
+def entries_of(sync_pass: SyncPass, exercise: Exercise) -> list[Entry | None]:
+    """Return the exercise's entries. One that was edited or removed since is None."""
+    entries = []
+    for entry_id, digest_shown in zip(exercise.entries, exercise.source_digests, strict=True):
+        entry = sync_pass.corpus.entries.get(entry_id)
+        is_unchanged = entry is not None and entry.source_digest == digest_shown
+        entries.append(entry if is_unchanged else None)
+    return entries
+
+
+def answered_entries(sync_pass: SyncPass, exercise: Exercise) -> set[str]:
+    """Return the ids of the entries that have a translation in this exercise."""
+    return {translation.entry for translation in sync_pass.store.translations.under(exercise.id)}
+
+
+def unanswered_numbers(sync_pass: SyncPass, exercise: Exercise) -> list[int]:
+    """Return the numbers, from 1, of the entries that are left to translate."""
+    answered = answered_entries(sync_pass, exercise)
+    numbers = []
+    for number, entry in enumerate(entries_of(sync_pass, exercise), 1):
+        if entry and entry.id not in answered:
+            numbers.append(number)
+    return numbers
+
+
+def _new_exercise(sync_pass: SyncPass, command: PostedCommand) -> Exercise:
+    """Return the exercise that a command asks for, shortened until its issue fits."""
+    entries = _choose_entries(sync_pass, command)
+    if not entries:
+        raise UserError("No entry that fits is left for you. Try another domain or difficulty.")
+    while True:
+        exercise = Exercise(
+            id=command.id,
+            person=command.author.person,
+            entries=tuple(entry.id for entry in entries),
+            source_digests=tuple(entry.source_digest for entry in entries),
+            created=sync_pass.services.now(),
         )
-    return message(
-        "exercise_results",
-        results=results,
-        ask_below=ASK_WHY_BELOW,
-        reasons=REASONS,
-        left=_unanswered(turn, exercise),
-        hidden={pair.entry for pair in turn.corpus.open_pairs},
-    )
+        if len(entries) == 1 or len(_body(sync_pass, exercise)) <= _MAX_BODY_LENGTH:
+            return exercise
+        entries.pop()
 
 
-def explain(turn: Turn, ask: Ask) -> str:
-    found = (found for found in turn.store.exercises if found.issue == ask.comment.issue)
-    exercise = next(found, None)
-    if exercise is None or exercise.person.id != ask.author.id:
-        raise UserError("/why works on your own exercise. /translate starts one.")
-    why = parse_why(ask.words)
-    translation = _explained(turn, exercise, why.number)
-    explanation = Explanation(
-        translation=translation.id, reason=why.reason, note=why.note, at=ask.comment.created
-    )
-    if ask.id not in turn.store.explanations:
-        turn.publish("Record a reason", lambda: turn.store.explanations.add(ask.id, [explanation]))
-    return message("explained", number=exercise.entries.index(translation.entry) + 1, why=why)
+def _choose_entries(sync_pass: SyncPass, command: PostedCommand) -> list[Entry]:
+    corpus = sync_pass.corpus
+    words = parse_words(command.words, ("n", "domain", "difficulty", "uniform"))
+    count = as_count("n", words.get("n", "5"), MOST_ENTRIES)
+    uniform = as_switch("uniform", words.get("uniform", "false"))
+    entry_filter = parse_entry_filter(words, corpus.config.domains)
+    candidates = entry_filter.select(corpus.entries.values())
+    person = command.author.person
+    rng = sync_pass.services.rng
+    return choose_entries(corpus, person, candidates, count, rng, uniform=uniform)
 
 
-def close_finished(turn: Turn) -> None:
-    if not turn.facts_changed:
-        return
-    for issue in list(turn.issues.values()):
-        with turn.item(f"Exercise #{issue.number}"):
-            if _is_finished(turn, issue):
-                turn.close_issue(issue.number)
+def _open_issue(sync_pass: SyncPass, exercise: Exercise) -> Exercise:
+    """Open the exercise's issue and commit its number. Return the exercise with that number."""
+    marker = Marker("exercise", exercise.id)
+    title = f"Translation exercise for {exercise.person.login}"
+    body = _body(sync_pass, exercise)
+    issue = sync_pass.find_or_open(marker, exercise.created, title, body, EXERCISE_LABEL)
+    opened = exercise.model_copy(update={"issue": issue.number})
+    stored = sync_pass.store.exercises
+    sync_pass.publish("Record an exercise's issue", lambda: stored.replace(opened.id, [opened]))
+    return opened
 
 
-def _is_finished(turn: Turn, issue: Issue) -> bool:
+def _body(sync_pass: SyncPass, exercise: Exercise) -> str:
+    return message("exercise", exercise=exercise, entries=entries_of(sync_pass, exercise))
+
+
+def _is_finished(sync_pass: SyncPass, issue: Issue) -> bool:
     """Return whether the issue shows an exercise that has nothing left to answer."""
     marker = marker_of(issue)
     if marker and marker.kind == "exercise":
-        exercises = turn.store.exercises.get(marker.key)
-    elif issue.ours and marker is None:  # someone may have overwritten its body
-        exercises = [found for found in turn.store.exercises if found.issue == issue.number]
-        if not exercises:
-            return False
-    else:
-        return False
-    return not any(_unanswered(turn, exercise) for exercise in exercises)
-
-
-def _choose(turn: Turn, ask: Ask) -> Exercise:
-    words = parse_words(ask.words, ("n", "domain", "difficulty", "uniform"))
-    count = as_count("n", words.get("n", "5"), MOST_ENTRIES)
-    uniform = as_switch("uniform", words.get("uniform", "false"))
-    entry_filter = parse_entry_filter(words, turn.corpus.config.domains)
-    entries = entry_filter.select(turn.corpus.entries.values())
-    person = ask.author.person
-    chosen = choose_entries(turn.corpus, person, entries, count, turn.world.rng, uniform=uniform)
-    while chosen:
-        exercise = Exercise(
-            id=ask.id,
-            person=person,
-            entries=tuple(entry.id for entry in chosen),
-            source_digests=tuple(entry.source_digest for entry in chosen),
-            created=turn.world.now(),
-        )
-        # The reply has to hold the references, so leave it room.
-        if len(_body(turn, exercise)) <= MAX_POST_LENGTH // 2 or len(chosen) == 1:
-            return exercise
-        chosen.pop()
-    raise UserError("No entry that fits is left for you. Try another domain or difficulty.")
-
-
-def _body(turn: Turn, exercise: Exercise) -> str:
-    return message("exercise", exercise=exercise, entries=_entries(turn, exercise))
-
-
-def _entries(turn: Turn, exercise: Exercise) -> list[Entry | None]:
-    """None for one that has been edited or removed since it was handed out."""
-    entries = map(turn.corpus.entries.get, exercise.entries)
-    return [
-        entry if entry and entry.source_digest == shown else None
-        for entry, shown in zip(entries, exercise.source_digests, strict=True)
-    ]
-
-
-def _format_hint(turn: Turn, ask: Ask) -> str | None:
-    issue = turn.issue(ask.comment.issue)
-    replies = sum(comment.ours for comment in issue.comments) if issue else 0
-    if replies >= _MOST_FORMAT_HINTS or not without_commands(ask.comment.body).strip():
-        return None
-    return message("exercise_format")
-
-
-def _unanswered(turn: Turn, exercise: Exercise) -> list[int]:
-    done = {translation.entry for translation in turn.store.translations.under(exercise.id)}
-    numbered = enumerate(_entries(turn, exercise), 1)
-    return [number for number, entry in numbered if entry and entry.id not in done]
-
-
-def _translation(ask: Ask, exercise: Exercise, answer: Answer, done: set[str]) -> Translation:
-    entry = exercise.entries[answer.number - 1]
-    return Translation(
-        id=f"{ask.id}-{answer.number}",
-        entry=entry,
-        source_digest=exercise.source_digests[answer.number - 1],
-        text=answer.text,
-        author=ask.author.person,
-        at=ask.comment.created,
-        confidence=answer.confidence,
-        notes=answer.notes,
-        saw_others=entry in done,
-        exercise=exercise.id,
-    )
-
-
-def _similarity(entry: Entry, translation: Translation) -> float:
-    from transjury_scoring.metrics.overlap import similarity
-
-    accepted = (entry.reference, *entry.alternatives)
-    return max(similarity(translation.text, text) for text in accepted)
-
-
-def _explained(turn: Turn, exercise: Exercise, number: int | None) -> Translation:
-    """The translation meant: the numbered one, or the only one that the bot asked about."""
-    by_age = sorted(turn.store.translations.under(exercise.id), key=lambda made: made.at)
-    first = {exercise.entries.index(made.entry) + 1: made for made in reversed(by_age)}
-    if number is None:
-        asked = [
-            made
-            for made in first.values()
-            if (entry := turn.corpus.entries.get(made.entry))
-            and _similarity(entry, made) < ASK_WHY_BELOW
-        ]
-        if len(asked) != 1:
-            raise UserError("Say which entry you mean, as in /why 2 context.")
-        return asked[0]
-    if number not in first:
-        raise UserError(f"You have not translated entry {number} in this exercise.")
-    return first[number]
+        found = sync_pass.store.exercises.get(marker.key)
+        was_removed = not found
+        return was_removed or not unanswered_numbers(sync_pass, found[0])
+    if issue.ours and marker is None:  # someone may have overwritten its body
+        exercise = exercise_at(sync_pass, issue.number)
+        return exercise is not None and not unanswered_numbers(sync_pass, exercise)
+    return False

@@ -1,143 +1,159 @@
-"""Choosing blind pairs and opening their judging issues."""
+"""Committing new pairs, opening their judging issues, and answering `/pairs`."""
 
 import re
 from contextlib import suppress
 
 from transjury.github import ForbiddenError, RateLimitError
-from transjury.handlers.turn import Ask, Turn
-from transjury.handlers.votes import TITLE_START, wanting_first_vote
+from transjury.handlers.judging_issues import TITLE_START, pairs_in_quota
+from transjury.handlers.posted_command import PostedCommand
+from transjury.handlers.sync_pass import SyncPass
 from transjury.parsing.markers import Marker
-from transjury.parsing.votes import BALLOT
+from transjury.parsing.votes import VOTE_REACTIONS
 from transjury.parsing.words import as_count, choose, choose_type, parse_words
-from transjury.records.base import digest
 from transjury.records.entries import Entry, EntryType
-from transjury.records.issues import PAIR_LABEL
+from transjury.records.issues import PAIR_LABEL, Issue
 from transjury.records.judgments import Pair
 from transjury.reports import MAX_POST_LENGTH, message
+from transjury.voting.pairs import draw_votes_wanted, make_pair
 
 MOST_AT_ONCE = 20
 MOST_EXTRA_OPEN = 100
 _TITLE_LENGTH = 48
 _CONTEXTS_SHOWN = 2
+_ROLE_OR_MATH = re.compile(r"\{[\w:-]+\}`[^`]*`|\{[\w:-]+\}|\$[^$]*\$")
+_WORD = re.compile(r"[^\W_]+(?:['’-][^\W\d_]+)*")
 
 
-def keep_open(turn: Turn) -> None:
+def keep_open(sync_pass: SyncPass) -> None:
+    """Open pairs until there are as many as `voting.open_pairs` asks for."""
+
     def missing() -> int:
-        return turn.corpus.config.voting.open_pairs - len(wanting_first_vote(turn))
+        return sync_pass.corpus.config.voting.open_pairs - len(pairs_in_quota(sync_pass))
 
     # If nothing has changed, a quota that could not be filled before cannot be filled now.
-    could_pair = turn.facts_changed or len(wanting_first_vote(turn)) != turn.memo.pairs_in_quota
-    if could_pair and missing() > 0 and turn.corpus.systems:
-        turn.publish("Open pairs", lambda: _add_pairs(turn, missing()))
-    turn.memo.pairs_in_quota = len(wanting_first_vote(turn))
-    announce(turn)
+    quota_changed = len(pairs_in_quota(sync_pass)) != sync_pass.memo.pairs_in_quota
+    if (sync_pass.facts_changed or quota_changed) and missing() > 0 and sync_pass.corpus.systems:
+        sync_pass.publish("Open pairs", lambda: _add_pairs(sync_pass, missing()))
+    sync_pass.memo.pairs_in_quota = len(pairs_in_quota(sync_pass))
+    _open_missing_issues(sync_pass)
 
 
-def open_more(turn: Turn, ask: Ask) -> str:
-    turn.people.require_voter(ask.author)
-    words = parse_words(ask.words, ("n", "type", "domain"))
-    config = turn.corpus.config
+def open_more(sync_pass: SyncPass, command: PostedCommand) -> str:
+    """Answer `/pairs`: open more pairs than the quota, and list them."""
+    sync_pass.permissions.require_voter(command.author)
+    config = sync_pass.corpus.config
+    words = parse_words(command.words, ("n", "type", "domain"))
     count = as_count("n", words.get("n", "5"), MOST_AT_ONCE)
     entry_type = choose_type(words["type"]) if "type" in words else None
     domain = choose(words["domain"], config.domains, "domain") if "domain" in words else None
-
-    def asked() -> list[Pair]:
-        return [pair for pair in turn.corpus.open_pairs if pair.asked_by == ask.comment.id]
+    room = config.voting.open_pairs + MOST_EXTRA_OPEN - len(sync_pass.corpus.open_pairs)
 
     def add() -> None:
-        if not asked():  # a push that seemed to fail may have gone through
-            _add_pairs(turn, min(count, room), ask.comment.id, entry_type, domain)
+        if not _asked_for(sync_pass, command):  # a push that seemed to fail may have gone through
+            _add_pairs(sync_pass, min(count, room), command.comment.id, entry_type, domain)
 
-    room = config.voting.open_pairs + MOST_EXTRA_OPEN - len(turn.corpus.open_pairs)
-    if room > 0 and not asked():
-        turn.people.require_posts(ask.author, count)
-        turn.publish("Open pairs on request", add)
-    announce(turn)
-    return message("pairs_opened", pairs=asked(), wanted=count, full=room < count)
-
-
-def announce(turn: Turn) -> None:
-    """Open the issue of every committed pair that lacks one, then record its number."""
-    announced: list[Pair] = []
-    try:
-        for pair in turn.corpus.open_pairs:
-            if pair.issue is None:
-                with turn.item(f"Pair {pair.id}"):
-                    announced.append(pair.model_copy(update={"issue": _open_issue(turn, pair)}))
-    except RateLimitError:
-        _record_issues(turn, announced)  # so that the next pass goes on from here
-        raise
-    _record_issues(turn, announced)
+    if room > 0 and not _asked_for(sync_pass, command):
+        sync_pass.permissions.require_posts(command.author, count)
+        sync_pass.publish("Open pairs on request", add)
+    _open_missing_issues(sync_pass)
+    pairs = _asked_for(sync_pass, command)
+    return message("pairs_opened", pairs=pairs, wanted=count, full=room < count)
 
 
-def _record_issues(turn: Turn, announced: list[Pair]) -> None:
-    def write() -> None:
-        for pair in announced:
-            turn.store.pairs.replace(pair.id, [pair])
-
-    if announced:
-        turn.publish("Record the issues of new pairs", write)
+def _asked_for(sync_pass: SyncPass, command: PostedCommand) -> list[Pair]:
+    return [pair for pair in sync_pass.corpus.open_pairs if pair.asked_by == command.comment.id]
 
 
 def _add_pairs(
-    turn: Turn,
+    sync_pass: SyncPass,
     count: int,
     asked_by: int | None = None,
     entry_type: EntryType | None = None,
     domain: str | None = None,
 ) -> None:
+    """Choose pairs and write them to the store. `asked_by` is the id of a `/pairs` comment."""
     from transjury.voting.pair_choice import choose_pairs
 
-    voting, rng, now = turn.corpus.config.voting, turn.world.rng, turn.world.now()
-    for proposal in choose_pairs(
-        turn.corpus, count, rng, entry_type=entry_type, domain=domain, cards=turn.scorecards
-    ):
-        entry = proposal.entry
-        second_voter = rng.random() < voting.second_voter_share
-        pair = Pair(
-            id=digest(entry.id, entry.source, *sorted((proposal.a, proposal.b)), now.isoformat()),
-            entry=entry.id,
-            source=entry.source,
-            a=proposal.a,
-            b=proposal.b,
-            votes_wanted=max(voting.votes_per_pair, 2 if second_voter else 1),
-            created=now,
-            asked_by=asked_by,
-        )
-        if len(_body(turn, pair, entry)) <= MAX_POST_LENGTH:
-            turn.store.pairs.add(pair.id, [pair])
-            turn.made_now(pair.id)
+    corpus = sync_pass.corpus
+    rng = sync_pass.services.rng
+    now = sync_pass.services.now()
+    chosen = choose_pairs(
+        corpus, count, rng, entry_type=entry_type, domain=domain, cards=sync_pass.scorecards
+    )
+    for entry, a, b in chosen:
+        votes_wanted = draw_votes_wanted(corpus.config.voting, rng)
+        pair = make_pair(entry, a, b, now, votes_wanted=votes_wanted, asked_by=asked_by)
+        if len(_body(sync_pass, pair, entry)) <= MAX_POST_LENGTH:
+            sync_pass.store.pairs.add(pair.id, [pair])
+            sync_pass.made_now(pair.id)
 
 
-def _open_issue(turn: Turn, pair: Pair) -> int:
-    body = _body(turn, pair, turn.corpus.entries.get(pair.entry))
+def _open_missing_issues(sync_pass: SyncPass) -> None:
+    """Open the issue of every committed pair that has none, then commit the issues' numbers."""
+    opened = []
+    try:
+        for pair in sync_pass.corpus.open_pairs:
+            if pair.issue is None:
+                with sync_pass.isolate(f"Pair {pair.id}"):
+                    number = _open_issue(sync_pass, pair)
+                    opened.append(pair.model_copy(update={"issue": number}))
+    except RateLimitError:
+        _commit_numbers(sync_pass, opened)  # so that the next pass goes on from here
+        raise
+    _commit_numbers(sync_pass, opened)
+
+
+def _commit_numbers(sync_pass: SyncPass, pairs: list[Pair]) -> None:
+    def write() -> None:
+        for pair in pairs:
+            sync_pass.store.pairs.replace(pair.id, [pair])
+
+    if pairs:
+        sync_pass.publish("Record the issues of new pairs", write)
+
+
+def _open_issue(sync_pass: SyncPass, pair: Pair) -> int:
+    """Open a pair's issue, or finish one that an earlier pass opened. Return its number."""
+    body = _body(sync_pass, pair, sync_pass.corpus.entries.get(pair.entry))
     marker = Marker("pair", pair.id)
-    issue = turn.find_or_open(marker, pair.created, _title(pair.source), body, PAIR_LABEL)
-    # GitHub may give the bot's own reactions without a user.
-    present = {each.emoji for each in issue.reactions if each.ours or each.author is None}
-    with suppress(ForbiddenError):  # the issue is locked
-        for emoji in BALLOT:
-            if issue.open and emoji not in present:
-                turn.write().react(issue.number, emoji)
+    issue = sync_pass.find_or_open(marker, pair.created, _title(pair.source), body, PAIR_LABEL)
+    if issue.open:
+        with suppress(ForbiddenError):  # the issue is locked
+            _add_reactions(sync_pass, issue)
     return issue.number
 
 
-def _body(turn: Turn, pair: Pair, entry: Entry | None) -> str:
-    def render(a: object, b: object, *, marked: bool) -> str:
-        contexts = entry.contexts[:_CONTEXTS_SHOWN] if entry else ()
-        values = {"entry": entry, "contexts": contexts, "voters": turn.people.voters}
-        return message("pair", pair=pair, a=a, b=b, marked=marked, url=turn.tracker.url, **values)
+def _add_reactions(sync_pass: SyncPass, issue: Issue) -> None:
+    """Add each missing vote reaction, so that a voter needs only one click."""
+    # GitHub may give the bot's own reactions without a user.
+    present = {each.emoji for each in issue.reactions if each.ours or each.author is None}
+    for emoji in VOTE_REACTIONS:
+        if emoji not in present:
+            sync_pass.writer().react(issue.number, emoji)
 
+
+def _body(sync_pass: SyncPass, pair: Pair, entry: Entry | None) -> str:
+    """Return the issue's body, with the differences marked if there is room for that."""
     from transjury_scoring.documents.differences import differences  # loaded only for a new pair
 
-    body = render(*differences(pair.a, pair.b), marked=True)
-    return body if len(body) <= MAX_POST_LENGTH else render(pair.a, pair.b, marked=False)
+    values = {
+        "pair": pair,
+        "entry": entry,
+        "contexts": entry.contexts[:_CONTEXTS_SHOWN] if entry else (),
+        "voters": sync_pass.permissions.voters.description,
+        "url": sync_pass.tracker.url,
+    }
+    marked_a, marked_b = differences(pair.a, pair.b)
+    body = message("pair", a=marked_a, b=marked_b, marked=True, **values)
+    if len(body) <= MAX_POST_LENGTH:
+        return body
+    return message("pair", a=pair.a, b=pair.b, marked=False, **values)
 
 
 def _title(source: str) -> str:
-    """Only words: a title cannot be escaped."""
-    prose = re.sub(r"\{[\w:-]+\}`[^`]*`|\{[\w:-]+\}|\$[^$]*\$", " ", source)
-    words = " ".join(re.findall(r"[^\W_]+(?:['’-][^\W\d_]+)*", prose))
+    """Return a title from the source's first words. A title cannot be escaped, so markup goes."""
+    prose = _ROLE_OR_MATH.sub(" ", source)
+    words = " ".join(_WORD.findall(prose))
     if len(words) > _TITLE_LENGTH:
         words = words[:_TITLE_LENGTH].rsplit(" ", 1)[0] + "…"
     return f"{TITLE_START} {words}".strip()

@@ -1,151 +1,171 @@
-"""Ending a pair: reveal it, catch any vote cast meanwhile, forget it, close its issue."""
+"""Ending a pair: reveal its systems, store any late vote, remove it, and close its issue."""
 
 from collections import Counter
-from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 
+from transjury.analysis.corpus import Corpus
 from transjury.github import ForbiddenError, RateLimitError
-from transjury.handlers.turn import Turn
-from transjury.handlers.votes import (
+from transjury.handlers.judging_issues import (
     TITLE_START,
-    awaits_count,
+    eligible_votes,
+    is_counted,
+    is_open_to_votes,
     is_outdated,
-    is_overwritten,
+    is_over,
     issue_of,
-    late_judgments,
-    wanting_first_vote,
+    pairs_in_quota,
 )
+from transjury.handlers.sync_pass import SyncPass
+from transjury.handlers.votes import as_judgments
 from transjury.parsing.markers import Marker, marker_of
 from transjury.records.base import digest
+from transjury.records.entries import Entry
 from transjury.records.issues import PAIR_LABEL, Issue
 from transjury.records.judgments import Judgment, Pair
 from transjury.reports import message
+from transjury.voting.judgments import store_once
 from transjury_scoring.text import composed
 
-# Listing all open issues again is cheaper than asking for this many one by one.
-_MANY = 3
+# From this many issues on, listing all open issues again is cheaper than asking for each.
+_MANY_ISSUES = 3
 
 
-def end_pairs(turn: Turn) -> None:
-    ended: list[Pair] = []
-    # Worked out once, and only if there is a reveal to link from.
-    waiting = cache(lambda: [p for p in wanting_first_vote(turn) if is_open_to_votes(turn, p)])
+def end_pairs(sync_pass: SyncPass) -> None:
+    """End every pair that takes no more votes."""
+    over = []
+    for pair in sync_pass.corpus.open_pairs:
+        with sync_pass.isolate(f"Reveal of #{pair.issue}"):
+            if pair.issue and is_over(sync_pass, pair):
+                over.append(pair)
+    if over:
+        _reveal_and_remove(sync_pass, over)
+    _close_issues(sync_pass)
+
+
+def _reveal_and_remove(sync_pass: SyncPass, pairs: list[Pair]) -> None:
+    still_open = [pair for pair in pairs_in_quota(sync_pass) if is_open_to_votes(sync_pass, pair)]
+    revealed = []
     try:
-        for pair in turn.corpus.open_pairs:
-            with turn.item(f"Reveal of #{pair.issue}"):
-                if pair.issue and _is_over(turn, pair) and _reveal(turn, pair, waiting):
-                    ended.append(pair)
+        for pair in pairs:
+            with sync_pass.isolate(f"Reveal of #{pair.issue}"):
+                if _reveal(sync_pass, pair, still_open):
+                    revealed.append(pair)
     except RateLimitError:
-        _forget(turn, ended)
+        _remove(sync_pass, revealed)  # so that the next pass goes on from here
         raise
-    _forget(turn, ended)
-    _close_issues(turn)
+    _remove(sync_pass, revealed)
 
 
-def is_open_to_votes(turn: Turn, pair: Pair) -> bool:
-    with turn.item(f"Votes on #{pair.issue}"):
-        return pair.issue is not None and not _is_over(turn, pair)
-    return False
-
-
-def _is_over(turn: Turn, pair: Pair) -> bool:
-    issue = issue_of(turn, pair)
-    if issue is None or not issue.open or issue.locked or pair.id in turn.store.judgments:
+def _reveal(sync_pass: SyncPass, pair: Pair, still_open: list[Pair]) -> bool:
+    """Post the reveal if one is needed. Return False if the votes must be committed first."""
+    issue = issue_of(sync_pass, pair)
+    marker = Marker("reveal", pair.id)
+    if issue is None or marker.find(issue.comments):
         return True
-    if is_outdated(turn, pair) or is_overwritten(pair, issue):
-        return True
-    return Marker("reveal", pair.id).find(issue.comments) is not None
-
-
-def _reveal(turn: Turn, pair: Pair, waiting: Callable[[], list[Pair]]) -> bool:
-    """False if that has to wait for a pass that commits the votes."""
-    issue, marker = issue_of(turn, pair), Marker("reveal", pair.id)
-    if issue is None or issue.locked or marker.find(issue.comments):
-        return True
-    if awaits_count(turn, pair, issue):
+    if issue.locked:
+        return True  # the bot cannot comment there; `_remove` still stores the votes
+    if not is_counted(sync_pass, pair) and eligible_votes(sync_pass, issue):
         return False
-    votes = turn.store.judgments.get(pair.id)
-    if votes or issue.open:
-        # Voters who finish at the same moment are sent to different pairs.
-        following = min(waiting(), key=lambda other: digest(pair.id, other.id), default=None)
-        with suppress(ForbiddenError):  # locked since we looked
-            turn.comment(issue.number, marker, _body(turn, pair, votes, following))
+    judgments = sync_pass.store.judgments.get(pair.id)
+    if judgments or issue.open:
+        # Voters who finish at the same moment are sent on to different pairs.
+        following = min(still_open, key=lambda other: digest(pair.id, other.id), default=None)
+        body = _body(sync_pass, pair, judgments, following)
+        with suppress(ForbiddenError):  # the issue was locked since we looked
+            sync_pass.comment(issue.number, marker, body)
     return True
 
 
-def _body(turn: Turn, pair: Pair, votes: list[Judgment], following: Pair | None) -> str:
-    corpus = turn.corpus
-    entry = None if is_outdated(turn, pair) else corpus.entries.get(pair.entry)
-    outputs = corpus.outputs.get(pair.entry, []) if entry else []
-
-    def side(letter: str, text: str) -> dict[str, object]:
-        ids = {output.system for output in outputs if composed(output.text) == composed(text)}
-        return {
-            "letter": letter,
-            "systems": sorted((corpus.names[id_], corpus.systems[id_].kind) for id_ in ids),
-            "is_reference": entry is not None and composed(text) == composed(entry.reference),
-            "scores": entry and turn.scorecards.of(entry, text),
-        }
-
+def _body(
+    sync_pass: SyncPass, pair: Pair, judgments: list[Judgment], following: Pair | None
+) -> str:
+    entry = None
+    if not is_outdated(sync_pass, pair):
+        entry = sync_pass.corpus.entries.get(pair.entry)
+    sides = []
+    if entry:
+        for letter, text in (("A", pair.a), ("B", pair.b)):
+            side = {
+                "letter": letter,
+                "systems": _systems_that_wrote(sync_pass.corpus, entry, text),
+                "is_reference": composed(text) == composed(entry.reference),
+                "scores": sync_pass.scorecards.of(entry, text),
+            }
+            sides.append(side)
+    votes = Counter(judgment.winner for judgment in judgments)
     return message(
-        "reveal",
-        votes=Counter(vote.winner for vote in votes),
-        entry=entry,
-        outdated=entry is None,
-        sides=[side("A", pair.a), side("B", pair.b)],
-        following=following,
+        "reveal", votes=votes, entry=entry, outdated=entry is None, sides=sides, following=following
     )
 
 
-def _forget(turn: Turn, ended: list[Pair]) -> None:
-    listed = turn.tracker.open_issues() if len(ended) >= _MANY else []
-    latest = {issue.number: issue for issue in listed if not issue.read_error}
-    late: dict[str, list[Judgment]] = {}
-    for pair in ended:
-        assert pair.issue is not None
-        with turn.item(f"Late votes on #{pair.issue}"):
-            issue = latest.get(pair.issue) or turn.tracker.issue(pair.issue)
-            late[pair.id] = _late(turn, pair, issue) if issue else []
+def _systems_that_wrote(corpus: Corpus, entry: Entry, text: str) -> list[tuple[str, str]]:
+    """Return the name and kind of each system that gave this text for the entry."""
+    systems: set[tuple[str, str]] = set()
+    for output in corpus.outputs.get(entry.id, []):
+        if composed(output.text) == composed(text):
+            systems.add((corpus.names[output.system], corpus.systems[output.system].kind))
+    return sorted(systems)
 
-    # Named before the push: a second attempt may find the first one's files in place.
-    files = {name: f"{name}-late" if name in turn.store.judgments else name for name in late}
+
+def _remove(sync_pass: SyncPass, pairs: list[Pair]) -> None:
+    """Read the pairs' issues again, and in one commit store late votes and remove the pairs."""
+    listed = {}
+    if len(pairs) >= _MANY_ISSUES:
+        for each in sync_pass.tracker.open_issues():
+            if not each.read_error:
+                listed[each.number] = each
+    judgments = []
+    finished = []
+    for pair in pairs:
+        assert pair.issue is not None
+        with sync_pass.isolate(f"Late votes on #{pair.issue}"):
+            issue = listed.get(pair.issue) or sync_pass.tracker.issue(pair.issue)
+            if issue:
+                judgments += _late_judgments(sync_pass, pair, issue)
+            finished.append(pair)
 
     def write() -> None:
-        for name, votes in late.items():
-            if votes:
-                turn.store.judgments.add(files[name], votes)
-            turn.store.pairs.remove(name)
+        store_once(sync_pass.store, judgments)
+        for pair in finished:
+            sync_pass.store.pairs.remove(pair.id)
 
-    if late:
-        turn.publish("Close pairs", write)
+    if finished:
+        sync_pass.publish("Close pairs", write)
 
 
-def _late(turn: Turn, pair: Pair, issue: Issue) -> list[Judgment]:
+def _late_judgments(sync_pass: SyncPass, pair: Pair, issue: Issue) -> list[Judgment]:
+    """Return the votes cast after the count and before the reveal. They were blind too."""
     reveal = Marker("reveal", pair.id).find(issue.comments)
-    return late_judgments(turn, pair, issue, reveal.created if reveal else None)
+    votes = eligible_votes(sync_pass, issue, until=reveal.created if reveal else None)
+    counted = {judgment.voter.id for judgment in sync_pass.store.judgments.get(pair.id)}
+    late = [vote for vote in votes if vote.voter.id not in counted]
+    return as_judgments(sync_pass, pair, late)
 
 
-def _close_issues(turn: Turn) -> None:
+def _close_issues(sync_pass: SyncPass) -> None:
     """Close every judging issue whose pair is no longer stored."""
-    in_use = {pair.issue for pair in turn.corpus.open_pairs}
-    for issue in list(turn.issues.values()):
-        pair_id = _pair_id(issue)
-        if pair_id is not None and pair_id not in turn.store.pairs and issue.number not in in_use:
-            with turn.item(f"Closing #{issue.number}"):
-                turn.close_issue(issue.number, completed=pair_id in turn.store.judgments)
+    store = sync_pass.store
+    in_use = {pair.issue for pair in sync_pass.corpus.open_pairs}
+    for issue in list(sync_pass.issues.values()):
+        if issue.number in in_use:
+            continue
+        with sync_pass.isolate(f"Closing #{issue.number}"):
+            pair_id = _pair_id(issue)
+            if pair_id is not None and pair_id not in store.pairs:
+                sync_pass.close_issue(issue.number, completed=pair_id in store.judgments)
+            elif marker_of(issue) is None and _looks_like_judging_issue(issue):
+                sync_pass.close_issue(issue.number, completed=issue.number in sync_pass.vote_times)
 
 
 def _pair_id(issue: Issue) -> str | None:
-    """Return the id of a judging issue's pair, or "" if it is lost. Other issues give None."""
-    marker = marker_of(issue)
-    if marker:
-        return marker.key if marker.kind == "pair" else None
-    # Someone may have overwritten the body. The reveal names the pair too.
-    for comment in issue.comments:
-        marker = marker_of(comment)
-        if marker and marker.kind == "reveal":
+    """Return the id of the issue's pair. If the body was overwritten, the reveal still has it."""
+    markers = [marker_of(issue), *map(marker_of, issue.comments)]
+    for marker in markers:
+        if marker and marker.kind in ("pair", "reveal"):
             return marker.key
-    if issue.ours and PAIR_LABEL.name in issue.labels and issue.title.startswith(TITLE_START):
-        return ""
     return None
+
+
+def _looks_like_judging_issue(issue: Issue) -> bool:
+    """Recognise a judging issue that has lost its marker, by its author, label and title."""
+    return issue.ours and PAIR_LABEL.name in issue.labels and issue.title.startswith(TITLE_START)

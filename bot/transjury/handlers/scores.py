@@ -1,9 +1,14 @@
-"""Stored scores follow the references, the glossary and the scorer."""
+"""Keeping the stored automatic scores in step with the references, the glossary and the scorer."""
 
-from transjury.handlers.turn import Turn
+from transjury.handlers.sync_pass import SyncPass
 
 
-def keep_scores(turn: Turn) -> None:
-    if turn.facts_changed and turn.corpus.systems:
-        # Looked up on each call: a rejected push brings a new corpus.
-        turn.publish("Update the automatic scores", lambda: turn.scorecards.refresh())  # noqa: PLW0108
+def keep_scores(sync_pass: SyncPass) -> None:
+    """Commit the scores that are missing or out of date."""
+
+    def write() -> None:
+        # Looked up on each call, because a rejected push brings new scorecards.
+        sync_pass.scorecards.refresh()
+
+    if sync_pass.facts_changed and sync_pass.corpus.systems:
+        sync_pass.publish("Update the automatic scores", write)

@@ -1,8 +1,9 @@
 """`/suggest`: a better translation, offered on a judging issue."""
 
-from transjury.handlers.turn import Ask, Turn
-from transjury.handlers.votes import pair_at
-from transjury.parsing.answers import MAX_ANSWER_LENGTH
+from transjury.handlers.judging_issues import pair_at
+from transjury.handlers.posted_command import PostedCommand
+from transjury.handlers.sync_pass import SyncPass
+from transjury.parsing.exercise_answers import MAX_ANSWER_LENGTH
 from transjury.parsing.markers import marker_of
 from transjury.records.base import digest
 from transjury.records.errors import UserError
@@ -10,36 +11,38 @@ from transjury.records.translations import Translation
 from transjury.reports import message
 
 
-def suggest(turn: Turn, ask: Ask) -> str:
-    turn.people.require_voter(ask.author)
-    if not 0 < len(ask.text) <= MAX_ANSWER_LENGTH:
+def suggest(sync_pass: SyncPass, command: PostedCommand) -> str:
+    """Answer `/suggest`: store the translation, and thank its author."""
+    sync_pass.permissions.require_voter(command.author)
+    if not 0 < len(command.text) <= MAX_ANSWER_LENGTH:
         raise UserError(
             f"Put your translation, of at most {MAX_ANSWER_LENGTH:,} characters, after /suggest."
         )
-    entry, source_digest = _subject(turn, ask)
+    entry_id, source_digest = _entry_shown(sync_pass, command.comment.issue)
     suggestion = Translation(
-        id=f"{ask.id}-suggestion",
-        entry=entry,
+        id=f"{command.id}-suggestion",
+        entry=entry_id,
         source_digest=source_digest,
-        text=ask.text,
-        author=ask.author.person,
-        at=ask.comment.created,
+        text=command.text,
+        author=command.author.person,
+        at=command.comment.created,
         saw_others=True,
     )
-    if suggestion.id not in turn.store.translations:
-        turn.publish(
-            "Record a suggestion", lambda: turn.store.translations.add(suggestion.id, [suggestion])
-        )
-    return message("suggested", text=ask.text)
+    stored = sync_pass.store.translations
+    if suggestion.id not in stored:
+        sync_pass.publish("Record a suggestion", lambda: stored.add(suggestion.id, [suggestion]))
+    return message("suggested", text=command.text)
 
 
-def _subject(turn: Turn, ask: Ask) -> tuple[str, str | None]:
-    """The entry and source that the issue showed, whether its pair is open or closed."""
-    pair = pair_at(turn, ask.comment.issue)
+def _entry_shown(sync_pass: SyncPass, number: int) -> tuple[str, str | None]:
+    """Return the entry id and source digest of a judging issue, whether it is open or closed."""
+    pair = pair_at(sync_pass, number)
     if pair:
         return pair.entry, digest(pair.source)
-    issue = turn.issue(ask.comment.issue)
-    if issue and (marker := marker_of(issue)) and marker.kind == "pair":
-        for judgment in turn.store.judgments.get(marker.key):
-            return judgment.entry, judgment.source_digest
+    issue = sync_pass.issue(number)
+    marker = marker_of(issue) if issue else None
+    if marker and marker.kind == "pair":
+        judgments = sync_pass.store.judgments.get(marker.key)
+        if judgments:
+            return judgments[0].entry, judgments[0].source_digest
     raise UserError("/suggest works on a judging issue, where it is clear which entry you mean.")

@@ -24,11 +24,12 @@ from transjury.handlers import (
     scores,
     votes,
 )
-from transjury.handlers.turn import StopPassError, Turn, World
+from transjury.handlers.services import Services
+from transjury.handlers.sync_pass import StopPassError, SyncPass
 from transjury.records.memo import Memo
 
 # Votes first: they need no API write, and so are safe before any limit is reached.
-HANDLERS: dict[str, Callable[[Turn], None]] = {
+HANDLERS: dict[str, Callable[[SyncPass], None]] = {
     "Votes": votes.record_votes,
     "Labels": labels.create_labels,
     "Scores": scores.keep_scores,
@@ -50,46 +51,46 @@ HANDLERS: dict[str, Callable[[Turn], None]] = {
 
 
 @dataclass
-class Outcome:
-    """`changed` asks for a new dashboard. `put_off` says why a later pass has to go on."""
+class SyncResult:
+    """`changed` asks for a new dashboard. `postponed` says why a later pass has to go on."""
 
     changed: bool = False
-    put_off: str = ""
+    postponed: str = ""
     failures: list[str] = field(default_factory=list)
 
 
-def sync(world: World) -> Outcome:
-    world.repository.require_clean()
-    lease = Lease(world.repository, "sync", world.holder, world.now, world.finished)
+def sync(services: Services) -> SyncResult:
+    services.repository.require_clean()
+    lease = Lease(services.repository, "sync", services.holder, services.now, services.finished)
     try:
         if not lease.is_free():
-            return Outcome(put_off="Another run is at work.")
-        world.repository.pull()
-        turn = Turn(world, lease, _recall(lease.memo))
+            return SyncResult(postponed="Another run is at work.")
+        services.repository.pull()
+        sync_pass = SyncPass(services, lease, _recall(lease.memo))
     except RateLimitError as error:
-        return Outcome(put_off=str(error))
-    outcome = Outcome(failures=turn.failures)
+        return SyncResult(postponed=str(error))
+    result = SyncResult(failures=sync_pass.failures)
     try:
-        _run_handlers(turn, outcome)
+        _run_handlers(sync_pass, result)
     except (RateLimitError, LeaseLostError) as error:
-        outcome.put_off = str(error)
+        result.postponed = str(error)
     except StopPassError as error:
-        outcome.failures.append(str(error))
+        result.failures.append(str(error))
     finally:
-        lease.memo = turn.memo.model_dump_json()
+        lease.memo = sync_pass.memo.model_dump_json()
         with suppress(GitError):  # the next pass sees that this run is over
             lease.release()
-    return outcome
+    return result
 
 
-def _run_handlers(turn: Turn, outcome: Outcome) -> None:
+def _run_handlers(sync_pass: SyncPass, result: SyncResult) -> None:
     for name, handler in HANDLERS.items():
-        with turn.item(name):
-            handler(turn)
-        outcome.changed = turn.facts_changed
-    if turn.facts_changed and not (turn.failures or turn.overtaken):
-        turn.hold()
-        turn.memo.settled_head = turn.head
+        with sync_pass.isolate(name):
+            handler(sync_pass)
+        result.changed = sync_pass.facts_changed
+    if sync_pass.facts_changed and not (sync_pass.failures or sync_pass.overtaken):
+        sync_pass.hold_lease()
+        sync_pass.memo.settled_head = sync_pass.head
 
 
 def _recall(memo: str) -> Memo:

@@ -1,196 +1,147 @@
-"""Turning the votes on judging issues into committed judgments."""
+"""Committing the votes on judging issues, and answering `/vote` and `/tally`."""
 
 import re
-from contextlib import nullcontext
-from datetime import datetime, timedelta
 
-from transjury.handlers.turn import Ask, Turn
-from transjury.parsing.markers import Marker
+from transjury.handlers.judging_issues import (
+    eligible_votes,
+    is_counted,
+    issue_number,
+    issue_of,
+    pair_at,
+    uncounted_pairs,
+    was_ended_early,
+)
+from transjury.handlers.posted_command import PostedCommand
+from transjury.handlers.sync_pass import SyncPass
 from transjury.parsing.votes import Vote, count_votes, parse_vote
-from transjury.records.base import digest
 from transjury.records.errors import UserError
-from transjury.records.issues import Issue
-from transjury.records.judgments import Judgment, Pair, Side
+from transjury.records.judgments import Judgment, Pair
 from transjury.reports import message
+from transjury.voting.judgments import make_judgment, store_once
+from transjury.voting.pairs import count_is_due
 
-TITLE_START = "A or B?"
-
-
-def record_votes(turn: Turn) -> None:
-    """Log every pair that has its votes, and every one that can get no more."""
-    ready: dict[str, list[Judgment]] = {}
-    for pair in _unlogged(turn):
-        with turn.item(f"Votes on #{pair.issue}"):
-            issue = issue_of(turn, pair)
-            if issue and (votes := _eligible(turn, issue)) and _is_due(turn, pair, issue, votes):
-                ready[pair.id] = _as_judgments(turn, pair, votes)
-    _log(turn, ready)
+_POSTS_FOR_A_COUNTED_PAIR = 2  # its reveal, and the pair that replaces it
+_MOST_POSTS_FOR_A_TALLY = 20
 
 
-def tally(turn: Turn, ask: Ask) -> str:
-    """Count now: this pair if asked on its issue, else all that have their votes."""
-    here = pair_at(turn, ask.comment.issue)
-    if here is None and ask.comment.issue in turn.counted:
-        return ""  # the reveal there is the answer
-    turn.people.require_voter(ask.author)
-    ready: dict[str, list[Judgment]] = {}
-    for pair in _unlogged(turn):
-        if here is not None and pair is not here:
-            continue
-        # On a pair's own issue, a failure puts the command off. Elsewhere it skips that pair.
-        with nullcontext() if here else turn.item(f"Votes on #{pair.issue}"):
-            issue = issue_of(turn, pair)
-            votes = _eligible(turn, issue) if issue else []
-            if len(votes) >= (1 if here else pair.votes_wanted):
-                ready[pair.id] = _as_judgments(turn, pair, votes)
-    # Each counted pair is revealed and replaced.
-    turn.people.require_posts(ask.author, min(2 * len(ready), 20))
-    _log(turn, ready)
-    logged = [
-        pair.issue
-        for pair in ([here] if here else turn.corpus.open_pairs)
-        if pair.id in turn.store.judgments
-    ]
-    return "" if here and logged else message("tallied", issues=logged, here=bool(here))
+def record_votes(sync_pass: SyncPass) -> None:
+    """Commit the votes of every pair that has enough, or that can get no more."""
+    judgments = []
+    for pair in uncounted_pairs(sync_pass):
+        with sync_pass.isolate(f"Votes on #{pair.issue}"):
+            judgments += as_judgments(sync_pass, pair, _due_votes(sync_pass, pair))
+    _commit(sync_pass, judgments)
 
 
-def check_vote(turn: Turn, ask: Ask) -> str | None:
-    """Say at once why a `/vote` will not count. One that will needs no reply."""
-    pair = pair_at(turn, ask.comment.issue)
-    if pair is None and _was_counted(turn, ask):
+def tally(sync_pass: SyncPass, command: PostedCommand) -> str:
+    """Answer `/tally`: count this pair on a judging issue, and elsewhere all that have their votes.
+
+    The reply is empty where a reveal answers the command.
+    """
+    pair = pair_at(sync_pass, command.comment.issue)
+    if pair is None and command.comment.issue in sync_pass.vote_times:
+        return ""
+    sync_pass.permissions.require_voter(command.author)
+    if pair is None:
+        return _tally_all(sync_pass, command)
+    if not is_counted(sync_pass, pair):
+        judgments = as_judgments(sync_pass, pair, _votes_on(sync_pass, pair))
+        _commit_on_request(sync_pass, command, judgments)
+    if is_counted(sync_pass, pair):
+        return ""
+    return message("tallied", issues=[], here=True)
+
+
+def check_vote(sync_pass: SyncPass, command: PostedCommand) -> str | None:
+    """Answer `/vote`: say at once why it will not count. A vote that will count gets no reply."""
+    pair = pair_at(sync_pass, command.comment.issue)
+    if pair is None and _was_counted(sync_pass, command):
         return None
-    choice = parse_vote(ask.text)
-    turn.people.require_voter(ask.author)
+    choice = parse_vote(command.text)
+    sync_pass.permissions.require_voter(command.author)
     if pair is None:
         raise UserError("There is no open pair here to vote on. /pairs opens some.")
-    return message("suggest_alone") if re.search("[/／]suggest", choice.note) else None
+    if re.search("[/／]suggest", choice.note):
+        return message("suggest_alone")
+    return None
 
 
-def show_how(turn: Turn, ask: Ask) -> str | None:
-    """For a comment that was meant as a vote, unless its author has also cast a real one."""
-    pair = pair_at(turn, ask.comment.issue)
-    issue = issue_of(turn, pair) if pair else None
-    if issue is None or any(vote.voter.id == ask.author.id for vote in count_votes(issue)):
+def show_how(sync_pass: SyncPass, command: PostedCommand) -> str | None:
+    """Answer a comment such as "B" with how to vote, unless its author has cast a real vote."""
+    pair = pair_at(sync_pass, command.comment.issue)
+    issue = issue_of(sync_pass, pair) if pair else None
+    if issue is None:
+        return None
+    if any(vote.voter.id == command.author.id for vote in count_votes(issue)):
         return None
     return message("vote_format")
 
 
-def wanting_first_vote(turn: Turn) -> list[Pair]:
-    """Pairs that fill the quota. One that only awaits a second voter must not hold up a first."""
-    voting = turn.corpus.config.voting
-    counted_before = turn.world.now() - timedelta(minutes=voting.grace_minutes)
-
-    def awaits_second_voter(pair: Pair) -> bool:
-        issue = turn.issues.get(pair.issue or 0)
-        if issue is None or pair.votes_wanted <= voting.votes_per_pair:
-            return False
-        with turn.item(f"Votes on #{pair.issue}"):
-            return len(_eligible(turn, issue, counted_before)) >= voting.votes_per_pair
-        return False
-
-    return [pair for pair in _unlogged(turn) if not awaits_second_voter(pair)]
-
-
-def pair_at(turn: Turn, number: int) -> Pair | None:
-    return next((pair for pair in turn.corpus.open_pairs if _number(turn, pair) == number), None)
-
-
-def issue_of(turn: Turn, pair: Pair) -> Issue | None:
-    """None if it is not open yet, or was deleted."""
-    number = _number(turn, pair)
-    return turn.issue(number) if number else None
-
-
-def is_outdated(turn: Turn, pair: Pair) -> bool:
-    """Whether the pair's entry was edited or removed."""
-    if not turn.facts_changed:
-        return False
-    entry = turn.corpus.entries.get(pair.entry)
-    return entry is None or entry.source != pair.source
-
-
-def is_overwritten(pair: Pair, issue: Issue) -> bool:
-    """Return whether someone replaced the issue's body, so that it no longer shows the pair."""
-    return Marker("pair", pair.id).line not in issue.body
-
-
-def awaits_count(turn: Turn, pair: Pair, issue: Issue) -> bool:
-    return pair.id not in turn.store.judgments and bool(_eligible(turn, issue))
-
-
-def late_judgments(turn: Turn, pair: Pair, issue: Issue, until: datetime | None) -> list[Judgment]:
-    """Votes cast after the count but before the reveal were blind too."""
-    logged = {judgment.voter.id for judgment in turn.store.judgments.get(pair.id)}
-    late = [vote for vote in _eligible(turn, issue, until) if vote.voter.id not in logged]
-    return _as_judgments(turn, pair, late) if late else []
-
-
-def _as_judgments(turn: Turn, pair: Pair, votes: list[Vote]) -> list[Judgment]:
-    entry = turn.corpus.entries.get(pair.entry)
-
-    def side(text: str, vote: Vote, index: int) -> Side:
-        return Side(
-            text=text,
-            is_reference=entry is not None and text == entry.reference,
-            accuracy=vote.choice.accuracy[index],
-            fluency=vote.choice.fluency[index],
-        )
-
-    return [
-        Judgment(
-            pair=pair.id,
-            entry=pair.entry,
-            source_digest=digest(pair.source),
-            a=side(pair.a, vote, 0),
-            b=side(pair.b, vote, 1),
-            winner=vote.choice.winner,
+def as_judgments(sync_pass: SyncPass, pair: Pair, votes: list[Vote]) -> list[Judgment]:
+    """Turn the votes on a pair's issue into the records to store."""
+    judgments = []
+    for vote in votes:
+        judgment = make_judgment(
+            pair,
+            sync_pass.corpus.entries.get(pair.entry),
+            vote.choice,
             voter=vote.voter.person,
             at=vote.at,
             via=vote.via,
-            note=vote.choice.note,
-            issue=_number(turn, pair),
+            issue=issue_number(sync_pass, pair),
         )
-        for vote in votes
-    ]
+        judgments.append(judgment)
+    return judgments
 
 
-def _unlogged(turn: Turn) -> list[Pair]:
-    return [pair for pair in turn.corpus.open_pairs if pair.id not in turn.store.judgments]
+def _votes_on(sync_pass: SyncPass, pair: Pair) -> list[Vote]:
+    issue = issue_of(sync_pass, pair)
+    return eligible_votes(sync_pass, issue) if issue else []
 
 
-def _number(turn: Turn, pair: Pair) -> int | None:
-    if pair.issue is None and (issue := Marker("pair", pair.id).find(turn.issues.values())):
-        return issue.number
-    return pair.issue
+def _due_votes(sync_pass: SyncPass, pair: Pair) -> list[Vote]:
+    """Return the pair's votes if it is time to count them, and otherwise none."""
+    issue = issue_of(sync_pass, pair)
+    if issue is None:
+        return []
+    votes = eligible_votes(sync_pass, issue)
+    if votes and was_ended_early(sync_pass, pair, issue):
+        return votes
+    times = [vote.at for vote in votes]
+    if count_is_due(pair, times, sync_pass.corpus.config.voting, sync_pass.services.now()):
+        return votes
+    return []
 
 
-def _eligible(turn: Turn, issue: Issue, until: datetime | None = None) -> list[Vote]:
-    return [vote for vote in count_votes(issue, until) if turn.people.may_vote(vote.voter)]
+def _tally_all(sync_pass: SyncPass, command: PostedCommand) -> str:
+    judgments = []
+    for pair in uncounted_pairs(sync_pass):
+        with sync_pass.isolate(f"Votes on #{pair.issue}"):
+            votes = _votes_on(sync_pass, pair)
+            if len(votes) >= pair.votes_wanted:
+                judgments += as_judgments(sync_pass, pair, votes)
+    _commit_on_request(sync_pass, command, judgments)
+    issues = [pair.issue for pair in sync_pass.corpus.open_pairs if is_counted(sync_pass, pair)]
+    return message("tallied", issues=issues, here=False)
 
 
-def _is_due(turn: Turn, pair: Pair, issue: Issue, votes: list[Vote]) -> bool:
-    if not issue.open or issue.locked or is_outdated(turn, pair) or is_overwritten(pair, issue):
-        return True
-    voting = turn.corpus.config.voting
-    needed = min(voting.votes_per_pair, pair.votes_wanted)
-    if len(votes) >= pair.votes_wanted:
-        due = votes[pair.votes_wanted - 1].at + timedelta(minutes=voting.grace_minutes)
-    elif len(votes) >= needed:
-        due = votes[needed - 1].at + timedelta(hours=voting.second_voter_hours)
-    else:
-        return False
-    return turn.world.now() >= due
+def _was_counted(sync_pass: SyncPass, command: PostedCommand) -> bool:
+    """Return whether this `/vote` is stored. Its pair can close before a pass gets to it."""
+    by_voter = sync_pass.vote_times.get(command.comment.issue, {})
+    cast = by_voter.get(command.author.id)
+    return cast is not None and cast >= command.comment.created
 
 
-def _was_counted(turn: Turn, ask: Ask) -> bool:
-    """The pair can be closed before a delayed pass gets to the comment."""
-    cast = turn.counted.get(ask.comment.issue, {}).get(ask.author.id)
-    return cast is not None and cast >= ask.comment.created
+def _commit_on_request(
+    sync_pass: SyncPass, command: PostedCommand, judgments: list[Judgment]
+) -> None:
+    """Commit the judgments, and count the posts that follow against the person who asked."""
+    pair_ids = {judgment.pair for judgment in judgments}
+    posts = min(_POSTS_FOR_A_COUNTED_PAIR * len(pair_ids), _MOST_POSTS_FOR_A_TALLY)
+    sync_pass.permissions.require_posts(command.author, posts)
+    _commit(sync_pass, judgments)
 
 
-def _log(turn: Turn, ready: dict[str, list[Judgment]]) -> None:
-    if ready:
-        turn.publish(
-            "Record votes",
-            lambda: [turn.store.judgments.add(name, votes) for name, votes in ready.items()],
-        )
+def _commit(sync_pass: SyncPass, judgments: list[Judgment]) -> None:
+    if judgments:
+        sync_pass.publish("Record votes", lambda: store_once(sync_pass.store, judgments))

@@ -6,12 +6,12 @@ from typing import NamedTuple, TypeVar
 
 from transjury.records.issues import Comment, Issue
 
-P = TypeVar("P", Issue, Comment)
-_MARKER = re.compile(r"<!-- transjury (\w+) ([\w.-]+)(?: ([\w.-]+))? -->")
+AnyPost = TypeVar("AnyPost", Issue, Comment)
+_MARKER = re.compile(r"<!-- transjury (?P<kind>\w+) (?P<key>[\w.-]+)(?: (?P<state>[\w.-]+))? -->")
 
 
 class Marker(NamedTuple):
-    """`kind` and `key` name a post; `state` says what it last answered."""
+    """`kind` and `key` name a post. `state` says what the post last answered."""
 
     kind: str
     key: str = "-"
@@ -19,17 +19,38 @@ class Marker(NamedTuple):
 
     @property
     def line(self) -> str:
-        return f"<!-- transjury {' '.join(filter(None, self))} -->"
+        """The marker as an HTML comment, which GitHub does not show."""
+        words = f"{self.kind} {self.key} {self.state}".strip()
+        return f"<!-- transjury {words} -->"
 
     def on(self, body: str) -> str:
+        """Return the body with this marker as its first line."""
         return f"{self.line}\n{body}"
 
-    def find(self, posts: Iterable[P]) -> P | None:
-        wanted = (self.kind, self.key)
-        return next((post for post in posts if (marker_of(post) or ())[:2] == wanted), None)
+    def find(self, posts: Iterable[AnyPost]) -> AnyPost | None:
+        """Return the first post that has this kind and key, whatever its state."""
+        for post in posts:
+            marker = marker_of(post)
+            if marker and marker.kind == self.kind and marker.key == self.key:
+                return post
+        return None
 
 
 def marker_of(post: Issue | Comment) -> Marker | None:
-    """Anyone can type a marker, so only one that starts a post of ours counts."""
-    match = _MARKER.match(post.body) if post.ours else None
-    return Marker(match[1], match[2], match[3] or "") if match else None
+    """Return the marker that starts a post. Anyone can type one, so only the bot's posts count."""
+    if not post.ours:
+        return None
+    match = _MARKER.match(post.body)
+    if match is None:
+        return None
+    return Marker(match["kind"], match["key"], match["state"] or "")
+
+
+def keys_of(kind: str, posts: Iterable[Issue | Comment]) -> set[str]:
+    """Return the keys of the posts that have a marker of this kind."""
+    keys = set()
+    for post in posts:
+        marker = marker_of(post)
+        if marker and marker.kind == kind:
+            keys.add(marker.key)
+    return keys

@@ -5,38 +5,67 @@ from collections import defaultdict
 from datetime import datetime
 from typing import Literal, NamedTuple, cast, get_args
 
-from transjury.parsing.commands import find_commands, narrow, own_words
+from transjury.parsing.commands import find_commands
+from transjury.parsing.typed_text import half_width, without_mail_tail
 from transjury.parsing.words import choose
 from transjury.records.errors import UserError
 from transjury.records.issues import Account, Comment, Emoji, Issue, Post, Reaction
 from transjury.records.judgments import Winner
 
-# Thumbs would favour a side.
-BALLOT: dict[Emoji, Winner] = {"rocket": "a", "hooray": "b", "eyes": "tie", "confused": "neither"}
+# Thumbs up and down would favour a side.
+VOTE_REACTIONS: dict[Emoji, Winner] = {
+    "rocket": "a",
+    "hooray": "b",
+    "eyes": "tie",
+    "confused": "neither",
+}
 MAX_NOTE_LENGTH = 2_000
+
+_SYMBOLS: dict[str, Winner] = {"🚀": "a", "🎉": "b", "👀": "tie", "😕": "neither"}
 _CRITERIA = ("accuracy", "fluency")
 _NO_MARKS = (None, None)
-_SYMBOLS = dict(zip("🚀🎉👀😕", BALLOT.values(), strict=True))
-_SIDE = re.compile(r"[*_`\"'“(\[]*([A-Za-z0-9]+|\S+)[*_`\"'”)\]]*[\s,.!;:-]*")
-# What follows the choice in "a or b", "a<b", "A和B都不好" and "a, b".
-_SECOND_SIDE = re.compile(
-    r"(?i)(?:[\s,]*(?:[|/&+=<>~≈]|(?:or|and) )\s*|[^\x00-\x7f]{1,2})(?:a|b|tie|neither)(?![a-z])"
-    r"|\W+[ab]\W*$"
+
+# The first word, with any emphasis, quotation marks or brackets around it.
+_WINNER = re.compile(r"[*_`\"'“(\[]*(?P<word>[A-Za-z0-9]+|\S+)[*_`\"'”)\]]*[\s,.!;:-]*")
+_SECOND_WINNER = re.compile(
+    r"""
+      (?: [\s,]* (?:[|/&+=<>~≈] | or[ ] | and[ ]) \s*   # as in "a or b" and "a<b"
+        | [^\x00-\x7f]{1,2}                             # as in "A和B都不好"
+      ) (?:a|b|tie|neither) (?![a-z])
+    | \W+ [ab] \W* $                                    # as in "a, b"
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
-_SCORE_LINE = re.compile(r"(?i) *(?:acc|flu)[a-z]* ?[=:\d]")
+_MARKS_LINE = re.compile(r" *(?:acc|flu)[a-z]* ?[=:\d]", re.IGNORECASE)
 _MARKS = re.compile(
-    r"(?i)(?<![a-z])(accuracy|fluency|(?:acc|flu)[a-z]{0,9}(?= ?[=:]))"
-    r"(?: ?[=:]? ?(-?[\d.]*\d(?: ?[,/ ] ?-?\d[\d.]*)*)[,;]?| ?=(\S*))"
+    r"""
+    (?<![a-z])
+    (?P<criterion> accuracy | fluency | (?:acc|flu)[a-z]{0,9} (?=[ ]?[=:]) )   # or a misspelling
+    (?: [ ]?[=:]?[ ]? (?P<numbers> -?[\d.]*\d (?:[ ]?[,/ ][ ]?-?\d[\d.]*)* ) [,;]?
+      | [ ]?= (?P<other> \S* )
+    )
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
-_ATTEMPT = re.compile(
-    r"(?i)(?:@\S+ )?[`*\\/ ]{0,6}(?:votes?[: ]{0,3}(?:a|b|tie|neither)(?![a-z])"
-    rf"|(?:a|b|tie|neither|[{''.join(_SYMBOLS)}] ?[ab]?)\W*$)"
+_ZERO_TO_FIVE = r"[0-4](?:\.\d+)?|5(?:\.0)?"
+_TWO_MARKS = re.compile(rf"(?P<a>{_ZERO_TO_FIVE}) ?[, ] ?(?P<b>{_ZERO_TO_FIVE})\.?")
+_FAILED_VOTE = re.compile(
+    r"""
+    (?:@\S+[ ])? [`*\\/ ]{0,6}
+    (?: votes? [: ]{0,3} (?:a|b|tie|neither) (?![a-z])        # "vote b", with no slash
+      | (?: a|b|tie|neither | [🚀🎉👀😕][ ]?[ab]? ) \W* $     # a choice and nothing else
+    )
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 
+# The marks from 0 to 5 that a voter gave A and B, or none.
 Marks = tuple[float, float] | tuple[None, None]
 
 
 class Choice(NamedTuple):
+    """What a person says about two texts."""
+
     winner: Winner
     accuracy: Marks = _NO_MARKS
     fluency: Marks = _NO_MARKS
@@ -44,6 +73,8 @@ class Choice(NamedTuple):
 
 
 class Vote(NamedTuple):
+    """A choice that was made on a judging issue."""
+
     voter: Account
     choice: Choice
     at: datetime
@@ -51,75 +82,114 @@ class Vote(NamedTuple):
 
 
 def parse_vote(text: str) -> Choice:
-    """The text after `/vote`: the rest of its line, and any lines of scores below."""
-    words, *below = text.split("\n")
-    words = " ".join([words, *(line for line in below if _SCORE_LINE.match(narrow(line)))])
-    for symbol, meaning in _SYMBOLS.items():
-        words = re.sub(rf"(?i)^{symbol} *(?:{meaning}\b)?", f"{meaning} ", words)
-    narrowed = narrow(words)
-    side = _SIDE.match(narrowed)
-    if not side or _SECOND_SIDE.match(narrow(words.replace("、", "/")), side.end(1)):
-        raise UserError("Name one choice: /vote a, /vote b, /vote tie or /vote neither.")
-    winner = cast(Winner, choose(side[1], get_args(Winner), "choice"))
-    marks: dict[str, Marks] = {}
-    note, position = "", side.end()
-    for match in _MARKS.finditer(narrowed, position):
-        criterion = choose(match[1], _CRITERIA, "score")
-        if criterion in marks:
-            raise UserError(f"'{criterion}' is given twice.")
-        marks[criterion] = _parse_marks(criterion, match[2] or match[3])
-        note, position = note + words[position : match.start()], match.end()
-    note = (note + words[position:]).strip()
+    """Read the text after `/vote`: the rest of its line, and any lines of marks below."""
+    line, *lines_below = text.split("\n")
+    for below in lines_below:
+        if _MARKS_LINE.match(half_width(below)):
+            line += " " + below
+    for symbol, word in _SYMBOLS.items():
+        line = re.sub(rf"^{symbol} *(?:{word}\b)?", f"{word} ", line, flags=re.IGNORECASE)
+    winner, position = _read_winner(line)
+    marks, note = _read_marks_and_note(line, position)
     if len(note) > MAX_NOTE_LENGTH:
         raise UserError(f"A note can be at most {MAX_NOTE_LENGTH:,} characters long.")
     return Choice(winner, marks.get("accuracy", _NO_MARKS), marks.get("fluency", _NO_MARKS), note)
 
 
 def looks_like_vote(body: str) -> bool:
-    """Whether a comment with no command, such as "B" or "vote b", was meant as one."""
-    return _ATTEMPT.match(narrow(own_words(body).strip())) is not None
+    """Return whether a comment with no command, such as "B" or "vote b", was meant as a vote."""
+    text = half_width(without_mail_tail(body).strip())
+    return _FAILED_VOTE.match(text) is not None
 
 
 def count_votes(issue: Issue, until: datetime | None = None) -> list[Vote]:
-    """Oldest first. The latest comment beats reactions; conflicting reactions count as none."""
-    reactions: dict[Account, list[Reaction]] = defaultdict(list)
-    for reaction in issue.reactions:
-        voter = _human(reaction)
-        if voter and reaction.emoji in BALLOT and (until is None or reaction.created <= until):
-            reactions[voter].append(reaction)
-    votes = {
-        voter.id: Vote(voter, Choice(BALLOT[own[0].emoji]), own[0].created, "reaction")
-        for voter, own in reactions.items()
-        if len(own) == 1
-    }
-    for comment in sorted(issue.comments, key=lambda comment: (comment.created, comment.id)):
-        voter = _human(comment)
-        if voter and (until is None or comment.updated <= until) and (choice := _choice(comment)):
-            votes[voter.id] = Vote(voter, choice, comment.updated, "comment")
-    return sorted(votes.values(), key=lambda vote: (vote.at, vote.voter.id))
+    """Return one vote for each person, oldest first. Their latest `/vote` beats their reactions."""
+    by_voter = {}
+    for vote in _reaction_votes(issue, until) + _comment_votes(issue, until):
+        by_voter[vote.voter.id] = vote
+    return sorted(by_voter.values(), key=lambda vote: (vote.at, vote.voter.id))
 
 
-def _human(post: Post) -> Account | None:
-    return None if post.ours or post.author is None or post.author.is_bot else post.author
+def _read_winner(line: str) -> tuple[Winner, int]:
+    """Return the choice that starts the line, and the position after it."""
+    match = _WINNER.match(half_width(line))
+    with_slashes = half_width(line.replace("、", "/"))  # "a、b" lists two choices
+    if match is None or _SECOND_WINNER.match(with_slashes, match.end("word")):
+        raise UserError("Name one choice: /vote a, /vote b, /vote tie or /vote neither.")
+    winner = choose(match["word"], get_args(Winner), "choice")
+    return cast(Winner, winner), match.end()
 
 
-def _choice(comment: Comment) -> Choice | None:
-    if comment.edited_by_other or comment.hidden:
-        return None
-    texts = [command.text for command in find_commands(comment.body) if command.name == "vote"]
-    try:
-        return parse_vote(texts[-1]) if texts else None
-    except UserError:
-        return None  # the commands handler tells its author
+def _read_marks_and_note(line: str, position: int) -> tuple[dict[str, Marks], str]:
+    """Return the marks after `position` by criterion, and all other text there as the note."""
+    marks: dict[str, Marks] = {}
+    note = ""
+    for match in _MARKS.finditer(half_width(line), position):
+        criterion = choose(match["criterion"], _CRITERIA, "score")
+        if criterion in marks:
+            raise UserError(f"'{criterion}' is given twice.")
+        marks[criterion] = _parse_marks(criterion, match["numbers"] or match["other"])
+        note += line[position : match.start()]
+        position = match.end()
+    note += line[position:]
+    return marks, note.strip()
 
 
 def _parse_marks(criterion: str, typed: str) -> Marks:
-    marks = re.fullmatch(
-        r"([0-4](?:\.\d+)?|5(?:\.0)?) ?[, ] ?([0-4](?:\.\d+)?|5(?:\.0)?)\.?", typed
-    )
-    if not marks:
+    match = _TWO_MARKS.fullmatch(typed)
+    if match is None:
         raise UserError(
             f"'{criterion}' takes two scores from 0 to 5, for A and then B, as in "
             f"{criterion}=4,2; it was given '{typed[:40]}'."
         )
-    return float(marks[1]), float(marks[2])
+    return float(match["a"]), float(match["b"])
+
+
+def _reaction_votes(issue: Issue, until: datetime | None) -> list[Vote]:
+    """Return the votes made by a click. Two different clicks from one person are no vote."""
+    by_voter: dict[Account, list[Reaction]] = defaultdict(list)
+    for reaction in issue.reactions:
+        voter = _person_behind(reaction)
+        is_in_time = until is None or reaction.created <= until
+        if voter and is_in_time and reaction.emoji in VOTE_REACTIONS:
+            by_voter[voter].append(reaction)
+    votes = []
+    for voter, reactions in by_voter.items():
+        if len(reactions) == 1:
+            [reaction] = reactions
+            choice = Choice(VOTE_REACTIONS[reaction.emoji])
+            votes.append(Vote(voter, choice, reaction.created, "reaction"))
+    return votes
+
+
+def _comment_votes(issue: Issue, until: datetime | None) -> list[Vote]:
+    """Return every valid `/vote`, in the order in which the comments were posted."""
+    votes = []
+    for comment in sorted(issue.comments, key=lambda each: (each.created, each.id)):
+        voter = _person_behind(comment)
+        is_in_time = until is None or comment.updated <= until
+        if voter and is_in_time:
+            choice = _choice_in(comment)
+            if choice:
+                votes.append(Vote(voter, choice, comment.updated, "comment"))
+    return votes
+
+
+def _person_behind(post: Post) -> Account | None:
+    """Return a post's author, or None for a bot or a deleted account."""
+    if post.ours or post.author is None or post.author.is_bot:
+        return None
+    return post.author
+
+
+def _choice_in(comment: Comment) -> Choice | None:
+    """Return the choice of the comment's last `/vote`, if that is valid and its author's own."""
+    if comment.edited_by_other or comment.hidden:
+        return None
+    commands = [command for command in find_commands(comment.body) if command.name == "vote"]
+    if not commands:
+        return None
+    try:
+        return parse_vote(commands[-1].text)
+    except UserError:
+        return None  # the handler of `/vote` tells its author

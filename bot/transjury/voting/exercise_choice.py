@@ -1,4 +1,4 @@
-"""Which entries to hand to a volunteer translator."""
+"""Choosing the entries to hand to a volunteer translator."""
 
 import random
 from collections import defaultdict
@@ -8,6 +8,7 @@ from transjury.analysis.blindness import HiddenEntries
 from transjury.analysis.corpus import Corpus, is_listed
 from transjury.records.base import Person
 from transjury.records.entries import Entry
+from transjury.records.translations import Exercise, Translation
 
 
 def choose_entries(
@@ -19,40 +20,50 @@ def choose_entries(
     *,
     uniform: bool,
 ) -> list[Entry]:
-    """Choose up to `count` entries that are new to this person, and are not being judged.
+    """Return up to `count` entries that are new to this person.
 
-    Unless the choice is `uniform`, entries that exactly one other person has translated come
-    first, because a second translation shows whether people agree.
+    Unless `uniform` is set, entries that exactly one other person has translated come first,
+    because a second translation shows whether people agree.
     """
-    seen: set[str] = set()
-    translators: dict[str, set[str]] = defaultdict(set)
-    for translation in corpus.store.translations:
-        if _is_same_person(translation.author, person):
-            seen.add(translation.entry)
-        elif not translation.saw_others:
-            translators[translation.entry].add(translation.author.key)
-    for exercise in corpus.store.exercises:
-        if exercise.person.key == person.key:
-            seen.update(exercise.entries)
-
-    hidden = HiddenEntries(corpus)
-    fresh = [entry for entry in candidates if entry.id not in seen and entry.id not in hidden]
-    rng.shuffle(fresh)
+    translations = list(corpus.store.translations)
+    seen = _seen_by(person, translations, corpus.store.exercises)
+    hidden = HiddenEntries(corpus)  # the reply to an exercise shows the reference
+    entries = [entry for entry in candidates if entry.id not in seen and entry.id not in hidden]
+    rng.shuffle(entries)
     if uniform:
-        return fresh[:count]
-
-    # A reveal showed this person the references of the entries they voted on, so those come last.
+        return entries[:count]
+    translators = _translators(translations)
+    # A reveal showed this person the reference, so these come last.
     voted_on = {vote.entry for vote in corpus.judgments if vote.voter.key == person.key}
 
-    def priority(entry: Entry) -> tuple[bool, bool, int]:
-        attempts = len(translators[entry.id])
-        return entry.id in voted_on, attempts != 1, attempts
+    def order(entry: Entry) -> tuple[bool, bool, int]:
+        people = len(translators[entry.id])
+        return entry.id in voted_on, people != 1, people
 
-    return sorted(fresh, key=priority)[:count]
+    return sorted(entries, key=order)[:count]
 
 
-def _is_same_person(author: Person, person: Person) -> bool:
-    """Compare accounts. An imported author has no account, and is known by login alone."""
-    if author.id is None:
-        return is_listed(author, [person.login])
-    return author.key == person.key
+def _seen_by(
+    person: Person, translations: list[Translation], exercises: Iterable[Exercise]
+) -> set[str]:
+    """Return the ids of the entries that this person has translated or was given."""
+    seen = set()
+    for translation in translations:
+        author = translation.author
+        # An imported translation names its author by login alone.
+        has_same_login = author.id is None and is_listed(author, [person.login])
+        if author.key == person.key or has_same_login:
+            seen.add(translation.entry)
+    for exercise in exercises:
+        if exercise.person.key == person.key:
+            seen.update(exercise.entries)
+    return seen
+
+
+def _translators(translations: list[Translation]) -> dict[str, set[str]]:
+    """Return who has translated each entry without seeing other translations first."""
+    translators = defaultdict(set)
+    for translation in translations:
+        if not translation.saw_others:
+            translators[translation.entry].add(translation.author.key)
+    return translators

@@ -2,7 +2,7 @@
 
 from fnmatch import fnmatch
 
-from transjury.github.github.api import Json
+from transjury.github.api import Json
 from transjury.setup.doctor.results import CheckResult, fail, ok
 
 # The events that each workflow needs.

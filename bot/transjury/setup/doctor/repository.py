@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from transjury.github import ForbiddenError, Reader, TrackerError
-from transjury.github.github.api import NotFoundError
-from transjury.github.github.settings import Settings
+from transjury.github.api import NotFoundError
+from transjury.github.settings import Settings
 from transjury.records.config import Config
 from transjury.records.issues import LABELS
 from transjury.setup.doctor.keys import SECRETS_PAGE, check_keys

@@ -6,7 +6,7 @@ from itertools import count
 from transjury.records.issues import Emoji, Label
 
 
-class Rehearsal:
+class DryRunWriter:
     def __init__(self, say: Callable[[str], None]) -> None:
         self._say = say
         self._numbers = count(-1, -1)  # no real issue has a negative number

@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from urllib.parse import quote
 
-from transjury.github import RateLimitError, TrackerError
-from transjury.github.github import answers, queries
-from transjury.github.github.api import PAGE_SIZE, Api, Json, NotFoundError
+from transjury.github import RateLimitError, TrackerError, convert, queries
+from transjury.github.api import PAGE_SIZE, Api, Json, NotFoundError
 from transjury.records.errors import UserError
 from transjury.records.issues import Account, Comment, Emoji, Issue, Label, WorkflowRun
 
@@ -30,7 +29,7 @@ class GitHubTracker:
             except RateLimitError:
                 raise
             except Exception as error:  # one unreadable issue must not hide all the others
-                issue = answers.issue(node, [], [], self._viewer)
+                issue = convert.issue(node, [], [], self._viewer)
                 issue = issue.model_copy(update={"read_error": str(error) or repr(error)})
             if issue is not None:
                 issues.append(issue)
@@ -41,7 +40,7 @@ class GitHubTracker:
 
     def own_closed_issues(self, since: datetime | None) -> list[Issue]:
         listed = self._nodes(queries.CLOSED_ISSUES, ("issues",), since=since and _stamp(since))
-        issues = (answers.issue(node, [], [], self._viewer) for node in listed)
+        issues = (convert.issue(node, [], [], self._viewer) for node in listed)
         return [issue for issue in issues if issue.ours]
 
     def comments_since(self, since: datetime | None) -> list[Comment]:
@@ -60,7 +59,7 @@ class GitHubTracker:
     def account(self, login: str) -> Account:
         # GraphQL gives an account's age, so a comment on an open issue costs no request.
         known = self._commenters.get(login)
-        if account := known or answers.rest_account(self.api.get(f"/users/{_step(login)}")):
+        if account := known or convert.rest_account(self.api.get(f"/users/{_step(login)}")):
             return account
         raise TrackerError(f"The account {login} was deleted.")
 
@@ -89,7 +88,7 @@ class GitHubTracker:
         commits = {
             file["path"]: pull["headRefOid"]
             for pull in self._pages(queries.PULL_FILES, ("pullRequest", "files"), number=number)
-            for file in answers.nodes(pull["files"])
+            for file in convert.nodes(pull["files"])
             if file["changeType"] != "DELETED" and wanted(file["path"])
         }
         if len(commits) > MAX_PULL_FILES:
@@ -166,7 +165,7 @@ class GitHubTracker:
         after = {"since": _stamp(since - timedelta(seconds=1))} if since else {}
         order = {"sort": "updated", "direction": "asc"}
         listed = self.api.get("issues/comments", per_page=PAGE_SIZE, page=page, **order, **after)
-        return [answers.rest_comment(comment, self._viewer) for comment in listed]
+        return [convert.rest_comment(comment, self._viewer) for comment in listed]
 
     def _query(self, query: str, **variables: Json) -> Json:
         data = self.api.query(query, **variables)
@@ -186,7 +185,7 @@ class GitHubTracker:
 
     def _nodes(self, query: str, path: tuple[str, ...], **variables: Json) -> list[Json]:
         pages = self._pages(query, path, **variables)
-        return [node for holder in pages for node in answers.nodes(holder[path[-1]])]
+        return [node for holder in pages for node in convert.nodes(holder[path[-1]])]
 
     def _issue(self, number: int, listed: Json = None) -> Issue | None:
         try:
@@ -196,12 +195,12 @@ class GitHubTracker:
             if error.path == ("repository", "issueOrPullRequest"):
                 return None
             raise
-        issue = answers.issue(node, reactions, comments, self._viewer)
+        issue = convert.issue(node, reactions, comments, self._viewer)
         self._commenters |= {c.author.login: c.author for c in issue.comments if c.author}
         return issue
 
     def _whole(self, issue: Json, part: str) -> list[Json]:
-        found, path = answers.nodes(issue[part]), ("issueOrPullRequest", part)
+        found, path = convert.nodes(issue[part]), ("issueOrPullRequest", part)
         if after := _next_page(issue[part]):
             found += self._nodes(queries.MORE[part], path, number=issue["number"], after=after)
         return found

@@ -3,7 +3,7 @@
 from functools import cached_property
 from urllib.parse import quote
 
-from transjury.github.github.api import Api, Json, NotFoundError
+from transjury.github.api import Api, Json, NotFoundError
 
 # What stops a direct push, as rulesets and as classic protection name it.
 _BLOCKING_RULES = {

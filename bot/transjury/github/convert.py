@@ -2,7 +2,7 @@
 
 import re
 
-from transjury.github.github.api import Json
+from transjury.github.api import Json
 from transjury.records.issues import Account, Comment, Emoji, Issue, Reaction
 
 ACTIONS_BOT = 41898282

@@ -1,0 +1,100 @@
+"""The judging issue of each open pair: finding it, and telling what state it is in."""
+
+from datetime import datetime, timedelta
+
+from transjury.handlers.sync_pass import SyncPass
+from transjury.parsing.markers import Marker
+from transjury.parsing.votes import Vote, count_votes
+from transjury.records.issues import Issue
+from transjury.records.judgments import Pair
+
+TITLE_START = "A or B?"
+
+
+def pair_at(sync_pass: SyncPass, number: int) -> Pair | None:
+    """Return the open pair that the issue with this number shows, if any."""
+    for pair in sync_pass.corpus.open_pairs:
+        if issue_number(sync_pass, pair) == number:
+            return pair
+    return None
+
+
+def issue_number(sync_pass: SyncPass, pair: Pair) -> int | None:
+    """Return the number of a pair's issue, even if the pass that opened it did not record it."""
+    if pair.issue is not None:
+        return pair.issue
+    issue = Marker("pair", pair.id).find(sync_pass.issues.values())
+    return issue.number if issue else None
+
+
+def issue_of(sync_pass: SyncPass, pair: Pair) -> Issue | None:
+    """Return a pair's issue, or None if it is not open yet or was deleted."""
+    number = issue_number(sync_pass, pair)
+    return sync_pass.issue(number) if number else None
+
+
+def eligible_votes(sync_pass: SyncPass, issue: Issue, until: datetime | None = None) -> list[Vote]:
+    """Return the issue's votes from people who may vote, oldest first."""
+    voters = sync_pass.permissions.voters
+    return [vote for vote in count_votes(issue, until) if voters.may_vote(vote.voter)]
+
+
+def is_counted(sync_pass: SyncPass, pair: Pair) -> bool:
+    """Return whether the pair's votes have been committed."""
+    return pair.id in sync_pass.store.judgments
+
+
+def uncounted_pairs(sync_pass: SyncPass) -> list[Pair]:
+    return [pair for pair in sync_pass.corpus.open_pairs if not is_counted(sync_pass, pair)]
+
+
+def is_outdated(sync_pass: SyncPass, pair: Pair) -> bool:
+    """Return whether the pair's entry was edited or removed."""
+    if not sync_pass.facts_changed:
+        return False  # an earlier pass has checked, and reading all entries takes time
+    entry = sync_pass.corpus.entries.get(pair.entry)
+    return entry is None or entry.source != pair.source
+
+
+def was_ended_early(sync_pass: SyncPass, pair: Pair, issue: Issue) -> bool:
+    """Return whether a person ended the voting, by changing the issue or the pair's entry."""
+    if not issue.open or issue.locked:
+        return True
+    body_was_overwritten = Marker("pair", pair.id).line not in issue.body
+    return body_was_overwritten or is_outdated(sync_pass, pair)
+
+
+def is_over(sync_pass: SyncPass, pair: Pair) -> bool:
+    """Return whether a pair that has had an issue takes no more votes."""
+    issue = issue_of(sync_pass, pair)
+    if issue is None or is_counted(sync_pass, pair) or was_ended_early(sync_pass, pair, issue):
+        return True
+    return Marker("reveal", pair.id).find(issue.comments) is not None
+
+
+def is_open_to_votes(sync_pass: SyncPass, pair: Pair) -> bool:
+    """Return whether to send voters to this pair. If its issue cannot be read, do not."""
+    with sync_pass.isolate(f"Votes on #{pair.issue}"):
+        return pair.issue is not None and not is_over(sync_pass, pair)
+    return False
+
+
+def pairs_in_quota(sync_pass: SyncPass) -> list[Pair]:
+    """Return the pairs that count towards `voting.open_pairs`.
+
+    A pair that only waits for a second voter is left out, so that a new pair opens in its place.
+    """
+    pairs = uncounted_pairs(sync_pass)
+    return [pair for pair in pairs if not _awaits_second_voter(sync_pass, pair)]
+
+
+def _awaits_second_voter(sync_pass: SyncPass, pair: Pair) -> bool:
+    voting = sync_pass.corpus.config.voting
+    issue = sync_pass.issues.get(pair.issue) if pair.issue else None
+    if issue is None or pair.votes_wanted <= voting.votes_per_pair:
+        return False
+    grace_start = sync_pass.services.now() - timedelta(minutes=voting.grace_minutes)
+    votes = []
+    with sync_pass.isolate(f"Votes on #{pair.issue}"):
+        votes = eligible_votes(sync_pass, issue, until=grace_start)
+    return len(votes) >= voting.votes_per_pair

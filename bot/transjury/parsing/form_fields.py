@@ -1,3 +1,0 @@
-from transjury.records.entry_types import FORMS
-
-__all__ = ["FORMS"]
