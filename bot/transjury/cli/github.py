@@ -11,7 +11,7 @@ _WEB_ADDRESS = r"https?://[\w.-]+(:\d{1,5})?(/\S*)?"
 
 
 def connect(token_variable: str = "GITHUB_TOKEN", repository: str = "") -> GitHubTracker:
-    """Sends nothing. `repository` is used when the environment names none."""
+    """Return a tracker, without sending a request. `repository` is the default for its name."""
     token = _variable(token_variable, r"[!-~]+", "a GitHub token, such as 'gh auth token' prints")
     name = _variable("GITHUB_REPOSITORY", r"[\w.-]+/[\w.-]+", "OWNER/NAME", repository)
     server = _variable("GITHUB_SERVER_URL", _WEB_ADDRESS, "a URL", "https://github.com")
@@ -23,8 +23,10 @@ def connect(token_variable: str = "GITHUB_TOKEN", repository: str = "") -> GitHu
 
 
 def _variable(name: str, pattern: str, meaning: str, default: str = "") -> str:
-    """The value stays out of the message, as it may be a secret."""
+    """Return an environment variable. An error does not quote it, as it may be a secret."""
     value = os.environ.get(name, "").strip() or default
+    if not value:
+        raise UserError(f"{name} is not set. Set it to {meaning}.")
     if not re.fullmatch(pattern, value):
-        raise UserError(f"{name} is {'malformed' if value else 'not set'}. Set it to {meaning}.")
+        raise UserError(f"{name} is malformed. Set it to {meaning}.")
     return value

@@ -35,18 +35,22 @@ def command(root: Path, dry_run: bool) -> None:
             "Use 'transjury sync --dry-run', or start it with 'gh workflow run sync.yml'."
         )
     try:
-        result = _rehearse(_services(root)) if dry_run else sync(_services(root))
+        result = _dry_run(_services(root)) if dry_run else sync(_services(root))
     except TrackerError as error:
         raise click.ClickException(str(error)) from None
     environment.set_output("changed", "true" if result.changed and not dry_run else "false")
     if result.failures:
         raise click.ClickException("\n".join(dict.fromkeys(result.failures)))
-    done = "This was a dry run: nothing was changed." if dry_run else "Up to date."
-    click.echo(f"{result.postponed} A later pass goes on." if result.postponed else done)
+    if result.postponed:
+        click.echo(f"{result.postponed} A later pass goes on.")
+    elif dry_run:
+        click.echo("This was a dry run: nothing was changed.")
+    else:
+        click.echo("Up to date.")
 
 
 def _is_live() -> bool:
-    """GitHub is never served over plain HTTP; a local stand-in is."""
+    """Return whether the API is GitHub's own. Only a local test server uses plain HTTP."""
     return not os.environ.get("GITHUB_API_URL", "").startswith("http:")
 
 
@@ -76,7 +80,8 @@ def _when_to_deploy() -> Literal["never", "on_change", "now"]:
     return "on_change" if wanted == "on_change" else "never"
 
 
-def _rehearse(services: Services) -> SyncResult:
+def _dry_run(services: Services) -> SyncResult:
+    """Run a pass on a throwaway copy of the repository, and print what it would do."""
     writer = DryRunWriter(click.echo)
     with TemporaryDirectory() as folder:
         shadow = scratch.shadow(services.repository, Path(folder))

@@ -1,4 +1,7 @@
-"""From GitHub's JSON to the bot's models."""
+"""Converting GitHub's JSON to the bot's records.
+
+`viewer` is the id of the account that the token belongs to. Its posts count as the bot's own.
+"""
 
 import re
 
@@ -21,41 +24,61 @@ _EMOJI: dict[str, Emoji] = {
 
 
 def rest_account(user: Json) -> Account | None:
-    return user and _account(user["id"], user["login"], user["type"], user.get("created_at"))
+    """Convert a user from the REST API. A deleted account gives None."""
+    if not user:
+        return None
+    return _account(user["id"], user["login"], user["type"], user.get("created_at"))
 
 
 def rest_comment(comment: Json, viewer: int) -> Comment:
+    """Convert a comment from the REST API."""
+    author = rest_account(comment["user"])
     return Comment(
         id=comment["id"],
         issue=comment["issue_url"].rpartition("/")[2],
         body=comment.get("body") or "",
+        author=author,
+        ours=_is_ours(author, viewer),
+        created=comment["created_at"],
         updated=comment["updated_at"],
         on_pull=re.search(r"/pull/\d+#", comment["html_url"]) is not None,
-        **_post(rest_account(comment["user"]), comment["created_at"], viewer),
     )
 
 
 def issue(node: Json, reactions: list[Json], comments: list[Json], viewer: int) -> Issue:
+    """Convert an issue or a pull request from GraphQL, with these reactions and comments."""
+    author = _actor(node["author"])
+    known_reactions = [reaction for reaction in reactions if reaction["content"] in _EMOJI]
     return Issue(
         number=node["number"],
         title=node["title"],
         body=node["body"] or "",
+        author=author,
+        ours=_is_ours(author, viewer),
+        created=node["createdAt"],
         open=not node["closed"],
         locked=node["locked"],
         labels=tuple(label["name"] for label in nodes(node["labels"])),
-        reactions=tuple(
-            Reaction(emoji=emoji, **_post(_actor(each["user"]), each["createdAt"], viewer))
-            for each in reactions
-            if (emoji := _EMOJI.get(each["content"]))
-        ),
-        comments=tuple(_comment(each, node, viewer) for each in comments),
-        **_post(_actor(node["author"]), node["createdAt"], viewer),
+        reactions=tuple(_reaction(reaction, viewer) for reaction in known_reactions),
+        comments=tuple(_comment(comment, node, viewer) for comment in comments),
     )
 
 
 def nodes(connection: Json) -> list[Json]:
-    """The schema lets a connection, its list and each node be null."""
-    return list(filter(None, (connection or {}).get("nodes") or ()))
+    """Return the items of a GraphQL list. The schema lets the list and each item be null."""
+    if not connection or not connection.get("nodes"):
+        return []
+    return [node for node in connection["nodes"] if node]
+
+
+def _reaction(node: Json, viewer: int) -> Reaction:
+    author = _actor(node["user"])
+    return Reaction(
+        emoji=_EMOJI[node["content"]],
+        author=author,
+        ours=_is_ours(author, viewer),
+        created=node["createdAt"],
+    )
 
 
 def _comment(node: Json, parent: Json, viewer: int) -> Comment:
@@ -64,25 +87,27 @@ def _comment(node: Json, parent: Json, viewer: int) -> Comment:
         id=node["fullDatabaseId"],
         issue=parent["number"],
         body=node["body"] or "",
+        author=author,
+        ours=_is_ours(author, viewer),
+        created=node["createdAt"],
         # Not `updatedAt`: a vote's time must move only when its text does.
         updated=node["lastEditedAt"] or node["createdAt"],
         on_pull=parent["__typename"] == "PullRequest",
         edited_by_other=node["lastEditedAt"] is not None and _actor(node["editor"]) != author,
         hidden=node["isMinimized"],
-        **_post(author, node["createdAt"], viewer),
     )
 
 
-def _post(author: Account | None, created: str, viewer: int) -> dict[str, Json]:
-    ours = author is not None and author.id in (ACTIONS_BOT, viewer)
-    return {"author": author, "ours": ours, "created": created}
+def _is_ours(author: Account | None, viewer: int) -> bool:
+    return author is not None and author.id in (ACTIONS_BOT, viewer)
 
 
 def _actor(node: Json) -> Account | None:
-    """Organisations and imported mannequins come without an id, and count as nobody."""
-    return node and _account(
-        node.get("databaseId"), node["login"], node["__typename"], node.get("createdAt")
-    )
+    """Convert an author from GraphQL. An organisation or an imported placeholder gives None."""
+    if not node:
+        return None
+    id = node.get("databaseId")
+    return _account(id, node["login"], node["__typename"], node.get("createdAt"))
 
 
 def _account(id: int | None, login: str, kind: str, created: Json) -> Account | None:

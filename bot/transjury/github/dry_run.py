@@ -7,6 +7,8 @@ from transjury.records.issues import Emoji, Label
 
 
 class DryRunWriter:
+    """Implements `protocol.Writer`, and changes nothing."""
+
     def __init__(self, say: Callable[[str], None]) -> None:
         self._say = say
         self._numbers = count(-1, -1)  # no real issue has a negative number

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from typing import Any
 
-from transjury.github import ForbiddenError, TrackerError
+from transjury.github.errors import ForbiddenError, TrackerError
 from transjury.records.issues import Account, Comment, Emoji, Issue, Label, Reaction, WorkflowRun
 
 BOT = Account(id=41898282, login="github-actions[bot]", is_bot=True)
 
 
 class LocalTracker:
-    """The write methods act as the bot, or as the account given in `by`."""
+    """Implements `protocol.Tracker`. A write acts as the bot, or as the account given in `by`."""
 
     url = "https://github.com/example/benchmark"
 
@@ -21,33 +21,38 @@ class LocalTracker:
         self.now = now
         self.writers = set(writers)
         self.issues: dict[int, Issue] = {}
-        self.pulls: dict[int, str] = {}
+        self.pulls: dict[int, str] = {}  # the branch of each pull request, by its number
         self.pull_contents: dict[int, dict[str, str]] = {}
         self.labels: set[str] = set()
         self.comment_reactions: set[tuple[int, Emoji]] = set()
         self.dispatched: list[str] = []
         self.cancelled_runs: set[str] = set()
         self.latest_runs: dict[str, WorkflowRun] = {}
-        self._last_number, self._last_comment = first_number - 1, 1000
+        self._last_number = first_number - 1
+        self._last_comment = 1000
 
     def open_issues(self) -> list[Issue]:
-        return [i for i in self.issues.values() if i.open and i.number not in self.pulls]
+        return [issue for issue in self._without_pulls() if issue.open]
 
     def issue(self, number: int) -> Issue | None:
         return self.issues.get(number)
 
     def own_closed_issues(self, since: datetime | None) -> list[Issue]:
-        closed = (i for i in self.issues.values() if i.ours and not i.open)
-        return [issue for issue in closed if issue.number not in self.pulls]
+        return [issue for issue in self._without_pulls() if issue.ours and not issue.open]
 
     def comments_since(self, since: datetime | None) -> list[Comment]:
-        comments = (comment for issue in self.issues.values() for comment in issue.comments)
-        recent = (comment for comment in comments if since is None or comment.updated >= since)
-        return sorted(recent, key=lambda comment: comment.id)
+        comments = []
+        for issue in self.issues.values():
+            for comment in issue.comments:
+                if since is None or comment.updated >= since:
+                    comments.append(comment)
+        return sorted(comments, key=lambda comment: comment.id)
 
     def account(self, login: str) -> Account:
-        authors = (comment.author for comment in self.comments_since(None))
-        return next(author for author in authors if author and author.login == login)
+        for comment in self.comments_since(None):
+            if comment.author and comment.author.login == login:
+                return comment.author
+        raise TrackerError(f"The account {login} has never commented.")
 
     def can_write(self, login: str) -> bool:
         return login in self.writers
@@ -59,8 +64,10 @@ class LocalTracker:
         return set(self.labels)
 
     def open_pull_for(self, branch: str) -> int | None:
-        numbers = (number for number, head in self.pulls.items() if head == branch)
-        return next((number for number in numbers if self.issues[number].open), None)
+        for number, head in self.pulls.items():
+            if head == branch and self.issues[number].open:
+                return number
+        return None
 
     def pull_files(self, number: int, wanted: Callable[[str], bool]) -> dict[str, str]:
         files = self.pull_contents.get(number, {})
@@ -78,7 +85,8 @@ class LocalTracker:
     def create_issue(
         self, title: str, body: str, labels: Sequence[str], by: Account | None = BOT
     ) -> int:
-        number = self._last_number = self._last_number + 1
+        self._last_number += 1
+        number = self._last_number
         self.issues[number] = Issue(
             number=number, title=title, body=body, labels=tuple(labels), **self._posted(by)
         )
@@ -105,15 +113,18 @@ class LocalTracker:
         return comment.id
 
     def edit_comment(self, comment: int, body: str, **changes: Any) -> None:
-        old = next(found for found in self.comments_since(None) if found.id == comment)
-        new = old.model_copy(update={"body": body, "updated": self.now(), **changes})
-        comments = self.issues[old.issue].comments
-        self.change(old.issue, comments=tuple(new if each is old else each for each in comments))
+        [old] = [each for each in self.comments_since(None) if each.id == comment]
+        comments = list(self.issues[old.issue].comments)
+        update = {"body": body, "updated": self.now(), **changes}
+        comments[comments.index(old)] = old.model_copy(update=update)
+        self.change(old.issue, comments=tuple(comments))
 
     def react(self, number: int, emoji: Emoji, by: Account | None = BOT) -> None:
         earlier = self._unlocked(number).reactions
-        if not any(reaction.author == by and reaction.emoji == emoji for reaction in earlier):
-            self.change(number, reactions=(*earlier, Reaction(emoji=emoji, **self._posted(by))))
+        if any(reaction.author == by and reaction.emoji == emoji for reaction in earlier):
+            return
+        reaction = Reaction(emoji=emoji, **self._posted(by))
+        self.change(number, reactions=(*earlier, reaction))
 
     def react_to_comment(self, comment: int, emoji: Emoji) -> None:
         self.comment_reactions.add((comment, emoji))
@@ -130,9 +141,14 @@ class LocalTracker:
         self.dispatched.append(workflow)
 
     def change(self, number: int, /, **changes: Any) -> None:
+        """Set any fields of an issue, as a person could on GitHub."""
         self.issues[number] = self.issues[number].model_copy(update=changes)
 
+    def _without_pulls(self) -> list[Issue]:
+        return [issue for issue in self.issues.values() if issue.number not in self.pulls]
+
     def _posted(self, by: Account | None) -> dict[str, Any]:
+        """Return the fields of a post that this account makes now."""
         return {"author": by, "ours": by == BOT, "created": self.now()}
 
     def _unlocked(self, number: int) -> Issue:

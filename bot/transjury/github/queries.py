@@ -21,15 +21,16 @@ fragment comments on IssueCommentConnection {
     editor { ...actor }
   }
 }"""
-_HEAD = """
+_ISSUE_FIELDS = """
   __typename number title body closed locked createdAt
   author { ...actor }
   labels(first: 100) { nodes { name } }
 """
-_WHOLE = _HEAD + "reactions(first: 100) { ...reactions } comments(first: 100) { ...comments }"
+_WHOLE_ISSUE = _ISSUE_FIELDS + "reactions(first: 100) { ...reactions } comments(first: 100) { ...comments }"
 
 
 def _query(variables: str, selection: str, *fragments: str) -> str:
+    """Return a query for `selection` on the repository. `variables` declares what it uses."""
     return f"""
 query($owner: String!, $name: String!, {variables}) {{
   viewer {{ databaseId }}
@@ -38,35 +39,36 @@ query($owner: String!, $name: String!, {variables}) {{
 
 
 def _issues(filters: str, fields: str) -> str:
+    """Select one page of issues, oldest first."""
     order = "orderBy: {field: CREATED_AT, direction: ASC}"
     page = f"pageInfo {{ hasNextPage endCursor }} nodes {{ {fields} }}"
     return f"issues(first: $size, after: $after, {order}, {filters}) {{ {page} }}"
 
 
 def _numbered(fields: str) -> str:
+    """Select the issue or pull request that has `$number`."""
     either = f"... on Issue {{ {fields} }} ... on PullRequest {{ {fields} }}"
     return f"issueOrPullRequest(number: $number) {{ {either} }}"
 
 
+def _more(name: str, fragment: str) -> str:
+    """Return the query for one page of the list with this name, on one issue."""
+    selection = _numbered(f"{name}(first: $size, after: $after) {{ ...{name} }}")
+    return _query("$number: Int!, $size: Int!, $after: String", selection, _ACTOR, fragment)
+
+
 VIEWER = "query { viewer { databaseId } }"
 OPEN_ISSUES = _query(
-    "$size: Int!, $after: String", _issues("states: OPEN", _WHOLE), _ACTOR, _REACTIONS, _COMMENTS
+    "$size: Int!, $after: String", _issues("states: OPEN", _WHOLE_ISSUE), _ACTOR, _REACTIONS, _COMMENTS
 )
 CLOSED_ISSUES = _query(
     "$size: Int!, $after: String, $since: DateTime",
-    _issues("filterBy: {states: CLOSED, since: $since}", _HEAD),
+    _issues("filterBy: {states: CLOSED, since: $since}", _ISSUE_FIELDS),
     _ACTOR,
 )
-ISSUE = _query("$number: Int!", _numbered(_WHOLE), _ACTOR, _REACTIONS, _COMMENTS)
-MORE = {
-    part: _query(
-        "$number: Int!, $size: Int!, $after: String",
-        _numbered(f"{part}(first: $size, after: $after) {{ ...{part} }}"),
-        _ACTOR,
-        fragment,
-    )
-    for part, fragment in (("reactions", _REACTIONS), ("comments", _COMMENTS))
-}
+ISSUE = _query("$number: Int!", _numbered(_WHOLE_ISSUE), _ACTOR, _REACTIONS, _COMMENTS)
+# The later pages of an issue's reactions and comments.
+MORE = {"reactions": _more("reactions", _REACTIONS), "comments": _more("comments", _COMMENTS)}
 PULL_FILES = _query(
     "$number: Int!, $size: Int!, $after: String",
     """pullRequest(number: $number) {

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from urllib.parse import quote
 
-from transjury.github import RateLimitError, TrackerError, convert, queries
+from transjury.github import convert, queries
+from transjury.github.errors import RateLimitError, TrackerError
 from transjury.github.api import PAGE_SIZE, Api, Json, NotFoundError
 from transjury.records.errors import UserError
 from transjury.records.issues import Account, Comment, Emoji, Issue, Label, WorkflowRun
@@ -15,17 +16,19 @@ MAX_PULL_FILE_BYTES = 1_000_000
 
 
 class GitHubTracker:
+    """Implements `protocol.Tracker`, whose docstrings say what each public method does."""
+
     def __init__(self, api: Api, url: str) -> None:
         self.api = api
         self.url = url
-        self._viewer = 0
-        self._commenters: dict[str, Account] = {}
+        self._viewer = 0  # the id of the token's own account, once a query has given it
+        self._commenters: dict[str, Account] = {}  # by login
 
     def open_issues(self) -> list[Issue]:
         issues = []
-        for node in self._nodes(queries.OPEN_ISSUES, ("issues",)):
+        for node in self._all_nodes(queries.OPEN_ISSUES, ("issues",)):
             try:
-                issue = self._issue(node["number"], node)
+                issue = self._read_issue(node["number"], node)
             except RateLimitError:
                 raise
             except Exception as error:  # one unreadable issue must not hide all the others
@@ -36,40 +39,54 @@ class GitHubTracker:
         return issues
 
     def issue(self, number: int) -> Issue | None:
-        return self._issue(number)
+        return self._read_issue(number)
 
     def own_closed_issues(self, since: datetime | None) -> list[Issue]:
-        listed = self._nodes(queries.CLOSED_ISSUES, ("issues",), since=since and _stamp(since))
-        issues = (convert.issue(node, [], [], self._viewer) for node in listed)
-        return [issue for issue in issues if issue.ours]
+        timestamp = _timestamp(since) if since else None
+        issues = []
+        for node in self._all_nodes(queries.CLOSED_ISSUES, ("issues",), since=timestamp):
+            issue = convert.issue(node, [], [], self._viewer)
+            if issue.ours:
+                issues.append(issue)
+        return issues
 
     def comments_since(self, since: datetime | None) -> list[Comment]:
-        self._viewer = self._viewer or self.api.query(queries.VIEWER)["viewer"]["databaseId"]
+        if not self._viewer:
+            self._viewer = self.api.query(queries.VIEWER)["viewer"]["databaseId"]
         found: dict[int, Comment] = {}
-        start, page = since, 1
+        start = since
+        page = 1
         while True:
-            listed = self._comments(start, page)
-            found |= {each.id: each for each in listed if since is None or each.updated >= since}
+            listed = self._page_of_comments(start, page)
+            for comment in listed:
+                if since is None or comment.updated >= since:
+                    found[comment.id] = comment
             if len(listed) < PAGE_SIZE:
                 return sorted(found.values(), key=lambda comment: comment.id)
-            # Go on by time: an edit or a deletion meanwhile shifts the numbered pages.
+            # Go on by time, because an edit or a deletion meanwhile shifts the numbered pages.
             reached = listed[-1].updated
-            start, page = (start, page + 1) if start and reached <= start else (reached, 1)
+            if start is None or reached > start:
+                start = reached
+                page = 1
+            else:
+                page += 1  # the whole page is from one second
 
     def account(self, login: str) -> Account:
         # GraphQL gives an account's age, so a comment on an open issue costs no request.
-        known = self._commenters.get(login)
-        if account := known or convert.rest_account(self.api.get(f"/users/{_step(login)}")):
-            return account
-        raise TrackerError(f"The account {login} was deleted.")
+        if login in self._commenters:
+            return self._commenters[login]
+        account = convert.rest_account(self.api.get(f"/users/{_escaped(login)}"))
+        if account is None:
+            raise TrackerError(f"The account {login} was deleted.")
+        return account
 
     def can_write(self, login: str) -> bool:
-        answer = self.api.get(f"collaborators/{_step(login)}/permission")
+        answer = self.api.get(f"collaborators/{_escaped(login)}/permission")
         return answer["permission"] in ("admin", "write")
 
     def is_collaborator(self, login: str) -> bool:
         try:
-            self.api.get(f"collaborators/{_step(login)}")
+            self.api.get(f"collaborators/{_escaped(login)}")
         except NotFoundError:
             return False
         return True
@@ -80,40 +97,40 @@ class GitHubTracker:
     def open_pull_for(self, branch: str) -> int | None:
         for pull in self.api.get("pulls", state="open", head=f"{self.api.owner}:{branch}"):
             # An organisation can own a fork of its own repository.
-            if (pull["head"]["repo"] or {}).get("id") == pull["base"]["repo"]["id"]:
+            source = pull["head"]["repo"]
+            if source and source["id"] == pull["base"]["repo"]["id"]:
                 return int(pull["number"])
         return None
 
     def pull_files(self, number: int, wanted: Callable[[str], bool]) -> dict[str, str]:
-        commits = {
-            file["path"]: pull["headRefOid"]
-            for pull in self._pages(queries.PULL_FILES, ("pullRequest", "files"), number=number)
-            for file in convert.nodes(pull["files"])
-            if file["changeType"] != "DELETED" and wanted(file["path"])
-        }
+        commits = {}  # by path
+        for pull in self._pages(queries.PULL_FILES, ("pullRequest", "files"), number=number):
+            for file in convert.nodes(pull["files"]):
+                if file["changeType"] != "DELETED" and wanted(file["path"]):
+                    commits[file["path"]] = pull["headRefOid"]
         if len(commits) > MAX_PULL_FILES:
             raise UserError(
                 f"This pull request changes {len(commits)} files that a run would read; "
                 f"the limit is {MAX_PULL_FILES}."
             )
-        return {path: self._text(path, commit) for path, commit in commits.items()}
+        return {path: self._file_text(path, commit) for path, commit in commits.items()}
 
     def run_finished(self, run_id: str) -> bool:
         try:
-            return bool(self.api.get(f"actions/runs/{_step(run_id)}")["status"] == "completed")
+            return bool(self.api.get(f"actions/runs/{_escaped(run_id)}")["status"] == "completed")
         except NotFoundError:
             return True  # only a finished run can be deleted
 
     def run_cancelled(self, run_id: str) -> bool:
         try:
-            run = self.api.get(f"actions/runs/{_step(run_id)}")
+            run = self.api.get(f"actions/runs/{_escaped(run_id)}")
         except NotFoundError:
             return False
         return bool(run.get("conclusion") == "cancelled")
 
     def latest_run(self, workflow: str) -> WorkflowRun | None:
         try:
-            answer = self.api.get(f"actions/workflows/{_step(workflow)}/runs", per_page=1)
+            answer = self.api.get(f"actions/workflows/{_escaped(workflow)}/runs", per_page=1)
         except NotFoundError:
             return None
         if not answer["workflow_runs"]:
@@ -158,54 +175,68 @@ class GitHubTracker:
         return int(made["number"])
 
     def dispatch(self, workflow: str, branch: str) -> None:
-        self.api.write("POST", f"actions/workflows/{_step(workflow)}/dispatches", ref=branch)
+        self.api.write("POST", f"actions/workflows/{_escaped(workflow)}/dispatches", ref=branch)
 
-    def _comments(self, since: datetime | None, page: int) -> list[Comment]:
-        # GitHub describes `since` as "after", so ask from a second earlier.
-        after = {"since": _stamp(since - timedelta(seconds=1))} if since else {}
-        order = {"sort": "updated", "direction": "asc"}
-        listed = self.api.get("issues/comments", per_page=PAGE_SIZE, page=page, **order, **after)
+    def _page_of_comments(self, since: datetime | None, page: int) -> list[Comment]:
+        parameters: dict[str, str | int] = {"sort": "updated", "direction": "asc"}
+        if since:
+            # GitHub describes `since` as "after", so ask from a second earlier.
+            parameters["since"] = _timestamp(since - timedelta(seconds=1))
+        listed = self.api.get("issues/comments", per_page=PAGE_SIZE, page=page, **parameters)
         return [convert.rest_comment(comment, self._viewer) for comment in listed]
 
     def _query(self, query: str, **variables: Json) -> Json:
+        """Run a query and return its `repository` object."""
         data = self.api.query(query, **variables)
         self._viewer = data["viewer"]["databaseId"]
         return data["repository"]
 
     def _pages(self, query: str, path: tuple[str, ...], **variables: Json) -> Iterator[Json]:
-        """For each page of the connection at `path`, the object that holds it."""
+        """Yield, for each page of the list at `path`, the object that holds the list."""
         while True:
-            holder = self._query(query, **variables)
-            for step in path[:-1]:
-                holder = holder[step]
-            yield holder
-            if not (after := _next_page(holder[path[-1]])):
+            parent = self._query(query, **variables)
+            for key in path[:-1]:
+                parent = parent[key]
+            yield parent
+            cursor = _next_cursor(parent[path[-1]])
+            if not cursor:
                 return
-            variables["after"] = after
+            variables["after"] = cursor
 
-    def _nodes(self, query: str, path: tuple[str, ...], **variables: Json) -> list[Json]:
-        pages = self._pages(query, path, **variables)
-        return [node for holder in pages for node in convert.nodes(holder[path[-1]])]
+    def _all_nodes(self, query: str, path: tuple[str, ...], **variables: Json) -> list[Json]:
+        """Return the items on all pages of the list at `path`."""
+        nodes = []
+        for parent in self._pages(query, path, **variables):
+            nodes += convert.nodes(parent[path[-1]])
+        return nodes
 
-    def _issue(self, number: int, listed: Json = None) -> Issue | None:
+    def _read_issue(self, number: int, node: Json = None) -> Issue | None:
+        """Return a whole issue, or None if it was deleted. `node` is its first page, if known."""
         try:
-            node = listed or self._query(queries.ISSUE, number=number)["issueOrPullRequest"]
-            reactions, comments = self._whole(node, "reactions"), self._whole(node, "comments")
+            if node is None:
+                node = self._query(queries.ISSUE, number=number)["issueOrPullRequest"]
+            reactions = self._complete_list(node, "reactions")
+            comments = self._complete_list(node, "comments")
         except NotFoundError as error:
             if error.path == ("repository", "issueOrPullRequest"):
                 return None
             raise
         issue = convert.issue(node, reactions, comments, self._viewer)
-        self._commenters |= {c.author.login: c.author for c in issue.comments if c.author}
+        for comment in issue.comments:
+            if comment.author:
+                self._commenters[comment.author.login] = comment.author
         return issue
 
-    def _whole(self, issue: Json, part: str) -> list[Json]:
-        found, path = convert.nodes(issue[part]), ("issueOrPullRequest", part)
-        if after := _next_page(issue[part]):
-            found += self._nodes(queries.MORE[part], path, number=issue["number"], after=after)
-        return found
+    def _complete_list(self, issue: Json, name: str) -> list[Json]:
+        """Return all of an issue's "reactions" or "comments", fetching any pages that it lacks."""
+        nodes = convert.nodes(issue[name])
+        cursor = _next_cursor(issue[name])
+        if cursor:
+            path = ("issueOrPullRequest", name)
+            nodes += self._all_nodes(queries.MORE[name], path, number=issue["number"], after=cursor)
+        return nodes
 
-    def _text(self, path: str, commit: str) -> str:
+    def _file_text(self, path: str, commit: str) -> str:
         file = self.api.get(f"contents/{quote(path)}", ref=commit)
         if file["type"] != "file" or file["size"] > MAX_PULL_FILE_BYTES:
             raise UserError(f"{path} must be a file of at most {MAX_PULL_FILE_BYTES:,} bytes.")
@@ -215,14 +246,18 @@ class GitHubTracker:
             raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 
 
-def _next_page(connection: Json) -> str | None:
-    page = connection and connection["pageInfo"]
-    return page["endCursor"] if page and page["hasNextPage"] else None
+def _next_cursor(connection: Json) -> str | None:
+    """Return where the next page of a GraphQL list starts, or None on its last page."""
+    if not connection or not connection["pageInfo"]["hasNextPage"]:
+        return None
+    cursor: str | None = connection["pageInfo"]["endCursor"]
+    return cursor
 
 
-def _stamp(time: datetime) -> str:
+def _timestamp(time: datetime) -> str:
     return time.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-def _step(name: str) -> str:
+def _escaped(name: str) -> str:
+    """Escape a name for use as one part of a URL's path."""
     return quote(name, safe="")

@@ -28,7 +28,8 @@ from transjury.handlers.services import Services
 from transjury.handlers.sync_pass import StopPassError, SyncPass
 from transjury.records.memo import Memo
 
-# Votes first: they need no API write, and so are safe before any limit is reached.
+# The handlers run in this order, and a failure is reported under the handler's name.
+# Votes come first: they need no API write, and so are safe before any limit is reached.
 HANDLERS: dict[str, Callable[[SyncPass], None]] = {
     "Votes": votes.record_votes,
     "Labels": labels.create_labels,
@@ -52,21 +53,23 @@ HANDLERS: dict[str, Callable[[SyncPass], None]] = {
 
 @dataclass
 class SyncResult:
-    """`changed` asks for a new dashboard. `postponed` says why a later pass has to go on."""
+    """How a pass ended."""
 
-    changed: bool = False
-    postponed: str = ""
+    changed: bool = False  # whether the dashboard is out of date
+    postponed: str = ""  # why a later pass has to go on, if it has to
     failures: list[str] = field(default_factory=list)
 
 
 def sync(services: Services) -> SyncResult:
-    services.repository.require_clean()
-    lease = Lease(services.repository, "sync", services.holder, services.now, services.finished)
+    """Run one pass."""
+    repository = services.repository
+    repository.require_clean()
+    lease = Lease(repository, "sync", services.holder, services.now, services.finished)
     try:
         if not lease.is_free():
             return SyncResult(postponed="Another run is at work.")
-        services.repository.pull()
-        sync_pass = SyncPass(services, lease, _recall(lease.memo))
+        repository.pull()
+        sync_pass = SyncPass(services, lease, _read_memo(lease.memo))
     except RateLimitError as error:
         return SyncResult(postponed=str(error))
     result = SyncResult(failures=sync_pass.failures)
@@ -88,14 +91,16 @@ def _run_handlers(sync_pass: SyncPass, result: SyncResult) -> None:
         with sync_pass.isolate(name):
             handler(sync_pass)
         result.changed = sync_pass.facts_changed
-    if sync_pass.facts_changed and not (sync_pass.failures or sync_pass.overtaken):
+    left_nothing_undone = not sync_pass.failures and not sync_pass.overtaken
+    if sync_pass.facts_changed and left_nothing_undone:
+        # Until the next commit, later passes can skip all work that depends only on the facts.
         sync_pass.hold_lease()
         sync_pass.memo.settled_head = sync_pass.head
 
 
-def _recall(memo: str) -> Memo:
-    """A memo is only a short cut, so one that another release wrote is dropped."""
+def _read_memo(text: str) -> Memo:
+    """Return the last pass's memo. A memo only saves work, so an unreadable one is dropped."""
     try:
-        return Memo.model_validate_json(memo)
+        return Memo.model_validate_json(text)
     except ValidationError:
         return Memo()
