@@ -1,11 +1,13 @@
 import json
 import re
+from unittest.mock import Mock
 
 import pytest
 
 from tests.bot.harness import ANA, BO, account, form, raises
 from transjury.git import git
 from transjury.github import ForbiddenError, TrackerError
+from transjury.handlers import entries
 
 
 def submit(bench, body, by=ANA):
@@ -161,3 +163,12 @@ def test_the_headings_in_that_reply_make_a_valid_form(quiet, said):
     quiet.sync()
     [reply] = quiet.replies(number)
     assert "is ready in" in reply
+
+
+def test_each_open_form_is_parsed_once_a_pass(quiet, monkeypatch):
+    for source in ("bond", "BOND", "yield"):
+        quiet.github.create_issue("New entry", form(source=source), [], by=ANA)
+    read_fields = Mock(wraps=entries.read_fields)
+    monkeypatch.setattr(entries, "read_fields", read_fields)
+    assert quiet.attempt().failures == []
+    assert (len(quiet.github.pulls), read_fields.call_count) == (2, 3)

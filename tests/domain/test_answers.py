@@ -12,21 +12,17 @@ SOURCES = ["inflation", "price"]
     "body",
     [
         "[1] 通胀\nconfidence: 4\nnotes: \n\n[2] 价格\nconfidence: \nnotes: 常用",
-        "Here you go!\r\n1. 通胀 (4)\r\n2. 价格\r\nNote: 常用\r\n\r\nSent from my phone",
-        "１、通胀（4）\n２、价格 | notes：常用",
+        "Hi!\r\n1. 通胀\r\nconfidence: 4\r\n2. 价格\r\nNote: 常用\r\n\r\nSent from my phone",
+        "１、通胀\nｃｏｎｆｉｄｅｎｃｅ：４\n２、价格\nnotes：常用",
         "【1】通胀\nConfidence：4/5\n【2】价格\nnotes: 常用\n/why 1 other",
-        "```text\n[1] 通胀 | conf=4\n[2]\n价格\nnotes: 常用\n```",
-        "[1] 通胀confidence:  4\n[2] 价格 notes: 常用",
-        "[1] 通胀\nconfidence:\n4\nnotes:\n[2] 价格\n\n常用",
-        "[1] 通胀\n**Confidence** 4\n[2] 价格\nconfidence:\nnotes: 常用",
-        "1. 通胀\n置信度：4\n2. 价格\nnotes: 常用",
-        "1. 通胀\n\n4\n2. 价格\nnotes: 常用",
-        "1. 通胀，4\n2. 价格\nnotes: 常用",
-        "> inflation\n\n[1] 通胀 4/5\n\n> price\n\n[2] 价格\nnotes: 常用",
-        "Here:\n```\n[1] 通胀 (4)\n```\n```\n[2] 价格\nnotes: 常用\n```",
-        "[1] 通胀 (4)\n[2] 价格\nnotes: 常用\n\n---------&nbsp;原始邮件&nbsp;---------\n[1]\n[2]",
-        "[1] 通胀 (4)\n[2] 价格\nnotes: 常用\n\nbot 于2027年1月4日周一 09:00写道：\n[1]\n[2]",
-        "> **[1]** term\n\n1) 通胀 | 4\n2) 价格\nnotes: 常用",
+        "```text\n[1] 通胀\nconf=4\n[2]\n价格\nnotes: 常用\n```",
+        "[1] 通胀\nconfidence:\n4\nnotes:\n[2] 价格\nnotes: 常用\nconfidence:",
+        "[1] 通胀\n**Confidence:** 4\n[2] 价格\nconfidence:\nnotes: 常用",
+        "> inflation\n\n[1] 通胀\nconf: 4\n\n> price\n\n[2] 价格\nnotes: 常用",
+        "Here:\n```\n[1] 通胀\nconf: 4\n```\n```\n[2] 价格\nnotes: 常用\n```",
+        "[1] 通胀\nconf: 4\n[2] 价格\nnotes: 常用\n\n---------&nbsp;原始邮件&nbsp;---------\n[1]",
+        "[1] 通胀\nconf: 4\n[2] 价格\nnotes: 常用\n\nbot 于2027年1月4日周一 09:00写道：\n[1]\n[2]",
+        "> **[1]** term\n\n1) 通胀\nconf: 4\n2) 价格\nnotes: 常用",
     ],
 )
 def test_answers_as_people_type_them(body):
@@ -34,6 +30,33 @@ def test_answers_as_people_type_them(body):
         Answer(1, "通胀", 4, ""),
         Answer(2, "价格", None, "常用"),
     ]
+
+
+UNCLEAR = [
+    "通胀 (4)",
+    "通胀（4）",
+    "通胀 | 4",
+    "通胀，4",
+    "通胀 4/5",
+    "通胀\n\n4",
+    "通胀\n置信度：4",
+    "通胀\n**Confidence** 4",
+    "通胀 | conf=4",
+    "通胀confidence:  4",
+    "通胀 | notes：常用",
+    "通胀\n\n常用",
+]
+
+
+@pytest.mark.parametrize("text", UNCLEAR)
+def test_what_could_be_a_confidence_or_a_remark_is_not_guessed_at(text):
+    with pytest.raises(UserError, match=r"entry 1 could be .* or part of the translation"):
+        parse_answers(f"[1] {text}", SOURCES)
+
+
+@pytest.mark.parametrize("text", UNCLEAR)
+def test_a_confidence_line_settles_where_the_translation_ends(text):
+    assert parse_answers(f"[1] {text}\nconfidence: 2", SOURCES) == [Answer(1, text, 2, "")]
 
 
 def test_blank_answers_are_left_out():
@@ -52,6 +75,8 @@ def test_words_after_the_confidence_are_a_note():
         ("Note: with 95% confidence: see [2]", "注：置信度为 95%：见 [2]"),
         ("Note: it rose.", "Note : il a augmenté."),
         ("Set\n```\nconfidence = 3\n```", "设\n```\nconfidence = 3\n```"),
+        ("It rose.\nNote: slowly.", "Il a augmenté.\nNote : lentement."),
+        ("Notes: see above.", "注：见上文。"),
         ("an AR(1) process", "过程 AR(1)"),
         ("AR 1", "自回归 1"),
         ("ten thousand", "10,000"),

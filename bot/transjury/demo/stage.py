@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 from transjury.demo.cast import MAINTAINER, Script, StandIn
 from transjury.git import Repository, git
 from transjury.github.local import LocalTracker
+from transjury.handlers.services import Services
 from transjury.handlers.sync import sync
-from transjury.handlers.turn import World
 from transjury.handlers.work import Workplace, work
 from transjury.records.errors import UserError
 from transjury.records.issues import Issue
@@ -32,7 +32,7 @@ class Stage:
 
     def sync(self) -> None:
         github = self.github
-        world = World(
+        services = Services(
             repository=self._repository,
             reader=github,
             writer=github,
@@ -42,7 +42,7 @@ class Stage:
             rng=self.rng,
             say=lambda done: None,
         )
-        if failures := sync(world).failures:
+        if failures := sync(services).failures:
             raise UserError(*failures)
 
     def work(self) -> None:

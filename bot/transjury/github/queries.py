@@ -26,7 +26,9 @@ _ISSUE_FIELDS = """
   author { ...actor }
   labels(first: 100) { nodes { name } }
 """
-_WHOLE_ISSUE = _ISSUE_FIELDS + "reactions(first: 100) { ...reactions } comments(first: 100) { ...comments }"
+_WHOLE_ISSUE = (
+    _ISSUE_FIELDS + "reactions(first: 100) { ...reactions } comments(first: 100) { ...comments }"
+)
 
 
 def _query(variables: str, selection: str, *fragments: str) -> str:
@@ -59,7 +61,11 @@ def _more(name: str, fragment: str) -> str:
 
 VIEWER = "query { viewer { databaseId } }"
 OPEN_ISSUES = _query(
-    "$size: Int!, $after: String", _issues("states: OPEN", _WHOLE_ISSUE), _ACTOR, _REACTIONS, _COMMENTS
+    "$size: Int!, $after: String",
+    _issues("states: OPEN", _WHOLE_ISSUE),
+    _ACTOR,
+    _REACTIONS,
+    _COMMENTS,
 )
 CLOSED_ISSUES = _query(
     "$size: Int!, $after: String, $since: DateTime",

@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 from urllib.parse import quote
 
 from transjury.github import convert, queries
-from transjury.github.errors import RateLimitError, TrackerError
 from transjury.github.api import PAGE_SIZE, Api, Json, NotFoundError
+from transjury.github.errors import RateLimitError, TrackerError
 from transjury.records.errors import UserError
 from transjury.records.issues import Account, Comment, Emoji, Issue, Label, WorkflowRun
 
