@@ -33,7 +33,7 @@ def test_a_vote_with_no_issue_reaches_the_ratings(store):
     [stored] = store.judgments
     assert (stored.issue, stored.a.is_reference, stored.b.is_reference) == (None, True, False)
     best, worst = standings(Corpus(store)).by_system
-    assert (best.name, best.votes) == ("good:plain", 1)
+    assert (best.system, best.votes) == ("good:plain", 1)
     assert best.rating > worst.rating
 
 
