@@ -6,8 +6,7 @@ from tests.builders import NOW
 from tests.runs.harness import Project, add_terms, configure, spent, translate
 from tests.suites.cases import Folder, case
 from transjury.git import GitError, git
-from transjury.handlers import work as worker
-from transjury.handlers.work import work, work_shard
+from transjury.handlers.work import spending, work, work_shard
 from transjury.records.requests import Cancellation
 
 ONE_AT_A_TIME = "models: {openai: {provider: openai, id: gpt-6.2-sol, concurrency: 1}}"
@@ -33,7 +32,7 @@ def after_calls(server, count, action):
 
 
 def test_a_running_job_stops_and_keeps_what_it_paid_for(project, store, server, monkeypatch):
-    monkeypatch.setattr(worker, "_HEARTBEAT_SECONDS", 0.05)
+    monkeypatch.setattr(spending, "_HEARTBEAT_SECONDS", 0.05)
     add_terms(store, 188)
     project = project(ONE_AT_A_TIME)
     project.request("model=openai")

@@ -1,0 +1,131 @@
+"""One request, step by step: plan, approve, call, store and report."""
+
+import math
+import traceback
+from dataclasses import dataclass, field
+
+from transjury.git import GitError
+from transjury.handlers.work.job import WorkJob
+from transjury.handlers.work.reporting import publish_report, report_start
+from transjury.handlers.work.spending import open_executor
+from transjury.handlers.work.stopping import finish_cancelled, notice_cancelled_job
+from transjury.llm.executor import Executor
+from transjury.records.errors import UserError
+from transjury.records.requests import Request, State
+from transjury.reports import phrase
+from transjury.runs.options import parse_benchmark
+from transjury.runs.plan import Plan, plan_run
+from transjury.runs.report import RunReport
+from transjury.runs.run import Job
+from transjury.runs.shards import split
+from transjury.runs.steps import approve, carry_out, preview
+from transjury_providers import ProviderError
+
+_MAX_PROBLEMS = 30
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far a job got with a request.
+
+    `state` and `markdown` become its report. `shards` is set if the request is too large for one
+    job, and `crash` if it met a fault in transjury.
+    """
+
+    state: State
+    markdown: str
+    shards: list[str] = field(default_factory=list)
+    crash: str = ""
+
+
+def handle_request(job: WorkJob, request: Request, *, may_split: bool) -> Progress:
+    """Carry out a request as far as this job can, and push its report."""
+    notice_cancelled_job(job, request)
+    if request.id not in job.store.cancellations:
+        progress = _carry_out_safely(job, request, may_split=may_split)
+        # Catch up with the remote, where a cancellation or a new request may have arrived.
+        job.publisher.publish(f"Save answers and spending for request {request.id}")
+        job.services.repository.pull()
+    if request.id in job.store.cancellations:
+        progress = Progress(*finish_cancelled(job, request))
+    publish_report(job, request, progress.state, progress.markdown)
+    job.services.say(f"Request {request.id}: {progress.state}")
+    return progress
+
+
+def handle_shard(job: WorkJob, request: Request) -> list[str]:
+    """Make this job's part of a request's calls, and return the problems that it met."""
+    with open_executor(job, request) as executor:
+        plan = _plan(job, request, executor)
+        approve(plan)
+        return carry_out(plan).problems
+
+
+def _carry_out_safely(job: WorkJob, request: Request, *, may_split: bool) -> Progress:
+    """Carry out a request, and turn an error into a failed report."""
+    if job.out_of_time():
+        return _out_of_time()
+    try:
+        with open_executor(job, request) as executor:
+            if request.command == "benchmark":
+                return _run_benchmark(job, request, executor, may_split=may_split)
+            return _run_suite(job, request, executor)
+    except GitError:
+        raise  # no report could be pushed either, so a later job tries again
+    except UserError as error:
+        return _failed(list(error.problems[:_MAX_PROBLEMS]))
+    except ProviderError as error:
+        return _failed([str(error)])
+    except Exception as error:
+        # If the request stayed pending, it would be started and paid for again and again.
+        job.services.say("".join(traceback.format_tb(error.__traceback__)))
+        crash = phrase("work.crashed", request=request.id, error=type(error).__name__)
+        return _failed([crash], crash)
+
+
+def _run_benchmark(
+    job: WorkJob, request: Request, executor: Executor, *, may_split: bool
+) -> Progress:
+    plan = _plan(job, request, executor)
+    if plan.run.options.dry_run:
+        return _from_report(preview(plan))
+    forecast = approve(plan)
+    if forecast is not None:
+        jobs_needed = math.ceil(forecast.calls / job.store.config().budget.calls_per_job)
+        if may_split and jobs_needed > 1 and not plan.run.options.batch:
+            shards = split(request.id, jobs_needed, executor.budget.left)
+            return Progress("running", forecast.markdown, shards)
+        report_start(job, request, forecast.markdown)
+    return _from_report(carry_out(plan))
+
+
+def _plan(job: WorkJob, request: Request, executor: Executor) -> Plan:
+    options = parse_benchmark(request.words, job.store, request.files)
+    part = (job.shard.index, job.shard.count) if job.shard else (0, 1)
+    run = Job(request.id, job.services.now(), author=request.author, shard=part)
+    return plan_run(job.store, options, run, executor)
+
+
+def _run_suite(job: WorkJob, request: Request, executor: Executor) -> Progress:
+    from transjury.suites.request import run_request  # slow to import
+
+    report_start(job, request, RunReport("waiting", [phrase("work.suite_running")]).markdown)
+    services = job.services
+    markdown = run_request(
+        job.store, request.words, request.id, executor, services.environ, services.now()
+    )
+    if markdown is None:
+        return _out_of_time()
+    return Progress("done", markdown)
+
+
+def _from_report(report: RunReport) -> Progress:
+    return Progress(report.state, report.markdown)
+
+
+def _out_of_time() -> Progress:
+    return _from_report(RunReport("waiting", [phrase("work.out_of_time")]))
+
+
+def _failed(problems: list[str], crash: str = "") -> Progress:
+    return Progress("failed", RunReport("failed", problems=problems).markdown, crash=crash)
