@@ -33,7 +33,7 @@ from transjury.store import Store
 
 PAIRS_A_YEAR = 5_000
 SUITE = Path(__file__).parents[1] / "evals"
-_FIRST_PAGE = ("index.html", "assets/site.css", "assets/icon.svg", "badge.svg")
+_FIRST_PAGE = ("index.html", "assets/site.css", "entry-types.css", "assets/icon.svg", "badge.svg")
 SDKS = ("anthropic", "openai", "github")
 _TYPE = """async (typed) => {
   const box = document.querySelector("[name=q]"), start = performance.now();

@@ -1,7 +1,7 @@
 import json
 
+from tests.analysis.benches import add_votes, named, sentences, written
 from tests.builders import add_system
-from tests.ratings.benches import add_votes, named, sentences, written
 
 
 def test_json_has_the_fixed_shape_best_first(store, cli):

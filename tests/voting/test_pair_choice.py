@@ -1,8 +1,8 @@
 import random
 from collections import Counter
 
+from tests.analysis.benches import add_votes, sentences, written
 from tests.builders import NOW, add_system, entry, judgment
-from tests.ratings.benches import add_votes, sentences, written
 from transjury.analysis.corpus import Corpus
 from transjury.records.judgments import Pair
 from transjury.voting.pair_choice import MAX_SHOWN, choose_pairs

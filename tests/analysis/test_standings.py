@@ -4,8 +4,8 @@ from datetime import timedelta
 import numpy as np
 import pytest
 
+from tests.analysis.benches import add_votes, named, rated, sentences, written
 from tests.builders import NOW, add_system, entry, judgment, output, system
-from tests.ratings.benches import add_votes, named, rated, sentences, written
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.mean import Mean
 from transjury.analysis.standings import Tally, standings

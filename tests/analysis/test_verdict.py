@@ -1,7 +1,7 @@
 import pytest
 
+from tests.analysis.benches import add_votes, named, sentences, written
 from tests.builders import add_system, judgment, output, system
-from tests.ratings.benches import add_votes, named, sentences, written
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.standings import standings
 

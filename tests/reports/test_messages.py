@@ -1,0 +1,58 @@
+"""Every plain sentence of a run's report and of the verdict, against a saved copy."""
+
+from types import SimpleNamespace
+
+from transjury.analysis.verdict import Candidate
+from transjury.reports import phrase
+from transjury_providers import Price
+
+A, B, C, D, E = [
+    Candidate(name, False, 40, cost)
+    for name, cost in zip("ABCDE", (2, 0.4, None, 1, 1), strict=True)
+]
+
+
+def test_the_sentences_of_a_run(said):
+    size = {"systems": 2, "entries": 1_200}
+    results = SimpleNamespace(answered=1_100, asked=1_200)
+    ids = [f"term-{number}" for number in (1, 1, 2, 3, 4, 5, 6)]
+    sentences = [
+        phrase("run.forecast", estimate=SimpleNamespace(calls=9, cost=0.5), repeats=3, **size),
+        phrase("run.forecast", estimate=SimpleNamespace(calls=1, cost=None), repeats=1, **size),
+        phrase("run.batch_working", calls=2),
+        phrase("run.out_of_time", calls=2),
+        phrase("run.waiting_for_room", calls=1),
+        phrase("run.finished", results=results, spent=0.14, is_guess=False),
+        phrase("run.finished", results=results, spent=0.14, is_guess=True),
+        phrase("run.run_again"),
+        phrase("run.cut_off", answers=2),
+        phrase("run.unpriced", model="m", rate=Price(10, 50)),
+        phrase("run.failed_calls", model="m", entries=ids, reason="HTTP 400:\nno."),
+        phrase("run.other_failures", calls=3),
+        phrase("run.cost_caption", covers="all 40 terms"),
+        phrase("run.closest_pairs", count=10),
+        phrase("run.now_broken", faults=("page", "link", "page")),
+        phrase("run.misses_a_term"),
+        phrase("run.flattered"),
+    ]
+    said("run", "\n".join(sentences) + "\n")
+
+
+def test_the_sentences_of_a_verdict(said):
+    ship = {"leader": A, "cost_covers": "all 40 terms"}
+    sentences = [
+        phrase("verdict.too_few_systems"),
+        phrase("verdict.nothing_differs"),
+        phrase("verdict.no_votes", others_have_votes=True, votes_needed=1_500),
+        phrase("verdict.ship", chance=0.995, level=[], cheapest=A, **ship),
+        phrase("verdict.ship", chance=0.6, level=[B, C], cheapest=B, **ship),
+        phrase("verdict.leads", leader=A, chance=0.97, needs_votes=True, votes_needed=None),
+        phrase(
+            "verdict.remarks",
+            unlinked=[A, B, C, D, E],
+            floors_ahead=[B],
+            incomplete_ahead=[C, D],
+            incomplete=[C, D, E],
+        ),
+    ]
+    said("verdict", "\n".join(sentences) + "\n")
