@@ -22,9 +22,11 @@ from transjury_scoring.documents import Block, parse
 
 Row = dict[str, Any]
 Edit = Callable[[str], str]
+FRONT_MATTER = re.compile(r"\A---.*?\n---\n", re.DOTALL)
 
 
 def swap(pattern: str, new: str) -> Edit:
+    """Return an edit that replaces the first match of a pattern."""
     return lambda text: re.sub(pattern, new, text, count=1)
 
 
@@ -72,68 +74,85 @@ HARMLESS: dict[str, tuple[str, Edit]] = {
 }
 
 
-def transjury(*words: object) -> tuple[str, float]:
-    """What the command printed, and its seconds of CPU."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+def run_transjury(*words: object) -> tuple[str, float]:
+    """Run the command, and return what it printed and its seconds of CPU."""
+    before = cpu_seconds_of_children()
     command = [sys.executable, "-m", "transjury", *map(str, words)]
     ran = subprocess.run(command, capture_output=True, text=True, check=False)
     if ran.returncode > 1 or ran.stderr:
         sys.exit(ran.stderr)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return ran.stdout, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return ran.stdout, cpu_seconds_of_children() - before
 
 
-def report(title: str, rows: list[Row], scratch: Path) -> None:
+def cpu_seconds_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def print_accuracy(title: str, rows: list[Row], scratch: Path) -> None:
+    """Check the rows, and print how many were flagged for each label and fault."""
     path = scratch / "rows.jsonl"
     path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
-    results = map(json.loads, transjury("check", "--jsonl", path)[0].split("\n")[:-1])
-    counts: dict[tuple[str, str], list[int]] = defaultdict(list)
+    printed, _ = run_transjury("check", "--jsonl", path)
+    results = printed.rstrip("\n").split("\n")
+    by_fault: dict[tuple[str, str], list[int]] = defaultdict(list)
+    by_label: dict[tuple[str, str], list[int]] = defaultdict(list)
     for row, result in zip(rows, results, strict=True):
-        counts[row["label"], "all"].append(len(result["findings"]))
+        findings = len(json.loads(result)["findings"])
+        by_label[row["label"], "all"].append(findings)
         if row["fault"]:
-            counts[row["label"], row["fault"]].append(len(result["findings"]))
+            by_fault[row["label"], row["fault"]].append(findings)
     print(f"\n{title}\n{'':38}{'rows':>6}{'flagged':>9}{'share':>8}{'one finding':>13}")
-    for (label, fault), found in sorted(counts.items(), key=lambda item: item[0][1] == "all"):
-        flagged = sum(map(bool, found))
-        print(
-            f"{label:7} {fault:30}{len(found):6}{flagged:9}{flagged / len(found):8.1%}"
-            f"{found.count(1):13}"
-        )
+    for (label, fault), counts in (by_fault | by_label).items():
+        flagged = len(counts) - counts.count(0)
+        share = flagged / len(counts)
+        print(f"{label:7} {fault:30}{len(counts):6}{flagged:9}{share:8.1%}{counts.count(1):13}")
 
 
-def edited(rows: list[Row], edits: dict[str, tuple[str, Edit]], label: str) -> Iterator[Row]:
-    """Each edit once in each sound row that has a block it changes."""
+def edited_rows(rows: list[Row], edits: dict[str, tuple[str, Edit]], label: str) -> Iterator[Row]:
+    """Yield each row once for every edit that can change one of its blocks."""
     rng = random.Random(0)
     for name, (kind, edit) in edits.items():
         for row in rows:
             text = row["translation"]
-            blocks = (block for block in parse(text) if block.kind == kind)
-            if versions := [new for block in blocks if (new := apply(edit, block, text)) != text]:
-                yield row | {"translation": rng.choice(versions), "label": label, "fault": name}
+            blocks = [block for block in parse(text) if block.kind == kind]
+            versions = [edit_block(edit, block, text) for block in blocks]
+            changed = [version for version in versions if version != text]
+            if changed:
+                yield row | {"translation": rng.choice(changed), "label": label, "fault": name}
 
 
-def apply(edit: Edit, block: Block, text: str) -> str:
+def edit_block(edit: Edit, block: Block, text: str) -> str:
+    """Return the text with the edit applied to the lines of one block."""
     lines = text.split("\n")
-    new = edit("\n".join(lines[block.line - 1 : block.last_line]))
-    return "\n".join([*lines[: block.line - 1], *([new] if new else []), *lines[block.last_line :]])
+    place = slice(block.line - 1, block.last_line)
+    edited = edit("\n".join(lines[place]))
+    lines[place] = [edited] if edited else []
+    return "\n".join(lines)
 
 
-def speed(lectures: Path, scratch: Path) -> None:
-    printed, seconds = transjury("check", lectures / "en", lectures / "zh")
+def print_speed(lectures: Path, scratch: Path) -> None:
+    """Time the lectures as they are, and then joined into ever longer documents."""
+    printed, seconds = run_transjury("check", lectures / "en", lectures / "zh")
     print(f"\nWhole lectures: {printed.splitlines()[-1]} {seconds:.2f} s of CPU")
+    start_up = seconds_for_one_document(lectures, 0, scratch)
+    for count in (5, 25, 50):
+        seconds = seconds_for_one_document(lectures, count, scratch)
+        each = 1000 * (seconds - start_up) / count
+        print(f"One document of {count} lectures: {seconds:.2f} s, {each:.0f} ms a lecture")
+
+
+def seconds_for_one_document(lectures: Path, count: int, scratch: Path) -> float:
     names = sorted(path.name for path in (lectures / "en").glob("*.md"))
-    start_up = 0.0
-    for count in (0, 5, 25, 50):
-        for side in ("en", "zh"):
-            texts = [(lectures / side / name).read_text(encoding="utf-8") for name in names * 2]
-            bodies = (re.sub(r"(?s)\A---.*?\n---\n", "", text) for text in texts[:count])
-            (scratch / f"{side}.md").write_text("\n\n".join(bodies) + "$x$", encoding="utf-8")
-        seconds = transjury("check", scratch / "en.md", scratch / "zh.md")[1]
-        if count:
-            each = 1000 * (seconds - start_up) / count
-            print(f"One document of {count} lectures: {seconds:.2f} s, {each:.0f} ms a lecture")
-        else:
-            start_up = seconds
+    for side in ("en", "zh"):
+        bodies = []
+        for name in (names * 2)[:count]:
+            text = (lectures / side / name).read_text(encoding="utf-8")
+            bodies.append(FRONT_MATTER.sub("", text))
+        # The formula makes even the empty document load the parser.
+        (scratch / f"{side}.md").write_text("\n\n".join(bodies) + "$x$", encoding="utf-8")
+    _, seconds = run_transjury("check", scratch / "en.md", scratch / "zh.md")
+    return seconds
 
 
 def main() -> None:
@@ -141,15 +160,16 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     data = parser.parse_args().data
     with tempfile.TemporaryDirectory() as folder:
-        scratch, sound = Path(folder), []
+        scratch = Path(folder)
+        intact = []
         for path in sorted((data / "fidelity").glob("*.jsonl")):
             with path.open(encoding="utf-8") as lines:
                 rows = [json.loads(line) for line in lines]
-            report(path.name, rows, scratch)
-            sound += [row for row in rows if row["label"] == "intact" and row.get("lecture")]
-        rows = [*edited(sound, FAULTS, "broken"), *edited(sound, HARMLESS, "intact")]
-        report("Further edits to the intact lecture rows", rows, scratch)
-        speed(data / "lectures", scratch)
+            print_accuracy(path.name, rows, scratch)
+            intact += [row for row in rows if row["label"] == "intact" and row.get("lecture")]
+        rows = [*edited_rows(intact, FAULTS, "broken"), *edited_rows(intact, HARMLESS, "intact")]
+        print_accuracy("Further edits to the intact lecture rows", rows, scratch)
+        print_speed(data / "lectures", scratch)
 
 
 if __name__ == "__main__":

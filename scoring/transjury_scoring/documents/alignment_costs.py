@@ -38,7 +38,8 @@ class Traits:
 
     @cached_property
     def sentences(self) -> int:
-        return len(split_sentences(self.block.prose, by_clause=True))
+        clauses = split_sentences(self.block.prose, by_clause=True)
+        return sum(len(clause) > 1 for clause in clauses)  # one character is no sentence
 
     @cached_property
     def words(self) -> frozenset[str]:
