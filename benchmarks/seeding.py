@@ -20,7 +20,7 @@ from pathlib import Path
 
 from transjury.analysis.corpus import Corpus
 from transjury.bundled import bundled
-from transjury.dataset.seeding.documents import pair_files, read_document
+from transjury.dataset.files import pair_files, read_document
 from transjury.dataset.seeding.passages import PassageFinder
 from transjury.store import Store
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, JsonValue, ValidationError
 
 from transjury.analysis.scorer import rules_for
 from transjury.cli.check_output import finding_line, json_line, summary_line
-from transjury.dataset.seeding.documents import find_documents
+from transjury.dataset.files import find_documents
 from transjury.records.config import Config, LanguagePair
 from transjury.records.errors import UserError
 from transjury.store import Store

@@ -1,7 +1,9 @@
 """`transjury glossary`."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -10,6 +12,10 @@ from transjury.records.errors import UserError
 from transjury.store import Store
 from transjury.store.files import write_text
 from transjury.store.glossary_source import ensure_glossary, refresh_glossary
+
+if TYPE_CHECKING:
+    from transjury.glossary.evidence import PublishedPassage
+    from transjury.glossary.review import Review
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _MOST_LISTED = 40
@@ -29,8 +35,12 @@ def refresh(root: Path) -> None:
     store = Store(root)
     before = set(store.glossary().terms)
     after = set(refresh_glossary(store).terms)
-    changes = f"{len(after - before):,} new or changed, {len(before - after):,} gone or replaced"
-    click.echo(f"Glossary terms: {len(after):,} ({'no change' if after == before else changes}).")
+    changes = "no change"
+    if after != before:
+        changes = (
+            f"{len(after - before):,} new or changed, {len(before - after):,} gone or replaced"
+        )
+    click.echo(f"Glossary terms: {len(after):,} ({changes}).")
     if refresh_scores(store):
         click.echo("The outputs were scored again.")
 
@@ -50,24 +60,52 @@ def refresh(root: Path) -> None:
 @click.pass_obj
 def review_command(root: Path, out: Path | None, lectures: tuple[Path, Path] | None) -> None:
     """Propose corrections, additions, doubtful entries and terms that need context."""
-    from transjury.glossary.review import published_sentences, review
+    from transjury.glossary.review import review
 
-    store, out = Store(root), out or root
+    store = Store(root)
     ensure_glossary(store)
     corpus = Corpus(store)
-    found = review(corpus, published_sentences(corpus, *lectures) if lectures else ())
-    page, data = out / "glossary-review.md", out / "glossary-review.json"
+    passages = _published_sentences(corpus, *lectures) if lectures else ()
+    found = review(corpus, passages)
+
+    folder = out or root
+    markdown_path = folder / "glossary-review.md"
+    json_path = folder / "glossary-review.json"
     try:
-        write_text(page, found.full_markdown)
-        write_text(data, json.dumps(found.as_glossary(), ensure_ascii=False, indent=2) + "\n")
+        write_text(markdown_path, found.full_markdown)
+        write_text(json_path, json.dumps(found.as_glossary(), ensure_ascii=False, indent=2) + "\n")
     except OSError as error:
-        raise UserError(f"Cannot write to {out}: {error.strerror}.") from None
+        raise UserError(f"Cannot write to {folder}: {error.strerror}.") from None
+    _print_proposals(found)
+    click.echo(f"The evidence is in {markdown_path} and {json_path}.")
+
+
+def _published_sentences(
+    corpus: Corpus, source_dir: Path, target_dir: Path
+) -> Iterator["PublishedPassage"]:
+    """Yield the sentences of some lectures, each with its published translation."""
+    from transjury.dataset.files import pair_files
+    from transjury.dataset.seeding.passages import PassageFinder
+    from transjury.glossary.evidence import PublishedPassage
+
+    # A known term is a clue, so asking for clues would favour the glossary's own renderings.
+    finder = PassageFinder(corpus, needs_clues=False)
+    files, _ = pair_files(source_dir, target_dir)
+    for name, paths in files.items():
+        _, passages = finder.read(name, paths)
+        for passage in passages:
+            if passage.type == "sentence":
+                yield PublishedPassage(f"{name}:{passage.line}", passage.prose, passage.reference)
+
+
+def _print_proposals(found: "Review") -> None:
     for kind, proposals in found.proposals.items():
         click.echo(f"{kind.replace('_', ' ').capitalize()}: {len(proposals):,}")
         for proposal in proposals[:_MOST_LISTED]:
-            change = [*proposal.term.accepted[:1], proposal.rendering]
-            line = f"{proposal.term.source}: {' → '.join(filter(None, change))}"
+            renderings = proposal.term.accepted[:1]
+            if proposal.rendering:
+                renderings.append(proposal.rendering)
+            line = f"{proposal.term.source}: {' → '.join(renderings)}"
             click.echo("  " + "".join(filter(str.isprintable, line[:200])))
-        if proposals[_MOST_LISTED:]:
+        if len(proposals) > _MOST_LISTED:
             click.echo("  …")
-    click.echo(f"The evidence is in {page} and {data}.")

@@ -6,10 +6,10 @@ import click
 
 from transjury.analysis.scorecards import refresh_scores
 from transjury.cli import environment
-from transjury.dataset.importers import Imported
 from transjury.dataset.importers.entries import import_entries
 from transjury.dataset.importers.outputs import import_outputs
 from transjury.dataset.importers.qebench import import_qebench
+from transjury.dataset.importers.summary import ImportSummary
 from transjury.records.entries import ENTRY_TYPES, EntryType
 from transjury.store import Store
 
@@ -26,8 +26,12 @@ def command() -> None:
 @click.pass_obj
 def qebench(root: Path, path: Path) -> None:
     """Bring over a qebench checkout: config, entries, prompts, glossary and results."""
+    from transjury.setup.refresh import write_forms
+
     store = Store(root)
-    _finish(store, import_qebench(store, path, environment.now()))
+    summary = import_qebench(store, path, environment.now())
+    write_forms(store)
+    _report_and_score(store, summary)
 
 
 @command.command()
@@ -41,11 +45,12 @@ def outputs(root: Path, file: Path, system: str, shown_glossary: bool) -> None:
     Each row has a translation, and the entry's id or source. Optional: input_tokens,
     output_tokens, cost (US dollars) and latency_ms.
     """
-    store, now = Store(root), environment.now()
-    imported = import_outputs(
+    store = Store(root)
+    now = environment.now()
+    summary = import_outputs(
         store, file, system, now, shown_glossary=shown_glossary, progress=_show_progress
     )
-    _finish(store, imported)
+    _report_and_score(store, summary)
 
 
 @command.command()
@@ -64,28 +69,28 @@ def entries(root: Path, file: Path, entry_type: EntryType | None, domain: str | 
     Columns: source, reference and domain. Optional: type, difficulty, alternatives, context,
     origin and id.
     """
-    imported = import_entries(
+    summary = import_entries(
         Store(root), file, entry_type=entry_type, domain=domain, progress=_show_progress
     )
-    _report(imported)
+    _report(summary)
 
 
 def _show_progress(message: str) -> None:
     click.echo(message, err=True)
 
 
-def _finish(store: Store, imported: Imported) -> None:
-    _report(imported)
-    if imported.added["outputs"]:
+def _report_and_score(store: Store, summary: ImportSummary) -> None:
+    _report(summary)
+    if summary.added["outputs"]:
         click.echo("Scoring the new outputs…")
     refresh_scores(store)
 
 
-def _report(imported: Imported) -> None:
-    for kind, count in imported.added.items():
+def _report(summary: ImportSummary) -> None:
+    for kind, count in summary.added.items():
         if count:
             click.echo(f"New {kind}: {count:,}")
-    if not any(imported.added.values()):
+    if not any(summary.added.values()):
         click.echo("Nothing new to import.")
-    for note in imported.notes:
+    for note in summary.notes:
         click.echo(note)

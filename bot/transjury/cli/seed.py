@@ -5,12 +5,13 @@ from pathlib import Path
 
 import click
 
-from transjury.dataset.seeding.admission import Seeded
 from transjury.dataset.seeding.contexts import seed_contexts
 from transjury.dataset.seeding.lectures import seed_lectures
+from transjury.dataset.seeding.summary import SeedSummary
 from transjury.dataset.seeding.terms import seed_terms
 from transjury.records.entries import ENTRY_TYPES
 from transjury.records.errors import UserError
+from transjury.reports import plural
 from transjury.store import Store
 from transjury.store.glossary_source import ensure_glossary
 
@@ -29,10 +30,10 @@ def command() -> None:
 def lectures(root: Path, source_dir: Path, target_dir: Path) -> None:
     """Take sentences and paragraphs from MyST files and their translations, up to the targets."""
     store = Store(root)
-    store.config()
+    store.config()  # A mistake here is an error, and must not pass as a glossary's below.
     try:
         ensure_glossary(store)
-    except UserError as error:  # it only helps to pair passages and to tell their domains
+    except UserError as error:  # The glossary only helps to pair passages and tell their domains.
         click.echo(f"Going on without a fresh glossary: {error}", err=True)
     _report(seed_lectures(store, source_dir, target_dir))
 
@@ -56,11 +57,9 @@ def contexts(root: Path, folder: Path) -> None:
     click.echo(f"Terms given new context sentences: {len(changed):,}.")
 
 
-def _report(seeded: Seeded) -> None:
-    counts = Counter(entry.type for entry in seeded.added)
-    added = [
-        f"{counts[kind]:,} {kind}{'s' * (counts[kind] > 1)}" for kind in ENTRY_TYPES if counts[kind]
-    ]
+def _report(summary: SeedSummary) -> None:
+    counts = Counter(entry.type for entry in summary.added)
+    added = [plural(counts[name], name) for name in ENTRY_TYPES if counts[name]]
     click.echo(f"Added {' and '.join(added)}." if added else "Nothing new to add.")
-    for note in seeded.notes:
+    for note in summary.notes:
         click.echo(note)

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from transjury.dataset.validation import validate
 from transjury.reports import plural
+from transjury.setup.validation import validate
 from transjury.store import Store
 from transjury_scoring.text import excerpt
 
@@ -23,4 +23,5 @@ def command(ctx: click.Context, strict: bool) -> None:
             click.echo(f"{level}: {excerpt(line, 2_000)}")
     counts = ", ".join(plural(len(lines), level) for level, lines in levels.items())
     click.echo(f"Checked {plural(result.files, 'file')}: {counts}.")
-    ctx.exit(1 if result.errors or (strict and result.warnings) else 0)
+    if result.errors or (strict and result.warnings):
+        ctx.exit(1)

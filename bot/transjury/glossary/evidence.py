@@ -1,13 +1,14 @@
-"""How people, models and published translations render each term."""
+"""How people, systems and published translations render each term."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from transjury.analysis.blindness import HiddenEntries
 from transjury.analysis.corpus import Corpus, is_listed
 from transjury.records.entries import Entry, duplicate_key
-from transjury.records.glossary import Glossary, GlossaryTerm
+from transjury.records.glossary import GlossaryTerm
 from transjury.records.translations import Translation
 from transjury_scoring import documents
 from transjury_scoring.checks.references import misalignments
@@ -17,15 +18,15 @@ from transjury_scoring.metrics.exact import is_exact
 
 @dataclass
 class Rendering:
-    """One translation of a term, and the people or systems that gave it."""
+    """One translation of a term, and the names of the people or systems that gave it."""
 
     text: str
     names: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
-class Usage:
-    """The prose of a published passage, and its translation as MyST."""
+class PublishedPassage:
+    """A passage that a person translated. `source` is prose, and `reference` has its markup."""
 
     origin: str
     source: str
@@ -33,108 +34,139 @@ class Usage:
 
     @cached_property
     def translation(self) -> str:
+        """The reference without its markup."""
         return documents.prose(self.reference)
 
 
 @dataclass
-class Evidence:
-    """Renderings are listed with the most given first."""
+class TermEvidence:
+    """All that is known about one term. Renderings are in order, with the commonest first.
+
+    `listed` are the term's rows in the glossary, and `entry` is its entry in the data set.
+    `asked_for_context` are the people who said that its translation depends on the context.
+    """
 
     corpus: Corpus
     source: str
     listed: list[GlossaryTerm] = field(default_factory=list)
     entry: Entry | None = None
     people: list[Rendering] = field(default_factory=list)
-    published: list[Usage] = field(default_factory=list)
+    published: list[PublishedPassage] = field(default_factory=list)
     asked_for_context: set[str] = field(default_factory=set)
 
     @property
     def accepted(self) -> list[str]:
+        """The renderings that the glossary has now."""
         return [term.target for term in self.listed]
 
     @cached_property
     def models(self) -> list[Rendering]:
-        return _group(_unprompted(self.corpus, self.entry)) if self.entry else []
+        """The renderings of the systems that were not shown the glossary."""
+        if self.entry is None:
+            return []
+        return _group_renderings(_unprompted_answers(self.corpus, self.entry))
 
 
-def gather(corpus: Corpus, lectures: Iterable[Usage] = ()) -> list[Evidence]:
-    """For each term of the glossary or the data set, except those that are being voted on."""
-    terms = {
-        key: Evidence(corpus, listed[0].source, listed)
-        for key, listed in by_source(corpus.glossary).items()
-    }
+def gather_evidence(
+    corpus: Corpus, passages: Iterable[PublishedPassage] = ()
+) -> list[TermEvidence]:
+    """Return the evidence on each term of the glossary or the data set, unless it is hidden."""
+    terms: dict[str, TermEvidence] = {}
+    for key, listed in corpus.glossary.by_source().items():
+        terms[key] = TermEvidence(corpus, listed[0].source, listed)
     for entry in corpus.entries.values():
         if entry.type == "term":
-            term = terms.setdefault(duplicate_key(entry.source), Evidence(corpus, entry.source))
-            term.entry = term.entry or entry
-    hidden = {duplicate_key(pair.source) for pair in corpus.open_pairs}
-    _add_people(corpus, {term.entry.id: term for term in terms.values() if term.entry})
-    _add_published(corpus, terms, [*lectures, *_references(corpus, hidden)])
-    return [term for key, term in terms.items() if key not in hidden]
+            term = terms.setdefault(duplicate_key(entry.source), TermEvidence(corpus, entry.source))
+            if term.entry is None:
+                term.entry = entry
+
+    hidden = HiddenEntries(corpus)
+    _add_people(corpus, terms.values())
+    _add_published(corpus, terms, [*passages, *_published_entries(corpus, hidden)])
+    return [term for term in terms.values() if not hidden.has_source(term.source)]
 
 
-def by_source(glossary: Glossary) -> dict[str, list[GlossaryTerm]]:
-    terms = defaultdict(list)
-    for term in glossary.terms:
-        terms[duplicate_key(term.source)].append(term)
-    return dict(terms)
-
-
-def _add_people(corpus: Corpus, by_entry: dict[str, Evidence]) -> None:
-    """A person counts once for a term, with their latest translation."""
-    latest: dict[str, dict[str, Translation]] = defaultdict(dict)
+def _add_people(corpus: Corpus, terms: Iterable[TermEvidence]) -> None:
+    latest = _latest_translations(corpus)
     reasons = {why.translation: why.reason for why in corpus.store.explanations}
-    for given in sorted(corpus.store.translations, key=lambda given: (given.at, given.id)):
-        term = by_entry.get(given.entry)
-        if not (term and term.entry) or is_listed(given.author, corpus.config.voting.excluded):
+    for term in terms:
+        if term.entry is None or term.entry.id not in latest:
             continue
-        if given.source_digest in (None, term.entry.source_digest):
-            latest[given.entry][given.author.key] = given
-    for entry, by_person in latest.items():
         # An imported contributor has no id, and may be the account of the same name.
-        voices = {given.author.login.casefold(): given for given in by_person.values()}.values()
-        by_entry[entry].people = _group((v.author.login, v.text.strip()) for v in voices)
-        asked = {v.author.login for v in voices if reasons.get(v.id) == "context"}
-        by_entry[entry].asked_for_context = asked
+        translations = latest[term.entry.id].values()
+        by_login = {given.author.login.casefold(): given for given in translations}
+        answers = []
+        for given in by_login.values():
+            answers.append((given.author.login, given.text.strip()))
+            if reasons.get(given.id) == "context":
+                term.asked_for_context.add(given.author.login)
+        term.people = _group_renderings(answers)
 
 
-def _unprompted(corpus: Corpus, entry: Entry) -> Iterable[tuple[str, str]]:
-    """The answers of systems that never saw the glossary, less pages and commentary."""
-    codes = corpus.config.language_pair
-    answers = defaultdict(list)
+def _latest_translations(corpus: Corpus) -> dict[str, dict[str, Translation]]:
+    """Return each person's latest translation of each entry, by entry id and then by person."""
+    latest: dict[str, dict[str, Translation]] = defaultdict(dict)
+    for given in sorted(corpus.store.translations, key=lambda given: (given.at, given.id)):
+        entry = corpus.entries.get(given.entry)
+        if entry is None or is_listed(given.author, corpus.config.voting.excluded):
+            continue
+        if given.source_digest in (None, entry.source_digest):
+            latest[entry.id][given.author.key] = given
+    return latest
+
+
+def _unprompted_answers(corpus: Corpus, entry: Entry) -> Iterator[tuple[str, str]]:
+    """Yield the name and the answer of each current system that never saw the glossary."""
+    names_by_answer = defaultdict(list)
     for system_id, text in corpus.translations(entry.id).items():
         system = corpus.systems[system_id]
         is_latest = corpus.names[system_id] == system.name
         if is_latest and system.kind != "floor" and not system.shown_glossary:
-            answers[text.strip()].append(system.name)
-    for text, names in answers.items():
+            names_by_answer[text.strip()].append(system.name)
+
+    pair = corpus.config.language_pair
+    for text, names in names_by_answer.items():
+        # A page or a commentary is not a rendering of the term.
         words = "" if "\n" in text else documents.prose(text)
-        if words == entry.reference or (
-            words and not misalignments(entry.source, text, "term", codes.source, codes.target)
-        ):
-            yield from ((name, words) for name in names)
+        if not words:
+            continue
+        is_reference = words == entry.reference
+        if is_reference or not misalignments(entry.source, text, "term", pair.source, pair.target):
+            for name in names:
+                yield name, words
 
 
-def _references(corpus: Corpus, hidden: set[str]) -> Iterable[Usage]:
+def _published_entries(corpus: Corpus, hidden: HiddenEntries) -> Iterator[PublishedPassage]:
+    """Yield the entries longer than a term whose reference a person wrote."""
     for entry in corpus.entries.values():
-        is_published = entry.type != "term" and not entry.model_written
-        if is_published and duplicate_key(entry.source) not in hidden:
-            yield Usage(entry.origin or entry.id, documents.prose(entry.source), entry.reference)
+        if entry.type == "term" or entry.model_written or hidden.has_source(entry.source):
+            continue
+        origin = entry.origin or entry.id
+        yield PublishedPassage(origin, documents.prose(entry.source), entry.reference)
 
 
-def _add_published(corpus: Corpus, terms: dict[str, Evidence], usages: Sequence[Usage]) -> None:
-    codes = corpus.config.language_pair
-    matcher = Matcher(((t.source, key) for key, t in terms.items()), codes.source, codes.target)
-    for usage in {duplicate_key(usage.source): usage for usage in usages}.values():
-        for _, key in matcher.find_in_prose(usage.source):
-            terms[key].published.append(usage)
+def _add_published(
+    corpus: Corpus, terms: dict[str, TermEvidence], passages: Sequence[PublishedPassage]
+) -> None:
+    """Give each term the passages that use it. Passages with the same source count once."""
+    pair = corpus.config.language_pair
+    # The matcher returns the second item of each pair, which here is the term's key.
+    keyed_terms = [(term.source, key) for key, term in terms.items()]
+    matcher = Matcher(keyed_terms, pair.source, pair.target)
+    distinct = {duplicate_key(passage.source): passage for passage in passages}
+    for passage in distinct.values():
+        for _, key in matcher.find_in_prose(passage.source):
+            terms[key].published.append(passage)
 
 
-def _group(given: Iterable[tuple[str, str]]) -> list[Rendering]:
+def _group_renderings(answers: Iterable[tuple[str, str]]) -> list[Rendering]:
+    """Group (name, text) answers by their text, with the largest group first."""
     groups: list[Rendering] = []
-    for name, text in sorted(given):
-        group = next((group for group in groups if is_exact(text, [group.text])), None)
-        if not group:
-            groups.append(group := Rendering(text))
-        group.names.append(name)
+    for name, text in sorted(answers):
+        for group in groups:
+            if is_exact(text, [group.text]):
+                group.names.append(name)
+                break
+        else:
+            groups.append(Rendering(text, [name]))
     return sorted(groups, key=lambda group: -len(group.names))

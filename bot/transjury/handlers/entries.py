@@ -110,7 +110,7 @@ class _FormAnswerer:
             self._accept(issue, form.entry, version)
 
     def _accept(self, issue: Issue, entry: Entry, version: str) -> None:
-        from transjury.dataset.seeding.completion import complete
+        from transjury.dataset.completion import complete
 
         sync_pass = self._sync_pass
         entry = complete(entry, sync_pass.corpus)

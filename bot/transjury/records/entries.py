@@ -15,7 +15,6 @@ Difficulty = Literal["basic", "intermediate", "advanced"]
 Feature = Literal["math", "code", "directives", "roles"]
 ENTRY_TYPES: tuple[EntryType, ...] = tuple(TYPE_RULES)
 DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
-MAX_LENGTH = {name: rules.max_length for name, rules in TYPE_RULES.items()}
 
 Text = Annotated[str, StringConstraints(pattern=r"\S")]
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")

@@ -3,8 +3,14 @@
 from transjury.bundled import bundled
 from transjury.records.config import Config
 from transjury.store.files import read_yaml
+from transjury.store.store import Store
 
 
 def starting_config() -> Config:
     """Return the settings of the starter entries. They are also the defaults of `init`."""
     return read_yaml(bundled("templates") / "scaffold" / "starter.yaml", Config)
+
+
+def starter_store() -> Store:
+    """Return the store that holds the starter entries, glossary, prompts and suite."""
+    return Store(bundled("data").parent)

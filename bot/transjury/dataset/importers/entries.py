@@ -5,32 +5,32 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from transjury.analysis.corpus import Corpus
-from transjury.dataset.importers import (
-    Imported,
-    add_entries,
-    ignored_columns,
-    language_headings,
-    some,
-)
+from transjury.dataset.completion import complete
+from transjury.dataset.importers.columns import Columns, language_headings
 from transjury.dataset.importers.progress import Progress, silent, with_progress
-from transjury.dataset.importers.table import Row, Table
-from transjury.dataset.seeding.completion import complete
-from transjury.dataset.seeding.likeness import refuse_other_languages
+from transjury.dataset.importers.sheet import Row, Sheet
+from transjury.dataset.importers.storing import add_entries
+from transjury.dataset.importers.summary import ImportSummary
+from transjury.dataset.language_check import refuse_other_languages
+from transjury.dataset.wording import name_some
 from transjury.parsing.forms import parse_entry
 from transjury.parsing.words import choose, choose_type
 from transjury.records.base import ID_PATTERN, digest
-from transjury.records.config import Config
+from transjury.records.config import Config, LanguagePair
 from transjury.records.entries import (
-    ENTRY_TYPES,
     Entry,
     EntryType,
     duplicate_key,
     id_from_content,
 )
+from transjury.records.entry_types import TYPE_RULES
 from transjury.records.errors import UserError
 from transjury.store import Store
 
-_LONGEST_TERM, _LONGEST_SENTENCE = 60, 400
+# For guessing the type of a row that gives none, in characters.
+_LONGEST_TERM = 60
+_LONGEST_SENTENCE = 400
+_ABBREVIATION_END = re.compile(r"\b\w\.\w\.$")  # as in "i.i.d."
 _SENTENCE_END = re.compile(r"""[.!?:。！？：؟।]["'”’」)]?$""")
 
 
@@ -41,37 +41,54 @@ def import_entries(
     entry_type: EntryType | None = None,
     domain: str | None = None,
     progress: Progress = silent,
-) -> Imported:
-    """All rows or none. `entry_type` and `domain` serve the rows that give none."""
+) -> ImportSummary:
+    """Store all the rows of a sheet as entries, or none of them.
+
+    `entry_type` and `domain` serve the rows that give none.
+    """
     corpus = Corpus(store)
     config = corpus.config
-    if domain or len(config.domains) == 1:
-        domain = choose(domain or config.domains[0], config.domains, "domain")
+    default_domain = _default_domain(domain, config)
     known = _KnownEntries(corpus.entries.values())
 
     def convert(row: Row, line: int) -> Entry | None:
-        entry = _entry(row | {"domain": row["domain"] or domain or ""}, entry_type, config)
+        row["domain"] = row["domain"] or default_domain
+        entry = _entry_from_row(row, entry_type, config)
         return known.add(entry, line, has_own_id=bool(row["id"]))
 
-    advised = {} if domain else {"domain": "add one, or pass --domain"}
-    table = Table(path, _columns(config), [["source"], ["reference"]], advised)
-    rows = table.read(convert, progress)
-    new = [entry for entry in rows if entry]
-    refuse_other_languages([(e.source, e.reference) for e in new], config.language_pair, "columns")
+    advice_if_absent = {} if default_domain else {"domain": "add one, or pass --domain"}
+    sheet = Sheet(path, _columns(config.language_pair), advice_if_absent)
+    rows = sheet.read(convert, progress)
+    new = [entry for entry in rows if entry is not None]
+    texts = [(entry.source, entry.reference) for entry in new]
+    refuse_other_languages(texts, config.language_pair, "columns")
     new = [complete(entry, corpus) for entry in with_progress(new, "Entries prepared", progress)]
     add_entries(store, "imported", new)
-    notes = [f"Rows already present: {len(rows) - len(new):,}."] if new and None in rows else []
-    if known.twins:
-        notes.append(f"Kept, though another entry has the same source: {some(known.twins)}.")
-    added = {f"{kind}s": sum(entry.type == kind for entry in new) for kind in ENTRY_TYPES}
-    return Imported(added, notes + ignored_columns(table))
+
+    added = {}
+    for rules in TYPE_RULES.values():
+        added[rules.plural] = sum(entry.type == rules.name for entry in new)
+    notes = []
+    if 0 < len(new) < len(rows):
+        notes.append(f"Rows already present: {len(rows) - len(new):,}.")
+    if known.repeating_a_source:
+        ids = name_some(known.repeating_a_source)
+        notes.append(f"Kept, though another entry has the same source: {ids}.")
+    return ImportSummary(added, notes + sheet.notes())
+
+
+def _default_domain(typed: str | None, config: Config) -> str:
+    """Return the domain for rows that give none. It is empty if each row must give its own."""
+    if typed:
+        return choose(typed, config.domains, "domain")
+    return config.domains[0] if len(config.domains) == 1 else ""
 
 
 class _KnownEntries:
-    """The stored entries and the rows read so far. `twins` are new ids whose source was known."""
+    """The stored entries and the rows read so far."""
 
     def __init__(self, stored: Iterable[Entry]) -> None:
-        self.twins: list[str] = []
+        self.repeating_a_source: list[str] = []  # ids of new entries
         self._by_id: dict[str, tuple[Entry, str]] = {}
         self._references: dict[str, set[str]] = {}
         for entry in stored:
@@ -97,7 +114,7 @@ class _KnownEntries:
                 raise UserError(f"{place} has the same source and id with another reference")
             return None
         if source in self._references:
-            self.twins.append(entry.id)
+            self.repeating_a_source.append(entry.id)
         self._remember(entry, f"line {line}")
         return entry
 
@@ -107,19 +124,12 @@ class _KnownEntries:
         references.add(duplicate_key(entry.reference))
 
 
-def _columns(config: Config) -> dict[str, list[str]]:
-    pair = config.language_pair
-    return {
-        "source": [
-            "source",
-            "source text",
-            "original",
-            *language_headings(pair.source, pair.target),
-        ],
-        "reference": [
-            *("reference", "reference translation", "translation", "target", "target text"),
-            *language_headings(pair.target, pair.source),
-        ],
+def _columns(pair: LanguagePair) -> Columns:
+    source = language_headings(pair.source, pair.target)
+    target = ["target", "target text", *language_headings(pair.target, pair.source)]
+    headings = {
+        "source": ["source", "source text", "original", *source],
+        "reference": ["reference", "reference translation", "translation", *target],
         "id": ["id", "entry id"],
         "type": ["type", "entry type"],
         "domain": ["domain"],
@@ -129,22 +139,27 @@ def _columns(config: Config) -> dict[str, list[str]]:
         # Beside a column named for the language, as in qebench, `source` says where it is from.
         "origin": ["origin", "source"],
     }
+    return Columns(headings, required=[["source"], ["reference"]])
 
 
-def _entry(row: Row, default: EntryType | None, config: Config) -> Entry:
+def _entry_from_row(row: Row, default_type: EntryType | None, config: Config) -> Entry:
+    """Return the entry that a row describes, or raise an error with all of the row's mistakes."""
     problems: list[str] = []
-    entry_type = default or _type_of(row["source"])
+    entry_type = default_type or _guess_type(row["source"])
     if row["type"]:
         try:
             entry_type = choose_type(row["type"])
         except UserError as error:
             problems += error.problems
+
     entry_id = id_from_content(entry_type, row["source"])
     if re.fullmatch(ID_PATTERN, row["id"]):
         entry_id = row["id"]
     elif row["id"]:
         problems.append("An id is up to 120 letters, digits, dots, hyphens and underscores.")
-    values = row | {"difficulty": row["difficulty"] or "intermediate"}
+
+    values = dict(row)
+    values["difficulty"] = row["difficulty"] or "intermediate"
     if "|" not in row["reference"]:
         values["alternatives"] = row["alternatives"].replace("|", "\n")
     try:
@@ -153,13 +168,16 @@ def _entry(row: Row, default: EntryType | None, config: Config) -> Entry:
         problems += error.problems
     if problems:
         raise UserError(*problems)
-    # `complete` rates the difficulty of an entry that was given none.
-    return entry if row["difficulty"] else Entry(**entry.model_dump(exclude={"difficulty"}))
+    if row["difficulty"]:
+        return entry
+    # Leave the difficulty unset, so that `complete` rates it.
+    return Entry(**entry.model_dump(exclude={"difficulty"}))
 
 
-def _type_of(source: str) -> EntryType:
+def _guess_type(source: str) -> EntryType:
     if "\n" in source or len(source) > _LONGEST_SENTENCE:
         return "paragraph"
-    # Two stops in a few letters are an abbreviation, such as i.i.d.
-    ends = _SENTENCE_END.search(source) and not re.search(r"\b\w\.\w\.$", source)
-    return "sentence" if ends or len(source) > _LONGEST_TERM else "term"
+    ends_like_a_sentence = _SENTENCE_END.search(source) and not _ABBREVIATION_END.search(source)
+    if ends_like_a_sentence or len(source) > _LONGEST_TERM:
+        return "sentence"
+    return "term"

@@ -1,44 +1,62 @@
-"""Numbers in a table's cells, in any country's style. A blank is unknown, never 0."""
+"""Numbers in a sheet's cells, in any country's style. A blank is unknown, and never 0."""
 
 import re
 
-from transjury.dataset.importers.table import Row
+from transjury.dataset.importers.sheet import Row
 from transjury.parsing.words import plain
 from transjury.records.errors import UserError
 
 _UNKNOWN = ("", "-", "n/a", "na", "none", "null", "unknown")
 _NUMBER = re.compile(
-    r"""(?P<whole>\d{0,12} | [1-9]\d{0,2} (?P<group>[,.'’ ]) \d{3} (?:(?P=group)\d{3}){0,2})
-    (?: (?!(?P=group))[.,] (?P<fraction>\d+) )? (?P<power>e[-+]?\d\d?)?""",
+    r"""
+    (?P<whole>
+        \d{0,12}                                    # plain digits,
+      | [1-9]\d{0,2} (?P<group>[,.'’ ]) \d{3}       # or groups of three
+        (?:(?P=group)\d{3}){0,2}                    # with one separator throughout
+    )
+    (?: (?!(?P=group))[.,] (?P<fraction>\d+) )?     # decimals, after another separator
+    (?P<power>e[-+]?\d\d?)?
+    """,
     re.VERBOSE | re.ASCII,
 )
-# One thousand and something, or one and a bit.
-_EITHER = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+# "1,200" is either a little over one, or over a thousand.
+_AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
-def as_amount(row: Row, name: str) -> float | None:
-    typed = _typed(row[name])
-    if (either := _EITHER.fullmatch(typed)) and either[1] == ",":
-        raise UserError(f"the comma in {name} '{typed}' is ambiguous; use a point, or leave it out")
-    return _number(typed, name)
+def as_amount(row: Row, field: str) -> float | None:
+    """Return the number in a field that may have decimals, or None if it is unknown."""
+    typed = _normalise(row[field])
+    if _AMBIGUOUS.fullmatch(typed) and "," in typed:
+        raise UserError(
+            f"the comma in {field} '{typed}' is ambiguous; use a point, or leave it out"
+        )
+    return _parse(typed, field)
 
 
-def as_count(row: Row, name: str) -> int | None:
-    typed = _typed(row[name])
-    number = _number(re.sub(r"[.,]", "", typed) if _EITHER.fullmatch(typed) else typed, name)
-    if number is not None and not number.is_integer():
-        raise UserError(f"{name} is {typed!r}, not a whole number")
-    return None if number is None else int(number)
+def as_count(row: Row, field: str) -> int | None:
+    """Return the whole number in a field, or None if it is unknown."""
+    typed = _normalise(row[field])
+    if _AMBIGUOUS.fullmatch(typed):
+        typed = re.sub(r"[.,]", "", typed)  # A count has no decimals, so this is thousands.
+    number = _parse(typed, field)
+    if number is None:
+        return None
+    if not number.is_integer():
+        raise UserError(f"{field} is {typed!r}, not a whole number")
+    return int(number)
 
 
-def _typed(cell: str) -> str:
+def _normalise(cell: str) -> str:
     return plain(cell).casefold().strip("$ ")
 
 
-def _number(typed: str, name: str) -> float | None:
+def _parse(typed: str, field: str) -> float | None:
     if typed in _UNKNOWN:
         return None
-    if not (parts := _NUMBER.fullmatch(typed)) or not (parts["whole"] or parts["fraction"]):
-        raise UserError(f"{name} is {typed[:40]!r}, not a number such as 1234.5")
+    parts = _NUMBER.fullmatch(typed)
+    if parts is None or not (parts["whole"] or parts["fraction"]):
+        raise UserError(f"{field} is {typed[:40]!r}, not a number such as 1234.5")
     whole = re.sub(r"\D", "", parts["whole"])
-    return float(f"{whole}.{parts['fraction'] or 0}{parts['power'] or ''}")
+    fraction = parts["fraction"] or "0"
+    power = parts["power"] or ""
+    return float(f"{whole}.{fraction}{power}")

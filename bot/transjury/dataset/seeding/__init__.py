@@ -1,1 +1,1 @@
-"""Growing the data set from lectures and the glossary, and reviewing the glossary in turn."""
+"""Growing the data set from lectures and from the glossary."""

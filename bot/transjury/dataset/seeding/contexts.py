@@ -3,15 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-
-from rapidfuzz import fuzz
+from typing import NamedTuple
 
 from transjury.analysis.corpus import Corpus
+from transjury.dataset.completion import TermIndex
+from transjury.dataset.files import Document, find_documents, read_document
 from transjury.dataset.seeding import sentences
-from transjury.dataset.seeding.admission import NEAR_DUPLICATE
-from transjury.dataset.seeding.completion import TermIndex
-from transjury.dataset.seeding.documents import Document, find_documents, read_document
-from transjury.dataset.seeding.domains import Domains
+from transjury.dataset.seeding.domains import DomainGuesser
 from transjury.records.base import digest
 from transjury.records.entries import Context, Entry, duplicate_key
 from transjury.store import Store
@@ -20,50 +18,78 @@ from transjury_scoring.documents.sentences import is_whole_sentence
 from transjury_scoring.languages import Language, language
 
 MAX_CONTEXTS = 5
+_DOMAINS_PER_LECTURE = 2
+
+
+class _Rank(NamedTuple):
+    """How good a use of a term is as its context. The lowest is the best."""
+
+    is_in_another_domain: bool  # There, the term may have another sense.
+    earlier_uses_in_lecture: int  # This spreads a term's contexts over the lectures.
+    tie_breaker: str
+
+
+class _Use(NamedTuple):
+    rank: _Rank
+    context: Context
 
 
 def seed_contexts(store: Store, folder: Path) -> list[Entry]:
-    """Top up each term's contexts, and return the terms that gained one."""
+    """Give each term more contexts, up to the limit. Return the terms that gained one."""
     corpus = Corpus(store)
-    languages = corpus.config.language_pair
-    index, domains = TermIndex(corpus.entries.values(), languages), Domains(corpus)
-    found: dict[str, list[tuple[tuple[bool, int, str], Context]]] = defaultdict(list)
-    for name, path in find_documents(folder).items():
-        document = read_document(name, path)
-        topics = [topic for topic, _ in domains.of_lecture(document.blocks).most_common(2)]
-        seen: Counter[str] = Counter()
-        for line, text in _sentences(document, language(languages.source)):
-            context = Context(text=text, origin=f"{folder.resolve().name}/{name}:{line}")
-            for term in index.find(text):
-                # A lecture in the term's domain is likelier to use it in the right sense, and
-                # every lecture's first use comes before any second.
-                rank = corpus.entries[term].domain not in topics, seen[term], digest(text)
-                found[term].append((rank, context))
-                seen[term] += 1
     changed = []
-    for term, uses in found.items():
-        entry = corpus.entries[term]
-        ranked = [context for _, context in sorted(uses, key=lambda use: use[0])]
-        if (contexts := _top_up(entry.contexts, ranked)) != entry.contexts:
+    for term_id, uses in _find_uses(corpus, folder).items():
+        entry = corpus.entries[term_id]
+        contexts = _with_best_uses(entry.contexts, uses)
+        if contexts != entry.contexts:
             changed.append(entry.model_copy(update={"contexts": contexts}))
     store.update_entries(changed)
     return changed
 
 
-def _sentences(document: Document, lang: Language) -> Iterator[tuple[int, str]]:
+def _find_uses(corpus: Corpus, folder: Path) -> dict[str, list[_Use]]:
+    """Return the sentences that use each term, by the term's id."""
+    languages = corpus.config.language_pair
+    index = TermIndex(corpus.entries.values(), languages)
+    domains = DomainGuesser(corpus)
+    folder_name = folder.resolve().name
+    uses: dict[str, list[_Use]] = defaultdict(list)
+    for name, path in find_documents(folder).items():
+        document = read_document(name, path)
+        counts = domains.count_terms_in_blocks(document.blocks)
+        lecture_domains = [domain for domain, _ in counts.most_common(_DOMAINS_PER_LECTURE)]
+        earlier_uses: Counter[str] = Counter()
+        for line, text in _whole_sentences(document, language(languages.source)):
+            context = Context(text=text, origin=f"{folder_name}/{name}:{line}")
+            for term_id in index.find(text):
+                is_in_another_domain = corpus.entries[term_id].domain not in lecture_domains
+                rank = _Rank(is_in_another_domain, earlier_uses[term_id], digest(text))
+                uses[term_id].append(_Use(rank, context))
+                earlier_uses[term_id] += 1
+    return uses
+
+
+def _whole_sentences(document: Document, lang: Language) -> Iterator[tuple[int, str]]:
+    """Yield each sentence of a good length, with the line on which its block starts."""
     for block in document.blocks:
-        if block.kind in ("paragraph", "item") and not lang.is_foreign(block.prose):
-            pieces = sentences.split(block, lang)
-            for text in filter(is_whole_sentence, pieces):
-                if sentences.is_handy(documents.prose(text) if pieces[1:] else block.prose, lang):
-                    yield block.line, text
+        if block.kind not in ("paragraph", "item") or lang.is_foreign(block.prose):
+            continue
+        texts = sentences.split(block, lang)
+        for text in texts:
+            if not is_whole_sentence(text):
+                continue
+            prose = block.prose if len(texts) == 1 else documents.prose(text)
+            if sentences.has_good_length(prose, lang):
+                yield block.line, text
 
 
-def _top_up(contexts: tuple[Context, ...], ranked: list[Context]) -> tuple[Context, ...]:
-    for context in ranked:
+def _with_best_uses(present: tuple[Context, ...], uses: list[_Use]) -> tuple[Context, ...]:
+    """Return the present contexts, followed by the best uses that do not repeat one."""
+    contexts = list(present)
+    for use in sorted(uses, key=lambda use: use.rank):
         if len(contexts) >= MAX_CONTEXTS:
             break
-        key = duplicate_key(context.text)
-        if all(fuzz.ratio(key, duplicate_key(kept.text)) < NEAR_DUPLICATE for kept in contexts):
-            contexts += (context,)
-    return contexts
+        taken = [duplicate_key(context.text) for context in contexts]
+        if not sentences.is_near_duplicate(duplicate_key(use.context.text), taken):
+            contexts.append(use.context)
+    return tuple(contexts)

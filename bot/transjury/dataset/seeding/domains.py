@@ -1,70 +1,84 @@
-"""Which of the configured domains a text belongs to, going by the terms it uses."""
+"""Guessing which of the configured domains a text belongs to, from the terms that it uses."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from transjury.analysis.corpus import Corpus
-from transjury.bundled import bundled
-from transjury.store import Store
+from transjury.store.starter import starter_store
 from transjury_scoring.documents import Block
 from transjury_scoring.glossary import Matcher
 
-_CATCH_ALLS = ("other", "general")
+_CATCH_ALL_NAMES = ("other", "general")
+_WEIGHT_OF_SURROUNDINGS = 1.5  # as many terms of the text itself
 
 
-class Domains:
-    """A domain is known by its name, its term entries, and glossary terms that name it as context.
+class DomainGuesser:
+    """Knows a domain by its name, its term entries, and glossary terms that name it as context.
 
     The starter terms add to these, so that a benchmark with no terms yet can be seeded.
+    `fallback` is the domain for a text that shows no sign of any.
     """
 
     def __init__(self, corpus: Corpus) -> None:
         names = corpus.config.domains
         self._by_spelling = {_spelling(name): name for name in names}
-        catch_alls = (name for name in names if name.casefold() in _CATCH_ALLS)
-        self.fallback = next(catch_alls, names[0])
-        known = (
-            (term, domain)
-            for term, label in _labelled_terms(corpus)
-            if (domain := self.named(label)) and domain.casefold() not in _CATCH_ALLS
-        )
+        catch_alls = [name for name in names if name.casefold() in _CATCH_ALL_NAMES]
+        self.fallback = catch_alls[0] if catch_alls else names[0]
+
+        terms_with_domain = []
+        for term, label in _labelled_terms(corpus):
+            domain = self.named(label)
+            if domain and domain not in catch_alls:
+                terms_with_domain.append((term, domain))
         languages = corpus.config.language_pair
-        self._matcher = Matcher(known, languages.source, languages.target)
+        self._matcher = Matcher(terms_with_domain, languages.source, languages.target)
 
     def named(self, label: str) -> str | None:
+        """Return the domain that a label names, however the label is spelled."""
         return self._by_spelling.get(_spelling(label))
 
-    def signs(self, prose: str) -> Counter[str]:
-        """How many different terms of each domain a text uses."""
+    def count_terms(self, prose: str) -> Counter[str]:
+        """Count the different terms of each domain that a text uses."""
         return Counter(domain for _, domain in self._matcher.find_in_prose(prose))
 
-    def choose(self, signs: Counter[str], around: Mapping[str, int]) -> str | None:
-        """A text's own terms count one each. The leading domain around it counts one and a half."""
-        most = max(around.values(), default=1)
-        weights = {
-            name: signs[name] + 1.5 * around.get(name, 0) / most for name in {*signs, *around}
-        }
-        return max(sorted(weights), key=weights.__getitem__, default=None)
+    def count_terms_in_blocks(self, blocks: Iterable[Block]) -> Counter[str]:
+        """Count terms block by block, so that a term used throughout a lecture weighs more."""
+        counts: Counter[str] = Counter()
+        for block in blocks:
+            if block.prose:
+                counts.update(self.count_terms(block.prose))
+        return counts
 
-    def of_lecture(self, blocks: Iterable[Block]) -> Counter[str]:
-        """Each paragraph is counted on its own, so that a term used throughout weighs more."""
-        return Counter(name for b in blocks if b.prose for name in self.signs(b.prose).elements())
+    def choose(self, own: Counter[str], surrounding: Counter[str]) -> str | None:
+        """Return the likeliest domain, given the counts of terms in a text and around it."""
+        highest = max(surrounding.values(), default=1)
+        weights = {}
+        for domain in sorted({*own, *surrounding}):
+            weights[domain] = own[domain] + _WEIGHT_OF_SURROUNDINGS * surrounding[domain] / highest
+        return max(weights, key=lambda domain: weights[domain], default=None)
 
     def fallback_note(self, count: int) -> str:
         return f"No domain could be told for {count:,} of them, now filed under '{self.fallback}'."
 
 
 def _labelled_terms(corpus: Corpus) -> Iterator[tuple[str, str]]:
-    """The most trusted first, as the matcher keeps a term's first label."""
-    yield from ((name, name) for name in corpus.config.domains)
-    yield from ((e.source, e.domain) for e in corpus.entries.values() if e.type == "term")
-    yield from ((term.source, term.context) for term in corpus.glossary.terms)
-    starter = Store(bundled("data").parent)
-    yield from ((term.source, term.context) for term in starter.glossary().terms)
-    # Its other one-word terms, such as "range" and "support", are there for being ambiguous.
-    phrases = (e for e in starter.entries().values() if e.type == "term" and " " in e.source)
-    yield from ((entry.source, entry.domain) for entry in phrases)
+    """Yield terms, each with a label that may name a domain.
+
+    The most trusted come first, because the matcher keeps a term's first label.
+    """
+    for name in corpus.config.domains:
+        yield name, name
+    for entry in corpus.entries.values():
+        if entry.type == "term":
+            yield entry.source, entry.domain
+    starter = starter_store()
+    for term in (*corpus.glossary.terms, *starter.glossary().terms):
+        yield term.source, term.context
+    for entry in starter.entries().values():
+        # Its other one-word terms, such as "range" and "support", were chosen to be ambiguous.
+        if entry.type == "term" and " " in entry.source:
+            yield entry.source, entry.domain
 
 
 def _spelling(name: str) -> str:

@@ -5,141 +5,136 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from transjury.analysis.corpus import Corpus
-from transjury.bundled import bundled
+from transjury.dataset.files import Document, read_document
 from transjury.dataset.seeding import sentences
-from transjury.dataset.seeding.documents import Document, read_document
-from transjury.dataset.seeding.likeness import Likeness
-from transjury.dataset.seeding.pairing import Pairer
+from transjury.dataset.seeding.block_groups import FENCED_KINDS, block_groups, stands_alone
+from transjury.dataset.seeding.similarity import Similarity
+from transjury.dataset.seeding.trusted_blocks import trusted_runs
+from transjury.dataset.seeding.trusted_sections import trusted_sections
 from transjury.records.config import LanguagePair
 from transjury.records.entries import EntryType
-from transjury.store import Store
+from transjury.store.starter import starter_store
 from transjury_scoring import documents
 from transjury_scoring.documents import Block, Match
-from transjury_scoring.documents.sentences import ends_sentence, is_whole_sentence, starts_sentence
+from transjury_scoring.documents.sentences import ends_sentence, is_whole_sentence
+from transjury_scoring.glossary import Term
 
-_LEAST_PROSE = 120  # letters
-_LEAST_PROSE_SHARE = 0.2
+# What a paragraph entry must have.
+_FEWEST_LETTERS_OF_PROSE = 120
+_LEAST_SHARE_OF_PROSE = 0.2
 _MOST_CHARACTERS = 1_500
-_FENCED = ("code", "math", "directive")
-_BODY = ("paragraph", "item", "row", *_FENCED)
 
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """`markup` counts the kinds of markup that a translation could break."""
+    """A source text and its translation.
+
+    `prose` is the source without its markup. `markup_kinds` counts the kinds of markup in the
+    source that a translation could break.
+    """
 
     type: EntryType
     source: str
     reference: str
     prose: str
     line: int
-    markup: int
+    markup_kinds: int
 
 
 class PassageFinder:
-    def __init__(self, corpus: Corpus) -> None:
-        terms = [(term.source, term.target) for term in corpus.glossary.terms]
-        terms += [(e.source, e.reference) for e in corpus.entries.values() if e.type == "term"]
-        if not terms and corpus.config.language_pair == LanguagePair():
-            starter = Store(bundled("data").parent).entries().values()
-            terms = [
-                (entry.source, rendering)
-                for entry in starter
-                if entry.type == "term"
-                for rendering in (entry.reference, *entry.alternatives)
-            ]
-        self._likeness = Likeness(corpus.config.language_pair, terms)
-        self._pairer = Pairer(self._likeness)
-        self._source, self._target = self._likeness.source, self._likeness.target
+    """Finds passages in lectures. `needs_clues` leaves out prose that only its length pairs."""
+
+    def __init__(self, corpus: Corpus, *, needs_clues: bool = True) -> None:
+        self._similarity = Similarity(corpus.config.language_pair, _known_terms(corpus))
+        self._source_lang = self._similarity.source_lang
+        self._needs_clues = needs_clues
 
     def read(self, name: str, paths: tuple[Path, Path]) -> tuple[Document, list[Passage]]:
-        """A lecture, and its passages that its translation answers."""
-        source, target = (read_document(name, path) for path in paths)
-        found: list[Passage] = []
-        for stretch in self._pairer.stretches(source.blocks, target.blocks):
-            found += (passage for match in stretch for passage in self._sentences(match))
-            found += self._paragraphs(stretch, source, target)
-        return source, found
+        """Return a lecture, and those of its passages whose translation is beyond doubt."""
+        source = read_document(name, paths[0])
+        target = read_document(name, paths[1])
+        # The only block of a file cannot be mistaken for another one.
+        body_blocks = sum(block.kind != "heading" for block in (*source.blocks, *target.blocks))
+        needs_clues = self._needs_clues and body_blocks > 2
+
+        passages: list[Passage] = []
+        for section in trusted_sections(source.blocks, target.blocks, self._similarity):
+            for run in trusted_runs(section, self._similarity, needs_clues=needs_clues):
+                for match in run:
+                    passages += self._sentences(match)
+                passages += self._paragraphs(run, source, target)
+        return source, passages
 
     def _sentences(self, match: Match) -> Iterator[Passage]:
+        """Yield a block's whole sentences, if each of its sentences pairs with one translated."""
         block = match.source[0]
         if block.kind not in ("paragraph", "item"):
             return
-        ours = sentences.split(block, self._source)
-        theirs = sentences.split(match.target[0], self._target)
-        if not ours or len(ours) != len(theirs):
+        sources = sentences.split(block, self._source_lang)
+        references = sentences.split(match.target[0], self._similarity.target_lang)
+        if not sources or len(sources) != len(references):
             return
-        pairs = list(zip(ours, theirs, strict=True))
-        prose = [block.prose]
-        if len(pairs) > 1:
-            prose = [documents.prose(source) for source in ours]
-            if not all(map(self._likeness.is_in_step, prose, map(documents.prose, theirs))):
-                return
-        for (source, reference), words in zip(pairs, prose, strict=True):
-            whole = is_whole_sentence(source) and ends_sentence(reference)
-            if whole and sentences.is_handy(words, self._source):
-                markup = any(span.text in source for span in block.spans)
-                yield Passage("sentence", source, reference, words, block.line, markup)
+        proses = [block.prose]
+        if len(sources) > 1:
+            proses = [documents.prose(source) for source in sources]
+            for prose, reference in zip(proses, references, strict=True):
+                if not self._similarity.prose_agrees(prose, documents.prose(reference)):
+                    return
+        for source, reference, prose in zip(sources, references, proses, strict=True):
+            is_whole = is_whole_sentence(source) and ends_sentence(reference)
+            if is_whole and sentences.has_good_length(prose, self._source_lang):
+                has_markup = any(span.text in source for span in block.spans)
+                yield Passage("sentence", source, reference, prose, block.line, int(has_markup))
 
     def _paragraphs(
-        self, stretch: list[Match], source: Document, target: Document
+        self, run: list[Match], source: Document, target: Document
     ) -> Iterator[Passage]:
-        """The shortest runs of whole thoughts that say enough. They do not overlap."""
-        run: list[Match] = []
-        for thought in _thoughts(stretch):
-            if not _is_usable(thought):
-                run = []
+        """Yield the shortest series of block groups that say enough. They do not overlap."""
+        gathered: list[Match] = []
+        for group in block_groups(run):
+            if not stands_alone(group):
+                gathered = []
                 continue
-            run += thought
-            ours, theirs = [m.source[0] for m in run], [m.target[0] for m in run]
-            prose = documents.prose_of(ours)
-            lone = len(ours) == 1 and len(sentences.split(ours[0], self._source)) == 1
-            if lone or self._source.size(prose) < _LEAST_PROSE:
+            gathered += group
+            source_blocks = [match.source[0] for match in gathered]
+            target_blocks = [match.target[0] for match in gathered]
+            prose = documents.prose_of(source_blocks)
+            letters = self._source_lang.size(prose)
+            if letters < _FEWEST_LETTERS_OF_PROSE or self._is_one_sentence(source_blocks):
                 continue
-            text, reference = source.cut(ours), target.cut(theirs)
-            fits = len(text) <= min(_MOST_CHARACTERS, self._source.size(prose) / _LEAST_PROSE_SHARE)
-            if fits and _is_all(source, ours) and _is_all(target, theirs):
-                markup = len({block.kind for block in ours if block.kind in _FENCED})
-                yield Passage("paragraph", text, reference, prose, ours[0].line, markup)
-            run = []
+            gathered = []
+
+            text = source.text_of(source_blocks)
+            if len(text) > min(_MOST_CHARACTERS, letters / _LEAST_SHARE_OF_PROSE):
+                continue
+            if _can_end_after(source_blocks, source) and _can_end_after(target_blocks, target):
+                reference = target.text_of(target_blocks)
+                fenced = {block.kind for block in source_blocks if block.kind in FENCED_KINDS}
+                line = source_blocks[0].line
+                yield Passage("paragraph", text, reference, prose, line, len(fenced))
+
+    def _is_one_sentence(self, blocks: list[Block]) -> bool:
+        return len(blocks) == 1 and len(sentences.split(blocks[0], self._source_lang)) == 1
 
 
-def _thoughts(stretch: list[Match]) -> Iterator[list[Match]]:
-    """A paragraph with the formulas, code, lists and "where …" clauses that hang on it."""
-    thought: list[Match] = []
-    for match in stretch:
-        if thought and _opens(match, thought[-1].source[0]):
-            yield thought
-            thought = []
-        thought.append(match)
-    yield thought
+def _known_terms(corpus: Corpus) -> list[Term]:
+    """Return the benchmark's terms. If it has none, the starter terms serve for their own pair."""
+    terms = [(term.source, term.target) for term in corpus.glossary.terms]
+    for entry in corpus.entries.values():
+        if entry.type == "term":
+            terms.append((entry.source, entry.reference))
+    if terms or corpus.config.language_pair != LanguagePair():
+        return terms
+    for entry in starter_store().entries().values():
+        if entry.type == "term":
+            terms += [(entry.source, text) for text in (entry.reference, *entry.alternatives)]
+    return terms
 
 
-def _opens(match: Match, before: Block) -> bool:
-    block = match.source[0]
-    if block.within or match.target[0].within:
-        return False
-    if block.kind == "paragraph":
-        return starts_sentence(block.text) or before.kind not in _BODY
-    return block.kind not in _BODY or before.kind not in _BODY or _is_gate(block)
-
-
-def _is_gate(block: Block) -> bool:
-    """Half of a pair such as {exercise-start} and {exercise-end}, which is broken on its own."""
-    return block.name.endswith(("-start", "-end"))
-
-
-def _is_usable(thought: list[Match]) -> bool:
-    blocks = [match.source[0] for match in thought]
-    first, last = blocks[0], blocks[-1]
-    opens = first.kind == "directive" or starts_sentence(first.prose and first.text)
-    closes = last.kind != "paragraph" or bool(last.within) or ends_sentence(last.text)
-    plain = all(block.kind in _BODY and not _is_gate(block) for block in blocks)
-    return opens and closes and plain and not first.within and not thought[0].target[0].within
-
-
-def _is_all(document: Document, blocks: list[Block]) -> bool:
-    """Whether these are all the blocks on their lines: a stretch can end inside a directive."""
-    last = max(block.last_line for block in blocks)
-    after = document.following.get(blocks[-1])
-    return after is None or (after.line > last and not after.within and after.kind != "row")
+def _can_end_after(blocks: list[Block], document: Document) -> bool:
+    """Say whether a passage can end here, and not in the middle of a directive or a table."""
+    following = document.next_block.get(blocks[-1])
+    if following is None:
+        return True
+    last_line = max(block.last_line for block in blocks)
+    return following.line > last_line and not following.within and following.kind != "row"

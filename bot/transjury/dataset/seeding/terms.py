@@ -1,55 +1,78 @@
 """`seed glossary`: a term entry for each term of the glossary."""
 
 from transjury.analysis.corpus import Corpus
-from transjury.dataset.seeding.admission import Seeded, objections
-from transjury.dataset.seeding.completion import TermIndex, complete
-from transjury.dataset.seeding.domains import Domains
-from transjury.glossary.evidence import by_source
+from transjury.dataset.completion import TermIndex, complete
+from transjury.dataset.entry_checks import objections
+from transjury.dataset.seeding.domains import DomainGuesser
+from transjury.dataset.seeding.summary import SeedSummary
 from transjury.records.entries import Entry, duplicate_key, id_from_content
+from transjury.records.glossary import GlossaryTerm
 from transjury.store import Store
 
 
-def seed_terms(store: Store) -> Seeded:
-    """A source listed twice is one entry, whose later renderings are its alternatives."""
+def seed_terms(store: Store) -> SeedSummary:
+    """Add an entry for each glossary term that has none."""
     corpus = Corpus(store)
-    domains = Domains(corpus)
-    held = {duplicate_key(e.source) for e in corpus.entries.values() if e.type == "term"}
-    added, notes, unplaced = [], [], 0
-    for key, (term, *others) in by_source(corpus.glossary).items():
-        entry_id = id_from_content("term", term.source)
-        if key in held or entry_id in corpus.entries:
+    domains = DomainGuesser(corpus)
+    stored_terms = [entry for entry in corpus.entries.values() if entry.type == "term"]
+    stored_sources = {duplicate_key(entry.source) for entry in stored_terms}
+    added = []
+    notes = []
+    without_domain = 0
+    for source_key, listings in corpus.glossary.by_source().items():
+        term = listings[0]
+        if source_key in stored_sources or id_from_content("term", term.source) in corpus.entries:
             continue
-        domain = domains.named(term.context) or domains.choose(
-            domains.signs(term.source), domains.signs(term.context)
-        )
-        entry = Entry(
-            id=entry_id,
-            type="term",
-            source=term.source,
-            reference=term.target,
-            alternatives=tuple(dict.fromkeys(t.target for t in others if t.target != term.target)),
-            domain=domain or domains.fallback,
-            origin="glossary",
-        )
-        if problems := objections(entry, corpus.config):
+        domain = _domain_of(term, domains)
+        entry = _term_entry(listings, domain or domains.fallback)
+        problems = objections(entry, corpus.config)
+        if problems:
             notes.append(f"Skipped '{term.source[:80]}': {problems[0]}")
-        else:
-            added.append(complete(entry, corpus))
-            unplaced += domain is None
+            continue
+        added.append(complete(entry, corpus))
+        if domain is None:
+            without_domain += 1
+
     store.add_seeded("glossary", added)
     if added:
-        _link(store, {entry.id for entry in added})
-    return Seeded(added, [domains.fallback_note(unplaced), *notes] if unplaced else notes)
+        _link_passages(store, {entry.id for entry in added})
+    if without_domain:
+        notes.insert(0, domains.fallback_note(without_domain))
+    return SeedSummary(added, notes)
 
 
-def _link(store: Store, new_terms: set[str]) -> None:
-    """So that it does not matter whether lectures were seeded before the glossary or after."""
+def _domain_of(term: GlossaryTerm, domains: DomainGuesser) -> str | None:
+    named = domains.named(term.context)
+    if named:
+        return named
+    return domains.choose(domains.count_terms(term.source), domains.count_terms(term.context))
+
+
+def _term_entry(listings: list[GlossaryTerm], domain: str) -> Entry:
+    """Return one entry for a source. If it is listed again, those renderings are alternatives."""
+    source = listings[0].source
+    reference, *alternatives = dict.fromkeys(listing.target for listing in listings)
+    return Entry(
+        id=id_from_content("term", source),
+        type="term",
+        source=source,
+        reference=reference,
+        alternatives=tuple(alternatives),
+        domain=domain,
+        origin="glossary",
+    )
+
+
+def _link_passages(store: Store, new_term_ids: set[str]) -> None:
+    """Add new terms to the key terms of seeded passages, so that the order of seeding is free."""
     entries = store.entries().values()
     index = TermIndex(entries, store.config().language_pair)
-    store.update_entries(
-        entry.model_copy(update={"key_terms": (*entry.key_terms, *gained)})
-        for entry in entries
-        if entry.type != "term"
-        and entry.id == id_from_content(entry.type, entry.source)
-        and (gained := [term for term in index.find(entry.source) if term in new_terms])
-    )
+    changed = []
+    for entry in entries:
+        is_seeded = entry.id == id_from_content(entry.type, entry.source)
+        if entry.type == "term" or not is_seeded:
+            continue
+        gained = [term_id for term_id in index.find(entry.source) if term_id in new_term_ids]
+        if gained:
+            changed.append(entry.model_copy(update={"key_terms": (*entry.key_terms, *gained)}))
+    store.update_entries(changed)

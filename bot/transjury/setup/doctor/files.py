@@ -6,11 +6,11 @@ from typing import Any
 
 import yaml
 
-from transjury.dataset.validation import validate
 from transjury.records.config import Config
 from transjury.reports import plural
 from transjury.setup.doctor.results import CheckResult, Line, fail, ok
 from transjury.setup.pinning import SOURCE
+from transjury.setup.validation import validate
 from transjury.setup.workflows import (
     SPLIT_FROM_SYNC,
     SYNC,

@@ -1,4 +1,4 @@
-"""qebench's files, as far as we use them."""
+"""The formats of qebench's files, as far as we use them. The names here are qebench's own."""
 
 from datetime import UTC, datetime
 from pathlib import Path
@@ -22,7 +22,12 @@ from transjury.records.judgments import Winner
 from transjury.store.files import read_json, read_text
 from transjury.store.record_folder import RecordFolder
 
-Time = Annotated[datetime, AfterValidator(lambda at: at if at.tzinfo else at.replace(tzinfo=UTC))]
+
+def _assume_utc(time: datetime) -> datetime:
+    return time if time.tzinfo else time.replace(tzinfo=UTC)
+
+
+Time = Annotated[datetime, AfterValidator(_assume_utc)]
 Score = Annotated[float, Field(ge=0, le=10)] | None
 
 
@@ -74,6 +79,8 @@ class Scores(BaseModel):
 
 
 class Comparison(BaseModel):
+    """A vote between two systems' texts."""
+
     entry_id: Text
     model_a: Text
     model_b: Text
@@ -84,6 +91,8 @@ class Comparison(BaseModel):
 
 
 class Consensus(Scores):
+    """Scores for one text that two systems both gave."""
+
     type: Literal["consensus"]
     entry_id: Text
     models: Annotated[list[Text], Field(min_length=1)]
@@ -93,8 +102,8 @@ class Consensus(Scores):
 
 
 def _kind(line: Any) -> str:
-    shared = isinstance(line, dict) and line.get("type") == "consensus"
-    return "consensus" if shared else "judgment"
+    is_consensus = isinstance(line, dict) and line.get("type") == "consensus"
+    return "consensus" if is_consensus else "judgment"
 
 
 Judgment = Annotated[
@@ -104,6 +113,8 @@ Judgment = Annotated[
 
 
 class Attempt(BaseModel):
+    """A person's translation."""
+
     entry_id: Text
     attempt: str
     confidence: Annotated[int, Field(ge=1, le=5)] | None = None
@@ -113,10 +124,12 @@ class Attempt(BaseModel):
 
 
 def read_entries(path: Path) -> list[Entry]:
+    """Read a file that holds either a list of entries, or an object with that list in it."""
     if read_text(path).lstrip().startswith("{"):
         return read_json(path, WrappedEntries).entries
     return read_json(path, RootModel[list[Entry]]).root
 
 
-def log(checkout: Path, name: str, model: Any) -> RecordFolder[Any]:
-    return RecordFolder(checkout / "results" / name, model)
+def results_folder(checkout: Path, name: str, line_format: Any) -> RecordFolder[Any]:
+    """Return one of the checkout's folders of JSONL files."""
+    return RecordFolder(checkout / "results" / name, line_format)

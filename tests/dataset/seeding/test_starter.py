@@ -5,7 +5,7 @@ import pytest
 
 from transjury.analysis.scorer import rules_for
 from transjury.bundled import bundled
-from transjury.dataset.seeding.admission import objections
+from transjury.dataset.entry_checks import objections
 from transjury.records.config import Config
 from transjury.records.entries import duplicate_key, id_from_content
 from transjury.store import Store

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from transjury.dataset.importers.columns import Columns
 from transjury.dataset.importers.numbers import as_amount, as_count
-from transjury.dataset.importers.table import Table
+from transjury.dataset.importers.sheet import Sheet
 from transjury.records.errors import UserError
 
 ROWS = [{"a": "one, two", "b": "甲"}, {"a": 'say "x"', "b": "乙\n\n丙"}]
@@ -16,9 +17,8 @@ CLEAN = 'a,b\n"one, two",甲\n"say ""x""","乙\n\n丙"\n'
 def read(folder, content, name="sheet.csv"):
     path = folder / name
     path.write_bytes(content.encode() if isinstance(content, str) else content)
-    return Table(path, {"a": ["a", "first one"], "b": ["b"]}, [["a"], ["b"]]).read(
-        lambda row, _: row
-    )
+    columns = Columns({"a": ["a", "first one"], "b": ["b"]}, required=[["a"], ["b"]])
+    return Sheet(path, columns).read(lambda row, _: row)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,6 @@ from collections import Counter
 import pytest
 
 from transjury.bundled import bundled
-from transjury.dataset.seeding import documents
 from transjury.records.glossary import Glossary, GlossaryTerm
 from transjury.store import Store
 
@@ -230,5 +229,5 @@ def test_translations_into_another_language_are_refused(store, seed):
 
 
 def test_a_huge_file_is_refused(seed, monkeypatch):
-    monkeypatch.setattr(documents, "MAX_FILE_BYTES", 10)
+    monkeypatch.setattr("transjury.dataset.files.MAX_FILE_BYTES", 10)
     assert "larger than 10 bytes" in seed(one=A1).output

@@ -6,7 +6,7 @@ import pytest
 
 from tests.builders import entry
 from transjury.analysis.corpus import Corpus
-from transjury.dataset.seeding.completion import complete
+from transjury.dataset.completion import complete
 from transjury.records.entries import Context
 
 
