@@ -4,6 +4,7 @@ from collections import Counter
 from tests.analysis.benches import add_votes, sentences, written
 from tests.builders import NOW, add_system, entry, judgment
 from transjury.analysis.corpus import Corpus
+from transjury.records.entry_filter import EntryFilter
 from transjury.records.judgments import Pair
 from transjury.voting.pair_choice import MAX_SHOWN, choose_pairs
 
@@ -68,9 +69,12 @@ def test_sides_are_drawn_and_types_are_mixed_unless_filtered(store):
     batch = pairs(store, 100)
     assert 35 < sum(proposal.a[0] == "A" for proposal in batch) < 65
     assert 14 < Counter(proposal.entry.type for proposal in batch)["sentence"] < 35
-    assert {p.entry.type for p in pairs(store, 9, entry_type="sentence")} == {"sentence"}
-    assert {p.entry.domain for p in pairs(store, 9, domain="mathematics")} == {"mathematics"}
-    assert pairs(store, 9, entry_type="term", domain="mathematics") == []
+    sentences_only = EntryFilter(types=("sentence",))
+    math_only = EntryFilter(domains=("mathematics",))
+    math_terms = EntryFilter(types=("term",), domains=("mathematics",))
+    assert {p.entry.type for p in pairs(store, 9, entry_filter=sentences_only)} == {"sentence"}
+    assert {p.entry.domain for p in pairs(store, 9, entry_filter=math_only)} == {"mathematics"}
+    assert pairs(store, 9, entry_filter=math_terms) == []
 
 
 def test_a_new_system_is_paired_at_once(store):

@@ -7,10 +7,12 @@ from transjury.github import ForbiddenError, RateLimitError
 from transjury.handlers.judging_issues import TITLE_START, pairs_in_quota
 from transjury.handlers.posted_command import PostedCommand
 from transjury.handlers.sync_pass import SyncPass
+from transjury.parsing.filters import parse_entry_filter
 from transjury.parsing.markers import Marker
 from transjury.parsing.votes import VOTE_REACTIONS
-from transjury.parsing.words import as_count, choose, choose_type, parse_words
-from transjury.records.entries import Entry, EntryType
+from transjury.parsing.words import as_count, parse_words
+from transjury.records.entries import Entry
+from transjury.records.entry_filter import ALL_ENTRIES, EntryFilter
 from transjury.records.issues import PAIR_LABEL, Issue
 from transjury.records.judgments import Pair
 from transjury.reports import MAX_POST_LENGTH, message
@@ -44,13 +46,12 @@ def open_more(sync_pass: SyncPass, command: PostedCommand) -> str:
     config = sync_pass.corpus.config
     words = parse_words(command.words, ("n", "type", "domain"))
     count = as_count("n", words.get("n", "5"), MOST_AT_ONCE)
-    entry_type = choose_type(words["type"]) if "type" in words else None
-    domain = choose(words["domain"], config.domains, "domain") if "domain" in words else None
+    entry_filter = parse_entry_filter(words, config.domains)
     room = config.voting.open_pairs + MOST_EXTRA_OPEN - len(sync_pass.corpus.open_pairs)
 
     def add() -> None:
         if not _asked_for(sync_pass, command):  # a push that seemed to fail may have gone through
-            _add_pairs(sync_pass, min(count, room), command.comment.id, entry_type, domain)
+            _add_pairs(sync_pass, min(count, room), command.comment.id, entry_filter)
 
     if room > 0 and not _asked_for(sync_pass, command):
         sync_pass.permissions.require_posts(command.author, count)
@@ -68,8 +69,7 @@ def _add_pairs(
     sync_pass: SyncPass,
     count: int,
     asked_by: int | None = None,
-    entry_type: EntryType | None = None,
-    domain: str | None = None,
+    entry_filter: EntryFilter = ALL_ENTRIES,
 ) -> None:
     """Choose pairs and write them to the store. `asked_by` is the id of a `/pairs` comment."""
     from transjury.voting.pair_choice import choose_pairs
@@ -77,9 +77,7 @@ def _add_pairs(
     corpus = sync_pass.corpus
     rng = sync_pass.services.rng
     now = sync_pass.services.now()
-    chosen = choose_pairs(
-        corpus, count, rng, entry_type=entry_type, domain=domain, cards=sync_pass.scorecards
-    )
+    chosen = choose_pairs(corpus, count, rng, entry_filter=entry_filter, cards=sync_pass.scorecards)
     for entry, a, b in chosen:
         votes_wanted = draw_votes_wanted(corpus.config.voting, rng)
         pair = make_pair(entry, a, b, now, votes_wanted=votes_wanted, asked_by=asked_by)

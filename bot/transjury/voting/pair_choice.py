@@ -9,7 +9,8 @@ import numpy as np
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.evidence import Evidence
 from transjury.analysis.scorecards import Scorecards
-from transjury.records.entries import Entry, EntryType
+from transjury.records.entries import Entry
+from transjury.records.entry_filter import ALL_ENTRIES, EntryFilter
 from transjury_scoring.ratings.choice import choose
 from transjury_scoring.ratings.rating import rate
 from transjury_scoring.text import composed
@@ -28,8 +29,7 @@ def choose_pairs(
     count: int,
     rng: random.Random,
     *,
-    entry_type: EntryType | None = None,
-    domain: str | None = None,
+    entry_filter: EntryFilter = ALL_ENTRIES,
     cards: Scorecards | None = None,
 ) -> list[Proposal]:
     """Up to `count` pairs of different texts not yet judged, on entries with no open pair."""
@@ -38,9 +38,8 @@ def choose_pairs(
     busy = {pair.entry for pair in corpus.open_pairs}
     wanted = {
         entry.id: entry
-        for entry in corpus.entries.values()
+        for entry in entry_filter.select(corpus.entries.values())
         if entry.id in corpus.outputs and entry.id not in busy
-        if entry_type in (None, entry.type) and domain in (None, entry.domain)
     }
     judged: dict[str, set[frozenset[str | None]]] = defaultdict(set)
     for vote in corpus.judgments:
