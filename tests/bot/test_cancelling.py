@@ -126,3 +126,23 @@ def test_a_protected_branch_still_gets_a_reply(quiet):
 def test_the_bots_commits_start_no_workflow(quiet):
     ask_for_run(quiet)
     assert "[skip ci]" in git(quiet.remote, "log", "-1", "--format=%b", "main")
+
+
+def test_cancelling_a_workflow_run_that_only_waited_leaves_the_running_job_alone(quiet):
+    request = ask_for_run(quiet)
+    report(quiet, request, "running", job="7")
+    waited = WorkflowRun(id="8", created=quiet.time, conclusion="cancelled")
+    quiet.github.latest_runs["work.yml"] = waited
+    quiet.count()
+    assert reasons(quiet) == []
+
+
+def test_cancelling_the_job_of_one_run_spares_the_batch_of_another(quiet):
+    batched, running = ask_for_run(quiet), ask_for_run(quiet)
+    report(quiet, batched, "waiting")
+    report(quiet, running, "running", job="7")
+    quiet.github.cancelled_runs.add("7")
+    run = WorkflowRun(id="7", created=quiet.time, conclusion="cancelled")
+    quiet.github.latest_runs["work.yml"] = run
+    quiet.count()
+    assert quiet.store.cancellations.names() == [running.id]

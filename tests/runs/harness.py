@@ -2,7 +2,7 @@
 
 from tests.builders import NOW, entry
 from transjury.git import Repository, git, scratch
-from transjury.handlers.work import Workplace
+from transjury.handlers.work import WorkerServices
 from transjury.records.glossary import GlossaryTerm
 from transjury.records.requests import Request
 from transjury.store import Store
@@ -90,7 +90,7 @@ class Project:
             "finished": lambda holder: False,
             "wake_sync": self._wake,
         }
-        return Workplace(**defaults | fields)
+        return WorkerServices(**defaults | fields)
 
     def pushed(self) -> Store:
         self.repository.pull()

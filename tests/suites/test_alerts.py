@@ -2,7 +2,7 @@ import pytest
 
 from tests.bot.harness import Bench, raises
 from transjury.github import TrackerError
-from transjury.handlers.alerts import MOST_OPEN
+from transjury.handlers.alerts import MAX_OPEN_ALERTS
 from transjury.records.suites import CaseOutcome, SuiteRun
 
 
@@ -52,7 +52,10 @@ def test_an_issue_closed_by_hand_stays_closed_and_a_removed_case_ends_its_own(be
 
 
 def test_a_broken_model_does_not_flood_the_tracker(bench):
-    assert len(ran(bench, **{f"case{n}": "failed" for n in range(MOST_OPEN + 5)})) == MOST_OPEN
+    assert (
+        len(ran(bench, **{f"case{n}": "failed" for n in range(MAX_OPEN_ALERTS + 5)}))
+        == MAX_OPEN_ALERTS
+    )
 
 
 def test_a_write_whose_answer_is_lost_is_not_repeated(bench):

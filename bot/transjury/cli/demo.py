@@ -2,6 +2,7 @@
 
 import html
 import re
+import string
 import webbrowser
 from datetime import timedelta
 from pathlib import Path
@@ -19,6 +20,9 @@ from transjury.demo import NOTICE, run_demo
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 # The script waits out a few grace periods, and should end before the present.
 _HEAD_START = timedelta(hours=4)
+_HTML_QUOTE = re.compile(r"<blockquote[^>]*>(.*)</blockquote>")
+_HTML_TAG = re.compile(r"<[^>]+>")
+_PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]")
 
 
 @click.command("demo")
@@ -41,10 +45,14 @@ def command(root: Path | None, copy_of: Path | None, no_open: bool) -> None:
 
 
 def _for_terminal(post: str) -> str:
-    """rich drops HTML, so turn the bot's escaped text back into Markdown that it can show."""
+    """Turn the HTML quotes in a post of the bot into Markdown, because rich drops HTML."""
+    return _HTML_QUOTE.sub(_markdown_quote, post)
 
-    def quoted(block: re.Match[str]) -> str:
-        lines = (html.unescape(re.sub("<[^>]+>", "", line)) for line in block[1].split("<br>"))
-        return "  \n".join("> " + re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", line) for line in lines)
 
-    return re.sub(r"<blockquote[^>]*>(.*)</blockquote>", quoted, post)
+def _markdown_quote(html_quote: re.Match[str]) -> str:
+    lines = []
+    for line in html_quote[1].split("<br>"):
+        text = html.unescape(_HTML_TAG.sub("", line))
+        escaped = _PUNCTUATION.sub(r"\\\g<0>", text)
+        lines.append(f"> {escaped}")
+    return "  \n".join(lines)

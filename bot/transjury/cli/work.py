@@ -10,7 +10,7 @@ import click
 from transjury.cli import environment
 from transjury.git import Repository
 from transjury.github import Tracker, TrackerError
-from transjury.handlers.work import Workplace, work, work_shard
+from transjury.handlers.work import WorkerServices, work, work_shard
 from transjury.records.errors import UserError
 from transjury.store import Store
 from transjury_providers import connect
@@ -28,7 +28,7 @@ def command(root: Path, matrix: bool, shard: str | None) -> None:
         raise UserError("Give --matrix or --shard, not both.")
     Store(root).config()
     repository = Repository(root)
-    place = Workplace(
+    services = WorkerServices(
         repository=repository,
         connect=partial(connect, environ=os.environ),
         environ=os.environ,
@@ -40,13 +40,13 @@ def command(root: Path, matrix: bool, shard: str | None) -> None:
         was_cancelled=_run_cancelled,
     )
     if shard is not None:
-        work_shard(place, shard)
+        work_shard(services, shard)
     elif matrix:
-        shards = json.dumps(work(place, matrix=True))
+        shards = json.dumps(work(services, matrix=True))
         environment.set_output("shards", shards)
         click.echo(f"Shards: {shards}")
     else:
-        work(place)
+        work(services)
 
 
 def _github() -> Tracker:
@@ -56,6 +56,7 @@ def _github() -> Tracker:
 
 
 def _run_finished(run: str) -> bool:
+    """Ask GitHub whether a workflow run is over. With no answer, assume that it is not."""
     try:
         return _github().run_finished(run)
     except (UserError, TrackerError):
@@ -63,7 +64,7 @@ def _run_finished(run: str) -> bool:
 
 
 def _run_cancelled(run: str) -> bool:
-    """Ask GitHub. If it does not answer, the job ends rather than pay for a cancelled run."""
+    """Ask GitHub whether a workflow run was cancelled. With no answer, raise and pay nothing."""
     if not run.isdecimal() or not os.environ.get("GITHUB_TOKEN"):
         return False  # not a workflow run
     try:
@@ -75,7 +76,7 @@ def _run_cancelled(run: str) -> bool:
 
 
 def _wake_sync(branch: str) -> None:
-    """The results are pushed, so GitHub being out of reach only delays them."""
+    """Start the sync workflow. A failure only delays the report, which is already pushed."""
     try:
         _github().dispatch(_SYNC_WORKFLOW, branch)
     except (UserError, TrackerError) as error:

@@ -5,11 +5,12 @@ close it without write access.
 """
 
 from datetime import timedelta
+from typing import Literal
 
-from transjury.handlers.cancellation import awaits_batches, cancellation_of, cancelled_report
+from transjury.handlers.cancelled_report import awaits_batches, cancelled_report
 from transjury.handlers.posted_command import PostedCommand
 from transjury.handlers.requests import WORK_WORKFLOW
-from transjury.handlers.sync_pass import SyncPass
+from transjury.handlers.sync_pass import SyncPass, require_readable
 from transjury.records.errors import UserError
 from transjury.records.issues import Issue
 from transjury.records.requests import Cancellation, Report, Request
@@ -42,33 +43,45 @@ def cancel(sync_pass: SyncPass, command: PostedCommand) -> str:
 def notice_stops(sync_pass: SyncPass) -> None:
     """Cancel each request whose command was deleted, or whose workflow run was cancelled."""
     for request in sync_pass.store.pending_requests():
-        if cancellation_of(sync_pass.store, request.id):
+        if request.id in sync_pass.store.cancellations:
             continue
         with sync_pass.isolate(f"Request {request.id}"):
-            now = sync_pass.services.now()
-            if _workflow_was_cancelled(sync_pass, request):
-                _record(
-                    sync_pass, Cancellation(request=request.id, reason="workflow_cancelled", at=now)
-                )
-            elif _command_was_deleted(sync_pass, request):
-                _record(
-                    sync_pass, Cancellation(request=request.id, reason="comment_deleted", at=now)
-                )
+            reason = _reason_to_stop(sync_pass, request)
+            if reason:
+                now = sync_pass.services.now()
+                _record(sync_pass, Cancellation(request=request.id, reason=reason, at=now))
 
 
-def _workflow_was_cancelled(sync_pass: SyncPass, request: Request) -> bool:
+def _reason_to_stop(
+    sync_pass: SyncPass, request: Request
+) -> Literal["workflow_cancelled", "comment_deleted"] | None:
     report = sync_pass.store.latest_report(request.id)
     if report and report.job and sync_pass.tracker.run_cancelled(report.job):
-        return True
+        return "workflow_cancelled"
+    if _was_cancelled_before_reporting(sync_pass, request, report):
+        return "workflow_cancelled"
+    if _command_was_deleted(sync_pass, request):
+        return "comment_deleted"
+    return None
+
+
+def _was_cancelled_before_reporting(
+    sync_pass: SyncPass, request: Request, report: Report | None
+) -> bool:
+    """Say whether the workflow run that was started for a request was cancelled on its way."""
     started = sync_pass.memo.dispatched.get(request.id)
     if started is None:
         return False
-    # A run can be cancelled before it reports. Only the newest run counts, because GitHub itself
-    # cancels a waiting run when a newer one takes its place.
+    # Only the newest run counts, because GitHub cancels a waiting run when a newer one arrives.
     run = sync_pass.tracker.latest_run(WORK_WORKFLOW)
-    if run is None or run.conclusion != "cancelled":
+    if run is None or run.conclusion != "cancelled" or run.created < started - _CLOCK_DIFFERENCE:
         return False
-    return run.created >= started - _CLOCK_DIFFERENCE
+    if _job_is_at_work(sync_pass, report):
+        return False  # the cancelled run was only waiting behind the one that has the request
+    if report and report.state == "waiting":
+        # If that run was busy with another request, it was cancelled to stop that one.
+        return all(other.job != run.id for other in sync_pass.store.reports)
+    return True
 
 
 def _command_was_deleted(sync_pass: SyncPass, request: Request) -> bool:
@@ -81,14 +94,17 @@ def _command_was_deleted(sync_pass: SyncPass, request: Request) -> bool:
 def _has_command(issue: Issue | None, request: Request) -> bool:
     if issue is None:
         return False
+    require_readable(issue)
     return any(str(comment.id) == request.id for comment in issue.comments)
 
 
 def _record(sync_pass: SyncPass, cancellation: Cancellation) -> None:
     """Commit the cancellation. If no job has anything left to do, end the request too."""
-    store, name = sync_pass.store, cancellation.request
+    store = sync_pass.store
+    name = cancellation.request
 
     def write() -> None:
+        # This runs again if a job pushes first, so it sees whether the job has begun.
         report = store.latest_report(name)
         if report and report.final:
             return

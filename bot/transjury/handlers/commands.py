@@ -14,6 +14,7 @@ from transjury.handlers import (
     exercises,
     pairs,
     requests,
+    status,
     suggestions,
     votes,
 )
@@ -91,7 +92,7 @@ class _Inbox:
         steps = _steps(comment, author, self._exercise_ids.get(comment.issue))
         if not steps or is_before_installation(sync_pass, comment.updated, self._comments):
             return
-        requests.follow(sync_pass, comment)
+        status.follow(sync_pass, comment)
         if not self._has_reply(comment):
             reply = _run_steps(sync_pass, steps)
             if reply:

@@ -16,6 +16,7 @@ _SLOW_WAIT = timedelta(days=1)
 
 
 def deploy_dashboard(sync_pass: SyncPass) -> None:
+    """Start a deployment if there is a new commit, or if the last deployment failed."""
     if sync_pass.services.deploy == "never":
         return
     if sync_pass.services.deploy == "now" or sync_pass.head != sync_pass.memo.deploy_head:

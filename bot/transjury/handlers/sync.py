@@ -22,6 +22,7 @@ from transjury.handlers import (
     requests,
     reveals,
     scores,
+    status,
     votes,
 )
 from transjury.handlers.services import Services
@@ -38,7 +39,7 @@ HANDLERS: dict[str, Callable[[SyncPass], None]] = {
     "Comments": commands.answer_comments,
     "Schedule": requests.accept_scheduled,
     "Work": requests.wake_work,
-    "Status": requests.show_status,
+    "Status": status.show_status,
     "Alerts": alerts.keep_alerts,
     "Entries": entries.answer_forms,
     "Exercises": exercises.close_finished,

@@ -3,7 +3,7 @@
 `queue` chooses the requests, and `steps` takes one of them from its plan to its report.
 """
 
-from transjury.handlers.work.job import Workplace
+from transjury.handlers.work.job import WorkerServices
 from transjury.handlers.work.queue import work, work_shard
 
-__all__ = ["Workplace", "work", "work_shard"]
+__all__ = ["WorkerServices", "work", "work_shard"]

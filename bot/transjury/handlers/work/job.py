@@ -13,7 +13,7 @@ from transjury_providers import Connect
 
 
 @dataclass(frozen=True)
-class Workplace:
+class WorkerServices:
     """Everything outside the process.
 
     `holder` names this workflow run. `finished` and `was_cancelled` answer for another run, given
@@ -34,7 +34,7 @@ class Workplace:
 class WorkJob:
     """One job. `shard` is set if it does only a part of one large request."""
 
-    def __init__(self, services: Workplace, shard: Shard | None = None) -> None:
+    def __init__(self, services: WorkerServices, shard: Shard | None = None) -> None:
         self.services = services
         self.shard = shard
         repository = services.repository

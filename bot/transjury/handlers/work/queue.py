@@ -1,13 +1,13 @@
 """Taking the pending requests in turn, oldest first."""
 
-from transjury.handlers.work.job import WorkJob, Workplace
+from transjury.handlers.work.job import WorkerServices, WorkJob
 from transjury.handlers.work.steps import Progress, handle_request, handle_shard
 from transjury.records.errors import UserError
 from transjury.records.requests import Request
 from transjury.runs.shards import parse_shard
 
 
-def work(services: Workplace, *, matrix: bool = False) -> list[str]:
+def work(services: WorkerServices, *, matrix: bool = False) -> list[str]:
     """Give every pending request a final or a waiting report.
 
     With `matrix`, a request that is too large for one job is left to the shards that this returns.
@@ -36,7 +36,7 @@ def work(services: Workplace, *, matrix: bool = False) -> list[str]:
     return shards
 
 
-def work_shard(services: Workplace, value: str) -> None:
+def work_shard(services: WorkerServices, value: str) -> None:
     """Make the calls of one of the shards that `work` returned."""
     shard = parse_shard(value)
     job = WorkJob(services, shard)

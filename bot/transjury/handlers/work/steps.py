@@ -5,10 +5,10 @@ import traceback
 from dataclasses import dataclass, field
 
 from transjury.git import GitError
+from transjury.handlers.work.cancelling import finish_cancelled, notice_cancelled_job
 from transjury.handlers.work.job import WorkJob
 from transjury.handlers.work.reporting import publish_report, report_start
 from transjury.handlers.work.spending import open_executor
-from transjury.handlers.work.stopping import finish_cancelled, notice_cancelled_job
 from transjury.llm.executor import Executor
 from transjury.records.errors import UserError
 from transjury.records.requests import Request, State

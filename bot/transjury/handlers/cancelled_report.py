@@ -1,15 +1,10 @@
-"""What the sync pass and the worker both need to know about a cancelled request."""
+"""The report of a cancelled request, which either the sync pass or the worker writes."""
 
 from collections.abc import Sequence
 
 from transjury.records.requests import Cancellation
 from transjury.reports import message
 from transjury.store import Store
-
-
-def cancellation_of(store: Store, request: str) -> Cancellation | None:
-    found = store.cancellations.get(request)
-    return found[0] if found else None
 
 
 def awaits_batches(store: Store, request: str) -> bool:

@@ -1,6 +1,6 @@
-"""The worker's part in stopping a request. `handlers/cancelling.py` has the sync pass's part."""
+"""The worker's part in stopping a request. `handlers.cancelling` has the sync pass's part."""
 
-from transjury.handlers.cancellation import awaits_batches, cancelled_report
+from transjury.handlers.cancelled_report import awaits_batches, cancelled_report
 from transjury.handlers.work.job import WorkJob
 from transjury.handlers.work.spending import open_executor
 from transjury.records.requests import Cancellation, Request, State
