@@ -1,6 +1,6 @@
 """What a run of `transjury benchmark` takes in seconds, calls and dollars.
 
-    python benchmarks/runs.py QEBENCH [speed cost limit kill scale]
+    python benchmarks/runs.py QEBENCH [speed cost limit kill jobs scale]
 
 QEBENCH is a qebench checkout, whose terms are translated. The model is a loopback server that
 models latency, caching and rate limits, so every cost is computed, at four bytes a token.
@@ -162,15 +162,45 @@ def kill(bench: Bench) -> None:
             f"killed after {answers} answers: {stored(root)} stored, {len(server.billed) - total} "
             f"paid twice, {server.most_in_flight} in flight at most"
         )
+    remote = requested(bench)
+    with bench.server(latency=LATENCY) as server:
+        kill_after(start(fresh_clone(remote), "work", server), server, total - 20)
+        second = fresh_clone(remote)
+        run(second, "work", server)
+    print(f"lost runner: {stored(second)} stored, {len(server.billed) - total} paid twice")
+
+
+def jobs(bench: Bench) -> None:
+    """A job on GitHub: its time with the reservation, and what killed jobs leave in the ledger."""
+    remote = requested(bench)
+    with bench.server(latency=LATENCY) as server:
+        seconds = run(fresh_clone(remote), "work", server)
+    print(f"one job: {seconds:.1f} s, {server.most_in_flight} in flight at most")
+
+    remote = requested(bench)
+    with bench.server(latency=LATENCY) as server:
+        for _ in range(6):
+            process = start(fresh_clone(remote), "work", server)
+            kill_after(process, server, len(server.billed) + 40)
+        time.sleep(LATENCY)  # the calls in flight are billed too
+    counted = spent(fresh_clone(remote))
+    print(f"six killed jobs: {len(server.billed)} calls, ${counted:.2f} in the ledger")
+
+
+def requested(bench: Bench) -> Path:
+    """Return a new remote that holds the benchmark and one accepted `/benchmark`."""
     root = bench.copy()
     request = Request(id="1", command="benchmark", words=WORDS, at=datetime.now(UTC))
     Store(root).requests.add(request.id, [request])
-    scratch.start(root, remote := root.with_name("remote.git"))
-    with bench.server(latency=LATENCY) as server:
-        kill_after(start(root, "work", server), server, total - 20)
-        git(root.parent, "clone", "-q", str(remote), "second")
-        run(second := root.with_name("second"), "work", server)
-    print(f"lost runner: {stored(second)} stored, {len(server.billed) - total} paid twice")
+    remote = root.with_name("remote.git")
+    scratch.start(root, remote)
+    return remote
+
+
+def fresh_clone(remote: Path) -> Path:
+    root = Path(tempfile.mkdtemp(dir=remote.parent))
+    git(root, "clone", "-q", str(remote), ".")
+    return root
 
 
 def scale(bench: Bench) -> None:
@@ -186,7 +216,7 @@ def scale(bench: Bench) -> None:
 
 
 PARTS: dict[str, Callable[[Bench], None]] = {
-    part.__name__: part for part in (speed, cost, limit, kill, scale)
+    part.__name__: part for part in (speed, cost, limit, kill, jobs, scale)
 }
 
 if __name__ == "__main__":

@@ -71,7 +71,7 @@ class Executor:
         self._needed_limits: dict[Model, int] = {}
         self._first_call_alone = True
         self._first_calls: dict[tuple[Model, str], threading.Lock] = {}
-        self._answered: set[tuple[Model, str]] = set()
+        self._begun: set[tuple[Model, str]] = set()
         budget.on_halt(self.clients.stop)
 
     def run(
@@ -109,12 +109,14 @@ class Executor:
 
         `on_reply` gets every reply that was paid for, so none is lost when a later try raises.
         """
+        if model.max_tokens or not self._first_call_alone:
+            return self._ask_until_whole(model, call, on_reply)
         # The first call goes alone, so that only it pays to learn that the limit is too small.
         # A cacheable prompt's first call goes alone anyway, so it need not wait for another's.
         kind = (model, call.system if call.cacheable else "")
         with self._first_calls.setdefault(kind, threading.Lock()):
-            if self._first_call_alone and kind not in self._answered:
-                self._answered.add(kind)
+            if kind not in self._begun:
+                self._begun.add(kind)
                 return self._ask_until_whole(model, call, on_reply)
         return self._ask_until_whole(model, call, on_reply)
 

@@ -32,7 +32,10 @@ def send(run: ActiveRun, routes: Routes) -> None:
 
 def _call_directly(run: ActiveRun, calls: Sequence[MissingCall]) -> None:
     tasks = [Task(call.key, partial(_ask, run, call), call.model) for call in calls]
-    run.executor.run(tasks, lambda: write_run(run))
+    # A system's stored outputs show which reply limit it needs. For a new one, a call must tell.
+    with_outputs = run.outputs.system_ids()
+    has_new_system = any(each.system.id not in with_outputs for each in run.model_systems)
+    run.executor.run(tasks, lambda: write_run(run), first_call_alone=has_new_system)
 
 
 def _ask(run: ActiveRun, missing: MissingCall) -> None:
