@@ -47,10 +47,13 @@ class _Loader(yaml.SafeLoader):
         # A key with nothing under it is left out, so that it takes its default.
         return {key: value for key, value in mapping.items() if value is not None}
 
+    def construct_as_text(self, node: yaml.ScalarNode) -> str:
+        return str(node.value)
+
     def construct_true_or_false(self, node: yaml.ScalarNode) -> bool | str:
         typed = str(node.value)
         return {"true": True, "false": False}.get(typed.lower(), typed)
 
 
 _Loader.add_constructor("tag:yaml.org,2002:bool", _Loader.construct_true_or_false)
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_as_text)

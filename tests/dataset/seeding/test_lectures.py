@@ -87,6 +87,7 @@ def test_a_section_added_to_the_translation_is_paired_with_nothing(store, seed):
 
 
 def test_two_sections_that_fit_equally_well_are_both_left_out(store, seed):
+    store.save_glossary(Glossary(terms=[GlossaryTerm(source="today", target="今天")]))
     twin = "## Debt\n\nA household that borrows today must spend much less later on."
     said = seed(one=(f"{twin}\n\n{B[0]}{B1[0]}", f"{B[1]}{B1[1]}"))
     assert not store.entries()
