@@ -22,7 +22,7 @@ _BEAM = 20.0  # and so is a path that costs this much more
 # The cost of a whole path, and how many source and target blocks its last match takes.
 Step = tuple[float, int, int]
 # `table[i][j]` is the last step of the best path through i source and j target blocks.
-Table = list[dict[int, Step]]
+BestSteps = list[dict[int, Step]]
 
 
 def cheapest_matches(source: list[Traits], target: list[Traits], at_end: bool) -> list[Match]:
@@ -51,8 +51,8 @@ def _pair_one_to_one(source: list[Traits], target: list[Traits]) -> bool:
     return all(pairing_cost([a], [b]) < UNPAIRED for a, b in zip(source, target, strict=True))
 
 
-def _fill_table(source: list[Traits], target: list[Traits], at_end: bool) -> Table:
-    table: Table = []
+def _fill_table(source: list[Traits], target: list[Traits], at_end: bool) -> BestSteps:
+    table: BestSteps = []
     first = 0
     last = 0
     for i in range(len(source) + 1):
@@ -78,7 +78,7 @@ def _columns_to_follow(row: dict[int, Step]) -> tuple[int, int]:
 
 
 def _steps_to(
-    table: Table, source: list[Traits], target: list[Traits], j: int, at_end: bool
+    table: BestSteps, source: list[Traits], target: list[Traits], j: int, at_end: bool
 ) -> Iterator[Step]:
     """Yield every way to reach column `j` of the table's last row."""
     i = len(table) - 1
