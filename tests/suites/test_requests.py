@@ -73,3 +73,27 @@ def test_a_huge_run_fits_a_comment_worst_first(suite, store):
     assert len(text) <= MAX_REPORT_LENGTH
     assert "broken" in text
     assert "fine" not in text
+
+
+def test_a_run_out_of_time_keeps_its_translations_for_the_next_job(suite, store, server):
+    def run(out_of_time):
+        with open_budget(store, "1", NOW) as budget:
+            connecting = partial(connect, environ=server.environ)
+            executor = Executor(budget, connecting, NOW.date(), out_of_time)
+            return run_request(store, "case=late", "1", executor, server.environ, NOW)
+
+    server.latency = 0.5
+    assert run(out_of_time=lambda: bool(server.asked)) is None
+    assert len(server.billed) == 1 and not list(store.suite_history)
+    server.latency = 0
+    assert "late" in run(out_of_time=lambda: False)
+    assert len(server.billed) == 2 and not store.suite_progress.names()
+
+
+def test_a_halted_run_is_no_verdict_on_its_cases(suite, store, server):
+    with open_budget(store, "1", NOW) as budget:
+        executor = Executor(budget, partial(connect, environ=server.environ), NOW.date())
+        budget.halt("The run was cancelled.")
+        with pytest.raises(UserError, match="cancelled"):
+            run_request(store, "", "1", executor, server.environ, NOW)
+    assert not server.asked and not list(store.suite_history)
