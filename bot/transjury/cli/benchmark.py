@@ -12,7 +12,6 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from transjury.cli import environment
-from transjury.cli.terminal import variables
 from transjury.llm.budget import Budget, open_budget
 from transjury.llm.executor import Executor
 from transjury.reports import phrase
@@ -64,7 +63,7 @@ def run_in_terminal(store: Store, options: Options) -> RunReport:
     with _budget(store, options, job) as budget:
         executor = Executor(
             budget,
-            partial(connect, environ=variables(store.root)),
+            partial(connect, environ=environment.variables(store.root)),
             now.date(),
             out_of_time=lambda: environment.now() >= deadline,
             progress=lambda done, total: bar.update(calls, completed=done, total=total),

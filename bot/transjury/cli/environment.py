@@ -1,27 +1,44 @@
-"""The clock and the variables of GitHub Actions."""
+"""The clock, the variables that hold keys, and those of GitHub Actions."""
 
 import os
 import platform
 from collections.abc import Callable
 from datetime import UTC, datetime
+from io import StringIO
 from pathlib import Path
 
 from transjury.records.base import digest
+from transjury.store.files import read_text
 
 
 def now() -> datetime:
     return datetime.now(UTC)
 
 
+def variables(root: Path) -> dict[str, str]:
+    """Return the environment's variables, over those in the root's `.env`, without empty ones.
+
+    No other `.env` is read, because someone else's suite must not say where keys are sent.
+    """
+    from dotenv import dotenv_values
+
+    path = root / ".env"
+    saved = dotenv_values(stream=StringIO(read_text(path))) if path.is_file() else {}
+    values = [*saved.items(), *os.environ.items()]
+    return {name: value for name, value in values if value}
+
+
 def repository_url() -> str | None:
     """The repository's page on GitHub, when the environment names one."""
     server = os.environ.get("GITHUB_SERVER_URL", "https://github.com")
-    return f"{server}/{name}" if (name := os.environ.get("GITHUB_REPOSITORY")) else None
+    name = os.environ.get("GITHUB_REPOSITORY")
+    return f"{server}/{name}" if name else None
 
 
 def set_output(name: str, value: str) -> None:
     """Hand a one-line value to the workflow's later steps."""
-    if path := os.environ.get("GITHUB_OUTPUT"):
+    path = os.environ.get("GITHUB_OUTPUT")
+    if path:
         with Path(path).open("a", encoding="utf-8") as outputs:
             outputs.write(f"{name}={value}\n")
 

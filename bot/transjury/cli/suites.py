@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from transjury.cli.environment import now
+from transjury.cli.environment import now, variables
 from transjury.cli.suite_output import (
     print_cases,
     print_line,
@@ -16,7 +16,6 @@ from transjury.cli.suite_output import (
     print_result,
     print_summary,
 )
-from transjury.cli.terminal import variables
 from transjury.parsing.words import as_list, plain
 from transjury.records.errors import UserError
 from transjury.reports import plural
