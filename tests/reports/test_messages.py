@@ -35,6 +35,20 @@ def test_the_sentences_of_a_run(said):
         phrase("run.misses_a_term"),
         phrase("run.flattered"),
     ]
+    sentences += [
+        phrase("run.dry_run"),
+        phrase("run.would_be_refused", reason="The cap is reached."),
+        phrase("run.go_on_in_terminal"),
+        phrase("run.glossary_not_fetched", reason="HTTP 404."),
+        phrase("run.glossary_not_cached", prompt="mine"),
+        phrase("run.no_batch_api", model="m"),
+        phrase("run.batch_may_miss_cache", model="m"),
+        phrase("run.batches_collected", cost=0.25),
+        phrase("run.not_in_batch"),
+        phrase("run.batch_not_found", batch="b_1", file="results/batches/1.jsonl"),
+        phrase("run.judge_failed", calls=1),
+        phrase("run.judge_stopped", scored=1_200, texts=2_000),
+    ]
     said("run", "\n".join(sentences) + "\n")
 
 
