@@ -86,7 +86,7 @@ def test_no_issue_closes_while_pushes_are_refused(bench):
     bench.wait(minutes=61)
     assert "TRANSJURY_TOKEN" in bench.attempt().failures[0]
     hook.write_text("#!/bin/sh\nexit 1\n")
-    assert "contents: write" in bench.attempt().failures[0]
+    assert "refs/transjury/sync" in bench.attempt().failures[0]
     assert bench.github.issues[number].open
     assert not bench.replies(number)
     hook.unlink()

@@ -66,7 +66,9 @@ def test_without_the_memo_a_run_still_gets_its_report(quiet):
     report = Report(request=request.id, state="done", markdown="The table", at=quiet.time)
     quiet.push(lambda: quiet.store.add_report(report))
     quiet.sync()
-    assert "The table" in quiet.replies(request.issue)[-1]
+    *_, status, notice = quiet.replies(request.issue)
+    assert "The table" in status
+    assert "is done" in notice
 
 
 def test_a_pair_that_the_list_of_issues_leaves_out_is_not_withdrawn(bench, monkeypatch):

@@ -6,16 +6,16 @@ from pydantic import AwareDatetime, BaseModel, Field
 class Memo(BaseModel):
     """Times in the two ledgers, `writes` and `posts_for`, are seconds since the epoch."""
 
-    settled_head: str = ""
+    settled_head: str = ""  # the last commit for which a pass left nothing undone
     installed: AwareDatetime | None = None  # what was posted earlier was not meant for the bot
-    comments_since: AwareDatetime | None = None
+    comments_since: AwareDatetime | None = None  # where the next pass starts reading comments
     handled_comments: dict[int, str] = Field(default_factory=dict)  # the digest of what was read
-    pairs_in_quota: int = 0
+    pairs_in_quota: int = 0  # how many pairs counted towards `voting.open_pairs`
     shown_status: dict[str, str] = Field(default_factory=dict)
     dispatched: dict[str, AwareDatetime] = Field(default_factory=dict)
     deploy_head: str = ""  # the commit that the dashboard was last asked to show
     deploy_tries: list[AwareDatetime] = Field(default_factory=list)  # empty once it is shown
-    standing_issues: dict[str, int] = Field(default_factory=dict)
+    standing_issues: dict[str, int] = Field(default_factory=dict)  # the board's and the review's
     silenced: set[int] = Field(default_factory=set)  # standing issues that were found closed
     writes: list[int] = Field(default_factory=list)
     posts_for: dict[int, list[int]] = Field(default_factory=dict)
