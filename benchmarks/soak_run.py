@@ -40,7 +40,7 @@ class Run:
 
 
 def carry_out(run: Run, seconds_ahead: Any) -> None:
-    """`seconds_ahead` is the clock that all runs and the loopback GitHub share."""
+    """Run the command. `seconds_ahead` is the clock that all runs and GitHub share."""
 
     def sleep(seconds: float) -> None:
         with seconds_ahead.get_lock():
@@ -57,6 +57,7 @@ def carry_out(run: Run, seconds_ahead: Any) -> None:
 
 
 def _interfere(run: Run) -> None:
+    """Make git fail now and then, and end the run after its last step."""
     rng, steps = random.Random(run.seed), 0
     run_program, send_request = subprocess.run, Requester.requestJson
     call_model = httpx2.Client.send
@@ -64,7 +65,8 @@ def _interfere(run: Run) -> None:
     def step(action: Callable[[], Any]) -> Any:
         nonlocal steps
         result = action()
-        if (steps := steps + 1) == run.last_step:
+        steps += 1
+        if steps == run.last_step:
             if run.by_hand:
                 os.kill(os.getpid(), signal.SIGTERM)
             else:

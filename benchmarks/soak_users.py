@@ -24,6 +24,11 @@ class Users:
         self.stopped: list[Comment] = []  # paid commands that were cancelled or deleted
         self.forms: list[Issue] = []
 
+    @property
+    def paid_and_not_deleted(self) -> list[Comment]:
+        issues = self._github.issues
+        return [command for command in self.paid if command in issues[command.issue].comments]
+
     def act(self) -> None:
         """Do one thing. An action that is not possible now is drawn again."""
         weights = {
@@ -83,7 +88,9 @@ class Users:
         return True
 
     def _edit_command(self) -> bool:
-        if not (earlier := [c for c in self.paid if c not in self.stopped] + self.asked[-3:]):
+        paid = [command for command in self.paid if command not in self.stopped]
+        earlier = paid + self.asked[-3:]
+        if not earlier:
             return False
         comment = self._rng.choice(earlier)
         self._github.edit_comment(comment.user, comment, comment.body + "\n\nThanks!")
@@ -95,25 +102,29 @@ class Users:
         return True
 
     def _edit_form(self) -> bool:
-        if waiting := [number for number, form in enumerate(self.forms) if form.open]:
+        waiting = [number for number, form in enumerate(self.forms) if form.open]
+        if waiting:
             number = self._rng.choice(waiting)
             self._github.edit(self.forms[number], body=self._form(number))
         return bool(waiting)
 
     def _merge(self) -> bool:
-        if pulls := [pull for pull in self._github.pulls() if pull.open]:
+        pulls = [pull for pull in self._github.pulls() if pull.open]
+        if pulls:
             with suppress(GitError):  # the bot pushed first
                 self._github.merge(self._rng.choice(pulls))
                 return True
         return False
 
     def _tally(self) -> bool:
-        if pair := self._blind_pair():
+        pair = self._blind_pair()
+        if pair:
             self._github.comment(self._maintainer, pair, "/tally")
         return bool(pair)
 
     def _close_pair(self) -> bool:
-        if pair := self._blind_pair():
+        pair = self._blind_pair()
+        if pair:
             self._github.edit(pair, open=False)
         return bool(pair)
 
@@ -121,11 +132,9 @@ class Users:
         return term_form(f"ratio {number}", self._rng.choice(("比率", "比例", "比值", "")))
 
     def _blind_pair(self) -> Issue | None:
-        blind = [
-            pair
-            for pair in self._github.labelled("vote")
-            if not any(
-                comment.body.startswith("<!-- transjury reveal") for comment in pair.comments
-            )
-        ]
+        blind = [pair for pair in self._github.labelled("vote") if not _is_revealed(pair)]
         return self._rng.choice(blind) if blind else None
+
+
+def _is_revealed(pair: Issue) -> bool:
+    return any(comment.body.startswith("<!-- transjury reveal") for comment in pair.comments)

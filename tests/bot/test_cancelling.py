@@ -1,4 +1,4 @@
-"""Stopping a run, as the sync pass sees it. tests/runs/test_stopping.py has the worker's side."""
+"""Stopping a run, as the sync pass sees it."""
 
 import pytest
 

@@ -3,18 +3,13 @@
 import pytest
 
 from tests.builders import NOW
-from tests.runs.harness import Project, add_terms, configure, spent, translate
+from tests.runs.harness import add_terms, spent, translate
 from tests.suites.cases import Folder, case
 from transjury.git import GitError, git
 from transjury.handlers.work import spending, work, work_shard
 from transjury.records.requests import Cancellation
 
 ONE_AT_A_TIME = "models: {openai: {provider: openai, id: gpt-6.2-sol, concurrency: 1}}"
-
-
-@pytest.fixture
-def project(store, server):
-    return lambda config="": configure(store, config) or Project(store, server)
 
 
 def cancel(project):

@@ -8,7 +8,7 @@ import pytest
 
 from tests.builders import NOW
 from tests.rigs.model_server import Answer, Fault
-from tests.runs.harness import Project, add_terms, configure, spent, translate
+from tests.runs.harness import add_terms, spent, translate
 from tests.suites.cases import Folder, case, marks, models
 from transjury.git import GitError, git
 from transjury.git.lease import LeaseLostError
@@ -17,11 +17,6 @@ from transjury.llm import pool
 from transjury_providers import Reply
 
 HAS_OUTPUTS = 'git diff --name-only "$2" "$3" | grep -q model-outputs'
-
-
-@pytest.fixture
-def project(store, server):
-    return lambda config="": configure(store, config) or Project(store, server)
 
 
 def test_requests_are_drained_and_reported(project, server):
