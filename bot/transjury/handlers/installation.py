@@ -23,8 +23,10 @@ def is_before_installation(
         first_post = _first_post(sync_pass, sync_pass.issues.values())
         if time >= first_post - _TIME_TO_SET_UP:
             return False  # an even earlier post would not change the answer
-        others = [*comments, *sync_pass.tracker.own_closed_issues(None)]
-        first_post = min(first_post, _first_post(sync_pass, others))
+        closed = sync_pass.tracker.own_closed_issues(None)
+        first_post = min(
+            first_post, _first_post(sync_pass, closed), _first_post(sync_pass, comments)
+        )
         sync_pass.memo.installed = first_post - _TIME_TO_SET_UP
     return time < sync_pass.memo.installed
 
