@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.bot.harness import form
+from tests.handlers.harness import form
 from transjury.parsing.forms import form_type, parse_entry, read_fields
 from transjury.records.errors import UserError
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.bot.harness import Bench, raises
+from tests.handlers.harness import Bench, raises
 from transjury.github import TrackerError
 from transjury.handlers.alerts import MAX_OPEN_ALERTS
 from transjury.records.suites import CaseOutcome, SuiteRun

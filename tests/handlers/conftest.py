@@ -1,6 +1,6 @@
 import pytest
 
-from tests.bot.harness import Bench
+from tests.handlers.harness import Bench
 
 
 @pytest.fixture

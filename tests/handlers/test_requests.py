@@ -1,6 +1,6 @@
 import pytest
 
-from tests.bot.harness import ANA, OWNER, account, raises
+from tests.handlers.harness import ANA, OWNER, account, raises
 from transjury.github import TrackerError
 from transjury.records.requests import Report
 

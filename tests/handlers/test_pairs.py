@@ -3,8 +3,8 @@ import re
 import cmarkgfm
 import pytest
 
-from tests.bot.harness import ANA, BO, NEWCOMER, OWNER, SYSTEMS, Bench
 from tests.builders import add_system, entry
+from tests.handlers.harness import ANA, BO, NEWCOMER, OWNER, SYSTEMS, Bench
 from transjury.git import git
 
 

@@ -1,4 +1,4 @@
-from tests.bot.harness import raises
+from tests.handlers.harness import raises
 from transjury.github import TrackerError
 from transjury.records.issues import WorkflowRun
 

@@ -4,7 +4,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from tests.bot.harness import ANA, BO, account, form, raises
+from tests.handlers.harness import ANA, BO, account, form, raises
 from transjury.git import git
 from transjury.github import ForbiddenError, TrackerError
 from transjury.handlers import entries

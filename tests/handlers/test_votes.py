@@ -1,6 +1,6 @@
 import pytest
 
-from tests.bot.harness import ANA, BO, NEWCOMER, OWNER, Bench, account, raises
+from tests.handlers.harness import ANA, BO, NEWCOMER, OWNER, Bench, account, raises
 from transjury.analysis.corpus import Corpus
 from transjury.github import TrackerError
 

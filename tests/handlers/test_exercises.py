@@ -1,4 +1,4 @@
-from tests.bot.harness import ANA, BO, Bench, raises
+from tests.handlers.harness import ANA, BO, Bench, raises
 from transjury.github import TrackerError
 
 

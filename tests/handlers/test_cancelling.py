@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.bot.harness import ANA, OWNER, raises
+from tests.handlers.harness import ANA, OWNER, raises
 from transjury.git import git
 from transjury.github import TrackerError
 from transjury.records.issues import WorkflowRun

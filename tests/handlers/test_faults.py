@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 import transjury.git
-from tests.bot.harness import ANA, BO, OWNER, WRITES, Bench, Watched, account, form, raises
+from tests.handlers.harness import ANA, BO, OWNER, WRITES, Bench, Watched, account, form, raises
 from transjury.git import GitError, git
 from transjury.git.lease import Lease
 from transjury.github import RateLimitError, TrackerError

@@ -1,6 +1,6 @@
 import re
 
-from tests.bot.harness import ANA
+from tests.handlers.harness import ANA
 
 
 def without_ratings(post):

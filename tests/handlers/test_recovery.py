@@ -3,7 +3,7 @@
 import pytest
 
 import transjury.git
-from tests.bot.harness import ANA, BO, OWNER, Bench, raises
+from tests.handlers.harness import ANA, BO, OWNER, Bench, raises
 from transjury.git import GitError, git
 from transjury.github import TrackerError
 from transjury.records.requests import Report
