@@ -1,6 +1,5 @@
 """What can be wrong with one entry. Each problem is a plain sentence."""
 
-from transjury.analysis.scorer import rules_for
 from transjury.records.config import Config
 from transjury.records.entries import Entry, control_character_problem
 from transjury.records.entry_types import TYPE_RULES
@@ -27,6 +26,8 @@ def reference_problems(entry: Entry, config: Config) -> list[str]:
 
 def objections(entry: Entry, config: Config) -> list[str]:
     """Return the reasons why `validate --strict` or `check` would refuse an entry."""
+    from transjury.analysis.scorer import rules_for  # It is slow to import, for `validate`.
+
     too_long = length_problem(entry)
     if too_long:
         return [too_long]

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from transjury.records.config import LanguagePair
 from transjury_scoring.checks.length import Leeway, Lengths
@@ -29,9 +30,14 @@ class Similarity:
         self._source_terms = Matcher(terms, languages.source, languages.target)
         reversed_terms = [(target, source) for source, target in terms]
         self._target_terms = Matcher(reversed_terms, languages.target, languages.source)
+        # The same match is asked about many times.
+        self._remembered_agreement = lru_cache(maxsize=1_000)(self._compare)
 
     def agrees(self, match: Match) -> bool:
         """Say whether a match is of two single blocks with the same kind, markup and length."""
+        return self._remembered_agreement(match)
+
+    def _compare(self, match: Match) -> bool:
         if len(match.source) != 1 or len(match.target) != 1:
             return False
         source, target = match.source[0], match.target[0]
