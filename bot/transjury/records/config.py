@@ -73,6 +73,8 @@ class Config(Frozen):
     glossary_path: str | None = None
     domains: Annotated[tuple[str, ...], Field(min_length=1)] = ("general",)
     targets: Targets = Targets()
+    production: str | None = None
+    retired: tuple[str, ...] = ()
     voting: Voting = Voting()
     models: dict[str, ModelConfig] = Field(default_factory=dict)
     budget: Budget = Budget()
