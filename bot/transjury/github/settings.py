@@ -59,7 +59,7 @@ class Settings:
         return bool(repository["issueCreationPolicy"] != "COLLABORATORS_ONLY")
 
     def workflow_policies(self) -> list[Json]:
-        """The policies in force on who may start workflows, as GitHub describes them."""
+        """Return the policies in force on who may start workflows, as GitHub describes them."""
         try:
             listed = list(self._api.get_all("actions/policies", "policies"))
         except NotFoundError:
@@ -95,19 +95,24 @@ class Settings:
         return bool(settings["can_approve_pull_request_reviews"])
 
     def push_obstacles(self) -> list[str]:
-        """The rules of the default branch that stop a direct push."""
+        """Return the rules of the default branch that stop a direct push."""
         branch = quote(self.default_branch, safe="")
         if not self._api.get(f"branches/{branch}")["protected"]:
             return []
         rules = {rule["type"] for rule in self._api.get_all(f"rules/branches/{branch}")}
-        if blocking := rules & _BLOCKING_RULES:
+        blocking = rules & _BLOCKING_RULES
+        if blocking:
             return sorted(blocking)
-        classic = self._if_any(f"branches/{branch}/protection")
-        present = (name for name in _BLOCKING_PROTECTIONS if classic.get(name))
-        return [name for name in present if classic[name].get("enabled", True)]
+        classic = self._get_or_empty(f"branches/{branch}/protection")
+        obstacles = []
+        for name in _BLOCKING_PROTECTIONS:
+            protection = classic.get(name)
+            if protection and protection.get("enabled", True):
+                obstacles.append(name)
+        return obstacles
 
     def pages_source(self) -> str | None:
-        """`workflow`, `legacy` for a branch, or None while Pages is off."""
+        """Return `workflow`, `legacy` for a branch, or None while Pages is off."""
         return self._field("pages", "build_type")
 
     def workflow_state(self, file: str) -> str | None:
@@ -121,10 +126,10 @@ class Settings:
         return self._api.get()
 
     def _field(self, path: str, name: str) -> str | None:
-        value: str | None = self._if_any(path).get(name)
+        value: str | None = self._get_or_empty(path).get(name)
         return value
 
-    def _if_any(self, path: str) -> Json:
+    def _get_or_empty(self, path: str) -> Json:
         try:
             return self._api.get(path)
         except NotFoundError:
