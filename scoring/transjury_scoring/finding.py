@@ -1,10 +1,16 @@
-"""One fault in a translation."""
+"""One fault or warning in a translation.
 
-from dataclasses import dataclass
+A fault is something that almost no careful translator does on purpose. What may be deliberate is
+a warning, which is shown but fails nothing.
+"""
+
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 # The text is not a translation at all, or not a whole one.
-NonTranslation = Literal["empty", "untranslated", "truncated", "refusal", "commentary", "page"]
+NonTranslation = Literal[
+    "empty", "untranslated", "language", "truncated", "refusal", "commentary", "page"
+]
 Kind = Literal[
     NonTranslation,
     "wrapped",
@@ -33,13 +39,15 @@ Kind = Literal[
     "citation",
     "link",
     "footnote",
+    "anchor",
     "substitution",
+    "template",
+    "placeholder",
+    "glossary",
     "emphasis",
     "number",
 ]
 NON_TRANSLATIONS = frozenset(get_args(NonTranslation))
-# Worth a look, but common in published translations, so not counted as faults.
-WARNINGS = frozenset({"emphasis"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +60,11 @@ class Finding:
     problem: str
     expected: str = ""  # an excerpt of the source, if there is one to show
     found: str = ""  # an excerpt of the translation
+    is_warning: bool = False
+
+    def as_warning(self, is_warning: bool = True) -> "Finding":
+        """Return the same finding as a warning, or as a fault if `is_warning` is false."""
+        return replace(self, is_warning=is_warning)
 
     @property
     def message(self) -> str:

@@ -98,7 +98,7 @@ def test_rows(cli, write):
     result = cli("check", "--jsonl", write("rows.jsonl", text))
     first, second = map(json.loads, result.output.splitlines())
     assert result.exit_code == 1
-    assert first == {"id": 7, "ok": True, "findings": []}
+    assert first == {"id": 7, "ok": True, "findings": [], "warnings": []}
     assert (second["id"], second["ok"], second["findings"][0]["kind"]) == ("b", False, "empty")
 
 

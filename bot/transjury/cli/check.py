@@ -19,7 +19,7 @@ from transjury.store.yaml_edit import child
 from transjury.store.yaml_limits import check_limits
 from transjury_scoring import checks
 from transjury_scoring.documents import MYST, format_of
-from transjury_scoring.finding import WARNINGS, Finding
+from transjury_scoring.finding import Finding
 from transjury_scoring.text import excerpt
 
 MAX_CHARACTERS = 2_000_000
@@ -140,7 +140,7 @@ def _check_files(pairs: list[tuple[Path, Path]], rules: checks.Rules) -> bool:
         shown_path = translation if translation.exists() else source
         for finding in findings:
             click.echo(finding_line(finding, shown_path))
-        faults_by_file.append(sum(finding.kind not in WARNINGS for finding in findings))
+        faults_by_file.append(sum(not finding.is_warning for finding in findings))
     click.echo(summary_line(faults_by_file))
     return not any(faults_by_file)
 
@@ -153,7 +153,7 @@ def _findings(source: Path, translation: Path, rules: checks.Rules) -> list[Find
         return [Finding("missing_file", 1, 1, "There is no translation", excerpt(str(translation)))]
     file_rules = replace(rules, format=format_of(source) or MYST)
     report = checks.check(_read(source), _read(translation), file_rules)
-    return sorted(report.findings + report.warnings, key=lambda finding: finding.line)
+    return report.faults_and_warnings
 
 
 def _read(path: Path) -> str:

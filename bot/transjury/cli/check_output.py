@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from transjury_scoring.checks import Report
-from transjury_scoring.finding import WARNINGS, Finding
+from transjury_scoring.finding import Finding
 from transjury_scoring.text import excerpt
 
 _LONGEST_PATH = 4096
@@ -14,14 +14,13 @@ _LONGEST_PATH = 4096
 
 def finding_line(finding: Finding, path: Path) -> str:
     """Return the line for one finding. In GitHub Actions it is an annotation."""
-    is_warning = finding.kind in WARNINGS
-    label = f"{finding.kind} (warning)" if is_warning else finding.kind
+    label = f"{finding.kind} (warning)" if finding.is_warning else finding.kind
     line = f"{excerpt(str(path), _LONGEST_PATH)}:{finding.line}: {label}: {finding.message}"
     if finding.kind != "missing_file":
         line += f" (source line {finding.source_line})"
     if os.environ.get("GITHUB_ACTIONS") != "true":
         return line
-    level = "warning" if is_warning else "error"
+    level = "warning" if finding.is_warning else "error"
     file = _escaped(_path_in_workspace(path)).replace(":", "%3A").replace(",", "%2C")
     return f"::{level} file={file},line={finding.line},title={finding.kind}::{_escaped(line)}"
 
@@ -38,8 +37,19 @@ def summary_line(faults_by_file: list[int]) -> str:
 
 def json_line(row_id: object, report: Report) -> str:
     """Return the result of one `--jsonl` row."""
-    findings = [asdict(finding) | {"message": finding.message} for finding in report.findings]
-    return json.dumps({"id": row_id, "ok": report.ok, "findings": findings}, ensure_ascii=False)
+    row = {
+        "id": row_id,
+        "ok": report.ok,
+        "findings": [_json_fields(finding) for finding in report.findings],
+        "warnings": [_json_fields(warning) for warning in report.warnings],
+    }
+    return json.dumps(row, ensure_ascii=False)
+
+
+def _json_fields(finding: Finding) -> dict[str, object]:
+    fields = asdict(finding) | {"message": finding.message}
+    del fields["is_warning"]  # the list that holds it says so
+    return fields
 
 
 def _counted(count: int, noun: str) -> str:

@@ -37,6 +37,7 @@ class Scores:
     keys: tuple[str, ...] = ()
     faults: tuple[Kind, ...] = ()
     findings: tuple[Finding, ...] = ()
+    warnings: tuple[Finding, ...] = ()  # they count against no system
 
     @property
     def ok(self) -> bool:

@@ -1,7 +1,7 @@
 """Runs every check on a translation, so that one fault gives one finding."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from transjury_scoring.checks import fences
 from transjury_scoring.checks.code import code_findings
@@ -10,13 +10,14 @@ from transjury_scoring.checks.gaps import gap_findings
 from transjury_scoring.checks.inline import inline_findings
 from transjury_scoring.checks.nesting import nesting_findings
 from transjury_scoring.checks.non_translations import non_translation
+from transjury_scoring.checks.placeholders import placeholder_findings
 from transjury_scoring.checks.rules import Rules
 from transjury_scoring.checks.shapes import detail_findings, other_shape
 from transjury_scoring.checks.truncation import find_truncation
 from transjury_scoring.checks.untranslated import UntranslatedText
 from transjury_scoring.checks.wording import wording_findings
-from transjury_scoring.documents import Block, Match, align, parse
-from transjury_scoring.finding import WARNINGS, Finding
+from transjury_scoring.documents import STRING, Block, Match, align, parse
+from transjury_scoring.finding import Finding
 
 # After a fault of one of these kinds, what the two blocks hold cannot be compared.
 _NOT_COMPARABLE = ("directive", "table")
@@ -36,6 +37,10 @@ class Report:
     def ok(self) -> bool:
         return not self.findings
 
+    @property
+    def faults_and_warnings(self) -> list[Finding]:
+        return sorted(self.findings + self.warnings, key=lambda finding: finding.line)
+
     def has_fault(self, *kinds: str) -> bool:
         return any(finding.kind in kinds for finding in self.findings)
 
@@ -43,6 +48,16 @@ class Report:
 def check(source: str, translation: str, rules: Rules) -> Report:
     """Check a translation against its source."""
     return compare(parse(source, rules.format), translation, rules)
+
+
+def check_string(
+    source: str, translation: str, rules: Rules, plural_sources: Iterable[str] = ()
+) -> Report:
+    """Check one string of a catalogue. For a form of a plural, give all forms of the source."""
+    forms: list[Block] = []
+    for form in plural_sources:
+        forms += parse(form, STRING)
+    return check(source, translation, replace(rules, format=STRING, plural_sources=tuple(forms)))
 
 
 def compare(
@@ -59,7 +74,7 @@ def compare(
     for finding in sorted(found, key=lambda finding: finding.line):
         if finding.kind in rules.ignore:
             continue
-        if finding.kind in WARNINGS:
+        if finding.is_warning:
             warnings.append(finding)
         else:
             faults.append(finding)
@@ -100,11 +115,14 @@ def _aligned_findings(
                 comparable.append(match)
     for match in comparable:
         findings += wording_findings(match, untranslated, rules)
+        findings += placeholder_findings(match, rules.plural_sources)
     findings += inline_findings(comparable, rules)
     findings += code_findings(comparable, rules)
     findings += gap_findings(matches, rules)
     # Most other faults also disturb the nesting, so it is reported only if it stands alone.
-    return findings or list(nesting_findings(comparable))
+    if all(finding.is_warning for finding in findings):
+        findings += nesting_findings(comparable)
+    return findings
 
 
 def _block_findings(source: Block, target: Block, rules: Rules) -> list[Finding]:

@@ -67,6 +67,8 @@ def _only_in(blocks: tuple[Block, ...], others: tuple[Block, ...]) -> list[_Unma
     unmatched = []
     for block in blocks:
         for span in block.spans:
+            if span.kind == "placeholder":
+                continue  # they have their own check
             if available[span.kind, span.key] > 0:
                 available[span.kind, span.key] -= 1
             else:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from transjury_scoring.documents import MYST, Format
+from transjury_scoring.documents import MYST, Block, Format
 from transjury_scoring.finding import Kind
 from transjury_scoring.languages import Language
 
@@ -18,6 +18,7 @@ class Rules:
     allow_links: tuple[str, ...] = ()  # and so may a link
     ignore: tuple[Kind, ...] = ()  # kinds of finding to leave out
     format: Format = MYST
+    plural_sources: tuple[Block, ...] = ()  # if the text is one form of a plural
 
     def allows_code(self, line: str) -> bool:
         return any(piece in line for piece in self.allow_code)

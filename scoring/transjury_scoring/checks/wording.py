@@ -44,7 +44,8 @@ def wording_findings(
     if translation.count("**") > source.count("**"):
         shown = translation[max(translation.index("**") - 10, 0) :]
         problem = "Bold marks show as asterisks"
-        yield block_finding("emphasis", match.source[0], match.target[0], problem, found=shown)
+        finding = block_finding("emphasis", match.source[0], match.target[0], problem, found=shown)
+        yield finding.as_warning()
 
 
 def _not_translated(

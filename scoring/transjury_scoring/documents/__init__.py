@@ -3,7 +3,7 @@
 from transjury_scoring.documents.alignment import align
 from transjury_scoring.documents.blocks import Block, Match, Span
 from transjury_scoring.documents.contents import features, prose, prose_of
-from transjury_scoring.documents.formats import FORMATS, MYST, Format, format_of, parse
+from transjury_scoring.documents.formats import FORMATS, MYST, STRING, Format, format_of, parse
 from transjury_scoring.documents.tex import math_key
 from transjury_scoring.text import HOLE
 
@@ -11,6 +11,7 @@ __all__ = [
     "FORMATS",
     "HOLE",
     "MYST",
+    "STRING",
     "Block",
     "Format",
     "Match",

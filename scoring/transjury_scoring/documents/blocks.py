@@ -18,7 +18,9 @@ BlockKind = Literal[
     "rule",
     "front_matter",
 ]
-SpanKind = Literal["math", "role", "code", "link", "image", "footnote", "substitution", "tag"]
+SpanKind = Literal[
+    "math", "role", "code", "link", "image", "footnote", "substitution", "tag", "placeholder"
+]
 PROSE_KINDS = frozenset({"paragraph", "item", "row", "heading"})
 
 

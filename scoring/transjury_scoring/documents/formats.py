@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePath
 
+from transjury_scoring.documents import strings
 from transjury_scoring.documents.blocks import Block
 from transjury_scoring.documents.myst import reader as myst
 from transjury_scoring.text import composed, with_plain_line_ends
@@ -23,6 +24,7 @@ class Format:
 
 
 MYST = Format(name="MyST", suffixes=(".md", ".myst", ".markdown"), read=myst.read, has_fences=True)
+STRING = Format(name="a catalogue's string", suffixes=(), read=strings.read)
 FORMATS = [MYST]
 
 

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from transjury_scoring.documents.blocks import PROSE_KINDS, Block, BlockKind
+from transjury_scoring.documents.links import addresses
 from transjury_scoring.documents.myst import directives
-from transjury_scoring.documents.myst.inline import addresses, parse_inline
+from transjury_scoring.documents.myst.inline import parse_inline
 from transjury_scoring.documents.myst.parser import myst_parser
 
 if TYPE_CHECKING:

@@ -1,0 +1,55 @@
+"""Placeholders must all survive. One with a name or a number may move, or stand twice."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from transjury_scoring.checks.describing import contrast
+from transjury_scoring.documents import Block, Match, Span
+from transjury_scoring.finding import Finding
+
+# The key of a placeholder that holds the number of things: `%d`, `{0}`, `{{count}}` or `%(n)s`.
+_COUNT = re.compile(r"%\(\w+\)[du]|\W+(?:[01n]|\w*(?:count|num|total)\w*)\W.*", re.IGNORECASE)
+
+
+def placeholder_findings(match: Match, plural_sources: Iterable[Block] = ()) -> Iterator[Finding]:
+    """Yield one finding if the placeholders of a passage and its translation differ.
+
+    `plural_sources` are all forms of the source, if the translation is one form of a plural.
+    """
+    expected = _placeholders(match.source)
+    found = _placeholders(match.target)
+    of_any_form = _placeholders(plural_sources)
+    lost = [span for key, span in expected.items() if key not in found]
+    added = [span for key, span in found.items() if key not in expected and key not in of_any_form]
+    # A form for one or two things may spell the number out, or leave it out.
+    if of_any_form and len(lost) == 1 and (len(of_any_form) == 1 or _COUNT.fullmatch(lost[0].key)):
+        lost = []
+    if not lost and not added:
+        return
+    source_line = match.source[0].line_of(lost[0].text if lost else "")
+    line = match.target[0].line_of(added[0].text if added else "")
+    excerpts = contrast(_listed(lost), _listed(added))
+    yield Finding("placeholder", line, source_line, _problem(lost, added), *excerpts)
+
+
+def _problem(lost: list[Span], added: list[Span]) -> str:
+    if not added:
+        return "A placeholder is missing"
+    if not lost:
+        return "A placeholder was added"
+    if sorted(span.text for span in lost) == sorted(span.text for span in added):
+        return "Placeholders that are filled in order have changed places"
+    return "A placeholder differs"
+
+
+def _placeholders(blocks: Iterable[Block]) -> dict[str, Span]:
+    by_key = {}
+    for block in blocks:
+        for span in block.spans:
+            if span.kind == "placeholder":
+                by_key[span.key] = span
+    return by_key
+
+
+def _listed(spans: list[Span]) -> str:
+    return " ".join(span.text for span in spans)
