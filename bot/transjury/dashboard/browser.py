@@ -23,6 +23,7 @@ PART_SIZE = 100  # entries in each file of details
 # What the reader can filter by, besides each missed metric and each kind of fault.
 _TAGS = [
     ("fault", "A fidelity fault"),
+    ("warning", "A warning"),
     ("votes", "Votes"),
     ("judged", "A model-judged score"),
     ("people", "A translation by a person"),

@@ -106,6 +106,7 @@ class EntryDescriber:
             "judge": text.judge,
             "missed": missed,
             "findings": [(each.kind, each.line, each.message) for each in scores.findings],
+            "warnings": [(each.kind, each.line, each.message) for each in scores.warnings],
             "by": [self._describe_output(output) for output in text.outputs],
         }
 
@@ -166,6 +167,8 @@ def _tags_of(text: DistinctText, missed: list[str]) -> list[str]:
     tags = ["output", *missed]
     if text.judge is not None:
         tags.append("judged")
+    if text.scores.warnings:
+        tags.append("warning")
     if text.scores.faults:
         tags.append("fault")
         tags += [f"fault:{kind}" for kind in text.scores.faults]

@@ -104,6 +104,11 @@ def _faults_table(results: Results, systems: list[System]) -> Table:
     if has_repeats:
         header += ["Entries broken only sometimes", "Entries that vary"]
 
+    warnings = {system.id: _commonest_warnings(results.by_system[system.id]) for system in systems}
+    has_warnings = any(warnings.values())
+    if has_warnings:
+        header.append("Warnings (not counted)")
+
     rows = []
     has_faults = False
     for system in systems:
@@ -112,16 +117,30 @@ def _faults_table(results: Results, systems: list[System]) -> Table:
         row = [results.label(system), _commonest_faults(outputs)]
         if has_repeats:
             row += _differences_between_repeats(outputs)
+        if has_warnings:
+            row.append(warnings[system.id] or "none")
         rows.append(row)
-    return Table("Faults", header, rows if has_faults or has_repeats else [])
+    return Table("Faults", header, rows if has_faults or has_warnings or has_repeats else [])
 
 
 def _commonest_faults(outputs: list[ScoredOutput]) -> str:
     counts: Counter[str] = Counter()
     for scored in outputs:
         counts.update(scored.faults)
+    return _commonest(counts) or "none"
+
+
+def _commonest_warnings(outputs: list[ScoredOutput]) -> str:
+    counts: Counter[str] = Counter()
+    for scored in outputs:
+        if scored.scores:
+            counts.update(sorted({warning.kind for warning in scored.scores.warnings}))
+    return _commonest(counts)
+
+
+def _commonest(counts: Counter[str]) -> str:
     commonest = [f"{kind} {count:,}" for kind, count in counts.most_common(_MOST_FAULT_KINDS)]
-    return ", ".join(commonest) or "none"
+    return ", ".join(commonest)
 
 
 def _differences_between_repeats(outputs: list[ScoredOutput]) -> list[str]:

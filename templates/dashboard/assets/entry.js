@@ -77,6 +77,7 @@ function drawDetails(row, details, chosenSystem, base, compareWith) {
         lines: text.findings.map(([, line]) => line),
       },
       text.findings.length && element("ul", { className: "findings" }, text.findings.map(drawFinding)),
+      text.warnings.length && element("ul", { className: "findings warnings" }, text.warnings.map(drawWarning)),
       element("ul", {}, text.by.map(drawAuthor)),
     ),
   );
@@ -152,6 +153,10 @@ function drawScores(text) {
 
 function drawFinding([kind, line, message]) {
   return element("li", {}, element("b", {}, kind.replaceAll("_", " ")), line ? `, line ${line}: ` : ": ", message);
+}
+
+function drawWarning([kind, line, message]) {
+  return drawFinding([`${kind} (warning)`, line, message]);
 }
 
 function drawAuthor([index, repeat, status, cost, latency, sawAnswer]) {
