@@ -1,4 +1,4 @@
-# Written by transjury (014b81dfafb083f1), which keeps your edits.
+# Written by transjury (b8ec7d700c12c1ad), which keeps your edits.
 name: Add a paragraph
 description: "Propose a paragraph to translate from English to Simplified Chinese."
 title: New paragraph
@@ -20,9 +20,9 @@ body:
     id: reference
     attributes:
       label: Reference translation
-      description: "The Simplified Chinese you would publish."
+      description: "The Simplified Chinese you would publish, if there is one."
     validations:
-      required: true
+      required: false
   - type: dropdown
     id: domain
     attributes:

@@ -1,4 +1,4 @@
-# Written by transjury (f793b4fcf8b43e18), which keeps your edits.
+# Written by transjury (216ce1e99e523b8a), which keeps your edits.
 name: Add a sentence
 description: "Propose a sentence to translate from English to Simplified Chinese."
 title: New sentence
@@ -20,9 +20,9 @@ body:
     id: reference
     attributes:
       label: Reference translation
-      description: "The Simplified Chinese you would publish."
+      description: "The Simplified Chinese you would publish, if there is one."
     validations:
-      required: true
+      required: false
   - type: dropdown
     id: domain
     attributes:

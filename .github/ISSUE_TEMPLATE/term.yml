@@ -1,4 +1,4 @@
-# Written by transjury (3aaf07b30869e36c), which keeps your edits.
+# Written by transjury (fb39adc4bf17c9c1), which keeps your edits.
 name: Add a term
 description: "Propose a term to translate from English to Simplified Chinese."
 title: New term
@@ -20,9 +20,9 @@ body:
     id: reference
     attributes:
       label: Reference translation
-      description: "The Simplified Chinese you would publish."
+      description: "The Simplified Chinese you would publish, if there is one."
     validations:
-      required: true
+      required: false
   - type: textarea
     id: alternatives
     attributes:

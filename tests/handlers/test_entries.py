@@ -119,7 +119,7 @@ def test_a_new_domain_reopens_only_the_forms_that_wanted_it(quiet):
     assert "is ready in" in quiet.replies(waiting)[0]
 
 
-@pytest.mark.parametrize("invalid", [form(reference=""), "Never mind."])
+@pytest.mark.parametrize("invalid", [form(source=""), "Never mind."])
 def test_a_form_edited_to_be_invalid_loses_its_pull_request(quiet, invalid):
     number = submit(quiet, form())
     quiet.github.edit_issue(number, "New entry", invalid)

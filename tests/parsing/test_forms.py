@@ -35,7 +35,11 @@ def test_a_line_equal_to_a_label_is_ambiguous():
 def test_every_problem_is_listed():
     with pytest.raises(UserError) as caught:
         parse(form(source="x" * 201, reference="_No response_", Domain="None", Difficulty="hard"))
-    assert len(caught.value.problems) == 4
+    assert len(caught.value.problems) == 3
+
+
+def test_the_reference_may_be_left_empty():
+    assert parse(form(reference="_No response_")).references == ()
 
 
 @pytest.mark.parametrize("typed", ["甲\n乙", "甲，乙", "甲; 乙;", "- 甲\n- 乙\n- 通货膨胀"])

@@ -4,14 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from transjury.analysis.alignments import Alignments
 from transjury.records.base import Person
-from transjury.records.entries import Entry
+from transjury.records.entries import Entry, document_id
 from transjury.records.glossary import Glossary
 from transjury.records.judgments import Judgment, Pair
 from transjury.records.outputs import Output, System
 from transjury.records.runs import Run
 from transjury.store import Store
+
+if TYPE_CHECKING:
+    from transjury.analysis.items import Item
 
 
 class Corpus:
@@ -20,6 +25,10 @@ class Corpus:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.config = store.config()
+        self.alignments = Alignments(store, self.config.language_pair)
+        # `analysis/items.py` keeps here what it has worked out, by the id of the document.
+        self.passages: dict[str, list[Entry]] = {}
+        self.passage_items: dict[str, list[Item]] = {}
         self._stored_output_count: int | None = None
 
     def follow(self, changed: Iterable[Path]) -> "Corpus":
@@ -38,9 +47,10 @@ class Corpus:
         for path in changed:
             if not any(path.is_relative_to(folder) for folder in cheap_folders):
                 return Corpus(store)
-        # Forget these two cached properties, so that they are read again.
+        # Forget these cached properties, so that they are read again.
         vars(self).pop("open_pairs", None)
         vars(self).pop("judgments", None)
+        vars(self).pop("document_outputs", None)
         return self
 
     @cached_property
@@ -93,6 +103,18 @@ class Corpus:
                 by_entry[output.entry].append(output)
         self._stored_output_count = count
         return {entry: _one_each(outputs) for entry, outputs in by_entry.items()}
+
+    @cached_property
+    def document_outputs(self) -> dict[str, list[Output]]:
+        """The translations of each entry that has votes on passages, also of earlier sources."""
+        voted = {document_id(vote.entry) for vote in self.store.judgments}
+        voted.update(document_id(pair.entry) for pair in self.open_pairs)
+        by_entry: dict[str, list[Output]] = defaultdict(list)
+        for output in self.store.outputs:
+            is_shown = output.status == "ok" and output.repeat == 0
+            if is_shown and output.entry in voted and output.system in self.systems:
+                by_entry[output.entry].append(output)
+        return by_entry
 
     def count_stored_outputs(self) -> int:
         """Count all stored outputs, also those of trials and of sources that have changed."""

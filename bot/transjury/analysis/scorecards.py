@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from transjury.analysis.corpus import Corpus
+from transjury.analysis.items import items_of
 from transjury.analysis.mean import Mean
 from transjury.analysis.score_cache import ScoreCache
 from transjury.records.base import digest
@@ -105,8 +106,9 @@ class Scorecards:
         )
 
     def save(self) -> bool:
-        """Store the scores computed so far, and say whether there were any."""
-        return self._cache.save()
+        """Store the scores and alignments computed so far, and say whether there were any."""
+        saved_alignments = self._corpus.alignments.save()
+        return self._cache.save() or saved_alignments
 
     def refresh(self) -> bool:
         """Store the scores of all current outputs, and no others. Say whether a file changed."""
@@ -119,7 +121,19 @@ class Scorecards:
             scored = score_all(self._corpus.config, self._terms, new_texts)
             for key, scores in zip(new_keys, scored, strict=True):
                 self._cache.add(key, scores)
-        return self._cache.store_only(texts)
+        alignments_changed = self._corpus.alignments.store_only(self._alignment_keys())
+        return self._cache.store_only(texts) or alignments_changed
+
+    def _alignment_keys(self) -> set[str]:
+        """Return the keys of the alignments that the current items are made from."""
+        corpus = self._corpus
+        keys = set()
+        for entry in corpus.entries.values():
+            if entry.has_passages and entry.id in corpus.outputs:
+                texts = [entry.reference, *corpus.translations(entry.id).values()]
+                keys.add(corpus.alignments.key(entry))
+                keys.update(corpus.alignments.key(entry, text) for text in texts if text.strip())
+        return keys
 
     def _current_texts(self) -> dict[str, tuple[Entry, str]]:
         """Return every translation with its entry, by the key that its scores are stored under."""
@@ -129,6 +143,10 @@ class Scorecards:
                 if output.status == "ok":
                     key = digest(self._entry_scores(entry).key, output.text)
                     texts[key] = (entry, output.text)
+            if entry.has_passages and entry.id in self._corpus.outputs:
+                for item in items_of(self._corpus, entry):
+                    for text in item.texts.values():
+                        texts[digest(self._entry_scores(item.entry).key, text)] = (item.entry, text)
         return texts
 
     def _entry_scores(self, entry: Entry) -> _EntryScores:
@@ -150,7 +168,7 @@ class Scorecards:
             if entry.type != "term":
                 continue
             is_listed = bool(listed) and duplicate_key(entry.source) in listed
-            has_answer = composed(entry.reference) in prompt
+            has_answer = bool(entry.reference) and composed(entry.reference) in prompt
             if is_listed or (has_answer and composed(entry.source).casefold() in caseless_prompt):
                 shown.add(entry.id)
         return shown
@@ -169,7 +187,7 @@ class Scorecards:
                 continue
             source = listed.get(duplicate_key(entry.source))
             if source:
-                terms += [(source, target) for target in (entry.reference, *entry.alternatives)]
+                terms += [(source, target) for target in entry.references]
         return terms
 
     @cached_property

@@ -83,7 +83,7 @@ class Scorer:
     def _parse(self, entry: Entry) -> _ParsedEntry:
         source = documents.parse(entry.source)
         terms = self._glossary.find_in_prose(documents.prose_of(source, documents.HOLE))
-        references = (entry.reference, *entry.alternatives)
+        references = entry.references
         all_prose = map(documents.prose, references)
         reference_prose = tuple(prose for prose in all_prose if prose)
         return _ParsedEntry(entry, source, references, reference_prose, terms)

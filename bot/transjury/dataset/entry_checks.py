@@ -20,6 +20,9 @@ def reference_problems(entry: Entry, config: Config) -> list[str]:
     unprintable = control_character_problem(entry.source + entry.reference)
     if unprintable:
         return [f"The text {unprintable}."]
+    # A document's reference is used passage by passage, so a part that it lacks does no harm.
+    if not entry.reference or entry.has_passages:
+        return []
     pair = config.language_pair
     return misalignments(entry.source, entry.reference, entry.type, pair.source, pair.target)
 
@@ -33,7 +36,7 @@ def objections(entry: Entry, config: Config) -> list[str]:
         return [too_long]
     problems = reference_problems(entry, config)
     # `check` would flag a term that a glossary keeps in the source language on purpose.
-    if problems or entry.type == "term":
+    if problems or entry.type == "term" or not entry.reference:
         return problems
     rules = rules_for(config.language_pair, config.checks)
     report = checks.check(entry.source, entry.reference, rules)

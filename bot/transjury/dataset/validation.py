@@ -12,7 +12,7 @@ from transjury.dataset.entry_checks import length_problem, reference_problems
 from transjury.dataset.wording import name_some
 from transjury.parsing.words import choose
 from transjury.records.config import Config
-from transjury.records.entries import Entry, duplicate_key
+from transjury.records.entries import Entry, document_id, duplicate_key
 from transjury.records.errors import DamagedFileError, UserError, group_problems
 from transjury.reports import plural
 from transjury.store import Store
@@ -139,6 +139,8 @@ def _check_results(store: Store, entries: dict[str, Entry], result: Validation) 
             if folder not in (store.outputs, store.judgments):
                 continue
             if record.entry not in digests:
+                if document_id(record.entry) in digests:
+                    continue  # a vote on a passage
                 entry_gone[record.entry] += 1
             elif folder is store.outputs and digests[record.entry] == record.source_digest:
                 translated.add(record.entry)

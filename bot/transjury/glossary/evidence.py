@@ -7,6 +7,7 @@ from functools import cached_property
 
 from transjury.analysis.blindness import HiddenEntries
 from transjury.analysis.corpus import Corpus, is_listed
+from transjury.analysis.items import passages_of
 from transjury.records.entries import Entry, duplicate_key
 from transjury.records.glossary import GlossaryTerm
 from transjury.records.translations import Translation
@@ -139,10 +140,12 @@ def _unprompted_answers(corpus: Corpus, entry: Entry) -> Iterator[tuple[str, str
 def _published_entries(corpus: Corpus, hidden: HiddenEntries) -> Iterator[PublishedPassage]:
     """Yield the entries longer than a term whose reference a person wrote."""
     for entry in corpus.entries.values():
-        if entry.type == "term" or entry.model_written or hidden.has_source(entry.source):
+        if entry.type == "term" or entry.model_written or not entry.reference:
             continue
-        origin = entry.origin or entry.id
-        yield PublishedPassage(origin, documents.prose(entry.source), entry.reference)
+        for passage in passages_of(corpus, entry) if entry.has_passages else [entry]:
+            if passage.reference and not hidden.has_source(passage.source):
+                origin = passage.origin or passage.id
+                yield PublishedPassage(origin, documents.prose(passage.source), passage.reference)
 
 
 def _add_published(

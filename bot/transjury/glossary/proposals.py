@@ -51,6 +51,8 @@ class Reviewer:
         if agreed:
             return TermProposal("addition", term, agreed.text, f"{len(agreed.names)} people agree.")
         reference = term.entry.reference
+        if not reference:
+            return None
         if not term.entry.model_written:
             return TermProposal("addition", term, reference, "The reference in the data set.")
         if _count_backers(term.people, [reference]) or self._count_passages(term, reference):
@@ -94,7 +96,7 @@ class Reviewer:
         known = [term.source]
         known += [rendering.text for rendering in (*term.people, *term.models)]
         if term.entry:
-            known += [term.entry.reference, *term.entry.alternatives]
+            known += term.entry.references
         half = len(term.published) / 2
         common = [text for text in known if self._count_passages(term, text) > half]
         return max(common, key=len, default="")

@@ -147,5 +147,5 @@ def _similarity(entry: Entry, translation: Translation) -> float:
     """Return the similarity to the nearest of the reference and its alternatives."""
     from transjury_scoring.metrics.overlap import similarity
 
-    accepted = (entry.reference, *entry.alternatives)
-    return max(similarity(translation.text, text) for text in accepted)
+    # With no reference there is no difference to ask about.
+    return max((similarity(translation.text, text) for text in entry.references), default=1)

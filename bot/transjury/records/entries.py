@@ -17,6 +17,8 @@ ENTRY_TYPES: tuple[EntryType, ...] = tuple(TYPE_RULES)
 DIFFICULTIES: tuple[Difficulty, ...] = get_args(Difficulty)
 
 Text = Annotated[str, StringConstraints(pattern=r"\S")]
+OptionalText = Annotated[str, StringConstraints(pattern=r"^$|\S")]
+_PASSAGE_SUFFIX = re.compile(r"\.p-[0-9a-f]{10}$")
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 
 
@@ -32,16 +34,17 @@ class Context:
 
 
 class Entry(Frozen):
-    """A source text and its reference translation.
+    """A source text, with a reference translation if there is one. If not, `reference` is empty.
 
     `alternatives` are other accepted translations of a term. `key_terms` are the ids of the term
-    entries that the source uses, and `features` are the kinds of markup in it.
+    entries that the source uses, and `features` are the kinds of markup in it. `path` is a
+    document's path within its folder.
     """
 
     id: Id
     type: EntryType
     source: Text
-    reference: Text
+    reference: OptionalText = ""
     domain: str
     difficulty: Difficulty = "intermediate"
     alternatives: tuple[str, ...] = ()
@@ -49,6 +52,7 @@ class Entry(Frozen):
     key_terms: tuple[str, ...] = ()
     features: tuple[Feature, ...] = ()
     origin: str = ""
+    path: str = ""
     model_written: bool = False
     author: Person | None = None
     added: AwareDatetime | None = None
@@ -64,6 +68,23 @@ class Entry(Frozen):
     def source_digest(self) -> str:
         """A hash of the source. Outputs and votes keep it, to show which text they were for."""
         return digest(self.source)
+
+    @property
+    def references(self) -> tuple[str, ...]:
+        """Every accepted translation: the reference and its alternatives. There may be none."""
+        if self.reference:
+            return (self.reference, *self.alternatives)
+        return self.alternatives
+
+    @property
+    def is_passage(self) -> bool:
+        """Whether this is one passage of a document, and so is not stored."""
+        return TYPE_RULES[self.type].has_passages and document_id(self.id) != self.id
+
+    @property
+    def has_passages(self) -> bool:
+        """Whether this is a whole document, which is compared passage by passage."""
+        return TYPE_RULES[self.type].has_passages and not self.is_passage
 
 
 class EntryFile(Record):
@@ -84,6 +105,16 @@ def id_from_issue(entry_type: EntryType, issue: int) -> str:
 def id_from_content(entry_type: EntryType, source: str) -> str:
     """Return an id made from the source, so that adding the same text again gives the same id."""
     return f"{entry_type}-{digest(duplicate_key(source))[:10]}"
+
+
+def passage_id(document: str, source: str, earlier_copies: int) -> str:
+    """Return a passage's id. It comes from its own words, so it outlasts changes elsewhere."""
+    return f"{document}.p-{digest(source, str(earlier_copies))[:10]}"
+
+
+def document_id(item_id: str) -> str:
+    """Return the id of the document that a passage is from. Any other id is returned as it is."""
+    return _PASSAGE_SUFFIX.sub("", item_id)
 
 
 def control_character_problem(text: str) -> str | None:

@@ -35,6 +35,8 @@ class TypeRules:
     default_target: int = 0
     # Whether people can propose one through an issue form.
     has_form: bool = False
+    # Whether it is too long to be judged whole, so that people vote on its passages.
+    has_passages: bool = False
     # The fields that hold its texts, where a source and a reference are not enough.
     text_fields: tuple[FormField, ...] = ()
     # An entry earns a point of difficulty for each of these lengths that its prose exceeds.
@@ -51,7 +53,7 @@ class TypeRules:
     def fields(self) -> tuple[FormField, ...]:
         """The fields that describe one entry, in a form or in a row of a sheet."""
         source = FormField("source", f"Source {self.name}", "textarea")
-        reference = FormField("reference", "Reference translation", "textarea")
+        reference = FormField("reference", "Reference translation", "textarea", required=False)
         text_fields = self.text_fields or (source, reference)
         return (*text_fields, *_COMMON_FIELDS)
 
@@ -64,7 +66,7 @@ _TABLE = (
         has_form=True,
         text_fields=(
             FormField("source", "Source term", "input"),
-            FormField("reference", "Reference translation", "input"),
+            FormField("reference", "Reference translation", "input", required=False),
             FormField("alternatives", "Accepted alternatives", "textarea", required=False),
             FormField("context", "Context sentence", "textarea", required=False),
         ),
@@ -81,6 +83,13 @@ _TABLE = (
     ),
     # A judging issue must hold a paragraph and two translations of it.
     TypeRules(name="paragraph", max_length=8_000, default_target=30, has_form=True),
+    TypeRules(
+        name="document",
+        max_length=300_000,
+        has_passages=True,
+        long_prose=(5_000, 20_000),
+        difficulty_points=(4, 8),
+    ),
 )
 
 TYPE_RULES: dict[str, TypeRules] = {rules.name: rules for rules in _TABLE}

@@ -71,7 +71,8 @@ def _add_if_missing(
     if key not in missing.calls:
         if limit != call.max_tokens:
             call = replace(call, max_tokens=limit)
-        missing.calls[key] = MissingCall(model, call, entry.reference, key, awaited=[])
+        likely_text = entry.reference or entry.source
+        missing.calls[key] = MissingCall(model, call, likely_text, key, awaited=[])
     is_default = not model.max_tokens and limit == first_limit(entry.source)
     blank = _blank(run, system, entry, repeat, key, reply_limit=None if is_default else limit)
     missing.calls[key].awaited.append(blank)

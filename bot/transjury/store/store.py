@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from transjury.records.alignments import Alignment
 from transjury.records.base import digest
 from transjury.records.config import Config
 from transjury.records.entries import ENTRY_TYPES, Entry, EntryFile, EntryType
@@ -54,6 +55,7 @@ class Store:
         self.systems = RecordFolder(results / "systems", System, before_add=self._before_new_system)
         self.outputs = RecordFolder(results / "model-outputs", Output)
         self.scores = RecordFolder(results / "scores", Scores)
+        self.alignments = RecordFolder(results / "alignments", Alignment, sharded=True)
         self.judge_scores = RecordFolder(results / "judge-scores", JudgeScore, sharded=True)
         self.pairs = RecordFolder(results / "pairs", Pair)
         self.judgments = RecordFolder(results / "judgments", Judgment, sharded=True)

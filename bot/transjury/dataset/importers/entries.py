@@ -60,7 +60,7 @@ def import_entries(
     sheet = Sheet(path, _columns(config.language_pair), advice_if_absent)
     rows = sheet.read(convert, progress)
     new = [entry for entry in rows if entry is not None]
-    texts = [(entry.source, entry.reference) for entry in new]
+    texts = [(entry.source, entry.reference) for entry in new if entry.reference]
     refuse_other_languages(texts, config.language_pair, "columns")
     new = [complete(entry, corpus) for entry in with_progress(new, "Entries prepared", progress)]
     add_entries(store, "imported", new)

@@ -1,0 +1,210 @@
+"""Items: what people and the judge compare. An item is a whole entry, or a passage of a document.
+
+A passage is given an `Entry` of its own, so pairs, votes and scores name it as they name any entry.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from transjury.analysis.corpus import Corpus
+from transjury.records.entries import Context, Entry, document_id, passage_id
+from transjury_scoring.text import composed, with_plain_line_ends
+
+HEADING = "heading"  # the origins of a passage's two contexts
+BEFORE = "before"
+
+
+class Item(NamedTuple):
+    """One source, and what each system wrote for it.
+
+    `document` is the id of the stored entry. Votes that share it are not independent.
+    `failed` are the systems that lose without a vote: they refused, were cut off, wrote nothing,
+    or lost this passage. Equal `texts` are ties. Systems are named by their ids.
+    """
+
+    entry: Entry
+    document: str
+    texts: dict[str, str]
+    failed: frozenset[str]
+
+    @property
+    def id(self) -> str:
+        return self.entry.id
+
+    @property
+    def length(self) -> int:
+        """The characters of the source."""
+        return len(self.entry.source)
+
+    @property
+    def heading(self) -> str:
+        """The heading above a passage, in the source language."""
+        return self._context(HEADING)
+
+    @property
+    def before(self) -> str:
+        """The source of the passage before this one."""
+        return self._context(BEFORE)
+
+    def _context(self, origin: str) -> str:
+        if self.entry.is_passage:
+            for context in self.entry.contexts:
+                if context.origin == origin:
+                    return context.text
+        return ""
+
+
+def items_of(corpus: Corpus, entry: Entry) -> list[Item]:
+    """Return the items of a stored entry, in reading order."""
+    if not entry.has_passages:
+        return [_whole_item(corpus, entry)]
+    if entry.id not in corpus.passage_items:
+        corpus.passage_items[entry.id] = _passage_items(corpus, entry)
+    return corpus.passage_items[entry.id]
+
+
+def all_items(corpus: Corpus) -> Iterator[Item]:
+    """Yield the items of every entry that has an output."""
+    for entry in corpus.entries.values():
+        if entry.id in corpus.outputs:
+            yield from items_of(corpus, entry)
+
+
+def find_item(corpus: Corpus, item_id: str) -> Item | None:
+    """Return the item that a pair, a vote or a score names, if it still exists."""
+    entry = corpus.entries.get(item_id) or corpus.entries.get(document_id(item_id))
+    if entry is None:
+        return None
+    for item in items_of(corpus, entry):
+        if item.id == item_id:
+            return item
+    return None
+
+
+def find_entry(corpus: Corpus, item_id: str) -> Entry | None:
+    """Return a stored entry, or a passage of one. No output is read."""
+    if item_id in corpus.entries:
+        return corpus.entries[item_id]
+    document = corpus.entries.get(document_id(item_id))
+    if document is None or not document.has_passages:
+        return None
+    for passage in passages_of(corpus, document):
+        if passage.id == item_id:
+            return passage
+    return None
+
+
+def passages_of(corpus: Corpus, document: Entry) -> list[Entry]:
+    """Return the passages of a document that have words to translate, each as an entry."""
+    if document.id not in corpus.passages:
+        corpus.passages[document.id] = _passage_entries(corpus, document)
+    return corpus.passages[document.id]
+
+
+def written_for(
+    corpus: Corpus, item_id: str, source_digest: str | None, a: str, b: str
+) -> dict[str, str]:
+    """Return which of a passage's two texts each system wrote, by system id.
+
+    The document may have changed since the vote, so its earlier outputs are searched too.
+    """
+    written = {}
+    item = find_item(corpus, item_id)
+    if item and source_digest in (None, item.entry.source_digest):
+        wanted = {composed(a), composed(b)}
+        written = {system: text for system, text in item.texts.items() if composed(text) in wanted}
+        if len({composed(text) for text in written.values()}) == len(wanted):
+            return written
+    # One text may be a part of the other, so the longer is tried first.
+    for text in sorted((a, b), key=len, reverse=True):
+        for output in corpus.document_outputs.get(document_id(item_id), ()):
+            if output.system not in written and _has_lines(output.text, text):
+                written[output.system] = text
+    return written
+
+
+def _has_lines(document: str, passage: str) -> bool:
+    lines = composed(with_plain_line_ends(document))
+    return f"\n{composed(passage)}\n" in f"\n{lines}\n"
+
+
+def _whole_item(corpus: Corpus, entry: Entry) -> Item:
+    texts = {}
+    failed = set()
+    for output in corpus.outputs.get(entry.id, ()):
+        if output.repeat != 0:
+            continue
+        if output.status == "ok" and output.text.strip():
+            texts[output.system] = output.text
+        else:
+            failed.add(output.system)
+    return Item(entry, entry.id, texts, frozenset(failed))
+
+
+def _passage_items(corpus: Corpus, document: Entry) -> list[Item]:
+    whole = _whole_item(corpus, document)
+    by_system = {}
+    for system, text in whole.texts.items():
+        by_system[system] = _texts_of_passages(corpus, document, text)
+
+    items = []
+    for number, passage in enumerate(passages_of(corpus, document)):
+        texts = {}
+        failed = whole.failed
+        for system, passage_texts in by_system.items():
+            written = passage_texts[number]
+            if written:
+                texts[system] = written
+            elif written is not None:
+                failed |= {system}
+        items.append(Item(passage, document.id, texts, failed))
+    return items
+
+
+def _passage_entries(corpus: Corpus, document: Entry) -> list[Entry]:
+    cut = corpus.alignments.of(document)
+    sources = _texts_of_passages(corpus, document, None)
+    references: list[str | None] = [None] * len(sources)
+    if document.reference:
+        references = _texts_of_passages(corpus, document, document.reference)
+
+    passages: list[Entry] = []
+    seen: Counter[str] = Counter()
+    for number, source in enumerate(sources):
+        lines = cut.lines[number]
+        assert source and lines  # Only a translation can lose or join a passage.
+        contexts = []
+        if cut.headings[number].strip():
+            contexts.append(Context(text=cut.headings[number], origin=HEADING))
+        if passages:
+            contexts.append(Context(text=passages[-1].source, origin=BEFORE))
+        fields = {
+            "id": passage_id(document.id, source, seen[source]),
+            "source": source,
+            "reference": references[number] or "",
+            "contexts": tuple(contexts),
+            "origin": f"{document.path or document.id}:{lines[0]}",
+        }
+        passages.append(document.model_copy(update=fields))
+        seen[source] += 1
+    return passages
+
+
+def _texts_of_passages(
+    corpus: Corpus, document: Entry, translation: str | None
+) -> list[str | None]:
+    """Return each passage of a translation or the source: "" if lost, None if joined to another."""
+    text = document.source if translation is None else translation
+    lines = with_plain_line_ends(text).split("\n")
+    texts: list[str | None] = []
+    for place in corpus.alignments.of(document, translation).lines:
+        if place is None:
+            texts.append(None)
+            continue
+        first, last = place
+        kept = lines[first - 1 : last] if first else []
+        while kept and not kept[-1].strip():
+            kept.pop()
+        texts.append("\n".join(kept))
+    return texts
