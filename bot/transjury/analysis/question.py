@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from transjury.analysis.corpus import Corpus
+from transjury.records.base import digest
 from transjury.records.entry_filter import ALL_ENTRIES, EntryFilter
+from transjury.records.questions import Comparison, Decision
 
 
 @dataclass(frozen=True)
@@ -11,15 +13,70 @@ class Question:
     """Which of these systems to ship for these entries. The one in production always takes part.
 
     `systems` holds ids. With none, it is every system that is not retired or superseded.
+    `id` names the comparison that asked this. It is empty if nobody has asked.
     """
 
     systems: tuple[str, ...] = ()
     entry_filter: EntryFilter = ALL_ENTRIES
+    id: str = ""
 
 
 def current_question(corpus: Corpus) -> Question:
-    """Return the question that is being asked now."""
-    return Question()
+    """Return the question that is being asked now. It stays the question once it is decided."""
+    comparison = current_comparison(corpus)
+    return question_of(comparison) if comparison else Question()
+
+
+def current_comparison(corpus: Corpus, but_for: str = "") -> Comparison | None:
+    """Return the newest comparison, unless it was cancelled. `but_for` is an id to leave out."""
+    store = corpus.store
+    comparisons = [asked for asked in store.comparisons if asked.id != but_for]
+    newest = max(comparisons, key=lambda asked: (asked.at, asked.id), default=None)
+    if newest is None or newest.id in store.cancellations:
+        return None
+    return newest
+
+
+def question_of(comparison: Comparison) -> Question:
+    entry_filter = EntryFilter(types=comparison.types, domains=comparison.domains)
+    return Question(comparison.systems, entry_filter, comparison.id)
+
+
+def systems_in_question(corpus: Corpus, question: Question) -> list[str]:
+    """Return the ids of the systems that a question is between, production first."""
+    asked = list(question.systems)
+    if not asked:
+        asked = [one for one in current_systems(corpus) if corpus.systems[one].kind != "floor"]
+    retired = retired_systems(corpus)
+    systems = [one for one in asked if one in corpus.systems and one not in retired]
+    production = production_system(corpus)
+    if production:
+        systems.insert(0, production)
+    return list(dict.fromkeys(systems))
+
+
+def decision_name(corpus: Corpus, question: Question) -> str:
+    """Return the name under which a question's decision is stored.
+
+    A question that nobody asked becomes a new one when its systems or production change.
+    """
+    if question.id:
+        return question.id
+    systems = sorted(systems_in_question(corpus, question))
+    production = production_system(corpus) or ""
+    return "all-" + digest(production, question.entry_filter.describe(), *systems)
+
+
+def stored_decision(corpus: Corpus, question: Question) -> Decision | None:
+    """Return the decision on a question, if it has settled and that was recorded.
+
+    A decision lapses if its system is retired, or if one of its voters is excluded.
+    """
+    decisions = corpus.store.decisions.get(decision_name(corpus, question))
+    if not decisions or decisions[0].ship_id in retired_systems(corpus):
+        return None
+    counted = {vote.voter.key for vote in corpus.judgments}
+    return decisions[0] if counted.issuperset(decisions[0].people) else None
 
 
 def find_system(corpus: Corpus, typed: str) -> str | None:

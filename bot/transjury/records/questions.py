@@ -34,6 +34,7 @@ class Decision(Record):
     ship_id: str
     ending: str
     sentence: str
+    headline: str
     systems: tuple[str, ...]
     production: str | None = None
     chance: float | None = None

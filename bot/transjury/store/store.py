@@ -14,6 +14,7 @@ from transjury.records.glossary import Glossary
 from transjury.records.judging import JudgeScore
 from transjury.records.judgments import Judgment, Pair
 from transjury.records.outputs import Output, System
+from transjury.records.questions import Comparison, Decision
 from transjury.records.requests import Cancellation, Report, Request
 from transjury.records.runs import Batch, Run
 from transjury.records.scores import Scores
@@ -44,6 +45,8 @@ class Store:
         self.requests = RecordFolder(results / "requests", Request, sharded=True)
         self.reports = RecordFolder(results / "reports", Report, sharded=True)
         self.cancellations = RecordFolder(results / "cancellations", Cancellation)
+        self.comparisons = RecordFolder(results / "comparisons", Comparison)
+        self.decisions = RecordFolder(results / "decisions", Decision)
         self.runs = RecordFolder(results / "runs", Run, sharded=True)
         self.batches = RecordFolder(results / "batches", Batch)
         self.spending = RecordFolder(results / "spending", Spend)
