@@ -136,6 +136,15 @@ def test_forms_follow_the_config_and_an_edited_one_keeps_its_wording(root, cli):
     assert "所属领域" in form(root).read_text(encoding="utf-8")
 
 
+def test_a_form_with_an_earlier_releases_wording_is_valid_until_it_is_renewed(root, cli):
+    current = form(root).read_text(encoding="utf-8")
+    earlier = current.partition("\n")[2].replace("The subject it belongs to.", "Its subject.")
+    form(root).write_text(stamped(earlier), encoding="utf-8")
+    assert stale_forms(Store(root)) == []
+    cli("--root", root, "forms")
+    assert form(root).read_text(encoding="utf-8") == current
+
+
 def test_a_form_that_the_bot_could_not_read_is_reported(root, cli):
     replace(form(root), "label: Source term", "label: Term")
     before = contents(root)

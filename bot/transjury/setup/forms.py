@@ -23,12 +23,30 @@ def wanted_forms(store: Store) -> dict[Path, str]:
     config = store.config()
     forms = {}
     for entry_type in FORMS:
-        path = store.root / ".github" / "ISSUE_TEMPLATE" / f"{entry_type}.yml"
+        path = _form_path(store, entry_type)
         if is_edited(path):
             forms[path] = _updated_form(path, entry_type, config)
         else:
             forms[path] = _new_form(entry_type, config)
     return forms
+
+
+def forms_with_old_options(store: Store) -> list[Path]:
+    """Return the forms whose dropdowns do not match `config.yaml`.
+
+    Wording does not count, so a form that an earlier release wrote stays valid.
+    """
+    config = store.config()
+    paths = []
+    for entry_type in FORMS:
+        path = _form_path(store, entry_type)
+        if path.exists() and _updated_form(path, entry_type, config) != read_text(path):
+            paths.append(path)
+    return paths
+
+
+def _form_path(store: Store, entry_type: str) -> Path:
+    return store.root / ".github" / "ISSUE_TEMPLATE" / f"{entry_type}.yml"
 
 
 def _dropdowns(config: Config) -> Mapping[str, Sequence[str]]:
@@ -50,7 +68,7 @@ def _new_form(entry_type: str, config: Config) -> str:
 
 
 def _updated_form(path: Path, entry_type: str, config: Config) -> str:
-    """Return an edited form with current options. Refuse one that lacks a required field."""
+    """Return an existing form with current options. Refuse one that lacks a required field."""
     text = read_text(path)
     dropdowns = _dropdowns(config)
     for field in FORMS[entry_type]:
