@@ -92,7 +92,8 @@ def test_the_branch_moves_between_checkout_and_push(github):
 def test_refused_pushes_fail_the_run_and_close_nothing(github, refs):
     pairs = vote_on_each_pair(github)
     github.refuse_pushes(refs)
-    assert "contents: write" in github.sync(exit_code=1)
+    advice = "TRANSJURY_TOKEN" if refs == "refs/heads/main" else "Allow refs/transjury"
+    assert advice in github.sync(exit_code=1)
     assert all(pair.open and not replies(pair) for pair in pairs)
     github.refuse_pushes(None)
     github.sync()

@@ -91,9 +91,10 @@ def test_from_a_form_to_ratings_and_xp(tmp_path, target, name, terms, strict):
         assert all(name in asked.system + asked.text for asked in models.billed)
 
         run("sync")
-        assert len(desk.comments) == 2
-        assert "Done" in last_reply(desk)
-        assert "|" in last_reply(desk)
+        _, status, notice = desk.comments
+        assert "Done" in status.body
+        assert "|" in status.body
+        assert "@owner" in notice.body
         pairs = list(Store(github.clone(tmp_path / "open")).pairs)
         assert len(pairs) == len(github.labelled("vote")) == 2
         for pair, by_click in zip(pairs, (True, False), strict=True):
