@@ -1,0 +1,150 @@
+"""The layout of a text's paragraphs, lists, tables, code and directives."""
+
+import re
+from textwrap import indent
+from typing import TYPE_CHECKING, Any
+
+from transjury.dashboard.rendering.formulas import formula
+from transjury.dashboard.rendering.inline import lay_out_inline
+from transjury.dashboard.rendering.runs import BLOCK_END, Layout, Run
+from transjury_scoring.documents import parse
+from transjury_scoring.documents.myst import directives
+from transjury_scoring.documents.myst.parser import myst_parser
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
+
+_MOST_NESTING = 10
+# Lines that each start with a letter, and cannot be a table, are one paragraph.
+_ONE_PARAGRAPH = re.compile(r"(?:[^\W\d_][^\n|]*(?:\n|\Z))++")
+# The tags of markdown-it's containers. A passage's heading is no heading of the page.
+_CONTAINERS = frozenset(
+    {"ul", "ol", "li", "blockquote", "table", "thead", "tbody", "tr", "th", "td"}
+)
+_SHOWN_OPTIONS = ("caption", "title", "alt")
+_HEADING_ANCHOR = re.compile(r"\{ ?#[\w-]+ ?\}$")
+# The first line of an admonition: `/// tip | Title` or `!!! tip "Title"` in MkDocs, and
+# `[!TIP]` on GitHub.
+_ADMONITION = re.compile(r"(?:/{3,} |!!! |\?\?\?\+? |\[!)(?P<name>\w+)\]?(?P<title>.*)\n?")
+_ADMONITION_END = re.compile(r"(?:^|\n)/{3,}$")
+
+
+def lay_out(text: str) -> Layout:
+    """Return the layout of MyST or other Markdown. Comments and labels are left out."""
+    if _ONE_PARAGRAPH.fullmatch(text):
+        return ["<p>", *lay_out_inline(text.rstrip(), {}), "</p>"]
+    document = _Document()
+    lines = text.split("\n")
+    if text.startswith("---"):
+        front_matter, line_count = directives.split_options(lines)
+        if front_matter:
+            document.add_code("\n".join(lines[:line_count]))
+            text = "\n".join(lines[line_count:])
+    document.add_body(text, depth=0)
+    return document.layout
+
+
+class _Document:
+    def __init__(self) -> None:
+        self.layout: Layout = []
+        self._definitions: dict[str, Any] = {}  # markdown-it keeps links and footnotes here
+
+    def add_body(self, text: str, depth: int) -> None:
+        """Add a whole text, or the body of a directive."""
+        if depth > _MOST_NESTING:
+            self.add_code(text)
+            return
+        tokens = myst_parser().parse(text, self._definitions)
+        for index, token in enumerate(tokens):
+            if token.type == "inline":
+                self._add_prose(token.content, opened_by=tokens[index - 1].type)
+            elif token.tag in _CONTAINERS:
+                self.layout.append(_container_tag(token))
+            else:
+                self._add_block(token, depth)
+
+    def add_code(self, code: str) -> None:
+        self.layout += ["<pre>", Run(code.strip("\n")), BLOCK_END, "</pre>"]
+
+    def _add_block(self, token: "Token", depth: int) -> None:
+        match token.type:
+            case "fence":
+                self._add_fenced(token, depth)
+            case "code_block" if _is_indented_code(token.content):
+                self.add_code(token.content)
+            case "code_block":
+                self.add_body(token.content, depth + 1)
+            case "amsmath":
+                self._add_formula(token.content)
+            case "html_block":
+                self._add_paragraph(token.content.strip())
+            case "footnote_reference_open":
+                self._add_title(token.meta["label"], "")
+            case "hr":
+                self.layout.append("<hr>")
+
+    def _add_prose(self, text: str, opened_by: str) -> None:
+        if opened_by == "heading_open":
+            self._add_paragraph(_HEADING_ANCHOR.sub("", text), '<p class="title">')
+            return
+        admonition = _ADMONITION.match(text)
+        if admonition:
+            self._add_title(admonition["name"], admonition["title"].strip(' |"'))
+            text = text[admonition.end() :]
+        self._add_paragraph(_ADMONITION_END.sub("", text))
+
+    def _add_paragraph(self, text: str, opening: str = "<p>") -> None:
+        if text:
+            self.layout += [opening, *lay_out_inline(text, self._definitions), "</p>"]
+
+    def _add_title(self, name: str, title: str) -> None:
+        self.layout += ['<p class="title">', Run(name, ("label",)), Run(" ")]
+        self.layout += [*lay_out_inline(title, self._definitions), "</p>"]
+
+    def _add_formula(self, tex: str) -> None:
+        self.layout += ['<div class="formula">', formula(tex, is_block=True), BLOCK_END, "</div>"]
+
+    def _add_fenced(self, token: "Token", depth: int) -> None:
+        name, argument = directives.split_info(token.info)
+        if token.markup == "$$":
+            self._add_formula(token.content)
+        elif name:
+            self._add_directive(name.lower(), argument, token.content, depth)
+        elif token.markup.startswith(":"):
+            self._add_directive(argument, "", token.content, depth)
+        elif argument == "math":
+            self._add_formula(token.content)
+        else:
+            self.add_code(token.content)
+
+    def _add_directive(self, name: str, argument: str, content: str, depth: int) -> None:
+        lines = content.split("\n")
+        options, line_count = directives.split_options(lines)
+        body = "\n".join(lines[line_count:])
+        if name == "math":
+            self._add_formula(f"{argument} {body}")
+        elif name in directives.CODE or name in directives.NOT_MYST:
+            self.add_code(body if body.strip() else f"{name} {argument}")
+        else:
+            self.layout.append('<div class="box">')
+            label = name.removeprefix("prf:").removesuffix("-start")
+            self._add_title(label, argument if directives.has_title(name) else "")
+            self.add_body(body, depth + 1)
+            self.layout.append("</div>")
+        for key, value in options.items():
+            if key.endswith(_SHOWN_OPTIONS):
+                self._add_paragraph(value.strip("\"'|> "), '<p class="aside">')
+
+
+def _container_tag(token: "Token") -> str:
+    if token.nesting < 0:
+        return f"</{token.tag}>"
+    if "start" in token.attrs:
+        return f'<ol start="{int(token.attrs["start"])}">'
+    return f"<{token.tag}>"
+
+
+def _is_indented_code(text: str) -> bool:
+    """Say whether the checker takes indented text for code. It may be prose, indented too far."""
+    blocks = parse(indent(text, "    "))
+    return len(blocks) == 1 and blocks[0].kind == "code"
