@@ -8,7 +8,7 @@ first away.
 from functools import cached_property
 
 from transjury.analysis.corpus import Corpus
-from transjury.records.entries import duplicate_key
+from transjury.records.entries import document_id, duplicate_key
 
 _MASK = "[hidden while it is judged]"
 
@@ -58,7 +58,8 @@ class HiddenEntries:
             if source in self._issue_by_source:
                 issues[entry.id] = self._issue_by_source[source]
         # An entry's source may have been edited since its pair was opened.
+        # A pair on a passage hides its whole document.
         for pair in self._corpus.open_pairs:
-            if pair.entry in self._corpus.entries:
-                issues[pair.entry] = pair.issue
+            if document_id(pair.entry) in self._corpus.entries:
+                issues[document_id(pair.entry)] = pair.issue
         return issues

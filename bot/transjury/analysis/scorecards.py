@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.items import items_of
 from transjury.analysis.mean import Mean
+from transjury.analysis.progress import Progress, silent, with_progress
 from transjury.analysis.score_cache import ScoreCache
 from transjury.records.base import digest
 from transjury.records.entries import Entry, duplicate_key
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from transjury.analysis.scorer import Scorer
 
 # Raise it whenever a rule changes a score, so that stored scores are computed again.
-SCORER_VERSION = 8
+SCORER_VERSION = 9
 
 
 @dataclass(frozen=True)
@@ -110,19 +111,25 @@ class Scorecards:
         saved_alignments = self._corpus.alignments.save()
         return self._cache.save() or saved_alignments
 
-    def refresh(self) -> bool:
+    def refresh(self, progress: Progress = silent) -> bool:
         """Store the scores of all current outputs, and no others. Say whether a file changed."""
-        texts = self._current_texts()
+        keys = self.score_entries(self._corpus.entries.values(), progress)
+        alignments_changed = self._corpus.alignments.store_only(self._alignment_keys())
+        return self._cache.store_only(keys) or alignments_changed
+
+    def score_entries(self, entries: Iterable[Entry], progress: Progress = silent) -> list[str]:
+        """Score all outputs of these entries and of their passages, and return the scores' keys."""
+        texts = self._current_texts(entries, progress)
         new_keys = [key for key in texts if self._cache.get(key) is None]
         if new_keys:
             from transjury.analysis.scorer import score_all
 
             new_texts = [texts[key] for key in new_keys]
             scored = score_all(self._corpus.config, self._terms, new_texts)
+            scored = with_progress(scored, "Texts scored", progress, len(new_keys))
             for key, scores in zip(new_keys, scored, strict=True):
                 self._cache.add(key, scores)
-        alignments_changed = self._corpus.alignments.store_only(self._alignment_keys())
-        return self._cache.store_only(texts) or alignments_changed
+        return list(texts)
 
     def _alignment_keys(self) -> set[str]:
         """Return the keys of the alignments that the current items are made from."""
@@ -135,10 +142,12 @@ class Scorecards:
                 keys.update(corpus.alignments.key(entry, text) for text in texts if text.strip())
         return keys
 
-    def _current_texts(self) -> dict[str, tuple[Entry, str]]:
+    def _current_texts(
+        self, entries: Iterable[Entry], progress: Progress
+    ) -> dict[str, tuple[Entry, str]]:
         """Return every translation with its entry, by the key that its scores are stored under."""
         texts = {}
-        for entry in self._corpus.entries.values():
+        for entry in with_progress(entries, "Entries aligned", progress):
             for output in self._corpus.outputs.get(entry.id, ()):
                 if output.status == "ok":
                     key = digest(self._entry_scores(entry).key, output.text)
@@ -206,9 +215,9 @@ class Scorecards:
         return Scorer(self._corpus.config, self._terms)
 
 
-def refresh_scores(store: Store) -> bool:
+def refresh_scores(store: Store, progress: Progress = silent) -> bool:
     """Bring a benchmark's stored scores up to date, and say whether a file changed."""
-    return Scorecards(Corpus(store)).refresh()
+    return Scorecards(Corpus(store)).refresh(progress)
 
 
 def _count_faults(outputs: list[Output], scored: list[Scores]) -> dict[str, int]:

@@ -4,7 +4,7 @@ import multiprocessing
 import os
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -20,6 +20,7 @@ from transjury_scoring.text import composed
 
 _ENTRIES_KEPT = 256
 _TEXTS_PER_TASK = 2_000
+_CHARACTERS_PER_TASK = 1_000_000
 _MOST_PROCESSES = 4
 
 
@@ -41,6 +42,7 @@ class _ParsedEntry:
     references: tuple[str, ...]
     reference_prose: tuple[str, ...]
     terms: list[Term]
+    rules: checks.Rules
 
 
 class Scorer:
@@ -55,7 +57,7 @@ class Scorer:
     def score(self, entry: Entry, text: str) -> Scores:
         """Check a translation of the entry, and measure it by every metric."""
         parsed = self._parsed(entry)
-        report = checks.compare(parsed.source, text, self._rules, parsed.reference_prose)
+        report = checks.compare(parsed.source, text, parsed.rules, parsed.reference_prose)
         sample = Sample(
             text=text,
             prose=documents.prose_of(report.target),
@@ -69,7 +71,12 @@ class Scorer:
         values: dict[str, Any] = {name: metric.score(sample) for name, metric in METRICS.items()}
         kinds = {finding.kind for finding in report.findings}
         findings = report.findings[:MAX_STORED_FINDINGS]
-        return Scores(faults=tuple(sorted(kinds)), findings=findings, **values)
+        return Scores(
+            faults=tuple(sorted(kinds)),
+            fault_count=len(report.findings),
+            findings=findings,
+            **values,
+        )
 
     def _parsed(self, entry: Entry) -> _ParsedEntry:
         parsed = self._recent.get(entry.id)
@@ -81,30 +88,47 @@ class Scorer:
         return parsed
 
     def _parse(self, entry: Entry) -> _ParsedEntry:
-        source = documents.parse(entry.source)
+        rules = self._rules
+        text_format = documents.format_of(entry.path) if entry.path else None
+        if text_format:
+            rules = replace(rules, format=text_format)
+        source = documents.parse(entry.source, rules.format)
         terms = self._glossary.find_in_prose(documents.prose_of(source, documents.HOLE))
         references = entry.references
         all_prose = map(documents.prose, references)
         reference_prose = tuple(prose for prose in all_prose if prose)
-        return _ParsedEntry(entry, source, references, reference_prose, terms)
+        return _ParsedEntry(entry, source, references, reference_prose, terms, rules)
 
 
 def score_all(
     config: Config, terms: list[Term], texts: list[tuple[Entry, str]]
 ) -> Iterator[Scores]:
     """Yield the scores of many texts, in order. A large job is shared among a few processes."""
-    starts = range(0, len(texts), _TEXTS_PER_TASK)
-    tasks = [texts[start : start + _TEXTS_PER_TASK] for start in starts]
+    tasks = _split_into_tasks(texts)
     # A process is only worth starting if it gets two tasks.
     processes = min(os.cpu_count() or 1, len(tasks) // 2, _MOST_PROCESSES)
     score_task = partial(_score_task, config, terms)
     if processes < 2:
-        yield from score_task(texts)
+        scorer = Scorer(config, terms)
+        for entry, text in texts:
+            yield scorer.score(entry, text)
         return
     # The caller may have threads, so it is not safe to fork.
     with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn")) as pool:
         for scores in pool.map(score_task, tasks):
             yield from scores
+
+
+def _split_into_tasks(texts: list[tuple[Entry, str]]) -> list[list[tuple[Entry, str]]]:
+    tasks: list[list[tuple[Entry, str]]] = [[]]
+    characters = 0
+    for entry, text in texts:
+        if len(tasks[-1]) == _TEXTS_PER_TASK or characters >= _CHARACTERS_PER_TASK:
+            tasks.append([])
+            characters = 0
+        tasks[-1].append((entry, text))
+        characters += len(entry.source) + len(text)
+    return tasks
 
 
 def _score_task(config: Config, terms: list[Term], texts: list[tuple[Entry, str]]) -> list[Scores]:

@@ -6,23 +6,43 @@ import click
 
 from transjury.analysis.scorecards import refresh_scores
 from transjury.cli import environment
+from transjury.dataset.importers.documents import import_documents
 from transjury.dataset.importers.entries import import_entries
 from transjury.dataset.importers.outputs import import_outputs
 from transjury.dataset.importers.qebench import import_qebench
 from transjury.dataset.importers.summary import ImportSummary
+from transjury.dataset.importers.translated_folder import import_translated_folder
 from transjury.records.entries import ENTRY_TYPES, EntryType
 from transjury.store import Store
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 @click.group("import")
 def command() -> None:
-    """Bring in entries, outputs or a qebench checkout. Importing again adds only what is new."""
+    """Bring in documents, entries, outputs and more. Importing again adds only what is new."""
 
 
 @command.command()
-@click.argument("path", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("folder", type=_FOLDER, metavar="DIR")
+@click.option("--references", type=_FOLDER, help="Their translations, under the same paths.")
+@click.option("--domain", help="For all of them.  [default: by the terms that each uses]")
+@click.pass_obj
+def documents(root: Path, folder: Path, references: Path | None, domain: str | None) -> None:
+    """Add each file of a folder and its subfolders as a document. No translation is needed.
+
+    Run it again after the files change.
+    """
+    summary = import_documents(
+        Store(root), folder, references, domain=domain, progress=_show_progress
+    )
+    _report(summary)
+    refresh_scores(Store(root), _show_progress)
+
+
+@command.command()
+@click.argument("path", type=_FOLDER)
 @click.pass_obj
 def qebench(root: Path, path: Path) -> None:
     """Bring over a qebench checkout: config, entries, prompts, glossary and results."""
@@ -35,21 +55,26 @@ def qebench(root: Path, path: Path) -> None:
 
 
 @command.command()
-@click.argument("file", type=_FILE)
+@click.argument("path", type=click.Path(exists=True, path_type=Path), metavar="FILE_OR_DIR")
 @click.option("--system", required=True, metavar="NAME", help="Such as deepl or qwen-3:default.")
 @click.option("--shown-glossary", is_flag=True, help="The system was given the glossary.")
 @click.pass_obj
-def outputs(root: Path, file: Path, system: str, shown_glossary: bool) -> None:
-    """Enter translations made elsewhere, from JSONL, CSV or TSV.
+def outputs(root: Path, path: Path, system: str, shown_glossary: bool) -> None:
+    """Enter translations made elsewhere: a folder of documents, or JSONL, CSV or TSV.
 
-    Each row has a translation, and the entry's id or source. Optional: input_tokens,
+    A folder's files are matched to the documents by path.
+
+    In a table, each row has a translation, and the entry's id or source. Optional: input_tokens,
     output_tokens, cost (US dollars) and latency_ms.
     """
     store = Store(root)
     now = environment.now()
-    summary = import_outputs(
-        store, file, system, now, shown_glossary=shown_glossary, progress=_show_progress
-    )
+    if path.is_dir():
+        summary = import_translated_folder(store, path, system, now, shown_glossary=shown_glossary)
+    else:
+        summary = import_outputs(
+            store, path, system, now, shown_glossary=shown_glossary, progress=_show_progress
+        )
     _report_and_score(store, summary)
 
 
@@ -83,7 +108,7 @@ def _report_and_score(store: Store, summary: ImportSummary) -> None:
     _report(summary)
     if summary.added["outputs"]:
         click.echo("Scoring the new outputs…")
-    refresh_scores(store)
+    refresh_scores(store, _show_progress)
 
 
 def _report(summary: ImportSummary) -> None:

@@ -9,9 +9,9 @@ from transjury_scoring.checks.references import misalignments
 
 def length_problem(entry: Entry) -> str | None:
     """Return a problem if the source or the reference is longer than its type allows."""
-    limit = TYPE_RULES[entry.type].max_length
-    if max(len(entry.source), len(entry.reference)) > limit:
-        return f"A {entry.type} can be at most {limit:,} characters long."
+    rules = TYPE_RULES[entry.type]
+    if len(entry.source) > rules.max_length or len(entry.reference) > rules.max_translation_length:
+        return f"A {entry.type} can be at most {rules.max_length:,} characters long."
     return None
 
 

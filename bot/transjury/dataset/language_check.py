@@ -32,6 +32,18 @@ def refuse_other_languages(texts: Sequence[tuple[str, str]], pair: LanguagePair,
         raise UserError(f"The translations are not in {target_lang.name}, as language_pair says.")
 
 
+def refuse_other_source(texts: Sequence[str], pair: LanguagePair) -> None:
+    """Raise an error if texts that have no translation yet are not in the source language."""
+    source_lang = language(pair.source)
+    target_lang = language(pair.target)
+    prose = "\n\n".join(map(documents.prose, texts))
+    is_target = _resemblance(prose, target_lang) > _resemblance(prose, source_lang) + _CLEAR_LEAD
+    if is_target or source_lang.is_foreign(prose):
+        raise UserError(
+            f"The documents are not in {source_lang.name}, which language_pair names as the source."
+        )
+
+
 def _resemblance(text: str, lang: Language) -> float:
     """Return the share of letters in a language's script, plus the share of its common words."""
     letters = sum(character.isalpha() for character in text)

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from transjury.analysis.items import find_entry
 from transjury.handlers.sync_pass import SyncPass
 from transjury.parsing.markers import Marker
 from transjury.parsing.votes import Vote, count_votes
@@ -49,10 +50,10 @@ def uncounted_pairs(sync_pass: SyncPass) -> list[Pair]:
 
 
 def is_outdated(sync_pass: SyncPass, pair: Pair) -> bool:
-    """Return whether the pair's entry was edited or removed."""
+    """Return whether the pair's entry or passage was edited or removed."""
     if not sync_pass.facts_changed:
         return False  # an earlier pass has checked, and reading all entries takes time
-    entry = sync_pass.corpus.entries.get(pair.entry)
+    entry = find_entry(sync_pass.corpus, pair.entry)
     return entry is None or entry.source != pair.source
 
 

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 
+from transjury.analysis.items import find_entry
 from transjury.github import ForbiddenError, RateLimitError
 from transjury.handlers.judging_issues import TITLE_START, pairs_in_quota
 from transjury.handlers.posted_command import PostedCommand
@@ -112,7 +113,7 @@ def _commit_numbers(sync_pass: SyncPass, pairs: list[Pair]) -> None:
 
 def _open_issue(sync_pass: SyncPass, pair: Pair) -> int:
     """Open a pair's issue, or finish one that an earlier pass opened. Return its number."""
-    body = _body(sync_pass, pair, sync_pass.corpus.entries.get(pair.entry))
+    body = _body(sync_pass, pair, find_entry(sync_pass.corpus, pair.entry))
     marker = Marker("pair", pair.id)
     issue = sync_pass.find_or_open(marker, pair.created, _title(pair.source), body, PAIR_LABEL)
     if issue.open:

@@ -4,6 +4,7 @@ from collections import Counter
 from contextlib import suppress
 
 from transjury.analysis.corpus import Corpus
+from transjury.analysis.items import find_entry, find_item
 from transjury.github import ForbiddenError, RateLimitError
 from transjury.handlers.judging_issues import (
     TITLE_START,
@@ -81,7 +82,7 @@ def _body(
 ) -> str:
     entry = None
     if not is_outdated(sync_pass, pair):
-        entry = sync_pass.corpus.entries.get(pair.entry)
+        entry = find_entry(sync_pass.corpus, pair.entry)
     sides = []
     if entry:
         for letter, text in (("A", pair.a), ("B", pair.b)):
@@ -100,10 +101,14 @@ def _body(
 
 def _systems_that_wrote(corpus: Corpus, entry: Entry, text: str) -> list[tuple[str, str]]:
     """Return the name and kind of each system that gave this text for the entry."""
+    written = [(output.system, output.text) for output in corpus.outputs.get(entry.id, [])]
+    item = find_item(corpus, entry.id)
+    if item:
+        written += item.texts.items()
     systems: set[tuple[str, str]] = set()
-    for output in corpus.outputs.get(entry.id, []):
-        if composed(output.text) == composed(text):
-            systems.add((corpus.names[output.system], corpus.systems[output.system].kind))
+    for system, own_text in written:
+        if composed(own_text) == composed(text):
+            systems.add((corpus.names[system], corpus.systems[system].kind))
     return sorted(systems)
 
 

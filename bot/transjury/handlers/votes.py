@@ -2,6 +2,7 @@
 
 import re
 
+from transjury.analysis.items import find_entry
 from transjury.handlers.judging_issues import (
     eligible_votes,
     is_counted,
@@ -83,7 +84,7 @@ def as_judgments(sync_pass: SyncPass, pair: Pair, votes: list[Vote]) -> list[Jud
     for vote in votes:
         judgment = make_judgment(
             pair,
-            sync_pass.corpus.entries.get(pair.entry),
+            find_entry(sync_pass.corpus, pair.entry),
             vote.choice,
             voter=vote.voter.person,
             at=vote.at,

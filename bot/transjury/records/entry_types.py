@@ -29,7 +29,7 @@ class TypeRules:
     """All that differs between one type of entry and another."""
 
     name: str
-    # The most characters in a source or a reference.
+    # The most characters in a source.
     max_length: int
     # How many entries a benchmark aims for, unless config.yaml says otherwise. 0 is no target.
     default_target: int = 0
@@ -48,6 +48,11 @@ class TypeRules:
     def plural(self) -> str:
         """The name of the type's folder under `data/`, and of its key under `targets`."""
         return f"{self.name}s"
+
+    @property
+    def max_translation_length(self) -> int:
+        """The most characters in a reference. A document's may be far longer than its source."""
+        return 4 * self.max_length if self.has_passages else self.max_length
 
     @property
     def fields(self) -> tuple[FormField, ...]:

@@ -36,6 +36,7 @@ class Scores:
     format: Literal[1] = 1
     keys: tuple[str, ...] = ()
     faults: tuple[Kind, ...] = ()
+    fault_count: int = 0  # `findings` holds only the first few
     findings: tuple[Finding, ...] = ()
     warnings: tuple[Finding, ...] = ()  # they count against no system
 

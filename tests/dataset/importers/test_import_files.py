@@ -2,8 +2,8 @@ import pytest
 
 from tests.builders import entry
 from tests.files import contents
+from transjury.analysis import progress
 from transjury.analysis.corpus import Corpus
-from transjury.dataset.importers import progress
 
 
 @pytest.fixture
@@ -69,7 +69,6 @@ def test_every_bad_entry_row_is_named_and_none_is_added(bring, store):
     )
     assert result.exit_code == 2
     for problem in (
-        ":3: 'Reference translation' is empty",
         ":3: Unknown domain 'economcs'. Did you mean 'economics'?",
         ":4: entry term-1 has the same source",
         ":5: line 2 has the same source",
@@ -185,6 +184,7 @@ def test_a_blank_source_is_named(bring):
 
 
 def test_a_long_import_shows_progress(bring, monkeypatch):
-    monkeypatch.setattr(progress, "ITEMS_PER_MESSAGE", 2)
+    monkeypatch.setattr(progress, "SECONDS_PER_MESSAGE", 0)
     result = bring("entries", "source,reference\na,甲\nb,乙\nc,丙\n", "--domain", "economics")
-    assert result.stderr.splitlines() == ["Rows read: 2", "Entries prepared: 2"]
+    assert "Rows read: 2" in result.stderr.splitlines()
+    assert "Entries prepared: 2 of " in result.stderr

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from transjury.analysis.corpus import Corpus
+from transjury.analysis.progress import Progress, silent, with_progress
 from transjury.dataset.completion import complete
 from transjury.dataset.importers.columns import Columns, language_headings
-from transjury.dataset.importers.progress import Progress, silent, with_progress
 from transjury.dataset.importers.sheet import Row, Sheet
 from transjury.dataset.importers.storing import add_entries
 from transjury.dataset.importers.summary import ImportSummary

@@ -4,9 +4,9 @@ import re
 from datetime import datetime
 from pathlib import Path
 
+from transjury.analysis.progress import Progress, silent
 from transjury.dataset.importers.columns import Columns, language_headings
 from transjury.dataset.importers.numbers import as_amount, as_count
-from transjury.dataset.importers.progress import Progress, silent
 from transjury.dataset.importers.sheet import Row, Sheet
 from transjury.dataset.importers.storing import add_outputs
 from transjury.dataset.importers.summary import ImportSummary
@@ -34,7 +34,7 @@ def import_outputs(
     `name` is `model:prompt`, or any name for a system with no prompt.
     """
     config = store.config()
-    system = _imported_system(name, now, shown_glossary=shown_glossary)
+    system = imported_system(name, now, shown_glossary=shown_glossary)
     collector = _OutputCollector(store, system)
     sheet = Sheet(path, _columns(config.language_pair))
     sheet.read(collector.add_row, progress)
@@ -109,7 +109,8 @@ class _OutputCollector:
         return same_reference or same_source
 
 
-def _imported_system(name: str, now: datetime, *, shown_glossary: bool) -> System:
+def imported_system(name: str, now: datetime, *, shown_glossary: bool) -> System:
+    """Return the system that a name given to `--system` stands for."""
     parts = _SYSTEM_NAME.fullmatch(name.strip())
     if parts is None:
         raise UserError("--system takes a short name such as deepl or qwen-3:default.")

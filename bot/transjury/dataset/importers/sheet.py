@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
+from transjury.analysis.progress import Progress, silent, with_progress
 from transjury.dataset.importers.columns import Columns, Header
 from transjury.dataset.importers.delimited import split_rows
-from transjury.dataset.importers.progress import Progress, silent, with_progress
 from transjury.dataset.wording import name_some
 from transjury.records.entries import control_character_problem
 from transjury.records.errors import UserError, group_problems

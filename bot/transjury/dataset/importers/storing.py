@@ -12,6 +12,7 @@ from transjury.store import Store
 
 T = TypeVar("T")
 _RECORDS_PER_FILE = 1_000  # This keeps most files under the 1 MB that GitHub advises.
+_CHARACTERS_PER_FILE = 250_000
 
 
 def chunks(records: list[T]) -> Iterator[list[T]]:
@@ -49,7 +50,22 @@ def add_outputs(store: Store, system_id: str, outputs: list[Output]) -> int:
         next_repeat[source] = repeat + 1
         new.append(replace(output, repeat=repeat) if repeat else output)
 
-    for chunk in chunks(new):
+    for chunk in _fill_files(new):
         parts = [f"{output.entry} {output.source_digest} {output.repeat}" for output in chunk]
         store.outputs.add(f"{system_id}/{digest(*parts)}", chunk)
     return len(new)
+
+
+def _fill_files(outputs: list[Output]) -> Iterator[list[Output]]:
+    """Yield the outputs in lists that each fill one file. A few documents are enough for that."""
+    chunk: list[Output] = []
+    characters = 0
+    for output in outputs:
+        chunk.append(output)
+        characters += len(output.text)
+        if len(chunk) == _RECORDS_PER_FILE or characters >= _CHARACTERS_PER_FILE:
+            yield chunk
+            chunk = []
+            characters = 0
+    if chunk:
+        yield chunk

@@ -1,0 +1,191 @@
+"""`import documents`: each file of a folder as one entry."""
+
+import re
+from pathlib import Path, PurePosixPath
+
+from transjury.analysis.corpus import Corpus
+from transjury.analysis.progress import Progress, silent, with_progress
+from transjury.dataset.completion import complete
+from transjury.dataset.files import Document, find_documents, find_unreadable, read_document
+from transjury.dataset.importers.summary import ImportSummary
+from transjury.dataset.language_check import refuse_other_languages, refuse_other_source
+from transjury.dataset.seeding.domains import DomainGuesser
+from transjury.dataset.wording import name_some
+from transjury.parsing.words import choose
+from transjury.records.base import digest
+from transjury.records.config import LanguagePair
+from transjury.records.entries import Entry, control_character_problem
+from transjury.records.entry_types import TYPE_RULES
+from transjury.records.errors import UserError
+from transjury.store import Store
+from transjury_scoring.documents.passages import has_words
+
+_RULES = TYPE_RULES["document"]
+_LONGEST_NAME_IN_ID = 60
+# The languages are told from the start of a few documents.
+_SAMPLED_DOCUMENTS = 10
+_SAMPLED_CHARACTERS = 5_000
+
+
+def import_documents(
+    store: Store,
+    folder: Path,
+    references: Path | None = None,
+    *,
+    domain: str | None = None,
+    progress: Progress = silent,
+) -> ImportSummary:
+    """Add the folder's new documents and update those that changed: all of them, or none."""
+    corpus = Corpus(store)
+    if references and references.resolve() == folder.resolve():
+        raise UserError("The documents and their references must be in two different folders.")
+    if domain:
+        domain = choose(domain, corpus.config.domains, "domain")
+    sources = read_folder(folder, _RULES.max_length, besides=references)
+    translations = _read_references(references, folder, sources) if references else {}
+    _check_languages(sources, translations, corpus.config.language_pair)
+
+    collector = _DocumentCollector(corpus, sources, domain)
+    for name in with_progress(list(sources), "Documents read", progress):
+        reference = translations[name].text if name in translations else None
+        collector.add(Document(name, sources[name].text), reference)
+    store.language_of_entries.record(corpus.config.language_pair)
+    for entry in collector.new:
+        store.write_entry_file(store.entry_path(entry.type, entry.id), [entry])
+    store.update_entries(collector.changed)
+
+    notes = collector.notes()
+    if references:
+        _add_note(notes, "With no reference", sources.keys() - translations.keys())
+        _add_note(notes, "References with no document", translations.keys() - sources.keys())
+    _add_note(notes, "Not read, as their format is unknown", set(find_unreadable(folder)))
+    added = {"documents": len(collector.new), "versions of documents": len(collector.changed)}
+    return ImportSummary(added, notes)
+
+
+def read_folder(folder: Path, max_length: int, besides: Path | None = None) -> dict[str, Document]:
+    """Return a folder's documents by path, or raise one error that names every bad file."""
+    documents = {}
+    problems = []
+    for name, path in find_documents(folder, besides).items():
+        try:
+            document = read_document(name, path)
+        except UserError as error:
+            problems += error.problems
+            continue
+        unprintable = control_character_problem(document.text)
+        if len(document.text) > max_length:
+            length = f"{len(document.text):,} characters, and the limit is {max_length:,}"
+            problems.append(f"{path} has {length}; split or move it.")
+        elif unprintable:
+            problems.append(f"{path} {unprintable}.")
+        documents[name] = document
+    if problems:
+        raise UserError(*problems, "Nothing was imported.")
+    return documents
+
+
+def _read_references(
+    references: Path, folder: Path, sources: dict[str, Document]
+) -> dict[str, Document]:
+    translations = read_folder(references, _RULES.max_translation_length, besides=folder)
+    if sources.keys().isdisjoint(translations):
+        raise UserError(
+            f"No file has the same path in {folder} and {references}: the first holds "
+            f"{next(iter(sources))}, the second {next(iter(translations))}."
+        )
+    return {name: document for name, document in translations.items() if document.text.strip()}
+
+
+def _check_languages(
+    sources: dict[str, Document], translations: dict[str, Document], languages: LanguagePair
+) -> None:
+    texts = []
+    for name in [name for name in sources if name in translations][:_SAMPLED_DOCUMENTS]:
+        source = sources[name].text[:_SAMPLED_CHARACTERS]
+        texts.append((source, translations[name].text[:_SAMPLED_CHARACTERS]))
+    if texts:
+        refuse_other_languages(texts, languages, "folders")
+    sampled = list(sources.values())[:_SAMPLED_DOCUMENTS]
+    refuse_other_source([each.text[:_SAMPLED_CHARACTERS] for each in sampled], languages)
+
+
+class _DocumentCollector:
+    """Sorts a folder's files into `new` entries and `changed` ones."""
+
+    def __init__(self, corpus: Corpus, sources: dict[str, Document], domain: str | None) -> None:
+        self.new: list[Entry] = []
+        self.changed: list[Entry] = []
+        self._corpus = corpus
+        self._domain = domain
+        self._guesser = DomainGuesser(corpus)
+        self._by_path = {entry.path: entry for entry in corpus.entries.values() if entry.path}
+        self._absent = {path: entry for path, entry in self._by_path.items() if path not in sources}
+        self._wordless: set[str] = set()
+        self._lost_reference: set[str] = set()
+
+    def add(self, document: Document, reference: str | None) -> None:
+        """Note one file. `reference` is None if this import brings none for it."""
+        stored = self._by_path.get(document.name) or self._take_moved(document)
+        is_same_source = stored is not None and stored.source == document.text
+        if not is_same_source and not any(map(has_words, document.blocks)):
+            self._wordless.add(document.name)
+            return
+        if stored is None:
+            self.new.append(self._new_entry(document, reference or ""))
+            return
+
+        if reference is None:
+            # An old reference would count against every right translation of the new text.
+            reference = stored.reference if is_same_source else ""
+            if stored.reference and not is_same_source:
+                self._lost_reference.add(document.name)
+        fields = {"path": document.name, "source": document.text, "reference": reference}
+        entry = stored.model_copy(update=fields | {"domain": self._domain or stored.domain})
+        if not is_same_source:
+            entry = complete(entry.model_copy(update={"key_terms": ()}), self._corpus)
+        if entry != stored:
+            self.changed.append(entry)
+
+    def notes(self) -> list[str]:
+        notes: list[str] = []
+        _add_note(notes, "Left out, as they have no words to translate", self._wordless)
+        _add_note(notes, "Changed, so their old reference was dropped", self._lost_reference)
+        _add_note(notes, "Kept, though they are not in this folder", set(self._absent))
+        return notes
+
+    def _take_moved(self, document: Document) -> Entry | None:
+        """Return the entry of a file that was only moved, so that its outputs and votes stay."""
+        for path, entry in self._absent.items():
+            if entry.source == document.text:
+                return self._absent.pop(path)
+        return None
+
+    def _new_entry(self, document: Document, reference: str) -> Entry:
+        entry = Entry(
+            id=self._new_id(document.name),
+            type=_RULES.name,
+            source=document.text,
+            reference=reference,
+            path=document.name,
+            domain=self._domain or self._guess_domain(document),
+        )
+        return complete(entry, self._corpus)
+
+    def _guess_domain(self, document: Document) -> str:
+        counts = self._guesser.count_terms_in_blocks(document.blocks)
+        return max(sorted(counts), key=counts.__getitem__, default=self._guesser.fallback)
+
+    def _new_id(self, path: str) -> str:
+        words = re.findall(r"[a-z0-9]+", PurePosixPath(path).stem.lower())
+        start = "-".join([_RULES.name, *words])[:_LONGEST_NAME_IN_ID]
+        ending = digest(path)
+        # A document that was moved keeps the id of its first path.
+        while f"{start}-{ending[:8]}" in self._corpus.entries:
+            ending = digest(ending)
+        return f"{start}-{ending[:8]}"
+
+
+def _add_note(notes: list[str], subject: str, names: set[str]) -> None:
+    if names:
+        notes.append(f"{subject}: {name_some(sorted(names))}.")
