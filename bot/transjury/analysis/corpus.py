@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from transjury.analysis.alignments import Alignments
 from transjury.records.base import Person
+from transjury.records.config import Voting
 from transjury.records.entries import Entry, document_id
 from transjury.records.glossary import Glossary
 from transjury.records.judgments import Judgment, Pair
@@ -40,6 +41,10 @@ class Corpus:
         cheap_folders = [
             store.pairs.folder,
             store.judgments.folder,
+            store.held_votes.folder,
+            store.receipts.folder,
+            store.decks.folder,
+            store.deck_texts.folder,
             store.requests.folder,
             store.exercises.folder,
             store.translations.folder,
@@ -138,11 +143,33 @@ class Corpus:
     def judgments(self) -> list[Judgment]:
         """The votes that count, oldest first."""
         logged = list(self.store.judgments)
+        logged += self._released_votes(logged)
         excluded = self.config.voting.excluded
         # A login excludes its account under every name it has voted with.
         keys = {vote.voter.key for vote in logged if is_listed(vote.voter, excluded)}
         counted = (vote for vote in logged if vote.voter.key not in keys)
         return sorted(counted, key=lambda vote: (vote.at, vote.pair, vote.voter.key))
+
+    def _released_votes(self, others: list[Judgment]) -> list[Judgment]:
+        """Return the held votes that the config now allows, unless the same vote is in `others`."""
+        released = {}
+        for held in self.store.held_votes:
+            vote = held.judgment
+            if is_admitted(vote.voter, held.account_days, self.config.voting):
+                released[vote.pair, vote.voter.key] = vote
+        if released:
+            for vote in others:
+                released.pop((vote.pair, vote.voter.key), None)
+        return list(released.values())
+
+
+def is_admitted(person: Person, account_days: int, voting: Voting) -> bool:
+    """Say whether the config lets this person vote, without asking who is a collaborator."""
+    if is_listed(person, voting.admitted):
+        return True
+    if isinstance(voting.voters, tuple):
+        return is_listed(person, voting.voters)
+    return voting.voters == "anyone" and account_days >= voting.min_account_days
 
 
 def is_listed(person: Person, people: Iterable[int | str]) -> bool:

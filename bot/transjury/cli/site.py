@@ -1,13 +1,16 @@
 """`transjury site`"""
 
+import os
 from pathlib import Path
 
 import click
 
+from transjury.analysis.corpus import Corpus
 from transjury.cli import environment
 from transjury.dashboard import build_site
 from transjury.glossary.review import review
 from transjury.store import Store
+from transjury.voting.decks import renew_deck
 
 
 @click.command("site")
@@ -21,8 +24,20 @@ from transjury.store import Store
 def command(root: Path, out: Path) -> None:
     """Build the dashboard: static pages that work from disk and on GitHub Pages."""
     repository = environment.repository_url() or _github_remote(root)
-    index = build_site(Store(root), out, environment.now(), repository, review)
+    store = Store(root)
+    # A deck that a workflow drew here would not be committed, so no ballot could answer it.
+    if not os.environ.get("GITHUB_ACTIONS"):
+        _renew_deck(store, on_github=repository is not None)
+    index = build_site(store, out, environment.now(), repository, review)
     click.echo(f"Wrote {index}")
+
+
+def _renew_deck(store: Store, *, on_github: bool) -> None:
+    if renew_deck(Corpus(store), environment.now()) is None:
+        return
+    click.echo(f"Stored a new deck for the voting page in {store.decks.folder}")
+    if on_github:
+        click.echo("Commit and push results/, so that the bot can count ballots from this page.")
 
 
 def _github_remote(root: Path) -> str | None:

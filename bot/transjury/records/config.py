@@ -63,7 +63,9 @@ class Voting(Frozen):
     second_voter_hours: NonNegativeInt = 48
     voters: Literal["anyone", "collaborators"] | tuple[int | str, ...] = "anyone"
     min_account_days: NonNegativeInt = 30
+    admitted: tuple[int | str, ...] = ()  # they may vote, whatever the two keys above say
     excluded: tuple[int | str, ...] = ()
+    page_url: Annotated[str, Field(pattern=r"^https?://[^\s<>()]+$")] | None = None
 
 
 class Config(Frozen):

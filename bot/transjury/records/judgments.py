@@ -45,6 +45,17 @@ class Judgment(Record):
     winner: Winner
     voter: Person
     at: AwareDatetime
-    via: Literal["reaction", "comment", "import", "consensus"]
+    via: Literal["reaction", "comment", "ballot", "import", "consensus"]
     note: str = ""
     issue: int | None = None
+    seconds: Annotated[float, Field(ge=0)] | None = None  # how long the voter took
+
+
+class HeldVote(Record):
+    """A vote from an account that the `voting` rules left out. It counts if they come to allow it.
+
+    `account_days` is the account's age when it voted, so waiting alone releases no vote.
+    """
+
+    judgment: Judgment
+    account_days: int

@@ -5,14 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from transjury.records.alignments import Alignment
+from transjury.records.ballots import Receipt
 from transjury.records.base import digest
 from transjury.records.config import Config
+from transjury.records.decks import Deck, DeckText
 from transjury.records.entries import ENTRY_TYPES, Entry, EntryFile, EntryType
 from transjury.records.entry_types import TYPE_RULES
 from transjury.records.errors import DamagedFileError, UserError
 from transjury.records.glossary import Glossary
 from transjury.records.judging import JudgeScore
-from transjury.records.judgments import Judgment, Pair
+from transjury.records.judgments import HeldVote, Judgment, Pair
 from transjury.records.outputs import Output, System
 from transjury.records.questions import Comparison, Decision
 from transjury.records.requests import Cancellation, Report, Request
@@ -62,6 +64,10 @@ class Store:
         self.judge_scores = RecordFolder(results / "judge-scores", JudgeScore, sharded=True)
         self.pairs = RecordFolder(results / "pairs", Pair)
         self.judgments = RecordFolder(results / "judgments", Judgment, sharded=True)
+        self.held_votes = RecordFolder(results / "held-votes", HeldVote, sharded=True)
+        self.decks = RecordFolder(results / "decks", Deck)
+        self.deck_texts = RecordFolder(results / "deck-texts", DeckText)
+        self.receipts = RecordFolder(results / "ballots", Receipt, sharded=True)
         self.exercises = RecordFolder(results / "exercises", Exercise, sharded=True)
         self.translations = RecordFolder(results / "translations", Translation, sharded=True)
         self.explanations = RecordFolder(results / "explanations", Explanation, sharded=True)
@@ -162,6 +168,23 @@ class Store:
         name = "final" if report.final else digest(report.at.isoformat(), report.markdown)
         self.reports.add(f"{report.request}/{name}", [report])
 
+    def add_deck(self, deck: Deck) -> None:
+        """Store a deck. Its file's name starts with a count, so the newest deck sorts last."""
+        counts = [name.partition("-")[0] for name in self.decks.names()]
+        count = 1 + max((int(count) for count in counts if count.isdecimal()), default=0)
+        self.decks.add(f"{count:05}-{deck.id}", [deck])
+
+    def latest_deck(self) -> Deck | None:
+        names = self.decks.names()
+        return self._deck_named(names[-1]) if names else None
+
+    def deck(self, deck_id: str) -> Deck | None:
+        """Return the deck with this id, without reading any other."""
+        for name in self.decks.names():
+            if name.endswith(f"-{deck_id}"):
+                return self._deck_named(name)
+        return None
+
     def pending_requests(self) -> list[Request]:
         """Return the accepted commands that have no final report, oldest first."""
         pending: list[Request] = []
@@ -169,6 +192,12 @@ class Store:
             if f"{name}/final" not in self.reports:
                 pending += self.requests.get(name)
         return sorted(pending, key=lambda request: (request.at, request.id))
+
+    def _deck_named(self, name: str) -> Deck:
+        decks = self.decks.get(name)
+        if not decks:
+            raise DamagedFileError(f"{self.decks.path(name)}: the file is empty")
+        return decks[0]
 
     def _entry_folder(self, entry_type: EntryType) -> Path:
         return self.root / "data" / TYPE_RULES[entry_type].plural

@@ -1,0 +1,94 @@
+from datetime import timedelta
+
+from tests.analysis.benches import add_votes, sentences, written
+from tests.builders import NOW, add_system, judgment
+from tests.voting.decks import SYSTEMS, add_texts, check_numbers, prose, real_numbers
+from transjury.analysis.corpus import Corpus
+from transjury.analysis.decks import current_deck, find_texts
+from transjury.voting.decks import renew_deck
+
+
+def renew(store, days=0):
+    return renew_deck(Corpus(store), NOW + timedelta(days=days))
+
+
+def test_there_is_no_deck_without_texts_to_compare(store):
+    assert renew(store) is None
+    assert current_deck(Corpus(store)) is None
+
+
+def test_a_deck_names_no_system_and_copies_no_output(store):
+    add_texts(store, 44)
+    renew(store)
+    stored = "".join(path.read_text() for path in store.decks.files() + store.deck_texts.files())
+    shown = repr(current_deck(Corpus(store)))
+    names = [name.partition(":")[0] for name in SYSTEMS] + [system.id for system in store.systems]
+    assert [name for name in names if name in stored + shown] == []
+    assert "winner" not in shown
+    assert [output for output in store.outputs if output.text in stored] == []
+
+
+def test_one_pair_in_twelve_is_a_check_that_looks_like_the_others(store):
+    add_texts(store, 44)
+    deck = renew(store)
+    assert (len(real_numbers(deck)), len(check_numbers(deck))) == (44, 4)
+    corpus = Corpus(store)
+    shown = current_deck(corpus).pairs
+    for number in check_numbers(deck):
+        pair = shown[number]
+        right, wrong = (pair.a, pair.b)[:: 1 if deck.pairs[number].plain_winner == "a" else -1]
+        real = corpus.translations(pair.entry).values()
+        assert right in real
+        assert wrong not in real
+        assert any(text[:30] == wrong[:30] and text[-25:] != wrong[-25:] for text in real)
+        assert abs(len(wrong) - len(right)) < 7
+
+
+def test_texts_that_say_nearly_the_same_give_no_check(store):
+    entries = sentences(store, 30)
+    for name in "AB":
+        add_system(store, name, written(name, entries))
+    assert check_numbers(renew(store)) == []
+
+
+def test_a_deck_is_kept_until_the_texts_change(store):
+    entries = add_texts(store, 12)
+    first = renew(store)
+    assert renew(store, days=400) is None
+    add_system(store, "third:plain", [(one, prose(one.source)) for one in entries])
+    second = renew(store, days=1)
+    assert store.latest_deck() == second != first
+    assert store.deck(first.id) == first
+
+
+def test_a_deck_goes_stale_with_votes(store, monkeypatch):
+    monkeypatch.setattr("transjury.voting.decks.DECK_SIZE", 10)
+    add_texts(store, 30)
+    renew(store)
+    corpus = Corpus(store)
+    shown = current_deck(corpus).pairs
+    votes = [judgment(corpus.entries[pair.entry], pair.a, pair.b) for pair in shown]
+    add_votes(store, votes[:4])
+    assert renew(store, days=1) is None
+    add_votes(store, votes[4:5])
+    entries = {pair.entry for pair in renew(store, days=1).pairs}
+    assert entries.isdisjoint(vote.entry for vote in votes[:5])
+
+
+def test_a_changed_source_leaves_the_page_and_its_texts_are_still_found(store):
+    entries = add_texts(store, 3)
+    deck = renew(store)
+    store.update_entries([entries[0].model_copy(update={"source": "Another source."})])
+    corpus = Corpus(store)
+    assert {pair.entry for pair in current_deck(corpus).pairs} == {"sentence-1", "sentence-2"}
+    assert len(find_texts(corpus, deck.pairs)) == 6
+
+
+def test_the_site_command_stores_a_deck_except_in_a_workflow(store, cli, tmp_path):
+    add_texts(store, 3)
+    words = ("--root", store.root, "site", "--out", tmp_path / "site")
+    assert cli(*words, env={"GITHUB_ACTIONS": "true"}).exit_code == 0
+    assert store.latest_deck() is None
+    assert "new deck" in cli(*words).output
+    assert "new deck" not in cli(*words).output
+    assert len(store.decks.names()) == 1
