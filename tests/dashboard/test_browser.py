@@ -7,12 +7,16 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.builders import NOW
-from tests.dashboard.sample import FORMULA, GOOD, MARKUP, POOR
+from tests.dashboard.sample import FORMULA, GOOD, MARKUP, POOR, SECRET
 from transjury.dashboard import build_site
 from transjury.glossary.review import review
 from transjury.records.base import digest
 
 PHONE = {"width": 360, "height": 740}
+
+
+def reveal(page):
+    page.get_by_role("button", name="Show authors").press("Enter")
 
 
 def check_accessible(page):
@@ -24,6 +28,7 @@ def check_accessible(page):
 @pytest.mark.parametrize("look", [{}, {"color_scheme": "dark", "viewport": PHONE}], ids=str)
 def test_every_page_is_accessible_and_fits_the_screen(visit, site, look):
     page = visit(site.as_uri(), "entries.html#entry=term-1", **look)
+    reveal(page)
     expect(page.get_by_text("Earlier text 1").first).to_be_visible()
     check_accessible(page)
     for name in ("index", "glossary", f"system-{digest(POOR.id)}"):
@@ -83,18 +88,45 @@ def test_a_figure_leads_to_its_outputs_with_findings_and_differences_marked(visi
 
 def test_stored_text_stays_text(visit, site):
     page = visit(site.as_uri(), "entries.html#entry=term-odd")
-    expect(page.locator(".version .text").nth(3)).to_have_text(MARKUP)
+    expect(page.locator(".version .text").nth(1)).to_have_text(MARKUP)
+    reveal(page)
+    expect(page.locator(".version .text").nth(2)).to_have_text(MARKUP)
     page.goto(f"{site.as_uri()}/entries.html#entry=term-1")
+    reveal(page)
     expect(page.locator(".feed")).to_contain_text(MARKUP)
     expect(page.locator("main img")).to_have_count(0)
 
 
-def test_an_entry_being_judged_shows_only_its_source_and_the_way_to_vote(visit, site):
+def test_authors_and_the_reference_are_shown_only_when_asked_for(visit, site):
     page = visit(site.as_uri(), "entries.html#entry=term-blind")
+    entry = page.locator(".entry")
     link = page.get_by_role("link", name="Vote on the pair")
     expect(link).to_have_attribute("href", "https://github.com/Acme/bench/issues/7")
-    page.goto(f"{site.as_uri()}/entries.html#q=bond&system={GOOD.id}")
-    expect(page.get_by_role("status")).to_have_text("No entry matches.")
+    expect(entry).to_contain_text("秘甲")
+    for hint in (GOOD.name, "poor", "秘参考", "秘别称", "秘人", "chrF", "preferred"):
+        expect(entry).not_to_contain_text(hint)
+    check_accessible(page)
+    assert page.evaluate("[...revealedEntries()]") == []
+
+    reveal(page)
+    expect(entry).to_contain_text(GOOD.name)
+    expect(entry.locator("summary")).to_be_focused()
+    page.reload()
+    expect(entry).to_contain_text("秘别称")
+    assert page.evaluate("[...revealedEntries()]") == ["term-blind"]
+
+
+def test_a_filter_by_system_reveals_only_the_entries_that_are_opened(visit, site):
+    page = visit(site.as_uri(), f"entries.html#q=bond&system={GOOD.id}")
+    expect(page.get_by_role("status")).to_have_text("2 entries")
+    expect(page.locator("#list")).not_to_contain_text(SECRET)
+    page.locator(".entry summary").first.click()
+    expect(page.locator(".version.chosen")).to_contain_text(GOOD.name)
+    assert page.evaluate("[...revealedEntries()]") == ["term-blind"]
+
+    page.get_by_label("every listed entry").check()
+    expect(page.locator(".entry summary").last).to_contain_text("秘参考")
+    assert page.evaluate("[...revealedEntries()]") == ["term-blind", "term-twin"]
 
 
 def test_data_from_another_build_is_not_shown(visit, site, tmp_path):

@@ -3,8 +3,8 @@ import json
 import re
 from urllib.parse import urlsplit
 
-from tests.builders import NOW, add_system, entry, judgment, output
-from tests.dashboard.sample import BLIND, GOOD, MARKUP, PAIR, POOR, SECRET, fill
+from tests.builders import NOW, add_system, entry, judgment
+from tests.dashboard.sample import GOOD, MARKUP, PAIR, POOR, SECRET, fill
 from transjury.dashboard import build_site
 from transjury.git import git, scratch
 from transjury.glossary.review import review
@@ -59,28 +59,19 @@ def test_stored_markup_reaches_no_page_as_markup(site):
     assert MARKUP in words(site / "index.html")
 
 
-def test_an_open_pair_hides_its_entry_everywhere_even_after_an_earlier_build(store, tmp_path):
+def test_downloads_and_figures_are_whole_while_a_pair_is_open(site, store, tmp_path):
     fill(store)
     store.pairs.remove(PAIR.id)
-    out = tmp_path / "site"
-    build_site(store, out, NOW, None, review)
-    assert sum(SECRET in text for text in everything(out).values()) > 8
-    store.pairs.add(PAIR.id, [PAIR])
-    build_site(store, out, NOW, None, review)
-    files = everything(out)
-    escaped = json.dumps(SECRET).strip('"')
-    assert [name for name, text in files.items() if SECRET in text or escaped in text] == []
-    assert [name for name, text in files.items() if BLIND.id in text] == ["entries/index.js"]
+    with_no_pair = build_site(store, tmp_path / "site", NOW, None, review).parent
+    for name in ("entries", "outputs", "votes", "translations"):
+        assert table(site, name) == table(with_no_pair, name)
+        assert SECRET in str(table(site, name))
+    assert table(site, "systems") == table(with_no_pair, "systems")
 
 
-def test_the_scores_of_a_hidden_entry_cannot_be_worked_out_from_a_systems_figures(store, tmp_path):
-    fill(store)
-    before = table(build_site(store, tmp_path / "a", NOW, None, review).parent, "systems")
-    broken = output(GOOD, BLIND, "", latency_ms=5, cost=0.002)
-    kept = [each for each in store.outputs.get(GOOD.id) if each.entry != BLIND.id]
-    store.outputs.replace(GOOD.id, [*kept, broken])
-    after = table(build_site(store, tmp_path / "b", NOW, None, review).parent, "systems")
-    assert after == before
+def test_no_page_shows_the_texts_of_an_open_pair_unasked(site):
+    pages = [text for name, text in everything(site).items() if name.endswith(".html")]
+    assert not any(SECRET in page for page in pages)
 
 
 def test_an_excluded_persons_votes_and_translations_are_not_shown(store, tmp_path):
@@ -88,7 +79,9 @@ def test_an_excluded_persons_votes_and_translations_are_not_shown(store, tmp_pat
     store.config_path.write_text(f"voting: {{excluded: [voter9, {json.dumps(MARKUP + '0')}]}}")
     site = build_site(store, tmp_path / "site", NOW, None, review).parent
     assert {row["voter"] for row in table(site, "votes")} == {"voter1", "voter2", "voter3"}
-    assert [row["author"] for row in table(site, "translations")] == [f"{MARKUP}2"]
+    assert [row["author"] for row in table(site, "translations")] == [
+        f"{MARKUP}{number}" for number in (1, 3, 2)
+    ]
 
 
 def test_an_empty_benchmark_says_what_to_do_first(store, cli, tmp_path):

@@ -11,7 +11,7 @@ from transjury.records.outputs import Output
 from transjury_scoring.metrics import METRICS
 from transjury_scoring.text import composed
 
-# The cells of a row in the index. Only a hidden entry's row has an issue.
+# The cells of a row in the index. Only an entry that is being judged has an issue.
 COLUMNS = (
     "id",
     "type",
@@ -44,13 +44,9 @@ class EntryDescriber:
         """Return, for each tag, the positions of the entries where the system earned it."""
         return self._positions[system]
 
-    def describe(self, entry: Entry, position: int) -> tuple[Row, Details | None]:
-        """Return an entry's row in the index and, unless it is hidden, its details."""
+    def describe(self, entry: Entry, position: int) -> tuple[Row, Details]:
+        """Return an entry's row in the index, and its details."""
         facts = self._facts
-        always_shown = (entry.id, entry.type, entry.domain, entry.difficulty, entry.source)
-        if entry.id in facts.hidden:
-            return (*always_shown, None, 0, 0, (), facts.hidden.issue(entry.id)), None
-
         texts = facts.texts[entry.id]
         votes = facts.votes.get(entry.id, [])
         translations = facts.translations.get(entry.id, [])
@@ -72,7 +68,9 @@ class EntryDescriber:
             self._note(self._voted_systems(votes), ["votes"], position)
 
         described_votes, earlier_texts = self._describe_votes(votes, texts)
-        row = (*always_shown, entry.reference, len(texts), len(votes), sorted(tags))
+        issue = facts.hidden.issue(entry.id) if entry.id in facts.hidden else None
+        row: Row = (entry.id, entry.type, entry.domain, entry.difficulty, entry.source)
+        row += (entry.reference, len(texts), len(votes), sorted(tags), issue)
         details: Details = {
             "origin": entry.origin,
             "model_written": entry.model_written,

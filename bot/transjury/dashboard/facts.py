@@ -1,4 +1,4 @@
-"""What the site may show. Whatever names an entry is read from here, not from the corpus."""
+"""The facts that several parts of the site show, worked out once."""
 
 from collections import defaultdict
 from datetime import datetime
@@ -46,7 +46,7 @@ class ShownTranslation(NamedTuple):
 
 
 class Facts:
-    """`entries`, `texts`, `votes` and `translations` go by entry id, and omit hidden entries."""
+    """`entries`, `texts`, `votes` and `translations` go by entry id."""
 
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
@@ -54,9 +54,7 @@ class Facts:
         self.evidence = Evidence(corpus, self.cards)
         self.standings = Standings(self.evidence)
         self.hidden = HiddenEntries(corpus)
-        self.entries = {
-            entry.id: entry for entry in corpus.entries.values() if entry.id not in self.hidden
-        }
+        self.entries = corpus.entries
         self.votes = self._shown_votes()
         self.translations = self._shown_translations()
 
@@ -108,4 +106,5 @@ class Facts:
                 scores = _SCORES_OF_A_FAILURE[first.status]
             judge = self.evidence.judge_score((entry.id, first.source_digest), first.text)
             texts.append(DistinctText(tuple(outputs), scores, judge))
-        return sorted(texts, key=lambda text: -len(text.outputs))
+        # Texts are numbered in this order, so it must not follow the order of the systems.
+        return sorted(texts, key=lambda text: (-len(text.outputs), text.outputs[0].text))

@@ -112,7 +112,7 @@ def _in_order(facts: Facts) -> list[System]:
 
 
 def _shown_outputs(facts: Facts) -> dict[tuple[str, EntryType], _Outputs]:
-    """Group the outputs of the entries that can be shown by system id and entry type."""
+    """Group the outputs by system id and entry type."""
     grouped: dict[tuple[str, EntryType], _Outputs] = defaultdict(_Outputs)
     for entry in facts.entries.values():
         for text in facts.texts[entry.id]:

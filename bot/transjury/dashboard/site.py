@@ -56,7 +56,6 @@ def build_site(
             repository=repository_url,
             languages=_language_names(corpus),
             corpus=corpus,
-            hidden=len(facts.hidden),
             starters=sum(entry.model_written for entry in corpus.entries.values()),
             standings=facts.standings,
         )

@@ -7,6 +7,7 @@ const form = document.getElementById("filters");
 const [list, counter, clear, more] = ["list", "count", "clear", "more"].map((id) =>
   document.getElementById(id),
 );
+const revealAll = document.getElementById("reveal-all");
 const loads = new Map();
 const arrived = new Map();
 let matches = [];
@@ -39,7 +40,6 @@ const everyRow = load("index").then((rows) =>
   rows.map((cells, position) => {
     const row = { position };
     settings.columns.forEach((column, index) => (row[column] = cells[index]));
-    row.hidden = row.reference === null;
     row.words = fold([row.id, row.source, row.reference].join("\n"));
     return row;
   }),
@@ -79,15 +79,18 @@ async function update(entry) {
 
 function showMore() {
   const shown = list.children.length;
-  const cards = matches.slice(shown, shown + PAGE).map(drawEntry);
+  const rows = matches.slice(shown, shown + PAGE);
+  if (revealAll.checked) noteRevealed(rows.map((row) => row.id));
+  const revealed = revealedEntries();
+  const cards = rows.map((row) => drawEntry(row, revealed.has(row.id)));
   list.append(...cards);
   more.hidden = list.children.length >= matches.length;
   return cards[0];
 }
 
-function drawEntry(row) {
+function drawEntry(row, isRevealed) {
   const body = element("div", {});
-  const card = element("details", { className: "entry card" }, drawSummary(row), body);
+  const card = element("details", { className: "entry card" }, drawSummary(row, isRevealed), body);
   card.addEventListener("toggle", () => {
     if (card.open) fill(body, row).catch((error) => body.replaceChildren(element("p", {}, error.message)));
   });
@@ -95,7 +98,6 @@ function drawEntry(row) {
 }
 
 async function fill(body, row) {
-  if (row.hidden) return body.replaceChildren(...drawHidden(row));
   const part = await load(`part-${Math.floor(row.position / settings.part_size)}`);
   const details = part[row.position % settings.part_size];
   const buttons = () => [...body.querySelectorAll("button")];
@@ -104,7 +106,17 @@ async function fill(body, row) {
     body.replaceChildren(...drawDetails(row, details, form.elements.system.value, base, draw));
     buttons()[place]?.focus();
   };
-  draw(row.reference);
+  const reveal = () => {
+    noteRevealed([row.id]);
+    draw(row.reference || details.texts[0]?.text || "");
+  };
+  // A filter by system asks who wrote what, just as the button does.
+  if (form.elements.system.value || revealedEntries().has(row.id)) return reveal();
+  const revealAndKeepFocus = () => {
+    reveal();
+    body.previousSibling.focus();
+  };
+  body.replaceChildren(...drawBlind(row, details, revealAndKeepFocus));
 }
 
 /** The address holds the filters, so that any view can be linked to. */
@@ -124,5 +136,6 @@ form.addEventListener("input", () => {
 });
 form.addEventListener("submit", (event) => event.preventDefault());
 more.addEventListener("click", () => showMore().firstChild.focus());
+revealAll.addEventListener("change", readAddress);
 addEventListener("hashchange", readAddress);
 readAddress();

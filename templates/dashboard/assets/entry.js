@@ -3,19 +3,9 @@
 // One entry, drawn from its row in the index and its details. Stored text only ever becomes a
 // text node.
 
-const settings = JSON.parse(document.getElementById("settings").textContent);
-
-function element(name, properties, ...children) {
-  const made = Object.assign(document.createElement(name), properties);
-  made.append(...children.flat(Infinity).filter(Boolean));
-  return made;
-}
-
 const tag = (text, tone = "") => [element("span", { className: `tag ${tone}` }, text), " "];
 const soft = (...children) => element("span", { className: "soft" }, ...children);
 const passage = (lang, ...children) => element("span", { className: "text", lang }, ...children);
-const count = (number, one, many = `${one}s`) =>
-  `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
 const percent = (share) => `${Math.round(share * 100)}%`;
 const section = (title, items) => (items.length ? [element("h2", {}, title), ...items] : []);
 const issueLink = (number, text) =>
@@ -23,16 +13,16 @@ const issueLink = (number, text) =>
     ? element("a", { href: `${settings.repository}/issues/${number}` }, text)
     : text;
 
-function drawSummary(row) {
+function drawSummary(row, isRevealed) {
   const { source, target } = settings.languages;
   return element(
     "summary",
     {},
     passage(source, row.source),
-    row.hidden ? soft("Hidden until its pair has been judged") : passage(target, row.reference),
+    passage(target, isRevealed && row.reference),
     soft(
       row.tags.includes("fault") && tag("fault", "bad"),
-      row.hidden && tag("open pair", "warn"),
+      row.issue && tag("open pair", "warn"),
       [row.type, row.texts && count(row.texts, "text"), row.votes && count(row.votes, "vote")]
         .filter(Boolean)
         .join(" · "),
@@ -40,17 +30,31 @@ function drawSummary(row) {
   );
 }
 
-function drawHidden(row) {
+/** An entry without its authors, its reference, or the scores and votes that would hint at them. */
+function drawBlind(row, details, reveal) {
+  const { source, target } = settings.languages;
+  const version = (title, text) =>
+    element("div", { className: "version" }, element("div", { className: "heading" }, element("b", {}, title)), text);
+  const outputs = details.texts.map(({ text }, index) =>
+    version(`Output ${index + 1}`, text.trim() ? passage(target, markUp(text, details.texts[0].text, [])) : soft("(empty)")),
+  );
   return [
-    element("h2", {}, "Source"),
-    element("div", {}, passage(settings.languages.source, row.source)),
-    element(
-      "p",
-      { className: "soft" },
-      "Two of its translations are being judged blind, so the rest is hidden. ",
-      issueLink(row.issue, "Vote on the pair."),
-    ),
+    drawRevealButton(row, reveal),
+    version("Source", passage(source, row.source)),
+    element("div", { className: "columns" }, outputs),
   ];
+}
+
+function drawRevealButton(row, reveal) {
+  return element(
+    "div",
+    { className: "actions" },
+    element("button", { onclick: reveal }, "Show authors, reference and scores"),
+    soft(
+      "The voting page will then skip this entry in this browser. ",
+      row.issue && ["It is being judged now. ", issueLink(row.issue, "Vote on the pair first.")],
+    ),
+  );
 }
 
 /** `base` is the text that differences are marked against. */
@@ -106,7 +110,7 @@ function drawDetails(row, details, chosenSystem, base, compareWith) {
         passage(source, row.source),
         details.context && element("p", { className: "soft" }, "In use: ", passage(source, details.context)),
       ),
-      version(
+      row.reference && version(
         row.reference,
         [element("b", {}, "Reference")],
         {},
