@@ -146,7 +146,7 @@ def _passage_items(corpus: Corpus, document: Entry) -> list[Item]:
     whole = _whole_item(corpus, document)
     by_system = {}
     for system, text in whole.texts.items():
-        by_system[system] = _texts_of_passages(corpus, document, text)
+        by_system[system] = texts_of_passages(corpus, document, text)
 
     items = []
     for number, passage in enumerate(passages_of(corpus, document)):
@@ -164,10 +164,10 @@ def _passage_items(corpus: Corpus, document: Entry) -> list[Item]:
 
 def _passage_entries(corpus: Corpus, document: Entry) -> list[Entry]:
     cut = corpus.alignments.of(document)
-    sources = _texts_of_passages(corpus, document, None)
+    sources = texts_of_passages(corpus, document, None)
     references: list[str | None] = [None] * len(sources)
     if document.reference:
-        references = _texts_of_passages(corpus, document, document.reference)
+        references = texts_of_passages(corpus, document, document.reference)
 
     passages: list[Entry] = []
     seen: Counter[str] = Counter()
@@ -191,9 +191,7 @@ def _passage_entries(corpus: Corpus, document: Entry) -> list[Entry]:
     return passages
 
 
-def _texts_of_passages(
-    corpus: Corpus, document: Entry, translation: str | None
-) -> list[str | None]:
+def texts_of_passages(corpus: Corpus, document: Entry, translation: str | None) -> list[str | None]:
     """Return each passage of a translation or the source: "" if lost, None if joined to another."""
     text = document.source if translation is None else translation
     lines = with_plain_line_ends(text).split("\n")

@@ -29,6 +29,8 @@ def command(root: Path, as_json: bool) -> None:
         return
 
     tables = [_counts_table(_counts(corpus)), *_coverage_tables(coverage(corpus))]
+    if _has_documents(corpus):
+        tables += _documents_tables(corpus)
     people = leaderboard(corpus)
     if people:
         tables.append(_leaderboard_table(people))
@@ -44,7 +46,36 @@ def _as_json(corpus: Corpus) -> dict[str, object]:
         "coverage": asdict(coverage(corpus)),
         "leaderboard": [asdict(person) for person in leaderboard(corpus)],
         "costs": costs,
+        "documents": _document_figures(corpus) if _has_documents(corpus) else {},
     }
+
+
+def _has_documents(corpus: Corpus) -> bool:
+    return any(entry.has_passages for entry in corpus.entries.values())
+
+
+def _documents_tables(corpus: Corpus) -> list[Table]:
+    # These load numpy, which the other tables do not need.
+    from transjury.analysis.document_figures import documents_table, stored_outputs
+    from transjury.analysis.scorecards import Scorecards
+
+    table = documents_table(corpus, Scorecards(corpus), stored_outputs(corpus))
+    return [table] if table.rows else []
+
+
+def _document_figures(corpus: Corpus) -> dict[str, dict[str, float | None]]:
+    """Return, for each system, how much repair its documents need."""
+    from transjury.analysis.document_figures import document_figures, stored_outputs
+    from transjury.analysis.scorecards import Scorecards
+
+    by_system = {}
+    for name, own in document_figures(corpus, Scorecards(corpus), stored_outputs(corpus)).items():
+        by_system[name] = {
+            "translated": own.documents,
+            "need_no_repair": own.need_no_repair,
+            "faults_per_10000_words": own.faults_per_10_000_words,
+        }
+    return by_system
 
 
 def _counts(corpus: Corpus) -> dict[str, int]:

@@ -5,6 +5,7 @@ from itertools import combinations
 from statistics import fmean, median
 
 from transjury.analysis.costs import CostModel, Workload, priced_types
+from transjury.analysis.document_figures import documents_table
 from transjury.analysis.mean import Mean
 from transjury.analysis.scored_outputs import ScoredOutput, by_entry, is_flattered
 from transjury.records.outputs import System
@@ -25,6 +26,7 @@ def report_tables(results: Results) -> list[Table]:
     systems = [system for system in results.systems if results.by_system[system.id]]
     tables = [
         _quality_table(results, systems),
+        _documents_table(results, systems),
         _cost_table(results, systems),
         _faults_table(results, systems),
         _agreement_table(results, systems),
@@ -62,6 +64,14 @@ def _judge_figure(results: Results, outputs: list[ScoredOutput]) -> str:
     figure = percent(Mean.of(scores).value)
     unscored = scores.count(None)
     return f"{figure} ({unscored:,} unscored)" if unscored else figure
+
+
+def _documents_table(results: Results, systems: list[System]) -> Table:
+    """Show each system on every document that it has translated, if this run had a document."""
+    outputs = {}
+    if any(entry.has_passages for entry in results.options.entries):
+        outputs = {results.label(system): results.stored_outputs(system) for system in systems}
+    return documents_table(results.corpus, results.cards, outputs)
 
 
 def _cost_table(results: Results, systems: list[System]) -> Table:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from transjury.analysis.corpus import Corpus
+from transjury.analysis.progress import Progress
 from transjury.analysis.scorecards import Scorecards
 from transjury.analysis.scored_outputs import ScoredOutput, score_outputs
 from transjury.records.base import digest
@@ -82,6 +83,12 @@ class Results:
 
     def judge_score(self, output: Output) -> float | None:
         return self._judge_scores.get((output.entry, digest(output.text)))
+
+    def score_documents(self, progress: Progress) -> None:
+        """Score the run's documents and their passages, which can take minutes."""
+        if not self.options.trial:
+            documents = [entry for entry in self.options.entries if entry.has_passages]
+            self.cards.score_entries(documents, progress)
 
     def save_scores(self) -> None:
         """Store the automatic scores, unless they were made under a pull request's glossary."""

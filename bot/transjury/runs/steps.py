@@ -1,5 +1,6 @@
 """What is done with a plan: preview it, or approve it and carry it out."""
 
+from transjury.analysis.progress import Progress, silent
 from transjury.llm.budget import OverBudgetError
 from transjury.llm.output_judge import OutputJudge
 from transjury.records.errors import UserError
@@ -45,7 +46,7 @@ def approve(plan: Plan) -> RunReport | None:
     return report.forecast(run, plan.estimate)
 
 
-def carry_out(plan: Plan) -> RunReport:
+def carry_out(plan: Plan, progress: Progress = silent) -> RunReport:
     """Make an approved plan's calls, store the outputs, have them judged, and report.
 
     What goes wrong with a call is part of the report, and is not raised.
@@ -67,6 +68,7 @@ def carry_out(plan: Plan) -> RunReport:
         return report.waiting(run, untried, in_batches)
 
     results = Results(run)
+    results.score_documents(progress)
     if run.judge:
         unscored = _judge(run, run.judge, results)
         if unscored and problems.out_of_time:

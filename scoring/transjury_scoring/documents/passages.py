@@ -41,14 +41,21 @@ def cut_passages(text: str, blocks: Sequence[Block]) -> list[Passage]:
         groups += _fill(_units(run, ruler), ruler)
 
     passages = []
-    heading = ""
+    headings: list[Block] = []  # of the sections that are open, outermost first
     for group in groups:
+        own_headings = [block for block in group if block.kind == "heading"]
+        if own_headings and own_headings[0] is group[0]:
+            headings = _outside(group[0], headings)
         if any(map(has_words, group)):
-            passages.append(Passage(tuple(group), heading))
-        for block in group:
-            if block.kind == "heading":
-                heading = block.text
+            passages.append(Passage(tuple(group), headings[-1].text if headings else ""))
+        for heading in own_headings:
+            headings = [*_outside(heading, headings), heading]
     return passages
+
+
+def _outside(heading: Block, open_headings: list[Block]) -> list[Block]:
+    """Return the headings whose sections go on after this heading."""
+    return [other for other in open_headings if other.level < heading.level]
 
 
 def has_words(block: Block) -> bool:

@@ -121,12 +121,13 @@ class _DocumentCollector:
         self._guesser = DomainGuesser(corpus)
         self._by_path = {entry.path: entry for entry in corpus.entries.values() if entry.path}
         self._absent = {path: entry for path, entry in self._by_path.items() if path not in sources}
+        self._follow_moves(sources)
         self._wordless: set[str] = set()
         self._lost_reference: set[str] = set()
 
     def add(self, document: Document, reference: str | None) -> None:
         """Note one file. `reference` is None if this import brings none for it."""
-        stored = self._by_path.get(document.name) or self._take_moved(document)
+        stored = self._by_path.get(document.name)
         is_same_source = stored is not None and stored.source == document.text
         if not is_same_source and not any(map(has_words, document.blocks)):
             self._wordless.add(document.name)
@@ -154,12 +155,17 @@ class _DocumentCollector:
         _add_note(notes, "Kept, though they are not in this folder", set(self._absent))
         return notes
 
-    def _take_moved(self, document: Document) -> Entry | None:
-        """Return the entry of a file that was only moved, so that its outputs and votes stay."""
-        for path, entry in self._absent.items():
-            if entry.source == document.text:
-                return self._absent.pop(path)
-        return None
+    def _follow_moves(self, sources: dict[str, Document]) -> None:
+        """Give a file that was only moved its old entry, so that its outputs and votes stay."""
+        left_behind = {}  # the entries that their path no longer holds, by their source
+        for path, entry in self._by_path.items():
+            if path not in sources or sources[path].text != entry.source:
+                left_behind[entry.source] = entry
+        for path, document in sources.items():
+            if path not in self._by_path and document.text in left_behind:
+                entry = left_behind.pop(document.text)
+                self._by_path[path] = self._by_path.pop(entry.path)
+                self._absent.pop(entry.path, None)
 
     def _new_entry(self, document: Document, reference: str) -> Entry:
         entry = Entry(

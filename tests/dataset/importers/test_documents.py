@@ -1,0 +1,94 @@
+"""`import documents` and `import outputs DIR`."""
+
+import json
+
+import pytest
+
+ENGLISH = "# Prices\n\nPrices rise when the supply of money grows faster than output does.\n"
+CHINESE = "# 价格\n\n当货币供给的增长快于产出的增长时，价格就会上涨。\n"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    def write(name, files):
+        for path, text in files.items():
+            file = tmp_path / name / path
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture
+def run(store, cli):
+    return lambda *words: cli("--root", store.root, *words)
+
+
+def by_path(store):
+    return {entry.path: entry for entry in store.entries().values()}
+
+
+def test_two_translated_folders_are_compared_with_no_reference_and_no_key(store, run, folder):
+    sources = {"a.md": ENGLISH, "part/a.md": ENGLISH, "code.md": "```\nx = 1\n```", "b.rst": "B"}
+    said = run("import", "documents", folder("en", sources)).output
+    assert "New documents: 2" in said
+    assert "no words to translate: code.md" in said
+    assert "format is unknown: b.rst" in said
+    good = folder("good", {"a.md": CHINESE, "part/a.md": CHINESE, "other.md": CHINESE})
+    assert "other.md" in run("import", "outputs", good, "--system", "good").output
+    poor = folder("poor", {"a.md": ""})
+    assert "not translated: part/a.md" in run("import", "outputs", poor, "--system", "poor").output
+
+    figures = json.loads(run("stats", "--json").stdout)["documents"]
+    assert figures["good"] == {"translated": 2, "need_no_repair": 1, "faults_per_10000_words": 0}
+    assert figures["poor"]["need_no_repair"] == 0
+    assert "Need no repair" in run("stats").output
+    assert run("validate", "--strict").exit_code == 0
+
+
+def test_a_file_saved_on_windows_is_the_same_document(store, run, folder):
+    run("import", "documents", folder("en", {"a.md": ENGLISH}))
+    saved = folder("en", {"a.md": "\ufeff" + ENGLISH.replace("\n", "\r\n")})
+    assert "Nothing new" in run("import", "documents", saved).output
+
+
+def test_importing_again_follows_changes_and_moves(store, run, folder):
+    english = folder("en", {"a.md": ENGLISH, "b.md": ENGLISH + "\nThey rarely fall.\n"})
+    chinese = folder("zh", {"a.md": CHINESE, "b.md": CHINESE})
+    run("import", "documents", english, "--references", chinese)
+    before = by_path(store)
+    (english / "b.md").rename(english / "c.md")
+    folder("en", {"a.md": ENGLISH + "\nWages follow.\n", "b.md": "# Wages\n"})
+    run("import", "documents", english)
+    after = by_path(store)
+    assert (after["a.md"].id, after["a.md"].reference) == (before["a.md"].id, "")
+    assert (after["c.md"].id, after["c.md"].reference) == (before["b.md"].id, CHINESE)
+    assert after["b.md"].source == "# Wages\n"
+    assert "Nothing new" in run("import", "documents", english).output
+
+
+@pytest.mark.parametrize(
+    ("bad", "problem"),
+    [
+        ("word " * 60_001, "300,005 characters, and the limit is 300,000"),
+        (ENGLISH.encode("utf-16"), "not UTF-8"),
+        (CHINESE * 9, "not in English"),
+    ],
+    ids=["long", "encoding", "language"],
+)
+def test_one_bad_file_stops_the_whole_import(store, run, folder, bad, problem):
+    result = run("import", "documents", folder("en", {"a.md": ENGLISH, "b.md": bad}))
+    assert (result.exit_code, store.entries()) == (2, {})
+    assert problem in result.output
+
+
+def test_a_translated_folder_must_match_and_must_not_replace_voted_texts(store, run, folder):
+    run("import", "documents", folder("en", {"part/a.md": ENGLISH}))
+    chinese = folder("zh", {"part/a.md": CHINESE})
+    assert "holds a.md" in run("import", "outputs", chinese / "part", "--system", "x").output
+    run("import", "outputs", chinese, "--system", "x")
+    assert "Nothing new" in run("import", "outputs", chinese, "--system", "x").output
+    folder("zh", {"part/a.md": CHINESE.replace("上涨", "上升")})
+    assert "under a new name" in run("import", "outputs", chinese, "--system", "x").output
+    assert [output.text for output in store.outputs] == [CHINESE]
