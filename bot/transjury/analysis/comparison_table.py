@@ -2,8 +2,16 @@
 
 from collections.abc import Collection
 
-from transjury.analysis.comparison import COST, Measure, PairedEntry, compare, usual_measures
-from transjury.reports import Table, plural
+from transjury.analysis.comparison import (
+    COST,
+    Difference,
+    Measure,
+    PairedEntry,
+    compare,
+    usual_measures,
+)
+from transjury.analysis.differences import Differences
+from transjury.reports import Table, phrase, plural
 from transjury.reports.figures import NOT_APPLICABLE
 
 _HEADER = ("Measure", "Before", "After", "Change", "95% interval", "Verdict")
@@ -17,12 +25,23 @@ def comparison_table(title: str, subject: str, entries: Collection[PairedEntry])
     return Table(title, _HEADER, rows, caption, subject)
 
 
+def differences_table(differences: Differences) -> Table:
+    """Return a row for each measure that applies to a system and its baseline."""
+    rows = [_difference_row(measure, difference) for measure, difference in differences.rows]
+    caption = phrase("compare.paired_on", differences=differences)
+    subject = f"{differences.baseline} → {differences.rival}"
+    return Table("What a switch changes", _HEADER, rows, caption, subject)
+
+
 def _row(measure: Measure, entries: Collection[PairedEntry]) -> tuple[str, ...]:
     difference = compare(measure, entries)
     if difference is None:
         blank = "unknown" if measure is COST and entries else NOT_APPLICABLE
         return (measure.label, blank, blank, blank, blank, blank)
+    return _difference_row(measure, difference)
 
+
+def _difference_row(measure: Measure, difference: Difference) -> tuple[str, ...]:
     interval = NOT_APPLICABLE
     if difference.interval:
         low, high = difference.interval

@@ -16,6 +16,7 @@ import numpy as np
 from transjury.analysis.call_costs import Floats, call_costs
 from transjury.analysis.corpus import Corpus
 from transjury.records.entries import ENTRY_TYPES, Entry, EntryType
+from transjury.records.entry_filter import ALL_ENTRIES, EntryFilter
 from transjury.records.outputs import Output
 from transjury.reports import plural
 from transjury_scoring.languages import language
@@ -157,13 +158,14 @@ class CostModel:
 
 
 class Costs:
-    """The prices of all the systems of a benchmark."""
+    """The prices of all the systems of a benchmark, for the entries that pass a filter."""
 
-    def __init__(self, corpus: Corpus) -> None:
-        self.workload = Workload(corpus.entries)
+    def __init__(self, corpus: Corpus, entry_filter: EntryFilter = ALL_ENTRIES) -> None:
+        entries = {entry.id: entry for entry in entry_filter.select(corpus.entries.values())}
+        self.workload = Workload(entries)
         outputs: dict[str, list[Output]] = {system: [] for system in corpus.systems}
-        for of_one_entry in corpus.outputs.values():
-            for output in of_one_entry:
+        for entry_id in entries:
+            for output in corpus.outputs.get(entry_id, ()):
                 if output.repeat == 0:
                     outputs[output.system].append(output)
         self._models = {system: CostModel(self.workload, own) for system, own in outputs.items()}

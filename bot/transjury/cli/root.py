@@ -20,6 +20,7 @@ COMMANDS = {
     "init": ("init", "Scaffold a benchmark repository."),
     "forms": ("forms", "Regenerate the issue forms from config.yaml."),
     "doctor": ("doctor", "Check the set-up, here and on GitHub."),
+    "compare": ("compare", "Ask which system to ship, or see the answer."),
     "benchmark": ("benchmark", "Run models and prompts on the entries."),
     "ratings": ("ratings", "Show the verdict and the ratings."),
     "stats": ("stats", "Show counts, coverage and contributors."),
@@ -31,7 +32,7 @@ COMMANDS = {
     "glossary": ("glossary", "Refresh or review the glossary."),
     "eval": ("suites", "List, validate or run regression suites."),
     "sync": ("sync", "Do everything that is outstanding on GitHub."),
-    "work": ("work", "Carry out accepted /benchmark and /eval commands."),
+    "work": ("work", "Carry out accepted /compare, /benchmark and /eval commands."),
 }
 
 

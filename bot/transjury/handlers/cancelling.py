@@ -7,6 +7,7 @@ close it without write access.
 from datetime import timedelta
 from typing import Literal
 
+from transjury.handlers import comparisons
 from transjury.handlers.cancelled_report import awaits_batches, cancelled_report
 from transjury.handlers.posted_command import PostedCommand
 from transjury.handlers.requests import WORK_WORKFLOW
@@ -21,7 +22,7 @@ _CLOCK_DIFFERENCE = timedelta(seconds=5)
 
 
 def cancel(sync_pass: SyncPass, command: PostedCommand) -> str:
-    """Answer `/cancel`: stop the runs that earlier comments on this issue asked for."""
+    """Answer `/cancel`: stop the runs and the comparison that this issue asked for earlier."""
     sync_pass.permissions.require_writer(command.author)
     comment = command.comment
     for request in sync_pass.store.pending_requests():
@@ -33,11 +34,15 @@ def cancel(sync_pass: SyncPass, command: PostedCommand) -> str:
                 comment=comment.id,
             )
             _record(sync_pass, cancellation)
+    comparisons.cancel_open(sync_pass, comment)
+
     # Counted from the store, so that a pass that was cut off gives the same reply.
-    count = sum(stored.comment == comment.id for stored in sync_pass.store.cancellations)
-    if not count:
-        raise UserError("No run of this issue is queued or running.")
-    return message("cancelling", count=count)
+    store = sync_pass.store
+    stopped = [one.request for one in store.cancellations if one.comment == comment.id]
+    if not stopped:
+        raise UserError("No run of this issue is queued or running, and it has no open comparison.")
+    runs = [name for name in stopped if name not in store.comparisons]
+    return message("cancelling", count=len(runs), comparison=len(runs) < len(stopped))
 
 
 def notice_stops(sync_pass: SyncPass) -> None:

@@ -31,7 +31,7 @@ from transjury.records.issues import Account, Comment
 from transjury.reports import message
 
 MAX_COMMANDS = 25
-_PAID_COMMANDS = ("benchmark", "eval")
+_PAID_COMMANDS = ("compare", "benchmark", "eval")
 # Past this many comments, one push to save the memo is cheaper than listing them again.
 _LONG_LIST = 50
 
@@ -44,6 +44,7 @@ _ACTIONS: dict[str, Action] = {
     "pairs": pairs.open_more,
     "translate": exercises.start,
     "why": exercise_answers.record_reason,
+    "compare": requests.accept_compare,
     "benchmark": requests.accept_benchmark,
     "eval": requests.accept_eval,
     "cancel": cancelling.cancel,
@@ -171,8 +172,8 @@ def _reply_marker(comment: Comment) -> Marker:
 
 def _refuse_all(sync_pass: SyncPass, command: PostedCommand) -> str | None:
     raise UserError(
-        f"A comment can hold at most {MAX_COMMANDS} commands, and one /benchmark or /eval. "
-        "Commas make a grid, as in model=claude,openai."
+        f"A comment can hold at most {MAX_COMMANDS} commands, and one /compare, /benchmark or "
+        "/eval. Commas make a grid, as in model=claude,openai."
     )
 
 

@@ -16,7 +16,12 @@ WORK_WORKFLOW = "work.yml"
 # A request stays pending when its runner is lost, or while its batch is not ready.
 _WAKE_AGAIN_AFTER = timedelta(minutes=20)
 
-PaidCommand = Literal["benchmark", "eval"]
+PaidCommand = Literal["benchmark", "compare", "eval"]
+
+
+def accept_compare(sync_pass: SyncPass, command: PostedCommand) -> None:
+    """Answer `/compare`."""
+    _accept(sync_pass, command, "compare")
 
 
 def accept_benchmark(sync_pass: SyncPass, command: PostedCommand) -> None:
@@ -81,8 +86,13 @@ def _new_request(sync_pass: SyncPass, command: PostedCommand, name: PaidCommand)
     if pair_at(sync_pass, comment.issue):
         raise UserError("A report names systems, so ask on an issue that is not a blind pair.")
     files = {}
-    if name == "benchmark" and comment.on_pull:
+    if name != "eval" and comment.on_pull:
         files = _trial_files(sync_pass, comment.issue)
+    if name == "compare" and files:
+        raise UserError(
+            "/compare uses only merged prompts and the merged glossary, and this pull request "
+            "changes them. Merge it first, or try it with /benchmark."
+        )
     return Request(
         id=command.id,
         command=name,
@@ -111,6 +121,10 @@ def _store(sync_pass: SyncPass, request: Request) -> None:
         from transjury.runs.options import parse_benchmark
 
         parse_benchmark(request.words, store, request.files)
+    elif request.command == "compare":
+        from transjury.runs.compare.options import parse_compare
+
+        parse_compare(request.words, sync_pass.corpus)
     else:
         from transjury.suites.options import parse_eval
 

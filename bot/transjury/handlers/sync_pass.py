@@ -21,6 +21,7 @@ from transjury.store import Store
 
 if TYPE_CHECKING:
     from transjury.analysis.scorecards import Scorecards
+    from transjury.analysis.standings import Standings
 
 # The runner's clock and GitHub's differ, and GitHub's lists lag a little.
 CLOCK_SLACK = timedelta(minutes=5)
@@ -73,6 +74,13 @@ class SyncPass:
         from transjury.analysis.scorecards import Scorecards
 
         return Scorecards(self.corpus)
+
+    @cached_property
+    def standings(self) -> "Standings":
+        """The ratings and the verdict, as of this pass's last commit."""
+        from transjury.analysis.standings import standings
+
+        return standings(self.corpus, self.scorecards)
 
     @cached_property
     def vote_times(self) -> dict[int | None, dict[int | None, datetime]]:
@@ -198,7 +206,7 @@ class SyncPass:
         return issue
 
     def _follow_head(self) -> None:
-        """Bring `head`, `corpus` and `scorecards` up to date with the checkout."""
+        """Bring `head`, `corpus` and what is derived from it up to date with the checkout."""
         repository = self.services.repository
         head = repository.head()
         if head == self.head:
@@ -206,6 +214,7 @@ class SyncPass:
         corpus = self.corpus.follow(repository.changed_since(self.head))
         if corpus is not self.corpus:
             vars(self).pop("scorecards", None)  # drops the cached value
+        vars(self).pop("standings", None)
         self.head = head
         self.corpus = corpus
 

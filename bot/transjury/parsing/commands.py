@@ -16,6 +16,7 @@ NAMES = (
     "tally",
     "translate",
     "why",
+    "compare",
     "benchmark",
     "eval",
     "cancel",

@@ -48,12 +48,25 @@ def choose_type(typed: str) -> EntryType:
 
 def parse_words(text: str, keys: Iterable[str]) -> dict[str, str]:
     """Return the value of each key that was given. An error lists every mistake."""
-    if len(text) > MAX_WORDS_LENGTH:
-        raise UserError(f"A command can be at most {MAX_WORDS_LENGTH:,} characters long.")
-    keys = tuple(keys)
+    return _parse_all(_split(text), tuple(keys))
+
+
+def parse_names_and_words(text: str, keys: Iterable[str]) -> tuple[list[str], dict[str, str]]:
+    """Return the words that have no `=`, and the value of each key. Commas separate names too."""
+    names = []
+    words = []
+    for word in _split(text):
+        if "=" in word or word.startswith("--"):
+            words.append(word)
+        else:
+            names += as_list(word)
+    return names, _parse_all(words, tuple(keys))
+
+
+def _parse_all(words: Iterable[str], keys: tuple[str, ...]) -> dict[str, str]:
     values: dict[str, str] = {}
     problems: list[str] = []
-    for word in _split(text):
+    for word in words:
         try:
             key, value = _parse_word(word, keys)
         except UserError as error:
@@ -106,6 +119,8 @@ def _parse_word(word: str, keys: tuple[str, ...]) -> tuple[str, str]:
 
 def _split(text: str) -> list[str]:
     """Split the text into `key=value` words. Quotation marks keep a value with spaces whole."""
+    if len(text) > MAX_WORDS_LENGTH:
+        raise UserError(f"A command can be at most {MAX_WORDS_LENGTH:,} characters long.")
     text = " ".join(plain(text).split())
     # A comma before a key separates two words, as in "a=1, b=2".
     text = re.sub(r" ?[,;] ?(?=[\w-]+ ?=)", " ", text)

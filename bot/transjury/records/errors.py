@@ -1,6 +1,7 @@
 """Mistakes that the person who made them can put right."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 _MOST_REPEATS = 3
 _MOST_LINES = 30
@@ -19,6 +20,15 @@ class UserError(Exception):
 
 class DamagedFileError(UserError):
     """A stored file that does not match its model. Each problem names the file and line."""
+
+
+@contextmanager
+def collecting(problems: list[str]) -> Iterator[None]:
+    """Add the problems that the block raises to a list, and go on after the block."""
+    try:
+        yield
+    except UserError as error:
+        problems.extend(error.problems)
 
 
 def group_problems(found: Iterable[tuple[str, str]]) -> list[str]:

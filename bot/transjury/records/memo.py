@@ -12,6 +12,7 @@ class Memo(BaseModel):
     handled_comments: dict[int, str] = Field(default_factory=dict)  # the digest of what was read
     pairs_in_quota: int = 0  # how many pairs counted towards `voting.open_pairs`
     shown_status: dict[str, str] = Field(default_factory=dict)
+    announced_decisions: set[str] = Field(default_factory=set)
     dispatched: dict[str, AwareDatetime] = Field(default_factory=dict)
     deploy_head: str = ""  # the commit that the dashboard was last asked to show
     deploy_tries: list[AwareDatetime] = Field(default_factory=list)  # empty once it is shown

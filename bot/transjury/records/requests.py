@@ -13,7 +13,7 @@ class Request(Record):
     """Named by its comment's id. `files` holds a pull request's changed prompts and glossary."""
 
     id: Id
-    command: Literal["benchmark", "eval"]
+    command: Literal["benchmark", "compare", "eval"]
     words: str
     at: AwareDatetime
     author: Person | None = None

@@ -1,7 +1,6 @@
 """The words of `/benchmark`, checked against the benchmark. Cheap, and imports no SDK."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import product
 from types import MappingProxyType
@@ -14,7 +13,7 @@ from transjury.parsing.words import as_count, as_list, as_switch, choose, parse_
 from transjury.records.config import Config
 from transjury.records.entries import Entry
 from transjury.records.entry_filter import ALL_ENTRIES
-from transjury.records.errors import UserError
+from transjury.records.errors import UserError, collecting
 from transjury.runs.floors import FLOORS
 from transjury.runs.pull_request import Changes, read_changes
 from transjury.runs.sampling import sample
@@ -96,20 +95,20 @@ def parse_benchmark(
     models: list[Model] = []
     floors: list[str] = []
     prompts: list[Prompt] = []
-    with _collecting(problems):
+    with collecting(problems):
         models, floors = _read_models(given.get("model", "claude" if changes else ""), config)
-    with _collecting(problems):
+    with collecting(problems):
         if models or not floors:  # floors alone take no prompt
             prompts = _read_prompts(given.get("prompt", ""), store, changes)
-    with _collecting(problems):
+    with collecting(problems):
         judge = as_switch("judge", given.get("judge", "false"))
-    with _collecting(problems):
+    with collecting(problems):
         dry_run = as_switch("dry-run", given.get("dry-run", "false"))
-    with _collecting(problems):
+    with collecting(problems):
         batch = _read_batching(given.get("batch", "false"))
-    with _collecting(problems):
+    with collecting(problems):
         repeats = as_count("repeats", given.get("repeats", "1"), MAX_REPEATS)
-    with _collecting(problems):
+    with collecting(problems):
         entries = _read_entries(given, store, config)
     if problems:
         raise UserError(*problems)
@@ -150,15 +149,6 @@ def no_glossary(needed_by: Iterable[str]) -> UserError:
         f"The glossary is empty, and {' and '.join(needed_by)} cannot run without one. "
         "Set glossary_path in config.yaml, then run 'transjury glossary refresh'."
     )
-
-
-@contextmanager
-def _collecting(problems: list[str]) -> Iterator[None]:
-    """Add the problems that the block raises to a list, and go on after the block."""
-    try:
-        yield
-    except UserError as error:
-        problems.extend(error.problems)
 
 
 def _read_models(typed: str, config: Config) -> tuple[list[Model], list[str]]:
@@ -208,9 +198,9 @@ def _read_entries(given: Mapping[str, str], store: Store, config: Config) -> lis
     problems: list[str] = []
     entry_filter = ALL_ENTRIES
     count = len(entries)
-    with _collecting(problems):
+    with collecting(problems):
         entry_filter = parse_entry_filter(given, domains)
-    with _collecting(problems):
+    with collecting(problems):
         if "n" in given:
             count = as_count("n", given["n"], MAX_CALLS)
     if problems:

@@ -4,6 +4,7 @@ import math
 import traceback
 from dataclasses import dataclass, field
 
+from transjury.analysis.corpus import Corpus
 from transjury.git import GitError
 from transjury.handlers.work.cancelling import finish_cancelled, notice_cancelled_job
 from transjury.handlers.work.job import WorkJob
@@ -13,7 +14,9 @@ from transjury.llm.executor import Executor
 from transjury.records.errors import UserError
 from transjury.records.requests import Request, State
 from transjury.reports import phrase
-from transjury.runs.options import parse_benchmark
+from transjury.runs.compare.options import parse_compare
+from transjury.runs.compare.steps import carry_out_comparison, preview_comparison
+from transjury.runs.options import Options, parse_benchmark
 from transjury.runs.plan import Plan, plan_run
 from transjury.runs.report import RunReport
 from transjury.runs.run import Job
@@ -56,7 +59,11 @@ def handle_request(job: WorkJob, request: Request, *, may_split: bool) -> Progre
 def handle_shard(job: WorkJob, request: Request) -> list[str]:
     """Make this job's part of a request's calls, and return the problems that it met."""
     with open_executor(job, request) as executor:
-        plan = _plan(job, request, executor)
+        if request.command == "compare":
+            options = parse_compare(request.words, Corpus(job.store)).run
+        else:
+            options = parse_benchmark(request.words, job.store, request.files)
+        plan = _plan(job, request, executor, options)
         approve(plan)
         return carry_out(plan).problems
 
@@ -69,6 +76,8 @@ def _carry_out_safely(job: WorkJob, request: Request, *, may_split: bool) -> Pro
         with open_executor(job, request) as executor:
             if request.command == "benchmark":
                 return _run_benchmark(job, request, executor, may_split=may_split)
+            if request.command == "compare":
+                return _run_comparison(job, request, executor, may_split=may_split)
             return _run_suite(job, request, executor)
     except GitError:
         raise  # no report could be pushed either, so a later job tries again
@@ -86,21 +95,44 @@ def _carry_out_safely(job: WorkJob, request: Request, *, may_split: bool) -> Pro
 def _run_benchmark(
     job: WorkJob, request: Request, executor: Executor, *, may_split: bool
 ) -> Progress:
-    plan = _plan(job, request, executor)
-    if plan.run.options.dry_run:
-        return _from_report(preview(plan))
-    forecast = approve(plan)
-    if forecast is not None:
-        jobs_needed = math.ceil(forecast.calls / job.store.config().budget.calls_per_job)
-        if may_split and jobs_needed > 1 and not plan.run.options.batch:
-            shards = split(request.id, jobs_needed, executor.budget.left)
-            return Progress("running", forecast.markdown, shards)
-        report_start(job, request, forecast.markdown)
-    return _from_report(carry_out(plan))
-
-
-def _plan(job: WorkJob, request: Request, executor: Executor) -> Plan:
     options = parse_benchmark(request.words, job.store, request.files)
+    plan = _plan(job, request, executor, options)
+    if options.dry_run:
+        return _from_report(preview(plan))
+    for_shards = _start(job, request, plan, may_split=may_split)
+    return for_shards or _from_report(carry_out(plan))
+
+
+def _run_comparison(
+    job: WorkJob, request: Request, executor: Executor, *, may_split: bool
+) -> Progress:
+    def before_judging(sentence: str) -> None:
+        report_start(job, request, RunReport("waiting", [sentence]).markdown)
+
+    options = parse_compare(request.words, Corpus(job.store))
+    plan = _plan(job, request, executor, options.run)
+    if options.run.dry_run:
+        return _from_report(preview_comparison(plan, options))
+    for_shards = _start(job, request, plan, may_split=may_split)
+    if for_shards:
+        return for_shards
+    return _from_report(carry_out_comparison(plan, options, request.issue, before_judging))
+
+
+def _start(job: WorkJob, request: Request, plan: Plan, *, may_split: bool) -> Progress | None:
+    """Approve a plan and report its start. If it is too large for one job, return its shards."""
+    forecast = approve(plan)
+    if forecast is None:
+        return None
+    jobs_needed = math.ceil(forecast.calls / job.store.config().budget.calls_per_job)
+    if may_split and jobs_needed > 1 and not plan.run.options.batch:
+        shards = split(request.id, jobs_needed, plan.run.executor.budget.left)
+        return Progress("running", forecast.markdown, shards)
+    report_start(job, request, forecast.markdown)
+    return None
+
+
+def _plan(job: WorkJob, request: Request, executor: Executor, options: Options) -> Plan:
     part = (job.shard.index, job.shard.count) if job.shard else (0, 1)
     run = Job(request.id, job.services.now(), author=request.author, shard=part)
     return plan_run(job.store, options, run, executor)

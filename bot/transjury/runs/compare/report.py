@@ -1,0 +1,47 @@
+"""What a comparison says before any vote. Its sentences are in `templates/messages/compare.txt`."""
+
+from transjury.analysis.comparison_table import differences_table
+from transjury.analysis.corpus import Corpus
+from transjury.analysis.costs import Costs
+from transjury.analysis.differences import question_differences
+from transjury.analysis.question import production_system, question_of, systems_in_question
+from transjury.analysis.scorecards import Scorecards
+from transjury.records.questions import Comparison
+from transjury.reports import Table, dollars, phrase
+from transjury.runs.report import RunReport
+
+
+def comparison_report(
+    corpus: Corpus, cards: Scorecards, asked: Comparison, replaced: Comparison | None, spent: float
+) -> RunReport:
+    """Report the paired differences, what they suggest, and the price of each system."""
+    question = question_of(asked)
+    systems = systems_in_question(corpus, question)
+    names = [corpus.names[system] for system in systems]
+    has_production = production_system(corpus) is not None
+    all_differences = question_differences(corpus, cards, question)
+
+    entries = question.entry_filter.describe()
+    sentences = [phrase("compare.asked", names=names, production=has_production, entries=entries)]
+    if replaced:
+        sentences.append(phrase("compare.replaces", comparison=replaced))
+    for differences in all_differences:
+        sentences.append(phrase("compare.suggests", differences=differences))
+    sentences.append(phrase("compare.unconfirmed"))
+    if spent:
+        sentences.append(phrase("compare.spent", spent=spent))
+
+    tables = [differences_table(differences) for differences in all_differences]
+    tables.append(_price_table(corpus, asked, systems))
+    return RunReport("done", sentences, tables=tables)
+
+
+def _price_table(corpus: Corpus, asked: Comparison, systems: list[str]) -> Table:
+    """Forecast the price of all the entries in question, also of those that were not run."""
+    costs = Costs(corpus, question_of(asked).entry_filter)
+    prices = [costs.of(system).dollars for system in systems]
+    rows = []
+    for system, price in zip(systems, prices, strict=True):
+        rows.append((corpus.names[system], dollars(price)))
+    caption = phrase("compare.price_caption", has_unknown=None in prices)
+    return Table("Price", ("System", costs.covers().capitalize()), rows, caption)

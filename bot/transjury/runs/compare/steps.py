@@ -1,0 +1,119 @@
+"""What is done with the plan of a comparison: preview it, or carry it out and ask the question."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import timedelta
+
+from transjury.analysis.corpus import Corpus
+from transjury.analysis.question import current_comparison, question_of, stored_decision
+from transjury.analysis.scorecards import Scorecards
+from transjury.analysis.standings import standings
+from transjury.records.questions import Comparison
+from transjury.reports import phrase
+from transjury.runs.compare.judging import forecast_judging, judge_outputs
+from transjury.runs.compare.names import Runnable, Stored
+from transjury.runs.compare.options import CompareOptions
+from transjury.runs.compare.report import comparison_report
+from transjury.runs.plan import Plan
+from transjury.runs.report import RunReport
+from transjury.runs.run import ActiveRun
+from transjury.runs.steps import carry_out, preview
+
+_A_MOMENT = timedelta(microseconds=1)
+
+
+def preview_comparison(plan: Plan, options: CompareOptions) -> RunReport:
+    """Report what a comparison would cost. This needs no key, and sends and saves nothing."""
+    run = plan.run
+    corpus = Corpus(run.store)
+    report = preview(plan)
+    names = _names(corpus, run, options)
+    judging = forecast_judging(corpus, options, list(names))
+    calls, *ending = report.sentences
+    if not plan.estimate.calls:
+        calls = phrase("compare.nothing_to_run")
+    opening = phrase("compare.would_ask", names=list(names.values()))
+    return replace(report, sentences=[opening, calls, *judging, *ending])
+
+
+def carry_out_comparison(
+    plan: Plan, options: CompareOptions, issue: int | None, before_paying: Callable[[str], None]
+) -> RunReport:
+    """Make an approved plan's calls, have the outputs judged, and make this the question.
+
+    A run that fails or has to wait stores no question, so the open one stays as it is.
+    `before_paying` hears what the judge will cost.
+    """
+    run = plan.run
+    outcome = carry_out(plan)
+    if outcome.state != "done":
+        return outcome
+    corpus = Corpus(run.store)
+    names = _names(corpus, run, options)
+    never_answered = [name for system, name in names.items() if system not in corpus.systems]
+    if never_answered:
+        problem = phrase("compare.never_answered", names=never_answered)
+        return replace(outcome, state="failed", tables=[], problems=[problem, *outcome.problems])
+
+    notes = [*outcome.notes, *judge_outputs(corpus, run, options, list(names), before_paying)]
+    if run.executor.budget.halted:  # it was cancelled, so the open question must stay
+        return RunReport("failed", problems=[run.executor.budget.halted])
+    asked = Comparison(
+        id=run.job.id,
+        words=options.run.words,
+        systems=tuple(names),
+        types=options.entry_filter.types,
+        domains=options.entry_filter.domains,
+        n=options.n,
+        at=run.job.now,
+        author=run.job.author,
+        issue=issue,
+    )
+    cards = Scorecards(corpus)
+    replaced = _ask(corpus, cards, asked)
+    report = comparison_report(corpus, cards, asked, replaced, run.executor.budget.spent)
+    cards.save()
+    if outcome.problems:
+        report.sentences.append(phrase("run.run_again"))
+    return replace(report, problems=outcome.problems, notes=notes)
+
+
+def _ask(corpus: Corpus, cards: Scorecards, asked: Comparison) -> Comparison | None:
+    """Store a comparison, and return the open one that it replaces."""
+    store = corpus.store
+    current = current_comparison(corpus, but_for=asked.id)
+    if current and asked.issue is None and _is_asked_again(corpus, cards, current, asked):
+        return None
+    is_open = current is not None and stored_decision(corpus, question_of(current)) is None
+    # The newest comparison is the question, and the clocks of two machines can differ.
+    times = [one.at + _A_MOMENT for one in store.comparisons if one.id != asked.id]
+    store.comparisons.add(asked.id, [asked.model_copy(update={"at": max([asked.at, *times])})])
+    return current if is_open else None
+
+
+def _is_asked_again(
+    corpus: Corpus, cards: Scorecards, current: Comparison, asked: Comparison
+) -> bool:
+    """Say whether a command in a terminal only asks how the current comparison stands.
+
+    If later votes have overturned its decision, the command asks for a new one.
+    """
+    for field in ("systems", "types", "domains"):
+        if set(getattr(current, field)) != set(getattr(asked, field)):
+            return False
+    decision = stored_decision(corpus, question_of(current))
+    if decision is None:
+        return True
+    return standings(corpus, cards).verdict.ship in (None, decision.ship)
+
+
+def _names(corpus: Corpus, run: ActiveRun, options: CompareOptions) -> dict[str, str]:
+    """Return the name of each system to compare, by its id, in the order of the command."""
+    of_run = {Runnable(one.model, one.prompt): one.system for one in run.model_systems}
+    names = {}
+    for named in options.systems:
+        if isinstance(named, Stored):
+            names[named.id] = corpus.names[named.id]
+        else:
+            names[of_run[named].id] = of_run[named].name
+    return names
