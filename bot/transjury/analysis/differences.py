@@ -15,6 +15,7 @@ from transjury.analysis.comparison import (
     usual_measures,
 )
 from transjury.analysis.corpus import Corpus
+from transjury.analysis.document_figures import count_faults
 from transjury.analysis.items import items_of
 from transjury.analysis.question import Question, systems_in_question
 from transjury.analysis.scorecards import Scorecards
@@ -68,12 +69,13 @@ def question_differences(
     entries = [entry for entry in entries if entry.id in corpus.outputs]
     entries = sorted(entries, key=lambda entry: digest(entry.id))[:most_entries]
 
+    faults = _faults_measure(corpus, cards)
     judges = _judge_measures(corpus)
     first = _SystemOutputs(corpus, cards, systems[0], entries)
     found = []
     for system in systems[1:]:
         other = _SystemOutputs(corpus, cards, system, entries)
-        found.append(_differences(first, other, judges))
+        found.append(_differences(first, other, faults, judges))
     return found
 
 
@@ -112,7 +114,7 @@ def _scored_passages(
 
 
 def _differences(
-    first: _SystemOutputs, other: _SystemOutputs, judges: list[Measure]
+    first: _SystemOutputs, other: _SystemOutputs, faults: Measure, judges: list[Measure]
 ) -> Differences:
     entries = list(pair_by_entry(first.whole, other.whole).values())
     items = list(pair_by_entry(first.items, other.items).values())
@@ -124,6 +126,7 @@ def _differences(
         items = _by_document(items)
 
     rows = [(INTACT, compare(INTACT, entries))]
+    rows.append((faults, compare(faults, entries)))
     rows.append((_INTACT_PASSAGES, compare(_INTACT_PASSAGES, passages)))
     for measure in [*usual_measures(), *judges]:
         if measure is not INTACT and measure is not COST:
@@ -149,6 +152,19 @@ def _by_document(items: Iterable[PairedEntry]) -> list[PairedEntry]:
         whole.before.extend(item.before)
         whole.after.extend(item.after)
     return list(joined.values())
+
+
+def _faults_measure(corpus: Corpus, cards: Scorecards) -> Measure:
+    """Return the count of repairs. Few long documents are intact, so that share says little."""
+
+    def value_of(scored: ScoredOutput) -> float | None:
+        if scored.entry.type != "document":
+            return None
+        return count_faults(corpus, cards, scored.entry, scored.output)
+
+    return Measure(
+        "Faults per document", value_of, lambda count: number(count, 1), higher_is_better=False
+    )
 
 
 def _judge_measures(corpus: Corpus) -> list[Measure]:

@@ -7,13 +7,16 @@ import click
 
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.question import current_comparison
+from transjury.analysis.scorecards import Scorecards
 from transjury.analysis.standings import standings
-from transjury.cli.running import as_typed, run_in_terminal, show_report
+from transjury.cli import environment
+from transjury.cli.running import as_typed, run_in_terminal, say, show_report
 from transjury.reports import message
 from transjury.reports.terminal import printable
 from transjury.runs.compare.options import parse_compare
 from transjury.runs.compare.steps import carry_out_comparison, preview_comparison
 from transjury.store import Store
+from transjury.voting.decks import renew_deck
 
 
 @click.command("compare", context_settings={"ignore_unknown_options": True})
@@ -27,7 +30,7 @@ def command(root: Path, words: tuple[str, ...]) -> None:
 
     \b
     SYSTEM          model:prompt or an imported name; production is always in
-    type= domain=   only these entries
+    type= domain=   only these entries  [default: the documents, if any]
     n=50            run and judge only this many entries
     judge=false     do without the judge model; judge=true scores every text
     dry-run=true    estimate the cost, and stop
@@ -45,7 +48,7 @@ def command(root: Path, words: tuple[str, ...]) -> None:
         store,
         options.run,
         preview=lambda plan: preview_comparison(plan, options),
-        carry_out=lambda plan: carry_out_comparison(plan, options, None, _say),
+        carry_out=lambda plan: carry_out_comparison(plan, options, None, say, say),
     )
     show_report(report)
     if report.state == "done" and not options.run.dry_run:
@@ -55,14 +58,13 @@ def command(root: Path, words: tuple[str, ...]) -> None:
         raise SystemExit(1)
 
 
-def _say(sentence: str) -> None:
-    click.echo(sentence, err=True)
-
-
 def _show_question(store: Store) -> None:
     """Show the answer or the progress, and the next step. An answer that is new is stored."""
     corpus = Corpus(store)
-    verdict = standings(corpus).verdict
+    now = environment.now()
+    cards = Scorecards(corpus)
+    verdict = standings(corpus, cards).verdict
+    renew_deck(corpus, now, cards)
 
     program = "transjury"
     if store.root != Path():

@@ -48,9 +48,14 @@ def run_in_terminal(store: Store, options: Options, preview: Step, carry_out: St
             return preview(plan)
         forecast = approve(plan)
         if forecast:
-            click.echo("\n".join(forecast.sentences), err=True)
+            say("\n".join(forecast.sentences))
         with bar:
             return carry_out(plan)
+
+
+def say(line: str) -> None:
+    """Show what a run is doing, apart from its report."""
+    click.echo(line, err=True)
 
 
 def as_typed(words: Sequence[str]) -> str:

@@ -1,7 +1,7 @@
 """The words of `/compare`, checked against the benchmark. Cheap, and imports no SDK."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from transjury.analysis.corpus import Corpus
 from transjury.parsing.filters import parse_entry_filter
@@ -64,6 +64,11 @@ def parse_compare(words: str, corpus: Corpus) -> CompareOptions:
         raise UserError(*problems)
 
     entries = _comparable_entries(corpus, systems, entry_filter)
+    documents = [entry for entry in entries if entry.type == "document"]
+    if documents and "type" not in given:
+        # Whoever has added documents wants the answer and the price for them.
+        entries = documents
+        entry_filter = replace(entry_filter, types=("document",))
     run = Options(
         words=" ".join(words.split()),
         grid=tuple((one.model, one.prompt) for one in systems if isinstance(one, Runnable)),

@@ -4,8 +4,10 @@ from transjury.analysis.comparison_table import differences_table
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.costs import Costs
 from transjury.analysis.differences import question_differences
+from transjury.analysis.document_figures import documents_table, stored_outputs
 from transjury.analysis.question import production_system, question_of, systems_in_question
 from transjury.analysis.scorecards import Scorecards
+from transjury.records.entry_filter import EntryFilter
 from transjury.records.questions import Comparison
 from transjury.reports import Table, dollars, phrase
 from transjury.runs.report import RunReport
@@ -32,7 +34,10 @@ def comparison_report(
         sentences.append(phrase("compare.spent", spent=spent))
 
     tables = [differences_table(differences) for differences in all_differences]
-    tables.append(_price_table(corpus, asked, systems))
+    if question.entry_filter == EntryFilter(types=("document",)):
+        tables.append(documents_table(corpus, cards, stored_outputs(corpus, systems)))
+    else:
+        tables.append(_price_table(corpus, asked, systems))
     return RunReport("done", sentences, tables=tables)
 
 

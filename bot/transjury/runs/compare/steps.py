@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from transjury.analysis.corpus import Corpus
+from transjury.analysis.progress import Progress, silent
 from transjury.analysis.question import current_comparison, question_of, stored_decision
 from transjury.analysis.scorecards import Scorecards
 from transjury.analysis.standings import standings
@@ -37,7 +38,11 @@ def preview_comparison(plan: Plan, options: CompareOptions) -> RunReport:
 
 
 def carry_out_comparison(
-    plan: Plan, options: CompareOptions, issue: int | None, before_paying: Callable[[str], None]
+    plan: Plan,
+    options: CompareOptions,
+    issue: int | None,
+    before_paying: Callable[[str], None],
+    progress: Progress = silent,
 ) -> RunReport:
     """Make an approved plan's calls, have the outputs judged, and make this the question.
 
@@ -45,7 +50,7 @@ def carry_out_comparison(
     `before_paying` hears what the judge will cost.
     """
     run = plan.run
-    outcome = carry_out(plan)
+    outcome = carry_out(plan, progress)
     if outcome.state != "done":
         return outcome
     corpus = Corpus(run.store)
@@ -55,6 +60,8 @@ def carry_out_comparison(
         problem = phrase("compare.never_answered", names=never_answered)
         return replace(outcome, state="failed", tables=[], problems=[problem, *outcome.problems])
 
+    cards = Scorecards(corpus)
+    cards.score_entries(options.run.entries, progress)
     notes = [*outcome.notes, *judge_outputs(corpus, run, options, list(names), before_paying)]
     if run.executor.budget.halted:  # it was cancelled, so the open question must stay
         return RunReport("failed", problems=[run.executor.budget.halted])
@@ -69,7 +76,6 @@ def carry_out_comparison(
         author=run.job.author,
         issue=issue,
     )
-    cards = Scorecards(corpus)
     replaced = _ask(corpus, cards, asked)
     report = comparison_report(corpus, cards, asked, replaced, run.executor.budget.spent)
     cards.save()
