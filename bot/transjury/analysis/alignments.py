@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from transjury_scoring.documents.passages import Passage
 
 # Raise it whenever a reader, the aligner or the cutting of passages changes a result.
-ALIGNER_VERSION = 2
+ALIGNER_VERSION = 3
 
 
 class Alignments:
@@ -79,6 +79,7 @@ def _compute(document: Entry, translation: str | None, languages: LanguagePair) 
     from transjury_scoring import documents
     from transjury_scoring.checks.fences import read_and_repair
     from transjury_scoring.documents.passage_places import place_passages
+    from transjury_scoring.documents.sections import align_by_section
     from transjury_scoring.languages import language
 
     source, passages = _cut(document.source, document.path)
@@ -88,7 +89,7 @@ def _compute(document: Entry, translation: str | None, languages: LanguagePair) 
     text_format = documents.format_of(document.path) or documents.MYST
     # One fence that was left open would otherwise swallow the rest of the document.
     target = read_and_repair(source, translation, text_format).repaired
-    matches = documents.align(
+    matches = align_by_section(
         source, target, language(languages.source), language(languages.target)
     )
     return Alignment(lines=tuple(place_passages(passages, matches)))

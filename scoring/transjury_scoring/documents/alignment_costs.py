@@ -83,7 +83,7 @@ def prose_cost(source: list[Traits], target: list[Traits]) -> float:
     """Return how unlike two passages are. Shared markup, names and numbers make it negative."""
     original = _passage(source)
     translated = _passage(target)
-    cost = _length_cost(original.size, translated.size)
+    cost = length_cost(original.size, translated.size)
     cost += min(0.7 * abs(original.sentences - translated.sentences), 1.4)
     shared_markup = len(original.markup & translated.markup)
     unshared_markup = len(original.markup) + len(translated.markup) - 2 * shared_markup
@@ -92,7 +92,7 @@ def prose_cost(source: list[Traits], target: list[Traits]) -> float:
     return cost - min(shared_words, 2) / 2
 
 
-def _length_cost(source_size: float, target_size: float) -> float:
+def length_cost(source_size: float, target_size: float) -> float:
     """Return the cost of a difference in length, taking its log ratio as roughly normal."""
     log_ratio = abs(log((target_size + 12) / (source_size + 12)))
     # Short texts vary more in length than long ones.
