@@ -3,11 +3,21 @@
 from transjury_scoring.documents.alignment import align
 from transjury_scoring.documents.blocks import Block, Match, Span
 from transjury_scoring.documents.contents import features, prose, prose_of
-from transjury_scoring.documents.formats import FORMATS, MYST, STRING, Format, format_of, parse
+from transjury_scoring.documents.formats import (
+    CATALOGUE_FORMATS,
+    FORMATS,
+    MYST,
+    STRING,
+    Format,
+    catalogue_format_of,
+    format_of,
+    parse,
+)
 from transjury_scoring.documents.tex import math_key
 from transjury_scoring.text import HOLE
 
 __all__ = [
+    "CATALOGUE_FORMATS",
     "FORMATS",
     "HOLE",
     "MYST",
@@ -17,6 +27,7 @@ __all__ = [
     "Match",
     "Span",
     "align",
+    "catalogue_format_of",
     "features",
     "format_of",
     "math_key",

@@ -1,6 +1,7 @@
 """The table of document formats.
 
 To add a format, write a file whose `read` function returns blocks, and add its row here.
+A catalogue's `read` returns messages instead.
 """
 
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from pathlib import PurePath
 
 from transjury_scoring.documents import strings
 from transjury_scoring.documents.blocks import Block
+from transjury_scoring.documents.catalogues import Catalogue, gettext, json_strings, xliff
 from transjury_scoring.documents.myst import reader as myst
 from transjury_scoring.text import composed, with_plain_line_ends
 
@@ -26,6 +28,34 @@ class Format:
 MYST = Format(name="MyST", suffixes=(".md", ".myst", ".markdown"), read=myst.read, has_fences=True)
 STRING = Format(name="a catalogue's string", suffixes=(), read=strings.read)
 FORMATS = [MYST]
+
+
+@dataclass(frozen=True, kw_only=True)
+class CatalogueFormat:
+    """A row for a format that holds separate strings."""
+
+    name: str
+    suffixes: tuple[str, ...]
+    read: Callable[[bytes], Catalogue]  # such a file may name its own encoding
+    is_bilingual: bool  # whether one file holds both the sources and their translations
+
+
+CATALOGUE_FORMATS = [
+    CatalogueFormat(name="gettext", suffixes=(".po", ".pot"), read=gettext.read, is_bilingual=True),
+    CatalogueFormat(name="XLIFF", suffixes=(".xlf", ".xliff"), read=xliff.read, is_bilingual=True),
+    CatalogueFormat(
+        name="JSON", suffixes=(".json", ".arb"), read=json_strings.read, is_bilingual=False
+    ),
+]
+
+
+def catalogue_format_of(path: str | PurePath) -> CatalogueFormat | None:
+    """Return the catalogue format that a file's name stands for, or None."""
+    suffix = PurePath(path).suffix.lower()
+    for row in CATALOGUE_FORMATS:
+        if suffix in row.suffixes:
+            return row
+    return None
 
 
 def format_of(path: str | PurePath) -> Format | None:
