@@ -136,7 +136,7 @@ class Scorecards:
         corpus = self._corpus
         keys = set()
         for entry in corpus.entries.values():
-            if entry.has_passages and entry.id in corpus.outputs:
+            if entry.has_passages:
                 texts = [entry.reference, *corpus.translations(entry.id).values()]
                 keys.add(corpus.alignments.key(entry))
                 keys.update(corpus.alignments.key(entry, text) for text in texts if text.strip())
@@ -152,7 +152,7 @@ class Scorecards:
                 if output.status == "ok":
                     key = digest(self._entry_scores(entry).key, output.text)
                     texts[key] = (entry, output.text)
-            if entry.has_passages and entry.id in self._corpus.outputs:
+            if entry.has_passages:
                 for item in items_of(self._corpus, entry):
                     for text in item.texts.values():
                         texts[digest(self._entry_scores(item.entry).key, text)] = (item.entry, text)

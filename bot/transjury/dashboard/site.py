@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 from transjury.analysis.contributors import leaderboard
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.coverage import coverage
+from transjury.analysis.document_figures import documents_table, stored_outputs
 from transjury.bundled import bundled
 from transjury.dashboard import activity, charts
 from transjury.dashboard.browser import write_browser_data
@@ -74,6 +75,7 @@ def build_site(
             pages_url=_pages_url(repository_url),
             charts=charts,
             systems={system.name: system for system in systems},
+            documents=documents_table(corpus, facts.cards, stored_outputs(corpus)),
             proposals=proposed_terms,
             coverage=coverage(corpus),
             leaderboard=people,
