@@ -81,7 +81,9 @@ def test_with_no_words_it_shows_the_progress(compare, store):
     before = contents(store.root)
     shown = compare(keys=False)
     assert "import votes" in shown.output
-    assert first.output.endswith(shown.output)
+    question, progress = shown.output.split("\n", 1)
+    assert question == "Which should we ship: Agency draft 2 or DeepL Pro?"
+    assert first.output.endswith(progress)
     assert contents(store.root) == before
 
 

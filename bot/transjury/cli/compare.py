@@ -14,6 +14,7 @@ from transjury.cli.running import as_typed, run_in_terminal, say, show_report
 from transjury.reports import message
 from transjury.reports.terminal import printable
 from transjury.runs.compare.options import parse_compare
+from transjury.runs.compare.report import question_sentence
 from transjury.runs.compare.steps import carry_out_comparison, preview_comparison
 from transjury.store import Store
 from transjury.voting.decks import renew_deck
@@ -39,7 +40,9 @@ def command(root: Path, words: tuple[str, ...]) -> None:
     """
     store = Store(root)
     corpus = Corpus(store)
-    if not words and current_comparison(corpus):
+    current = current_comparison(corpus)
+    if current and not words:
+        click.echo(printable(question_sentence(corpus, current)))
         _show_question(store)
         return
 

@@ -6,6 +6,7 @@ from transjury.handlers.sync_pass import SyncPass
 from transjury.records.issues import Comment
 from transjury.records.questions import Comparison
 from transjury.records.requests import Cancellation
+from transjury.reports.addresses import voting_page_url
 
 
 def show_progress(sync_pass: SyncPass) -> None:
@@ -43,4 +44,5 @@ def _voting_on(sync_pass: SyncPass, comparison: Comparison) -> status.Voting:
         return status.Voting("decided", decision.sentence)
     if comparison != current_comparison(corpus):
         return status.Voting("replaced")
-    return status.Voting("open", sync_pass.standings.verdict.sentence)
+    page_url = voting_page_url(sync_pass.tracker.url, corpus.config)
+    return status.Voting("open", sync_pass.standings.verdict.sentence, page_url or "")

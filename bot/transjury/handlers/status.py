@@ -23,6 +23,7 @@ class Voting(NamedTuple):
 
     state: Literal["open", "decided", "replaced", "stopped"]
     sentence: str = ""
+    page_url: str = ""  # of the voting page, if that is known
 
 
 def follow(sync_pass: SyncPass, comment: Comment) -> None:
