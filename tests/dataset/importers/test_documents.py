@@ -47,6 +47,22 @@ def test_two_translated_folders_are_compared_with_no_reference_and_no_key(store,
     assert run("validate", "--strict").exit_code == 0
 
 
+@pytest.mark.parametrize(
+    ("sheet", "references"),
+    [
+        ("source\nbond\n", [""]),
+        ("source\ttype\nbond\tterm\n", [""]),
+        ("source,reference\nbond,\nyield,收益率\n", ["", "收益率"]),
+        ("English\nsource\treference\nbond\t债券\n", ["债券"]),
+        ("source,译文\nbond,债券\n", []),  # refused, since that column may hold the references
+    ],
+)
+def test_a_sheet_needs_no_references(store, run, folder, sheet, references):
+    path = folder("sheets", {"terms.csv": sheet}) / "terms.csv"
+    run("import", "entries", path, "--domain", "economics")
+    assert [entry.reference for entry in store.entries().values()] == references
+
+
 def test_a_file_saved_on_windows_is_the_same_document(store, run, folder):
     run("import", "documents", folder("en", {"a.md": ENGLISH}))
     saved = folder("en", {"a.md": "\ufeff" + ENGLISH.replace("\n", "\r\n")})

@@ -14,14 +14,19 @@ class Columns:
     """The fields that an import reads.
 
     `headings` gives each field the headings that it may have. `required` lists groups of fields,
-    and a header must have one field of each group.
+    and a header must have one field of each group. An `expected` field may be absent, but not
+    beside an unknown heading, which may be that field under another name.
     """
 
     def __init__(
-        self, headings: Mapping[str, Iterable[str]], required: Sequence[Sequence[str]]
+        self,
+        headings: Mapping[str, Iterable[str]],
+        required: Sequence[Sequence[str]],
+        expected: Sequence[str] = (),
     ) -> None:
         self.fields = list(headings)
         self._required = required
+        self._expected = expected
         self._fields_by_heading: dict[str, list[str]] = {}
         for field, accepted in headings.items():
             for heading in accepted:
@@ -36,11 +41,22 @@ class Columns:
 
     def missing(self, header: Header) -> list[str]:
         """Name each group of required fields that a header lacks."""
-        present = set(self.assign(header).values())
-        return [_any_of(group) for group in self._required if present.isdisjoint(group)]
+        assigned = self.assign(header)
+        groups = list(self._required)
+        if len(assigned) < sum(map(bool, header)):
+            groups += [[field] for field in self._expected]
+        present = set(assigned.values())
+        return [_any_of(group) for group in groups if present.isdisjoint(group)]
+
+    def has_expected(self, header: Header) -> bool:
+        return set(self.assign(header).values()).issuperset(self._expected)
 
     def describe_required(self) -> str:
-        return " and ".join(_any_of(group) for group in self._required)
+        required = " and ".join(_any_of(group) for group in self._required)
+        if not self._expected:
+            return required
+        expected = _any_of(self._expected)
+        return f"{required} and {expected} ({expected} may be absent if no column is unknown)"
 
     def _assign(self, header: Header) -> dict[int, str]:
         candidates = {}

@@ -139,7 +139,7 @@ def _columns(pair: LanguagePair) -> Columns:
         # Beside a column named for the language, as in qebench, `source` says where it is from.
         "origin": ["origin", "source"],
     }
-    return Columns(headings, required=[["source"], ["reference"]])
+    return Columns(headings, required=[["source"]], expected=["reference"])
 
 
 def _entry_from_row(row: Row, default_type: EntryType | None, config: Config) -> Entry:

@@ -104,6 +104,8 @@ class Sheet:
     def _find_header(self, lines: list[str]) -> tuple[int, str, Header]:
         """Return the line, separator and headings of the first row with the required columns."""
         rows_tried = 0
+        # A title such as "English" could pass for a header with one column, so a fuller one wins.
+        bare_headers = []
         for number, line in enumerate(lines, 1):
             if rows_tried == _MOST_TITLE_ROWS:
                 break
@@ -113,10 +115,15 @@ class Sheet:
             for separator in _SEPARATORS:
                 header = _split_header(line, separator)
                 try:
-                    if not self._columns.missing(header):
-                        return number, separator, header
+                    if self._columns.missing(header):
+                        continue
                 except UserError as error:
                     raise UserError(f"{self._path}:{number}: {error}") from None
+                if self._columns.has_expected(header):
+                    return number, separator, header
+                bare_headers.append((number, separator, header))
+        if bare_headers:
+            return bare_headers[0]
         required = self._columns.describe_required()
         raise UserError(f"{self._path}: found no header row with the columns {required}")
 
