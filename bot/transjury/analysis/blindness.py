@@ -1,16 +1,57 @@
-"""Which entries are hidden, so that votes stay blind. Whatever shows an entry asks here.
+"""The rules that keep votes blind: nobody learns the systems without deliberately looking them up.
 
-While an entry has an open pair, only its source may be shown. Its reference, its outputs and
-their authors are hidden. So are those of any entry with the same source, which would give the
-first away.
+- Judging issues, decks and the voting page never tie a text to a system.
+- The entry browser shows authors and references only when the reader asks. The voting page then
+  skips those entries in that browser. It skips for everyone a text whose author a reveal has named.
+- What the bot shows unasked, such as a report or the reply to an exercise, leaves out the entries
+  that have an open pair.
+
+Entries with the same source count as one, because either would give the other away.
 """
 
+from collections import defaultdict
 from functools import cached_property
 
 from transjury.analysis.corpus import Corpus
-from transjury.records.entries import document_id, duplicate_key
+from transjury.records.entries import Entry, document_id, duplicate_key
+from transjury_scoring.text import composed
 
 _MASK = "[hidden while it is judged]"
+
+
+class Giveaways:
+    """Where a voter may have learnt who wrote a text. The voting page asks here."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+
+    def was_named(self, item: Entry, text: str) -> bool:
+        """Say whether the reveal of a judging issue has named this text's author, or soon will."""
+        return (item.source_digest, composed(text)) in self._named_texts
+
+    def entries_that_reveal(self, item: Entry) -> list[str]:
+        """Return the ids of the entries under which the entry browser shows this item's authors."""
+        own_id = document_id(item.id) if item.is_passage else item.id
+        same_source = self._ids_by_source.get(duplicate_key(item.source), [])
+        return sorted({own_id, *same_source})
+
+    @cached_property
+    def _named_texts(self) -> set[tuple[str | None, str]]:
+        """The source's digest and the text, for each side of a vote in a judging issue."""
+        named = set()
+        for vote in self._corpus.judgments:
+            if vote.via in ("reaction", "comment"):
+                named.add((vote.source_digest, composed(vote.a.text or "")))
+                named.add((vote.source_digest, composed(vote.b.text or "")))
+        return named
+
+    @cached_property
+    def _ids_by_source(self) -> dict[str, list[str]]:
+        ids = defaultdict(list)
+        for entry in self._corpus.entries.values():
+            if not entry.has_passages:
+                ids[duplicate_key(entry.source)].append(entry.id)
+        return ids
 
 
 class HiddenEntries:

@@ -19,8 +19,10 @@ from transjury.dashboard.facts import Facts
 from transjury.dashboard.folder import replacing
 from transjury.dashboard.pages import Pages
 from transjury.dashboard.profiles import profiles
+from transjury.dashboard.vote_page import write_vote_page
 from transjury.records.base import digest
 from transjury.records.issues import PAIR_LABEL
+from transjury.reports.addresses import pages_url
 from transjury.store import Store
 from transjury_scoring.languages import language
 
@@ -69,10 +71,11 @@ def build_site(
             pages.write(system.page, template="system.html", system=system)
         browser = write_browser_data(facts, systems, folder / "entries", build, repository_url)
         pages.write("entries.html", settings=browser.settings, menus=browser.menus)
+        has_pairs = write_vote_page(corpus, pages, folder / "vote", build, repository_url)
         pages.write(
             "index.html",
-            vote_url=_vote_url(repository_url),
-            pages_url=_pages_url(repository_url),
+            vote_url="vote.html" if has_pairs else _judging_issues_url(repository_url),
+            pages_url=pages_url(repository_url),
             charts=charts,
             systems={system.name: system for system in systems},
             documents=documents_table(corpus, facts.cards, stored_outputs(corpus)),
@@ -104,18 +107,9 @@ def _write_review(pages: Pages, review: GlossaryReview) -> dict[str, list[str]]:
     return terms
 
 
-def _vote_url(repository_url: str | None) -> str | None:
+def _judging_issues_url(repository_url: str | None) -> str | None:
     """Return the address of the list of open pairs."""
     if not repository_url:
         return None
     search = urlencode({"q": f"is:issue is:open label:{PAIR_LABEL.name}"})
     return f"{repository_url}/issues?{search}"
-
-
-def _pages_url(repository_url: str | None) -> str | None:
-    """Return where github.com serves a repository's Pages, unless it has a domain of its own."""
-    if not repository_url or not repository_url.startswith("https://github.com/"):
-        return None
-    owner, name = repository_url.split("/")[-2:]
-    host = f"{owner.lower()}.github.io"
-    return f"https://{host}" if name.lower() == host else f"https://{host}/{name}"

@@ -1,0 +1,56 @@
+"use strict";
+
+// Putting a pair on the screen. Its HTML was made, and made safe, when the site was built.
+
+const LONG_SOURCE = 350; // characters; from here a wide screen shows three columns
+const byId = (id) => document.getElementById(id);
+
+function showPair(pair, wantsMarkup) {
+  const looksAlike = pair.rendered[1] === pair.rendered[2];
+  const showsMarkup = wantsMarkup || looksAlike;
+  const [source, first, second] = showsMarkup ? pair.markup : pair.rendered;
+  const texts = { source, a: pair.swapped ? second : first, b: pair.swapped ? first : second };
+  for (const [id, html] of Object.entries(texts)) {
+    byId(id).innerHTML = html;
+    byId(id).classList.toggle("markup", showsMarkup);
+  }
+  byId("contexts").replaceChildren(...pair.contexts.map(drawContext));
+  byId("texts").classList.toggle("long", pair.length >= LONG_SOURCE);
+  byId("look-alike").hidden = !looksAlike;
+  byId("markup").ariaPressed = showsMarkup;
+  byId("pair").hidden = false;
+  byId("no-pair").hidden = true;
+  letKeyboardScroll();
+}
+
+function showNoPair(message) {
+  byId("pair").hidden = true;
+  byId("no-pair").hidden = false;
+  byId("no-pair").textContent = message;
+}
+
+function drawContext([label, html]) {
+  const { lang, dir } = byId("source");
+  const text = element("div", { className: "reading", lang, dir, translate: false, innerHTML: html });
+  return element("div", { className: "context" }, element("b", {}, label), element("div", {}, text));
+}
+
+/** A wide formula or a long context scrolls, so the keyboard must be able to reach it. */
+function letKeyboardScroll() {
+  const boxes = byId("pair").querySelectorAll(".formula, p:has(math), .context > div");
+  for (const box of boxes) {
+    const isTall = box.matches(".context > div") && box.scrollHeight > box.clientHeight;
+    if (isTall || box.scrollWidth > box.clientWidth) box.tabIndex = 0;
+  }
+}
+
+/** Say what the last key did. Screen readers read it out. */
+function say(text) {
+  byId("said").textContent = text;
+}
+
+/** Show that a new pair has come, even if it looks much like the last. */
+function slideIn() {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  byId("texts").animate({ translate: ["0 6px", "0 0"] }, { duration: 140, easing: "ease-out" });
+}
