@@ -1,10 +1,10 @@
 """A weighted rubric, and the reading of a judge's reply against it."""
 
-import json
-import re
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
+
+from transjury_scoring.judge_replies import UnusableReplyError, parse_json, strict_object
 
 
 class Dimension(NamedTuple):
@@ -21,12 +21,6 @@ DEFAULT_RUBRIC: Rubric = {
     "formality": Dimension(0.2, "Its register and tone are those of the source."),
     "completeness": Dimension(0.1, "Nothing is left out or added, markup and notation included."),
 }
-
-_FENCED = re.compile(r"```\w*(.*)```", re.DOTALL)
-
-
-class UnusableReplyError(ValueError):
-    """The judge's reply is neither a pass nor a fail."""
 
 
 class Marks(NamedTuple):
@@ -51,16 +45,15 @@ def reply_schema(rubric: Rubric) -> dict[str, Any]:
     Not every vendor takes `minimum` and `maximum`, so `read_marks` checks the range instead.
     """
     scores = {name: {"type": "number", "description": "From 0 to 1"} for name in rubric}
-    return _strict_object({"explanation": {"type": "string"}, "scores": _strict_object(scores)})
+    return strict_object({"explanation": {"type": "string"}, "scores": strict_object(scores)})
 
 
 def read_marks(reply: str, rubric: Rubric) -> Marks:
     """Read one object with `scores`, or an `evaluations` list of them, which is averaged.
 
-    The whole reply must be JSON: an object found inside prose could be a quotation of the
-    text being judged. The judge's own overall score is ignored.
+    The judge's own overall score is ignored.
     """
-    evaluations = _evaluations(_parse_json(reply.strip()))
+    evaluations = _evaluations(parse_json(reply))
     scores = {}
     weighted_sum = Fraction()
     total_weight = Fraction()
@@ -72,24 +65,6 @@ def read_marks(reply: str, rubric: Rubric) -> Marks:
     explanations = [str(evaluation.get("explanation") or "") for evaluation in evaluations]
     explanation = " ".join(explanations).strip()
     return Marks(scores, weighted_sum / total_weight, explanation, _regression(evaluations))
-
-
-def _parse_json(reply: str) -> Any:
-    fenced = _FENCED.fullmatch(reply)
-    text = fenced[1] if fenced else reply
-    try:
-        return json.loads(text, object_pairs_hook=_without_repeated_keys)
-    except UnusableReplyError:
-        raise
-    except (ValueError, RecursionError):
-        raise UnusableReplyError("it is not JSON") from None
-
-
-def _without_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    fields = dict(pairs)
-    if len(fields) < len(pairs):
-        raise UnusableReplyError("it gives a key twice")
-    return fields
 
 
 def _evaluations(reply: Any) -> list[dict[str, Any]]:
@@ -125,13 +100,3 @@ def _regression(evaluations: list[dict[str, Any]]) -> bool | None:
 def _exact(number: float) -> Fraction:
     """Return a number as it is written, so that 0.1 is exactly one tenth."""
     return Fraction(str(number))
-
-
-def _strict_object(properties: dict[str, Any]) -> dict[str, Any]:
-    """Return the schema of an object that has all of these properties and no others."""
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }

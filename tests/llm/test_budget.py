@@ -1,4 +1,3 @@
-import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -8,12 +7,11 @@ import pytest
 from tests.builders import NOW
 from tests.rigs.model_server import Answer
 from tests.runs.harness import add_terms, configure, spent
-from tests.suites.cases import marks
+from tests.suites.cases import errors
 from transjury.llm.budget import Budget, OverBudgetError, open_budget
 from transjury.llm.ledger import Share
 from transjury.records.errors import UserError
 from transjury_providers.errors import StoppedError
-from transjury_scoring.rubric import DEFAULT_RUBRIC
 
 
 def spend(store, cause, dollars, at=NOW, share=None):
@@ -94,7 +92,7 @@ def test_one_folder_has_one_spender(store):
 
 
 def test_a_new_judge_is_in_the_estimate(benchmark, store, server):
-    server.respond = lambda asked: marks(1) if "judge" in asked.system else "译文"
+    server.respond = lambda asked: errors() if "judge" in asked.system else "译文"
     benchmark("model=claude judge=true")
     assert ": 0 calls to make" in benchmark("model=claude judge=true dry-run=true").output
     configure(store, "judge: {model: openai}")
@@ -102,10 +100,7 @@ def test_a_new_judge_is_in_the_estimate(benchmark, store, server):
 
 
 def test_the_judges_estimate_is_near_what_it_costs(benchmark, store, server):
-    scores = dict.fromkeys(DEFAULT_RUBRIC, 0.85)
-    server.respond = lambda asked: json.dumps(
-        {"explanation": "Quite good. " * 15, "scores": scores}
-    )
+    server.respond = lambda asked: errors("minor", "minor", "major")
     estimate = re.search(r"about \$([\d.]*\d)", benchmark("model=copy judge=true").output)[1]
     assert spent(store) < float(estimate) < 1.7 * spent(store)
 

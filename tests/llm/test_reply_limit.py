@@ -7,7 +7,7 @@ import pytest
 
 from tests.rigs.model_server import Answer, Fault
 from tests.runs.harness import spent, translate
-from tests.suites.cases import Folder, case, marks, models
+from tests.suites.cases import Folder, case, errors, models
 from transjury.analysis.corpus import Corpus
 from transjury.llm.prompts import parse_prompt, prompt_text
 from transjury.records.base import digest
@@ -130,9 +130,9 @@ def test_a_stored_id_that_holds_a_limit_still_matches(limit, benchmark, store, s
 
 
 def test_the_judge_gets_more_room(benchmark, store, server):
-    server.respond = thinking(5_000, lambda asked: marks(0.8))
+    server.respond = thinking(5_000, lambda asked: errors("major"))
     benchmark("model=copy judge=true")
-    assert [score.score for score in store.judge_scores] == [0.8] * 12
+    assert [score.score for score in store.judge_scores] == [-5] * 12
     assert len(server.billed) == 12 + 1
 
 

@@ -20,11 +20,9 @@ from tests.runs.harness import (
     translate,
     write_prompt,
 )
-from tests.suites.cases import marks
+from tests.suites.cases import errors
 from transjury.analysis.corpus import Corpus
-from transjury.analysis.evidence import Evidence
 from transjury.records.glossary import Glossary, GlossaryTerm
-from transjury_scoring.rubric import DEFAULT_RUBRIC
 
 
 def test_a_grid_is_stored_with_tokens_cost_and_latency(benchmark, store, server):
@@ -198,14 +196,13 @@ def test_the_judge_is_paid_once_and_its_errors_are_counted(benchmark, store, ser
     def respond(asked):
         if "judge" not in asked.system:
             return translate(asked)
-        scores = {"explanation": "Fine.", "scores": dict.fromkeys(DEFAULT_RUBRIC, 0.8)}
-        return "I like it." if "税收" in asked.text else json.dumps(scores)
+        return "I like it." if "税收" in asked.text else errors("minor", "major")
 
     server.respond = respond
-    assert "80% (1 unscored)" in benchmark("model=openai type=term judge=true").output
+    assert "-6.00 (1 unscored)" in benchmark("model=openai type=term judge=true").output
     assert spent(store) > sum(output.cost for output in store.outputs)
     calls = len(server.asked)
-    assert "80% (1 unscored)" in benchmark("model=openai type=term judge=true").output
+    assert "-6.00 (1 unscored)" in benchmark("model=openai type=term judge=true").output
     assert len(server.asked) == calls
 
 
@@ -241,24 +238,18 @@ def test_keys_come_from_the_same_env_file_as_a_suites(benchmark, store, server):
     assert "1 of 1" in benchmark("model=claude n=1", ANTHROPIC_API_KEY="").output
 
 
-def test_correcting_a_reference_renews_the_judges_score(benchmark, store, server):
-    server.respond = lambda asked: marks(0.2 if "改正" in asked.text else 0.9)
+def test_the_judge_sees_no_reference_so_a_correction_leaves_its_score(benchmark, store, server):
+    server.respond = lambda asked: errors("minor")
     benchmark("model=copy judge=true")
-    corrected = ENTRIES[0].model_copy(update={"reference": "改正"})
-    store.update_entries([corrected])
-
-    def score():
-        version = (corrected.id, corrected.source_digest)
-        return Evidence(Corpus(store)).judge_score(version, corrected.source)
-
-    assert score() is None
-    benchmark("model=copy judge=true")
-    assert score() == 0.2 and len(server.billed) == 12 + 1
+    assert not any(one.reference in asked.text for one in ENTRIES for asked in server.asked)
+    store.update_entries([ENTRIES[0].model_copy(update={"reference": "改正"})])
+    assert "-1.00" in benchmark("model=copy judge=true").output
+    assert len(server.billed) == 12
 
 
 def test_a_judge_that_reaches_a_cap_says_how_far_it_got(benchmark, store, server):
     configure(store, "budget: {per_command: 0.1}")
-    server.respond = lambda asked: Answer(marks(0.9), thinking_tokens=2_000)
+    server.respond = lambda asked: Answer(errors(), thinking_tokens=2_000)
     output = benchmark("model=copy judge=true").output
     assert f"scored {len(server.billed)} of 12 texts" in output and "per_command" in output
 

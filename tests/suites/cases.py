@@ -35,6 +35,15 @@ def marks(score, explanation="As scored."):
     return json.dumps({"explanation": explanation, "scores": dict.fromkeys(DIMENSIONS, score)})
 
 
+def errors(*severities):
+    """The reply of the judge of benchmark outputs."""
+    listed = [
+        {"span": f"part {number}", "reason": "It changes the meaning.", "severity": severity}
+        for number, severity in enumerate(severities)
+    ]
+    return json.dumps({"errors": listed})
+
+
 def is_judge(asked):
     return "Score every dimension" in asked.system
 

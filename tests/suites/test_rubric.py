@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from transjury_scoring.rubric import Dimension, UnusableReplyError, read_marks
+from transjury_scoring.judge_replies import UnusableReplyError
+from transjury_scoring.rubric import Dimension, read_marks
 
 RUBRIC = {"a": Dimension(0.6, ""), "b": Dimension(0.25, ""), "c": Dimension(0.15, "")}
 

@@ -7,9 +7,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from transjury.analysis.judges import Judge
 from transjury.analysis.mean import Mean
 from transjury.analysis.scored_outputs import ScoredOutput, by_entry
 from transjury.reports import dollars, number, percent
+from transjury.reports.figures import judge_score
 from transjury_scoring.metrics import METRICS, Metric
 
 _RANDOM_HALVES = 1_999
@@ -71,6 +73,15 @@ def metric_measure(metric: Metric) -> Measure:
         value_of=lambda output: output.metric(metric.name),
         show=lambda value: write(value, 1),
         higher_is_better=metric.direction == "higher",
+    )
+
+
+def judge_measure(judge: Judge) -> Measure:
+    """Make a measure of one judge's scores."""
+    return Measure(
+        label=f"Judge ({judge.name})",
+        value_of=lambda scored: judge.of_output(scored.entry, scored.output),
+        show=judge_score,
     )
 
 

@@ -1,6 +1,5 @@
 """How each system in a question differs from the first, on the measures that need no vote."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -11,18 +10,19 @@ from transjury.analysis.comparison import (
     Measure,
     PairedEntry,
     compare,
+    judge_measure,
     pair_by_entry,
     usual_measures,
 )
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.document_figures import count_faults
 from transjury.analysis.items import items_of
+from transjury.analysis.judges import judges_of
 from transjury.analysis.question import Question, systems_in_question
 from transjury.analysis.scorecards import Scorecards
 from transjury.analysis.scored_outputs import ScoredOutput, score_outputs
 from transjury.records.base import digest
 from transjury.records.entries import Entry, document_id
-from transjury.records.judging import JudgeScore
 from transjury.records.outputs import Output
 from transjury.reports import number
 
@@ -70,7 +70,7 @@ def question_differences(
     entries = sorted(entries, key=lambda entry: digest(entry.id))[:most_entries]
 
     faults = _faults_measure(corpus, cards)
-    judges = _judge_measures(corpus)
+    judges = [judge_measure(judge) for judge in judges_of(corpus)]
     first = _SystemOutputs(corpus, cards, systems[0], entries)
     found = []
     for system in systems[1:]:
@@ -165,23 +165,3 @@ def _faults_measure(corpus: Corpus, cards: Scorecards) -> Measure:
     return Measure(
         "Faults per document", value_of, lambda count: number(count, 1), higher_is_better=False
     )
-
-
-def _judge_measures(corpus: Corpus) -> list[Measure]:
-    """Return a measure for each judge that has scored anything, on that judge's own scale."""
-    by_judge: dict[str, list[JudgeScore]] = defaultdict(list)
-    for score in corpus.store.judge_scores:
-        if score.score is not None:
-            by_judge[score.judge].append(score)
-    return [_judge_measure(judge, scores) for judge, scores in sorted(by_judge.items())]
-
-
-def _judge_measure(judge: str, scores: list[JudgeScore]) -> Measure:
-    oldest_first = sorted(scores, key=lambda score: score.at)
-    newest = {(score.entry, score.text_digest): score for score in oldest_first}
-
-    def value_of(scored: ScoredOutput) -> float | None:
-        score = newest.get((scored.entry.id, digest(scored.output.text)))
-        return score.score if score and score.is_about(scored.entry) else None
-
-    return Measure(f"Judge ({judge})", value_of, lambda value: number(value, 2))

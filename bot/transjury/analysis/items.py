@@ -102,6 +102,18 @@ def passages_of(corpus: Corpus, document: Entry) -> list[Entry]:
     return corpus.passages[document.id]
 
 
+def texts_by_item(corpus: Corpus, entry: Entry, text: str) -> list[tuple[Entry, str]]:
+    """Cut any translation of a stored entry into its items' texts. Lost passages are left out."""
+    if not entry.has_passages:
+        return [(entry, text)]
+    found = []
+    passages = passages_of(corpus, entry)
+    for passage, written in zip(passages, texts_of_passages(corpus, entry, text), strict=True):
+        if written:
+            found.append((passage, written))
+    return found
+
+
 def written_for(
     corpus: Corpus, item_id: str, source_digest: str | None, a: str, b: str
 ) -> dict[str, str]:

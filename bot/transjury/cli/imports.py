@@ -4,16 +4,20 @@ from pathlib import Path
 
 import click
 
+from transjury.analysis.corpus import Corpus
 from transjury.analysis.scorecards import refresh_scores
 from transjury.cli import environment
 from transjury.dataset.importers.documents import import_documents
 from transjury.dataset.importers.entries import import_entries
 from transjury.dataset.importers.outputs import import_outputs
 from transjury.dataset.importers.qebench import import_qebench
+from transjury.dataset.importers.scores import import_scores
 from transjury.dataset.importers.summary import ImportSummary
 from transjury.dataset.importers.translated_folder import import_translated_folder
+from transjury.dataset.importers.votes import read_votes
 from transjury.records.entries import ENTRY_TYPES, EntryType
 from transjury.store import Store
+from transjury.voting.judgments import store_once
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -98,6 +102,41 @@ def entries(root: Path, file: Path, entry_type: EntryType | None, domain: str | 
         Store(root), file, entry_type=entry_type, domain=domain, progress=_show_progress
     )
     _report(summary)
+
+
+@command.command()
+@click.argument("file", type=_FILE)
+@click.option("--voter", default="", metavar="NAME", help="For votes that name none.")
+@click.pass_obj
+def votes(root: Path, file: Path, voter: str) -> None:
+    """Add votes that were cast elsewhere, from CSV, TSV or JSONL.
+
+    Columns: entry, system_a, system_b, winner (a, b, tie or neither) and voter. Optional: note.
+    """
+    store = Store(root)
+    now = environment.now()
+    sheet = read_votes(Corpus(store), file, now, voter=voter, progress=_show_progress)
+    stored = store_once(store, sheet.judgments)
+    repeated = len(sheet.judgments) - len(stored)
+    if repeated:
+        sheet.notes.append(
+            f"Rows left out because that person has voted on the pair: {repeated:,}. "
+            "The first vote stays."
+        )
+    _report(ImportSummary({"votes": len(stored)}, sheet.notes))
+
+
+@command.command()
+@click.argument("file", type=_FILE)
+@click.option("--judge", required=True, metavar="NAME", help="Such as comet.")
+@click.pass_obj
+def scores(root: Path, file: Path, judge: str) -> None:
+    """Add the scores of an outside judge or metric, from CSV, TSV or JSONL.
+
+    Columns: entry, system and score. Any scale will do, if higher is better.
+    """
+    corpus = Corpus(Store(root))
+    _report(import_scores(corpus, file, judge, environment.now(), progress=_show_progress))
 
 
 def _show_progress(message: str) -> None:

@@ -8,6 +8,7 @@ from transjury.dashboard.profiles import Profile
 from transjury.records.entries import Entry
 from transjury.records.judgments import Judgment, Side
 from transjury.records.outputs import Output
+from transjury.reports.figures import judge_score
 from transjury_scoring.metrics import METRICS
 from transjury_scoring.text import composed
 
@@ -101,7 +102,8 @@ class EntryDescriber:
         return {
             "text": text.for_json(),
             "metrics": [getattr(scores, metric.name) for metric in SHOWN_METRICS],
-            "judge": text.judge,
+            "judge": None if text.judge is None else judge_score(text.judge),
+            "errors": [(each.severity, each.span, each.reason) for each in text.judge_errors],
             "missed": missed,
             "findings": [(each.kind, each.line, each.message) for each in scores.findings],
             "warnings": [(each.kind, each.line, each.message) for each in scores.warnings],

@@ -8,12 +8,14 @@ from typing import NamedTuple
 from transjury.analysis.blindness import HiddenEntries
 from transjury.analysis.corpus import Corpus, is_listed
 from transjury.analysis.evidence import Evidence
+from transjury.analysis.judges import judges_of
 from transjury.analysis.scorecards import Scorecards
 from transjury.analysis.standings import Standings
 from transjury.records.entries import Entry
 from transjury.records.judgments import Judgment, Side
 from transjury.records.outputs import Output
 from transjury.records.scores import Scores
+from transjury_scoring.error_list import ListedError
 from transjury_scoring.text import composed
 
 _SCORES_OF_A_FAILURE = {
@@ -28,6 +30,7 @@ class DistinctText(NamedTuple):
     outputs: tuple[Output, ...]
     scores: Scores
     judge: float | None
+    judge_errors: tuple[ListedError, ...] = ()
 
     def for_json(self) -> str:
         """Return a copy of the text. The original would keep its encoded form in memory."""
@@ -52,6 +55,9 @@ class Facts:
         self.corpus = corpus
         self.cards = Scorecards(corpus)
         self.evidence = Evidence(corpus, self.cards)
+        self._judges = judges_of(corpus)
+        # Scales differ, so the site shows the scores of the judge that has given the most.
+        self.judge = self._judges[0] if self._judges else None
         self.standings = Standings(self.evidence)
         self.hidden = HiddenEntries(corpus)
         self.entries = corpus.entries
@@ -66,6 +72,14 @@ class Facts:
     def authors(self, vote: Judgment, side: Side) -> list[str]:
         """Return the ids of the systems that one side of a vote counts for."""
         return [self.evidence.systems[column] for column in self.evidence.authors(vote, side)]
+
+    def judge_errors(self, entry: Entry, text: str) -> tuple[ListedError, ...]:
+        """Return the errors that a judge listed in a translation of an entry or a passage."""
+        for judge in self._judges:
+            score = judge.of_text(entry, text)
+            if score and score.errors is not None:
+                return score.errors
+        return ()
 
     def _shown_votes(self) -> dict[str, list[Judgment]]:
         by_entry: dict[str, list[Judgment]] = defaultdict(list)
@@ -104,7 +118,8 @@ class Facts:
                 scores = self.cards.of(entry, first.text)
             else:
                 scores = _SCORES_OF_A_FAILURE[first.status]
-            judge = self.evidence.judge_score((entry.id, first.source_digest), first.text)
-            texts.append(DistinctText(tuple(outputs), scores, judge))
+            score = self.judge.of_output(entry, first) if self.judge else None
+            errors = self.judge_errors(entry, first.text)
+            texts.append(DistinctText(tuple(outputs), scores, score, errors))
         # Texts are numbered in this order, so it must not follow the order of the systems.
         return sorted(texts, key=lambda text: (-len(text.outputs), text.outputs[0].text))

@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from transjury.analysis.scored_outputs import is_flattered
 from transjury.bundled import bundled
 from transjury.reports import dollars, number, percent, plural, seconds
+from transjury.reports.figures import judge_score
 from transjury_scoring.metrics import METRICS
 
 
@@ -56,6 +57,7 @@ def _templates() -> Environment:
     )
     templates.filters.update(
         dollars=dollars,
+        judge_score=judge_score,
         percent=share,
         plural=plural,
         number=number,

@@ -7,7 +7,8 @@ from typing import Generic, TypeVar
 
 from transjury.llm.executor import Executor, OnReply
 from transjury_providers import Call, Model, Reply, Turn
-from transjury_scoring.rubric import Rubric, UnusableReplyError, reply_schema
+from transjury_scoring.judge_replies import UnusableReplyError
+from transjury_scoring.rubric import Rubric, reply_schema
 
 T = TypeVar("T")
 

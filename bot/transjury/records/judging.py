@@ -1,37 +1,50 @@
 """The LLM judge: its settings and its scores of benchmark outputs."""
 
-from typing import Annotated
+from typing import NamedTuple
 
-from pydantic import AwareDatetime, Field
+from pydantic import AwareDatetime
 
 from transjury.records.base import Frozen, Record, digest
 from transjury.records.entries import Entry
+from transjury_scoring.error_list import ListedError
 
 
 class JudgeConfig(Frozen):
     model: str = "claude"
 
 
-class JudgeScore(Record):
-    """A model's opinion of one text, from 0 to 1. None means the judge's reply was unusable."""
+class TextKey(NamedTuple):
+    """Names one translation of one version of a source."""
 
     entry: str
     source_digest: str
-    reference_digest: str | None = None
+    text_digest: str
+
+
+def text_key(entry: Entry, text: str) -> TextKey:
+    return TextKey(entry.id, entry.source_digest, digest(text))
+
+
+class JudgeScore(Record):
+    """One judge's score of one text. Higher is better, and each judge has its own scale.
+
+    A `score` of None means that the judge's reply was unusable.
+    """
+
+    entry: str
+    source_digest: str
     text_digest: str
     judge: str
-    score: Annotated[float, Field(ge=0, le=1)] | None = None
+    score: float | None = None
+    errors: tuple[ListedError, ...] | None = None  # None if this judge lists no errors
     cut_off_at: int | None = None  # the judge's `max_tokens`, if its reply ran into that
     cost: float | None = None
     at: AwareDatetime
 
     def is_about(self, entry: Entry) -> bool:
-        """Whether the judge saw the entry as it is now. Older scores do not name a reference."""
-        if self.source_digest != entry.source_digest:
-            return False
-        return self.reference_digest in (None, reference_digest(entry))
+        """Whether the judge saw the entry's present source."""
+        return self.source_digest == entry.source_digest
 
-
-def reference_digest(entry: Entry) -> str:
-    """Return the digest of the good translations that the judge is shown."""
-    return digest(entry.reference, *entry.alternatives)
+    @property
+    def key(self) -> TextKey:
+        return TextKey(self.entry, self.source_digest, self.text_digest)

@@ -20,6 +20,13 @@ def number(value: float | None, decimals: int = 0) -> str:
     return NOT_APPLICABLE if value is None else f"{value:,.{decimals}f}"
 
 
+def judge_score(score: float | None) -> str:
+    """Write a judge's score. Scales differ, so a small score gets more decimals."""
+    if score is None:
+        return NOT_APPLICABLE
+    return number(score + 0.0, 1 if abs(score) >= 10 else 2)  # adding 0.0 turns -0.0 into 0.0
+
+
 def seconds(milliseconds: float | None) -> str:
     return NOT_APPLICABLE if milliseconds is None else f"{milliseconds / 1000:,.1f} s"
 

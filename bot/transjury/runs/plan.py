@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from transjury.analysis.items import passages_of
 from transjury.llm.costs import Estimate, PlannedCall, estimate
 from transjury.llm.executor import Executor
 from transjury.records.errors import UserError
@@ -77,13 +78,18 @@ def _lacks_room(run: ActiveRun, routes: Routes) -> bool:
 
 
 def _judge_calls(run: ActiveRun, routes: Routes) -> list[PlannedCall]:
-    """Return the judge's likely calls. A reference stands in for each text still to come."""
+    """Return the judge's likely calls. A text of about the same length stands for each to come."""
     if run.judge is None:
         return []
-    texts = list(run.judge.unscored(Results(run).texts()))
+    results = Results(run)
     entries = {entry.id: entry for entry in run.options.entries}
-    for call in routes.calls:
+    to_come = []
+    for number, call in enumerate(routes.calls):
         output = call.awaited[0]
-        if output.repeat == 0:
-            texts.append((entries[output.entry], call.likely_reply))
-    return run.judge.planned_calls(texts)
+        if output.repeat != 0:
+            continue
+        entry = entries[output.entry]
+        for item in passages_of(results.corpus, entry) if entry.has_passages else [entry]:
+            # The number makes each of these texts a new one.
+            to_come.append((item, f"{item.reference or item.source} {number}"))
+    return run.judge.planned_calls(run.judge.unscored([*results.texts(), *to_come]))

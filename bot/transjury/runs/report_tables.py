@@ -6,11 +6,12 @@ from statistics import fmean, median
 
 from transjury.analysis.costs import CostModel, Workload, priced_types
 from transjury.analysis.document_figures import documents_table
+from transjury.analysis.judges import Judge
 from transjury.analysis.mean import Mean
 from transjury.analysis.scored_outputs import ScoredOutput, by_entry, is_flattered
 from transjury.records.outputs import System
 from transjury.reports import Table, dollars, number, percent, phrase, seconds
-from transjury.reports.figures import NOT_APPLICABLE
+from transjury.reports.figures import NOT_APPLICABLE, judge_score
 from transjury.runs.results import Results
 from transjury_scoring.metrics import METRICS
 from transjury_scoring.metrics.overlap import similarity
@@ -37,7 +38,7 @@ def report_tables(results: Results) -> list[Table]:
 def _quality_table(results: Results, systems: list[System]) -> Table:
     metrics = [metric for metric in METRICS.values() if metric.short_label]
     header = ["System", "Answers", "Intact", *[metric.short_label for metric in metrics]]
-    if results.is_judged:
+    if results.judge:
         header.append("Model-judged")
 
     rows = []
@@ -53,15 +54,17 @@ def _quality_table(results: Results, systems: list[System]) -> Table:
                 figure += _FLATTERED
                 caption = f"{_FLATTERED} {phrase('run.flattered')}"
             row.append(figure)
-        if results.is_judged:
-            row.append(_judge_figure(results, outputs))
+        if results.judge:
+            row.append(_judge_figure(results.judge, outputs))
         rows.append(row)
+    if results.judge:
+        caption = f"{caption} {phrase('run.judge_scale', judge=results.judge)}".strip()
     return Table("Quality", header, rows, caption)
 
 
-def _judge_figure(results: Results, outputs: list[ScoredOutput]) -> str:
-    scores = [results.judge_score(scored.output) for scored in _first_translations(outputs)]
-    figure = percent(Mean.of(scores).value)
+def _judge_figure(judge: Judge, outputs: list[ScoredOutput]) -> str:
+    scores = [judge.of_output(each.entry, each.output) for each in _first_translations(outputs)]
+    figure = judge_score(Mean.of(scores).value)
     unscored = scores.count(None)
     return f"{figure} ({unscored:,} unscored)" if unscored else figure
 

@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from transjury.analysis.corpus import Corpus
+from transjury.analysis.items import texts_by_item
+from transjury.analysis.judges import Judge, judges_of
 from transjury.analysis.progress import Progress
 from transjury.analysis.scorecards import Scorecards
 from transjury.analysis.scored_outputs import ScoredOutput, score_outputs
-from transjury.records.base import digest
 from transjury.records.entries import Entry
-from transjury.records.judging import JudgeScore
+from transjury.records.judging import text_key
 from transjury.records.outputs import Output, System
 from transjury.runs.run import ActiveRun
 
@@ -26,7 +27,7 @@ class Results:
         if options.trial and options.changes.glossary:
             self.corpus.glossary = options.changes.glossary
         self._all_outputs = run.outputs
-        self._judge_scores: dict[tuple[str, str], float | None] = {}
+        self.judge: Judge | None = None
 
         self.asked = 0
         self._found: dict[str, list[tuple[Entry, Output]]] = {}
@@ -58,31 +59,28 @@ class Results:
         return sum(output.status == "truncated" for output in self.outputs)
 
     def texts(self) -> list[tuple[Entry, str]]:
-        """Return the different translations that voters would see."""
+        """Return the different translations that voters would see. A document gives passages."""
         distinct = {}
         for found in self._found.values():
             for entry, output in found:
                 if output.status == "ok" and output.repeat == 0:
-                    distinct[entry.id, output.text] = (entry, output.text)
+                    for item, text in texts_by_item(self.corpus, entry, output.text):
+                        distinct[item.id, text] = (item, text)
         return list(distinct.values())
 
     def stored_outputs(self, system: System) -> list[Output]:
         """Return the system's first output for every entry, from this run or any other."""
         return [output for _, output in self._find(system, self.corpus.entries.values(), 1)]
 
-    def add_judge_scores(self, scores: Iterable[JudgeScore]) -> None:
-        """Keep the judge's scores that are about this run's entries, as they now stand."""
-        sources = {(entry.id, entry.source_digest) for entry in self.options.entries}
-        for score in scores:
-            if (score.entry, score.source_digest) in sources:
-                self._judge_scores[score.entry, score.text_digest] = score.score
-
-    @property
-    def is_judged(self) -> bool:
-        return bool(self._judge_scores)
-
-    def judge_score(self, output: Output) -> float | None:
-        return self._judge_scores.get((output.entry, digest(output.text)))
+    def read_judge(self, names: tuple[str, ...]) -> None:
+        """Set `judge` to the one with these names that has scored the most of the run's texts."""
+        keys = {text_key(entry, text) for entry, text in self.texts()}
+        most = 0
+        for judge in judges_of(self.corpus):
+            scored = len(keys & judge.scores.keys())
+            if judge.name in names and scored > most:
+                self.judge = judge
+                most = scored
 
     def score_documents(self, progress: Progress) -> None:
         """Score the run's documents and their passages, which can take minutes."""

@@ -92,5 +92,5 @@ def _judge(run: ActiveRun, judge: OutputJudge, results: Results) -> int:
             run.notes.append(phrase("run.judge_stopped", scored=scored, texts=len(texts)))
         elif unscored and not problems.out_of_time:
             run.notes.append(phrase("run.judge_failed", calls=unscored))
-    results.add_judge_scores(judge.scores(run.options.entries))
+    results.read_judge(judge.names)
     return unscored

@@ -82,6 +82,7 @@ function drawDetails(row, details, chosenSystem, base, compareWith) {
       },
       text.findings.length && element("ul", { className: "findings" }, text.findings.map(drawFinding)),
       text.warnings.length && element("ul", { className: "findings warnings" }, text.warnings.map(drawWarning)),
+      text.errors.length && element("ul", { className: "findings warnings" }, text.errors.map(drawJudgeError)),
       element("ul", {}, text.by.map(drawAuthor)),
     ),
   );
@@ -150,13 +151,19 @@ function drawScores(text) {
     tags.push(tag(`${label} ${figure}`, missed.has(name) ? "warn" : ""));
     missed.delete(name);
   });
-  if (text.judge !== null) tags.push(tag(`model-judged ${percent(text.judge)}`));
+  if (text.judge !== null) tags.push(tag(`model-judged ${text.judge}`));
   for (const name of missed) tags.push(tag(settings.checks[name]));
   return tags;
 }
 
 function drawFinding([kind, line, message]) {
   return element("li", {}, element("b", {}, kind.replaceAll("_", " ")), line ? `, line ${line}: ` : ": ", message);
+}
+
+/** An error that the judge model listed. It may be wrong, so it is named as the judge's. */
+function drawJudgeError([severity, span, reason]) {
+  const quoted = element("q", {}, element("bdi", {}, span));
+  return element("li", {}, element("b", {}, `judge: ${severity} error`), " ", quoted, " ", reason);
 }
 
 function drawWarning([kind, line, message]) {

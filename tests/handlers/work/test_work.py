@@ -9,7 +9,7 @@ import pytest
 from tests.builders import NOW
 from tests.rigs.model_server import Answer, Fault
 from tests.runs.harness import add_terms, spent, translate
-from tests.suites.cases import Folder, case, marks, models
+from tests.suites.cases import Folder, case, errors, models
 from transjury.git import GitError, git
 from transjury.git.lease import LeaseLostError
 from transjury.handlers.work import work, work_shard
@@ -208,7 +208,7 @@ def test_the_command_hands_its_shards_to_the_workflow(project, cli, server, tmp_
 
 
 def with_a_judge(asked):
-    return marks(0.8) if "judge" in asked.system else translate(asked)
+    return errors("minor") if "judge" in asked.system else translate(asked)
 
 
 def test_a_lost_runner_costs_one_chunk_of_the_judges_scores(project, server, monkeypatch):

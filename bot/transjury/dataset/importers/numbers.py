@@ -6,7 +6,8 @@ from transjury.dataset.importers.sheet import Row
 from transjury.parsing.words import plain
 from transjury.records.errors import UserError
 
-_UNKNOWN = ("", "-", "n/a", "na", "none", "null", "unknown")
+_UNKNOWN = ("", "-", "n/a", "na", "nan", "none", "null", "unknown")
+_MINUS_SIGN = "\u2212"
 _NUMBER = re.compile(
     r"""
     (?P<whole>
@@ -25,12 +26,16 @@ _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 def as_amount(row: Row, field: str) -> float | None:
     """Return the number in a field that may have decimals, or None if it is unknown."""
+    return _amount(_normalise(row[field]), field)
+
+
+def as_signed_amount(row: Row, field: str) -> float | None:
+    """Return the number in a field that may also be negative, or None if it is unknown."""
     typed = _normalise(row[field])
-    if _AMBIGUOUS.fullmatch(typed) and "," in typed:
-        raise UserError(
-            f"the comma in {field} '{typed}' is ambiguous; use a point, or leave it out"
-        )
-    return _parse(typed, field)
+    size = _amount(typed.removeprefix("+").removeprefix("-").removeprefix(_MINUS_SIGN), field)
+    if size and typed.startswith(("-", _MINUS_SIGN)):
+        return -size
+    return size
 
 
 def as_count(row: Row, field: str) -> int | None:
@@ -44,6 +49,14 @@ def as_count(row: Row, field: str) -> int | None:
     if not number.is_integer():
         raise UserError(f"{field} is {typed!r}, not a whole number")
     return int(number)
+
+
+def _amount(typed: str, field: str) -> float | None:
+    if _AMBIGUOUS.fullmatch(typed) and "," in typed:
+        raise UserError(
+            f"the comma in {field} '{typed}' is ambiguous; use a point, or leave it out"
+        )
+    return _parse(typed, field)
 
 
 def _normalise(cell: str) -> str:
