@@ -4,12 +4,12 @@ from tests.analysis.benches import add_votes, named, sentences, written
 from tests.builders import add_system
 
 
-def test_json_has_the_fixed_shape_best_first(store, cli):
+def test_json_has_the_fixed_shape_best_first_within_each_group(store, cli):
     add_votes(store, named("A", "B", "aaab" * 15) + named("C", "D", ["tie"]))
     found = json.loads(cli("--root", store.root, "ratings", "--json").output)
     assert list(found) == ["by_system", "by_model", "verdict"]
     for table in (found["by_system"], found["by_model"]):
-        assert [row["system"] for row in table] == ["A", "C", "D", "B"]
+        assert [row["system"] for row in table] == ["A", "B", "C", "D"]
         assert all(list(row) == ["system", "rating", "low", "high", "votes"] for row in table)
     assert found["verdict"]["groups"] == [["A", "B"], ["C", "D"]]
 

@@ -1,14 +1,15 @@
 """Every plain sentence of a run's report and of the verdict, against a saved copy."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
-from transjury.analysis.verdict import Candidate
+from transjury.analysis.contest import Candidate
+from transjury.analysis.verdict import Verdict
 from transjury.reports import phrase
 from transjury_providers import Price
 
 A, B, C, D, E = [
-    Candidate(name, False, 40, cost)
-    for name, cost in zip("ABCDE", (2, 0.4, None, 1, 1), strict=True)
+    Candidate(name, False, cost) for name, cost in zip("ABCDE", (2, 0.4, None, 1, 1), strict=True)
 ]
 
 
@@ -53,16 +54,33 @@ def test_the_sentences_of_a_run(said):
 
 
 def test_the_sentences_of_a_verdict(said):
-    ship = {"leader": A, "cost_covers": "all 40 terms"}
+    settled = {"choice": A, "than": B, "has_production": True, "chance": 0.91}
+    still_open = Verdict(votes=40, voters=3, votes_needed=1_500, minutes_needed=300)
     sentences = [
         phrase("verdict.too_few_systems"),
+        phrase("verdict.no_entries"),
         phrase("verdict.nothing_differs"),
-        phrase("verdict.no_votes", others_have_votes=True, votes_needed=1_500),
-        phrase("verdict.ship", chance=0.995, level=[], cheapest=A, **ship),
-        phrase("verdict.ship", chance=0.6, level=[B, C], cheapest=B, **ship),
-        phrase("verdict.leads", leader=A, chance=0.97, needs_votes=True, votes_needed=None),
+        phrase("verdict.only_one_works", winner=A, is_production=True),
+        phrase("verdict.only_challenger_works", winner=A),
+        phrase("verdict.settled", ending="better", **settled | {"chance": 0.995}),
+        phrase("verdict.settled", ending="cheaper", **settled),
+        phrase("verdict.settled", ending="keep", **settled | {"than": None}),
+        phrase("verdict.settled", ending="as_good", **settled | {"has_production": False}),
+        phrase("verdict.price", choice=A, rival=B, covers="all 40 terms"),
+        phrase("verdict.price", choice=A, rival=C, covers="all 40 terms"),
+        phrase("verdict.price", choice=C, rival=A, covers="all 40 terms"),
+        phrase("verdict.cheapest", cheapest=B),
+        phrase("verdict.rests_on", votes=20, voters=1),
+        phrase("verdict.open", votes=0, leader=None, chance=None),
+        phrase("verdict.open", votes=9, leader=None, chance=None),
+        phrase("verdict.open", votes=9, leader="A", chance=0.7),
+        phrase("verdict.outlook", verdict=still_open),
+        phrase("verdict.outlook", verdict=replace(still_open, votes=0, needs_entries=True)),
         phrase(
             "verdict.remarks",
+            entries="type=term",
+            production_not_run="old:default",
+            failed=[E],
             unlinked=[A, B, C, D, E],
             floors_ahead=[B],
             incomplete_ahead=[C, D],

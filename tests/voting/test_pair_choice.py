@@ -68,7 +68,7 @@ def test_sides_are_drawn_and_types_are_mixed_unless_filtered(store):
         add_system(store, name, written(name, entries))
     batch = pairs(store, 100)
     assert 35 < sum(proposal.a[0] == "A" for proposal in batch) < 65
-    assert 14 < Counter(proposal.entry.type for proposal in batch)["sentence"] < 35
+    assert 8 < Counter(proposal.entry.type for proposal in batch)["sentence"] < 35
     sentences_only = EntryFilter(types=("sentence",))
     math_only = EntryFilter(domains=("mathematics",))
     math_terms = EntryFilter(types=("term",), domains=("mathematics",))

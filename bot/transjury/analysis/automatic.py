@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from transjury.analysis.evidence import Evidence
-from transjury_scoring.ratings.pool import FAILED, MISSING
-from transjury_scoring.ratings.signals import SIGNALS, standardise
+from transjury_scoring.ratings.arrays import FAILED, MISSING
+from transjury_scoring.ratings.signals import SIGNALS
 
-_DIRECTIONS = {"chrf": 1, "agreement": 1, "faults": -1, "untranslated": -1, "judge": 1}
+_DIRECTIONS = {"chrf": 1, "agreement": 1, "faults": -1, "untranslated": -1}
 
 
 class Automatic(NamedTuple):
@@ -22,23 +22,19 @@ class Automatic(NamedTuple):
 
 def automatic_ranking(evidence: Evidence) -> list[Automatic]:
     """Best first. A text meets only the other texts of its entry, and a failure loses to all."""
-    if not evidence.entries:
+    if not evidence.table.items:
         return []
-    sample = np.flatnonzero(evidence.weights)
-    signals = evidence.signals(sample.tolist())
-    directions = np.array([_DIRECTIONS.get(name, 0) for name in SIGNALS])
-    measured = ~np.isnan(signals).all(1) & (directions != 0)
-    results = standardise(signals) @ directions / np.maximum(measured.sum(1), 1)[:, None]
-
-    texts = evidence.texts[: len(evidence.entries)]
-    run = texts != MISSING
-    results[texts[sample] == FAILED] = -1
-    weights = (run & (run.sum(1) > 1)[:, None])[sample] * evidence.weights[sample, None]
+    pool = evidence.pool
+    directions = [_DIRECTIONS.get(name, 0) for name in SIGNALS] + [1] * len(pool.judged)
+    results = pool.signals @ directions / np.count_nonzero(directions)
+    results[pool.texts == FAILED] = -1
+    run = pool.texts != MISSING
+    weights = (run & (run.sum(1) > 1)[:, None]) * pool.stands_for[:, None]
     scores = (1 + (weights * results).sum(0) / np.maximum(weights.sum(0), 1)) / 2
-    systems = evidence.corpus.systems
-    ranking = (
-        Automatic(evidence.names[system], float(score), int(count), systems[system].kind == "floor")
-        for system, score, count in zip(evidence.systems, scores, run.sum(0), strict=True)
-        if count
-    )
+
+    ranking = []
+    for system, score, count in zip(evidence.systems, scores, pool.stands_for @ run, strict=True):
+        if count:
+            is_floor = evidence.corpus.systems[system].kind == "floor"
+            ranking.append(Automatic(evidence.names[system], float(score), round(count), is_floor))
     return sorted(ranking, key=lambda row: (-row.score, row.system))

@@ -18,6 +18,7 @@ from transjury.store import Store
 
 if TYPE_CHECKING:
     from transjury.analysis.items import Item
+    from transjury.analysis.text_table import TextTable
 
 
 class Corpus:
@@ -30,6 +31,7 @@ class Corpus:
         # `analysis/items.py` keeps here what it has worked out, by the id of the document.
         self.passages: dict[str, list[Entry]] = {}
         self.passage_items: dict[str, list[Item]] = {}
+        self.text_table: TextTable | None = None  # `analysis/text_table.py` keeps it here.
         self._stored_output_count: int | None = None
 
     def follow(self, changed: Iterable[Path]) -> "Corpus":

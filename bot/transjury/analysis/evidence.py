@@ -1,229 +1,235 @@
-"""A benchmark's outputs and votes, joined into the arrays that ratings are computed from."""
+"""A benchmark's texts and votes, joined into the arrays that the ratings are fitted to."""
 
-from collections import defaultdict
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
+from transjury.analysis.conduct import conduct_of
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.costs import Costs
+from transjury.analysis.judge_scores import Version
+from transjury.analysis.question import Question, current_question
 from transjury.analysis.scorecards import Scorecards
-from transjury.records.base import digest
-from transjury.records.entries import ENTRY_TYPES, Entry
+from transjury.analysis.text_table import text_table
+from transjury.analysis.vote_rows import Place, VoteRows
+from transjury.records.base import Person, digest
+from transjury.records.entries import EntryType, document_id
 from transjury.records.judgments import Judgment, Side
-from transjury_scoring.ratings.pool import (
-    FAILED,
-    MISSING,
-    NAMED,
-    RETIRED,
-    Floats,
-    Ints,
-    Pool,
-    Votes,
-)
-from transjury_scoring.ratings.signals import SIGNALS, Measured, entry_signals, standardise
-from transjury_scoring.text import composed
+from transjury_scoring.ratings.arrays import FAILED, MISSING, Floats, Ints
+from transjury_scoring.ratings.model import Model
+from transjury_scoring.ratings.pool import Pool, Votes
+from transjury_scoring.ratings.signals import SIGNALS
+from transjury_scoring.ratings.voters import Conduct
 
 SCORE = {"a": 1.0, "b": 0.0, "tie": 0.5, "neither": 0.5}
-# Past this many outputs of one entry type, a sample stands for them (within a few Elo points).
-SAMPLED_OUTPUTS = 8_000
-Version = tuple[str, str]  # an entry's id, and the digest of its source at some time
+# Past this many texts of one type, a sample of its items stands for them all.
+SAMPLED_TEXTS = 8_000
+SMALLEST_SAMPLE = 200
+
+
+class Part(NamedTuple):
+    """The items of one entry type, inside the question or outside it. The model calls it a type."""
+
+    entry_type: EntryType | None
+    in_question: bool
 
 
 class Evidence:
-    """Columns are systems. Rows are entries, then the past versions of entries that have votes."""
+    """The pool's columns are `systems`. Its rows are `rows` of the text table, then extra rows."""
 
-    def __init__(self, corpus: Corpus, cards: Scorecards | None = None) -> None:
+    def __init__(
+        self, corpus: Corpus, cards: Scorecards | None = None, question: Question | None = None
+    ) -> None:
         self.corpus = corpus
+        self.question = question or current_question(corpus)
         self._cards = cards or Scorecards(corpus)
-        self._measured: dict[int, Floats] = {}
-        self._known_authors: dict[Version, dict[str, list[int]]] = {}
-        named = {side.system for vote in corpus.judgments for side in (vote.a, vote.b)}
-        self.names = {system: system for system in named if system} | corpus.names
-        self.systems = sorted(self.names, key=lambda system: (self.names[system], system))
+        self.table = text_table(corpus)
+
+        # An imported vote may name a system that has no outputs here.
+        named = {vote.a.system for vote in corpus.judgments}
+        named.update(vote.b.system for vote in corpus.judgments)
+        only_named = sorted(system for system in named if system and system not in corpus.names)
+        self.systems = self.table.systems + only_named
+        self.names = {system: corpus.names.get(system, system) for system in self.systems}
         self.column = {system: column for column, system in enumerate(self.systems)}
-        self.entries = [entry for entry in corpus.entries.values() if entry.id in corpus.outputs]
+        self._vote_rows = VoteRows(corpus, self.table, self.column)
 
     @cached_property
     def costs(self) -> Costs:
         return Costs(self.corpus)
 
     @cached_property
-    def pool(self) -> Pool:
-        """With signals only if there are votes to weigh them by, as they take time to compute."""
-        return self.build_pool(with_signals=bool(self._voted))
-
-    def build_pool(self, *, with_signals: bool) -> Pool:
-        rows = len(self.texts)
-        stratum, weight = np.full(rows, RETIRED), np.zeros(rows)
-        stratum[: len(self.entries)] = [ENTRY_TYPES.index(entry.type) for entry in self.entries]
-        weight[: len(self.entries)] = self.weights
-        signals = np.zeros((rows, len(self.systems), len(SIGNALS)), np.float32)
-        if with_signals:
-            needed = sorted({*self._voted, *np.flatnonzero(weight).tolist()})
-            signals[needed] = standardise(self.signals(needed))
-        return Pool.of_entries(self.texts, signals, stratum, weight)
+    def model(self) -> Model:
+        return Model(self.pool, self.votes, self.conduct)
 
     @cached_property
-    def weights(self) -> Floats:
-        """How many entries each one stands for. Voted entries are sampled apart from the rest."""
-        groups: dict[tuple[str, bool], list[int]] = defaultdict(list)
-        for index, entry in enumerate(self.entries):
-            groups[entry.type, index in self._voted].append(index)
-        weights = np.zeros(len(self.entries))
-        for members in groups.values():
-            members.sort(key=lambda index: digest(self.entries[index].id))
-            sample = members[: max(SAMPLED_OUTPUTS // len(self.systems), 200)]
-            weights[sample] = len(members) / len(sample)
-        return weights
-
-    @property
-    def votes(self) -> Votes:
-        return self._counted[1]
-
-    @property
     def counted(self) -> list[Judgment]:
         """The judgment behind each of `votes`: those between two systems' translations."""
-        return self._counted[0]
+        return [judgment for judgment, _ in self._placed]
+
+    @cached_property
+    def voters(self) -> list[Person]:
+        """The people behind `votes`, by their number there."""
+        people = {judgment.voter.key: judgment.voter for judgment in self.counted}
+        return [people[key] for key in sorted(people)]
+
+    @cached_property
+    def conduct(self) -> list[Conduct]:
+        return conduct_of(self.corpus, self.voters)
+
+    @cached_property
+    def votes(self) -> Votes:
+        number = {person.key: place for place, person in enumerate(self.voters)}
+        rows = []
+        for judgment, place in self._placed:
+            rows.append((*place, SCORE[judgment.winner], number[judgment.voter.key]))
+        votes = Votes.of(rows)
+        return votes._replace(item=self._pool_rows[votes.item])
 
     def pending(self) -> Votes:
-        """The open pairs, as votes."""
-        pairs = self.corpus.open_pairs
-        found = (self._find((pair.entry, digest(pair.source)), pair.a, pair.b) for pair in pairs)
-        return Votes.of([(0, *place, 0.5) for place in found if place])
+        """Return the open pairs on the pool's items, as if each had a vote."""
+        pool_rows = self._pool_rows
+        rows = []
+        for pair in self.corpus.open_pairs:
+            place = self._vote_rows.place_texts((pair.entry, digest(pair.source)), pair.a, pair.b)
+            if place and place.row < len(pool_rows) and pool_rows[place.row] >= 0:
+                rows.append((int(pool_rows[place.row]), place.a, place.b, 0.5, 0))
+        return Votes.of(rows)
 
     def authors(self, vote: Judgment, side: Side) -> list[int]:
-        """The columns of every system that one side of a vote speaks for."""
+        """Return the columns of every system that one side of a vote speaks for."""
         if side.system:
             return [self.column[side.system]]
-        if side.text is None:
-            return []
-        return self._authors(version_of(vote)).get(composed(side.text), [])
-
-    def signals(self, indices: list[int]) -> Floats:
-        """[entry, system, signal] for these of `entries`, as measured."""
-        for index in set(indices) - self._measured.keys():
-            self._measured[index] = self._measure(self.entries[index])
-        signals = np.array([self._measured[index] for index in indices], np.float32)
-        return signals.reshape(len(indices), len(self.systems), len(SIGNALS))
+        return [] if side.text is None else self._vote_rows.authors(vote, side.text)
 
     def judge_score(self, version: Version, text: str) -> float | None:
-        scores = self._judge_scores.get(version)
-        return scores.get(digest(text)) if scores else None
+        return self.table.judge_scores.of_main_judge(version, text)
 
-    def _measure(self, entry: Entry) -> Floats:
-        version = entry.id, entry.source_digest
-        measured, places = [], np.full(len(self.systems), -1)
-        written = self.corpus.translations(entry.id)
-        for place, (text, authors) in enumerate(self._by_text(version).items()):
-            stored = written[self.systems[authors[0]]]  # scores are kept by the exact spelling
-            scores, judge = self._cards.of(entry, stored), self.judge_score(version, stored)
-            measured.append(Measured(text, len(authors), scores.chrf, len(scores.faults), judge))
-            places[authors] = place
-        signals = np.full((len(measured) + 1, len(SIGNALS)), np.nan, np.float32)
-        if measured:
-            signals[:-1] = entry_signals(
-                composed(entry.source), composed(entry.reference), measured
-            )
-        return signals.take(places, 0)
+    @property
+    def parts(self) -> list[Part]:
+        """What each of the pool's types stands for."""
+        return self._parts[0]
 
     @cached_property
-    def _judge_scores(self) -> dict[Version, dict[str, float]]:
-        """Judges' scales differ, so each entry takes the one that scored most of its texts."""
-        by_judge: dict[tuple[Version, str], dict[str, float]] = defaultdict(dict)
-        for score in sorted(self.corpus.store.judge_scores, key=lambda score: score.at):
-            entry = self.corpus.entries.get(score.entry)
-            if entry and entry.source_digest == score.source_digest and not score.is_about(entry):
-                continue  # the judge saw a reference that has been corrected since
-            if score.score is not None:
-                version = score.entry, score.source_digest
-                by_judge[version, score.judge][score.text_digest] = score.score
-        fullest_last = sorted(by_judge.items(), key=lambda item: len(item[1]))
-        return {version: scores for (version, _), scores in fullest_last}
+    def rows(self) -> Ints:
+        """The table's rows that are in the pool: a sample, and those that have votes."""
+        is_needed = self._stands_for > 0
+        is_needed[self._voted_rows] = True
+        return np.flatnonzero(is_needed)
 
     @cached_property
-    def _counted(self) -> tuple[list[Judgment], Votes]:
-        judgments, votes = [], []
-        entries = sorted({vote.entry for vote in self.corpus.judgments})
-        number = {entry: index for index, entry in enumerate(entries)}
-        for vote in self.corpus.judgments:
-            a, b = vote.a.system, vote.b.system
-            if a and b:
-                place = (NAMED, self.column[a], self.column[b]) if a != b else None
-            else:
-                place = self._find(version_of(vote), vote.a.text, vote.b.text)
-            if place and vote.via != "consensus":
-                judgments.append(vote)
-                votes.append((number[vote.entry], *place, SCORE[vote.winner]))
-        return judgments, Votes.of(votes)
+    def pool(self) -> Pool:
+        table, rows = self.table, self.rows
+        table.measure(rows, self._cards)
+        extra = self._vote_rows.extra[: len(self._pool_rows) - len(table.items)]
+
+        shape = (len(rows) + len(extra), len(self.systems))
+        texts = np.full(shape, MISSING, np.int16)
+        signals = np.zeros((*shape, table.signals.shape[2]), np.float32)
+        texts[: len(rows), : len(table.systems)] = table.texts[rows]
+        signals[: len(rows), : len(table.systems)] = table.signals[rows]
+
+        documents = dict(table.documents) if extra else {}
+        types, document_numbers, lengths = [], [], []
+        for row, (item_id, authors) in enumerate(extra, len(rows)):
+            for columns in authors.values():
+                texts[row, columns] = columns[0]
+            document_numbers.append(documents.setdefault(document_id(item_id), len(documents)))
+            present = table.row.get(item_id)
+            types.append(self._type_of(item_id) if present is None else self._parts[1][present])
+            lengths.append(np.nan if present is None else table.lengths[present])
+
+        return Pool(
+            texts=texts,
+            signals=signals,
+            judged=self._judged(),
+            types=len(self.parts),
+            type=np.concatenate([self._parts[1][rows], types]).astype(int),
+            document=np.concatenate([table.document_numbers[rows], document_numbers]).astype(int),
+            length=np.concatenate([table.lengths[rows], lengths]),
+            stands_for=np.concatenate([self._stands_for[rows], np.zeros(len(extra))]),
+        )
 
     @cached_property
-    def _voted(self) -> set[int]:
-        """Indices into `entries`."""
-        return {
-            row - 1 for row in np.unique(self.votes.row).tolist() if 0 < row <= len(self.entries)
-        }
+    def _placed(self) -> list[tuple[Judgment, Place]]:
+        placed = []
+        for judgment in self.corpus.judgments:
+            place = self._vote_rows.place(judgment)
+            if place:
+                placed.append((judgment, place))
 
-    def _find(self, version: Version, a: str | None, b: str | None) -> tuple[int, int, int] | None:
-        """The row and columns of two different texts, if systems wrote both."""
-        authors = self._authors(version)
-        if a is None or b is None:
-            return None
-        a, b = composed(a), composed(b)
-        if a != b and a in authors and b in authors:
-            return self._rows[version], authors[a][0], authors[b][0]
-        return None
-
-    def _authors(self, version: Version) -> dict[str, list[int]]:
-        if version not in self._known_authors:
-            self._known_authors[version] = self._by_text(version)
-        return self._known_authors[version]
-
-    def _by_text(self, version: Version) -> dict[str, list[int]]:
-        written = self._past.get(version)
-        if written is None:
-            written = self.corpus.translations(version[0]) if version in self._rows else {}
-        authors: dict[str, list[int]] = {}
-        for system in sorted(written, key=self.column.__getitem__):
-            authors.setdefault(composed(written[system]), []).append(self.column[system])
-        return authors
+        # A text that is no translation has already lost, so a vote on it adds nothing.
+        table = self.table
+        rows = [place.row for _, place in placed if place.row < len(table.items)]
+        table.measure(np.unique(rows).astype(int), self._cards)
+        kept = []
+        for judgment, (row, a, b) in placed:
+            if row >= len(table.items) or FAILED not in (table.texts[row, a], table.texts[row, b]):
+                kept.append((judgment, Place(row, a, b)))
+        return kept
 
     @cached_property
-    def texts(self) -> Ints:
-        """As in `Pool`, without its first row."""
-        texts = np.full((len(self._rows), len(self.systems)), MISSING, np.int16)
-        for row, version in zip(texts, self._rows, strict=True):
-            if version not in self._past:
-                for output in self.corpus.outputs[version[0]]:
-                    if output.status != "ok" and output.repeat == 0:
-                        row[self.column[output.system]] = FAILED
-            for authors in self._by_text(version).values():
-                for column in authors:
-                    row[column] = authors[0]
-        return texts
+    def _voted_rows(self) -> list[int]:
+        return [place.row for _, place in self._placed if place.row < len(self.table.items)]
 
     @cached_property
-    def _rows(self) -> dict[Version, int]:
-        current = [(entry.id, entry.source_digest) for entry in self.entries]
-        return {version: row for row, version in enumerate([*current, *sorted(self._past)], 1)}
+    def _pool_rows(self) -> Ints:
+        """For each row of the table and each extra row, its row in the pool or -1."""
+        rows = self.rows
+        extra = len(self._vote_rows.extra)
+        places = np.full(len(self.table.items), -1)
+        places[rows] = np.arange(len(rows))
+        return np.concatenate([places, len(rows) + np.arange(extra)])
 
     @cached_property
-    def _past(self) -> dict[Version, dict[str, str]]:
-        """What systems wrote for voted sources that have since been edited or removed."""
-        entries = self.corpus.entries
-        voted = {version_of(v) for v in self.corpus.judgments if not (v.a.system and v.b.system)}
-        past: dict[Version, dict[str, str]] = {
-            (entry, source): {}
-            for entry, source in voted
-            if source and (entry not in entries or entries[entry].source_digest != source)
-        }
-        for output in self.corpus.store.outputs if past else ():
-            written = past.get((output.entry, output.source_digest))
-            shown = output.status == "ok" and output.repeat == 0
-            if written is not None and shown and output.system in self.corpus.systems:
-                written.setdefault(output.system, output.text)
-        return past
+    def _parts(self) -> tuple[list[Part], Ints]:
+        """The parts, and the number of each item's part."""
+        examples, kind_of_item = self.table.kinds
+        part_of_kind = []
+        for row in examples:
+            entry = self.table.items[row].entry
+            part_of_kind.append(Part(entry.type, self.question.entry_filter.matches(entry)))
+        parts = sorted(set(part_of_kind)) or [Part(None, True)]
+        numbers = np.array([parts.index(part) for part in part_of_kind], int)
+        return parts, numbers[kind_of_item]
 
+    def _type_of(self, item_id: str) -> int:
+        """Return the part for votes on an item that has no outputs now, going by its id."""
+        entry = self.corpus.entries.get(document_id(item_id))
+        entry_type = entry.type if entry else item_id.partition("-")[0]
+        for number, part in enumerate(self.parts):
+            if part.entry_type == entry_type:
+                return number
+        return self._largest_part
 
-def version_of(vote: Judgment) -> Version:
-    return vote.entry, vote.source_digest or ""
+    @cached_property
+    def _largest_part(self) -> int:
+        return int(np.bincount(self._parts[1], self.table.lengths, minlength=1).argmax())
+
+    @cached_property
+    def _stands_for(self) -> Floats:
+        """How many items each row of the table stands for. It is 0 outside the sample."""
+        table = self.table
+        is_voted = np.zeros(len(table.items), int)
+        is_voted[self._voted_rows] = 1
+        # Voted items, and those that a newcomer was run on, are sampled apart from the rest.
+        groups = (self._parts[1] * 2 + is_voted) * (len(table.systems) + 1) + table.systems_run
+        size = max(SAMPLED_TEXTS // max(len(table.systems), 1), SMALLEST_SAMPLE)
+
+        stands_for = np.ones(len(table.items))
+        numbers, counts = np.unique(groups, return_counts=True)
+        for group in numbers[counts > size]:
+            members = table.shuffled_rows[groups[table.shuffled_rows] == group]
+            stands_for[members] = 0
+            stands_for[members[:size]] = len(members) / size
+        return stands_for
+
+    def _judged(self) -> Floats:
+        """Return the share of each system's texts that each judge has scored."""
+        table = self.table
+        scored = ~np.isnan(table.raw_signals[self.rows, :, len(SIGNALS) :])
+        written = (table.texts[self.rows] >= 0).sum(0)
+        judged = np.zeros((scored.shape[2], len(self.systems)))
+        judged[:, : len(table.systems)] = scored.sum(0).T / np.maximum(written, 1)
+        return judged

@@ -1,31 +1,37 @@
 """Ratings, verdicts and all else that the votes say, each worked out when first asked for."""
 
-from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
 from transjury.analysis.automatic import Automatic, automatic_ranking
+from transjury.analysis.contest import Candidate, Contest, candidates_of
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.evidence import Evidence
+from transjury.analysis.question import Question
 from transjury.analysis.scorecards import Scorecards
-from transjury.analysis.verdict import Candidate, Verdict, too_few_systems, verdict
+from transjury.analysis.verdict import Verdict, too_few_systems, verdict
 from transjury.analysis.vote_quality import VoteQuality, vote_quality
+from transjury.analysis.voter_weights import VoterWeight, voter_weights
 from transjury.records.entries import ENTRY_TYPES, EntryType
-from transjury_scoring.ratings.pool import Pool, Votes
-from transjury_scoring.ratings.rating import Ratings, rate
+from transjury_scoring.ratings.arrays import Floats, gap_variances, logistic
+from transjury_scoring.ratings.model import Model, Ratings, linked_by
+from transjury_scoring.ratings.posterior import Normal
+from transjury_scoring.ratings.table import rating_table
 
 HISTORY_POINTS = 12
 
 
 @dataclass(frozen=True)
 class Rated:
-    """`system` is a name to show. Ranks can be shared, and mean nothing across groups.
+    """A row of a table of ratings. `system` is a name to show.
 
-    Votes link the systems of one `group`; group 1 has the most.
+    Votes link the systems of one `group`, and group 1 has the most votes. Ranks can be shared,
+    and mean nothing across groups.
     """
 
     system: str
@@ -54,140 +60,169 @@ class Scope:
     """The standings on one entry type, or on all. Tables go group by group, best first."""
 
     def __init__(self, evidence: Evidence, entry_type: EntryType | None = None) -> None:
-        self._evidence = evidence
-        self._types = (entry_type,) if entry_type else ENTRY_TYPES
+        self.evidence = evidence
         self._entry_type = entry_type
-        known = [evidence.corpus.systems.get(system) for system in evidence.systems]
-        self._names = [evidence.names[system] for system in evidence.systems]
-        self._models = [s.model if s else name for s, name in zip(known, self._names, strict=True)]
-        self._floors = [system is not None and system.kind == "floor" for system in known]
 
     @property
     def votes(self) -> int:
         """How many votes compare two systems."""
-        return len(self._votes.score)
+        return int(self.ratings.has_vote.sum()) if self.evidence.counted else 0
 
     @cached_property
     def by_system(self) -> list[Rated]:
         """Only systems with votes are rated."""
-        return _table(self._ratings, self._names, self._floors) if self.votes else []
+        if not self.votes:
+            return []
+        return _rows(self.ratings.posterior, self.ratings.sides, self.candidates)
 
     @cached_property
     def by_model(self) -> list[Rated]:
+        """A model's rating is the mean of those of its systems that have votes."""
         if not self.votes:
             return []
-        models, first, plays_for = np.unique(self._models, return_index=True, return_inverse=True)
-        ratings = rate(self._pool, self._votes, plays_for)
-        return _table(ratings, models.tolist(), [self._floors[system] for system in first])
+        evidence = self.evidence
+        columns: dict[str, list[int]] = {}
+        for column in np.flatnonzero(self.ratings.votes_by_system).tolist():
+            record = evidence.corpus.systems.get(evidence.systems[column])
+            model = record.model if record else evidence.systems[column]
+            columns.setdefault(model, []).append(column)
+
+        members = np.zeros((len(evidence.systems), len(columns)), np.float32)
+        models = []
+        for number, (model, own) in enumerate(columns.items()):
+            members[own, number] = 1
+            models.append(Candidate(model, self.candidates[own[0]].is_floor, None))
+        means = members / members.sum(0)
+        mean, covariance = self.ratings.posterior
+        posterior = Normal(mean @ means, means.T @ covariance @ means)
+
+        # A vote between two prompts of one model is no vote on that model.
+        sides = self.ratings.sides
+        sides = np.sign((sides > 0) @ members) - np.sign((sides < 0) @ members)
+        return _rows(posterior, sides, models)
 
     @cached_property
     def verdict(self) -> Verdict:
-        if not self._names:
-            return too_few_systems()
-        return verdict(self._ratings, self.candidates, self.cost_covers)
+        return verdict(self.contest) if self.evidence.systems else too_few_systems()
 
     @cached_property
-    def _ratings(self) -> Ratings:
-        return rate(self._pool, self._votes)
+    def contest(self) -> Contest:
+        return Contest(self.evidence, self._entry_type)
 
     @cached_property
-    def _pool(self) -> Pool:
-        pool = self._evidence.pool
-        return pool.within(ENTRY_TYPES.index(self._entry_type)) if self._entry_type else pool
-
-    @cached_property
-    def _votes(self) -> Votes:
-        if not self._entry_type:
-            return self._evidence.votes
-        entries = self._evidence.corpus.entries
-        mine = {entry.id for entry in entries.values() if entry.type == self._entry_type}
-        keep = np.array([vote.entry in mine for vote in self._evidence.counted], bool)
-        return self._evidence.votes.where(keep)
+    def ratings(self) -> Ratings:
+        if self._entry_type is None:
+            return Ratings(self.evidence.model)
+        types = []
+        for number, part in enumerate(self.evidence.parts):
+            if part.entry_type == self._entry_type:
+                types.append(number)
+        return Ratings(self.evidence.model, types)
 
     @cached_property
     def candidates(self) -> list[Candidate]:
-        evidence = self._evidence
-        entries_run: Counter[str] = Counter()
-        for entry in evidence.entries:
-            if entry.type in self._types:
-                outputs = evidence.corpus.outputs[entry.id]
-                entries_run.update(output.system for output in outputs if output.repeat == 0)
-        candidates = []
-        for system, name, floor in zip(evidence.systems, self._names, self._floors, strict=True):
-            cost = evidence.costs.of(system, self._entry_type)
-            candidates.append(Candidate(name, floor, entries_run[system], cost.dollars))
-        return candidates
+        return candidates_of(self.evidence, self._entry_type)
 
     @property
     def cost_covers(self) -> str:
         """The entries that the candidates' costs are for, as in "all 40 paragraphs"."""
-        return self._evidence.costs.covers(self._entry_type)
+        return self.evidence.costs.covers(self._entry_type)
+
+    def between(self, first: str, second: str) -> tuple[float, float]:
+        """Return the chance that the first named system is better, and its share of their games."""
+        names = [candidate.name for candidate in self.candidates]
+        a, b = names.index(first), names.index(second)
+        mean, covariance = self.ratings.posterior
+        error = np.sqrt(gap_variances(covariance)[a, b] + 1e-6)
+        gap = mean[a] - mean[b]
+        return NormalDist().cdf(gap / error), float(logistic(gap))
 
 
 class Standings(Scope):
+    """The standings on all entries. The verdict answers the evidence's question."""
+
     @cached_property
     def by_type(self) -> dict[EntryType, Scope]:
-        """For each type that has outputs or votes."""
-        present = {entry.type for entry in self._evidence.entries}
-        scopes = {kind: Scope(self._evidence, kind) for kind in ENTRY_TYPES}
-        return {kind: scope for kind, scope in scopes.items() if kind in present or scope.votes}
+        """A scope for each type that has outputs."""
+        present = {part.entry_type for part in self.evidence.parts}
+        types = [entry_type for entry_type in ENTRY_TYPES if entry_type in present]
+        return {entry_type: Scope(self.evidence, entry_type) for entry_type in types}
 
     @cached_property
     def automatic(self) -> list[Automatic]:
         """A ranking that no vote went into. Show it apart from the ratings."""
-        return automatic_ranking(self._evidence)
+        return automatic_ranking(self.evidence)
 
     @cached_property
     def quality(self) -> VoteQuality:
-        return vote_quality(self._evidence)
+        return vote_quality(self.evidence)
+
+    @cached_property
+    def voters(self) -> list[VoterWeight]:
+        """How much each person counts. This is for the maintainer, and is never published."""
+        return voter_weights(self.evidence)
 
     @cached_property
     def head_to_head(self) -> dict[tuple[str, str], Tally]:
         """The first system's results against the second, in both orders, for those that met."""
         if not self.votes:
             return {}
-        _, row, a, b, score = self._votes
-        left, right = (self._pool.authors(row, text).astype(np.float32) for text in (a, b))
-        won, tied, lost = (left[score == s].T @ right[score == s] for s in (1, 0.5, 0))
-        wins, ties = (won + lost.T).astype(int), (tied + tied.T).astype(int)
-        return {
-            (self._names[x], self._names[y]): Tally(*map(int, (wins[x, y], ties[x, y], wins[y, x])))
-            for x, y in np.argwhere(wins + ties + wins.T)
-        }
+        score = self.evidence.votes.score
+        left = (self.ratings.sides > 0).astype(np.float32)
+        right = (self.ratings.sides < 0).astype(np.float32)
+        wins = left[score == 1].T @ right[score == 1] + right[score == 0].T @ left[score == 0]
+        ties = left[score == 0.5].T @ right[score == 0.5]
+        ties = ties + ties.T
+
+        tallies = {}
+        for a, b in np.argwhere(wins + ties + wins.T):
+            names = (self.candidates[a].name, self.candidates[b].name)
+            tallies[names] = Tally(int(wins[a, b]), int(ties[a, b]), int(wins[b, a]))
+        return tallies
 
     @cached_property
     def history(self) -> list[Snapshot]:
         """The ratings after evenly spaced numbers of votes, with today's outputs."""
-        counts = np.unique(np.ceil(np.linspace(0, self.votes, HISTORY_POINTS + 1)).astype(int))[1:]
+        evidence = self.evidence
+        counts = np.ceil(np.linspace(0, self.votes, HISTORY_POINTS + 1))
         snapshots = []
-        for count in counts.tolist():
-            ratings = rate(self._pool, self._votes.where(np.arange(self.votes) < count))
-            at = self._evidence.counted[count - 1].at
-            snapshots.append(Snapshot(at, count, _table(ratings, self._names, self._floors)))
+        for count in np.unique(counts).astype(int).tolist()[1:]:
+            first_votes = evidence.votes.where(np.arange(count))
+            ratings = Ratings(Model(evidence.pool, first_votes, evidence.conduct))
+            rows = _rows(ratings.posterior, ratings.sides, self.candidates)
+            snapshots.append(Snapshot(evidence.counted[count - 1].at, count, rows))
         return snapshots
 
 
-def standings(corpus: Corpus, cards: Scorecards | None = None) -> Standings:
-    return Standings(Evidence(corpus, cards))
+def standings(
+    corpus: Corpus, cards: Scorecards | None = None, question: Question | None = None
+) -> Standings:
+    """Return the standings, with a verdict on the given question or else on the current one."""
+    return Standings(Evidence(corpus, cards, question))
 
 
-def _table(ratings: Ratings, names: list[str], floors: list[bool]) -> list[Rated]:
-    rating, low, high, rank = (column.tolist() for column in ratings.table)
-    votes = ratings.likelihood.votes.tolist()
-    sizes, first = (ratings.together @ votes).tolist(), ratings.together.argmax(1).tolist()
-    rated = [index for index, count in enumerate(votes) if count]
-    groups = sorted({first[index] for index in rated}, key=lambda group: (-sizes[group], group))
-    rows = (
-        Rated(
-            names[i],
-            rating[i],
-            low[i],
-            high[i],
-            votes[i],
-            rank[i],
-            groups.index(first[i]) + 1,
-            floors[i],
+def _rows(posterior: Normal, sides: Floats, candidates: list[Candidate]) -> list[Rated]:
+    """Return a row for each candidate that has votes. `sides` says who took part in each vote."""
+    votes = np.abs(sides).sum(0).astype(int)
+    linked = linked_by(sides)
+    table = rating_table(posterior, linked, votes)
+
+    # A group is known by its first member.
+    group_of = linked.argmax(1)
+    votes_in_group = linked @ votes
+    groups = sorted(set(group_of[votes > 0]), key=lambda group: (-votes_in_group[group], group))
+
+    rows = []
+    for column in np.flatnonzero(votes):
+        row = Rated(
+            system=candidates[column].name,
+            rating=float(table.rating[column]),
+            low=float(table.low[column]),
+            high=float(table.high[column]),
+            votes=int(votes[column]),
+            rank=int(table.rank[column]),
+            group=groups.index(group_of[column]) + 1,
+            is_floor=candidates[column].is_floor,
         )
-        for i in rated
-    )
+        rows.append(row)
     return sorted(rows, key=lambda row: (row.group, -row.rating, row.system))

@@ -1,107 +1,205 @@
-"""What to ship, how sure that is, and what would be cheaper.
+"""What to ship, how sure that is and what it costs; or else how far the question has come.
 
 The sentences are in `templates/messages/verdict.txt`.
 """
 
-from dataclasses import dataclass
-from typing import NamedTuple
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
+from transjury.analysis.contest import Candidate, Contest
 from transjury.reports import phrase
-from transjury_scoring.ratings.decision import Decision
-from transjury_scoring.ratings.rating import Z95, Ratings
+from transjury_scoring.ratings import forecast
+from transjury_scoring.ratings.arrays import Mask
+from transjury_scoring.ratings.decision import Decision, Ending
 
-# A system must have been run on this share of the entries that the most complete one was.
-FULL_ENOUGH = 0.8
-
-
-class Candidate(NamedTuple):
-    name: str
-    is_floor: bool
-    entries: int
-    cost: float | None  # dollars to translate every entry in question once
+# A vote takes this long, plus a second for so many characters of its source.
+SECONDS_A_VOTE = 6
+CHARACTERS_A_SECOND = 30
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """`sentence` is plain text. `ship` is None until there is enough evidence."""
+    """The answer to a question. Systems are given by name, and the sentences are plain text."""
 
-    sentence: str
-    ship: str | None = None
-    leader: str | None = None
-    probability_best: float | None = None
-    level_with: tuple[str, ...] = ()
-    cheapest: str | None = None
+    sentence: str = ""
+    headline: str = ""  # The first sentence.
+    ship: str | None = None  # None until the question is settled.
+    ending: Ending | None = None
+    chance: float | None = None  # That what the ending claims is true.
+    production: str | None = None
+    systems: tuple[str, ...] = ()  # Those that the question is between.
+    leader: str | None = None  # None while no system stands out.
+    probability_best: float | None = None  # The leader's.
+    level_with: tuple[str, ...] = ()  # The contenders that are not clearly behind the leader.
+    cheapest: str | None = None  # Of `ship` and `level_with`.
+    cost: float | None = None  # The dollars for `ship` to translate the entries in question.
+    rival: str | None = None  # What `ship` is measured against: production, or the next best.
+    rival_cost: float | None = None
+    votes: int = 0
+    voters: int = 0
     votes_needed: int | None = None
+    minutes_needed: int | None = None  # Of voting, by all the voters together.
+    progress: float = 0.0  # From 0 to 1.
+    needs_entries: bool = False  # The pairs that are left are too few to settle it.
 
 
-def verdict(ratings: Ratings, candidates: list[Candidate], cost_covers: str) -> Verdict:
-    voted = ratings.likelihood.votes > 0
-    entries = np.array([candidate.entries for candidate in candidates])
-    rivals = ~np.array([candidate.is_floor for candidate in candidates]) & (voted | (entries > 0))
-    if rivals.sum() < 2:
-        return too_few_systems()
-    full = rivals & (entries >= FULL_ENOUGH * entries[rivals].max())
-    # One complete system does not win by default: it then has to beat the incomplete ones.
-    contenders = full if full.sum() > 1 else rivals
-    decision = Decision(ratings, contenders, rivals)
-    leader = decision.leader
-    if not voted[leader]:
-        if entries[rivals].all() and not ratings.pool.sample.differing.any():
-            return Verdict(phrase("verdict.nothing_differs"))
-        sentence = phrase(
-            "verdict.no_votes", others_have_votes=voted.any(), votes_needed=decision.votes_needed
-        )
-        return Verdict(sentence, votes_needed=decision.votes_needed)
-
-    gap, variance = ratings.measured.gaps()
-    ahead = ratings.together[leader] & (gap[:, leader] > Z95 * np.sqrt(variance[leader]))
-    ahead[leader] = not full[leader]  # an incomplete leader stands in its own way
-    ship = decision.ship and not ahead.any()
-    level = [candidates[system] for system in decision.level if full[system]]
-    priced = [c for c in (candidates[leader], *level) if c.cost is not None]
-    cheapest = min(priced, key=lambda c: c.cost or 0) if ship and priced else None
-
-    def chosen(mask: NDArray[np.bool_]) -> list[Candidate]:
-        return [candidates[system] for system in np.flatnonzero(mask)]
-
-    if ship:
-        answer = phrase(
-            "verdict.ship",
-            leader=candidates[leader],
-            chance=decision.chance_best,
-            level=level,
-            cheapest=cheapest,
-            cost_covers=cost_covers,
-        )
+def verdict(contest: Contest) -> Verdict:
+    """Return the answer to a contest's question, as it stands."""
+    production = contest.production
+    found = Verdict(
+        production=None if production is None else contest.candidates[production].name,
+        systems=_names(contest, contest.rivals),
+    )
+    decision = contest.decision
+    if decision is None:
+        found = _without_contest(contest, found)
     else:
-        answer = phrase(
-            "verdict.leads",
-            leader=candidates[leader],
-            chance=decision.chance_best,
-            needs_votes=not decision.ship,
-            votes_needed=decision.votes_needed,
-        )
-    remarks = phrase(
-        "verdict.remarks",
-        unlinked=chosen(contenders & ~ratings.together[leader]),
-        floors_ahead=chosen(ahead & ~rivals),
-        incomplete_ahead=chosen(ahead & rivals & ~full),
-        incomplete=chosen(~ahead & rivals & ~full & (entries > 0)),
-    )
-    name = candidates[leader].name
-    return Verdict(
-        f"{answer} {remarks}".strip(),
-        ship=name if ship else None,
-        leader=name,
-        probability_best=decision.chance_best,
-        level_with=tuple(candidate.name for candidate in level),
-        cheapest=cheapest.name if cheapest else None,
-        votes_needed=decision.votes_needed,
-    )
+        voters = contest.ratings.model.votes.voter[decision.has_vote]
+        found = replace(found, votes=len(voters), voters=len(np.unique(voters)))
+        if contest.is_settled:
+            found = _settled(contest, decision, found)
+        else:
+            found = _open(contest, decision, found)
+    parts = [found.headline, found.sentence, _remarks(contest, found)]
+    return replace(found, sentence=" ".join(part for part in parts if part))
 
 
 def too_few_systems() -> Verdict:
-    return Verdict(phrase("verdict.too_few_systems"))
+    """Return the verdict of a benchmark that has no system."""
+    sentence = phrase("verdict.too_few_systems")
+    return Verdict(sentence, sentence)
+
+
+def _without_contest(contest: Contest, found: Verdict) -> Verdict:
+    """Answer a question with fewer than two contenders. One may be left because the rest failed."""
+    if not contest.has_entries:
+        return replace(found, headline=phrase("verdict.no_entries"), needs_entries=True)
+    if not contest.failed.any() or not contest.contenders.any():
+        return replace(found, headline=phrase("verdict.too_few_systems"))
+
+    winner = contest.candidates[int(contest.contenders.argmax())]
+    is_production = winner.name == found.production
+    if contest.evidence.corpus.config.production and not is_production:
+        # Production is never replaced by a system that nobody has read.
+        return replace(found, headline=phrase("verdict.only_challenger_works", winner=winner))
+    return replace(
+        found,
+        headline=phrase("verdict.only_one_works", winner=winner, is_production=is_production),
+        sentence=phrase("verdict.price", choice=winner, rival=None, covers=contest.cost_covers),
+        ship=winner.name,
+        ending="keep" if is_production else "better",
+        chance=1.0,
+        leader=winner.name,
+        probability_best=1.0,
+        cost=winner.cost,
+        progress=1.0,
+    )
+
+
+def _settled(contest: Contest, decision: Decision, found: Verdict) -> Verdict:
+    choice = contest.candidates[decision.choice]
+    rival = contest.candidates[decision.rival]
+    level = _candidates(contest, decision.level_with(decision.choice) & ~contest.incomplete)
+    priced = [candidate for candidate in (choice, *level) if candidate.cost is not None]
+    cheapest = min(priced, key=lambda candidate: candidate.cost or 0, default=None)
+
+    # "Better" is about production, if there is one. Any other claim is about all the contenders.
+    is_about_production = decision.ending == "better" and decision.production is not None
+    is_about_rival = is_about_production or decision.contenders.sum() == 2
+    headline = phrase(
+        "verdict.settled",
+        ending=decision.ending,
+        choice=choice,
+        than=rival if is_about_rival else None,
+        has_production=found.production is not None,
+        chance=decision.chance,
+    )
+    details = [
+        phrase("verdict.price", choice=choice, rival=rival, covers=contest.cost_covers),
+        phrase("verdict.rests_on", votes=found.votes, voters=found.voters),
+    ]
+    if cheapest and cheapest not in (choice, rival):
+        details.insert(1, phrase("verdict.cheapest", cheapest=cheapest))
+    return replace(
+        found,
+        headline=headline,
+        sentence=" ".join(details),
+        ship=choice.name,
+        ending=decision.ending,
+        chance=decision.chance,
+        leader=choice.name,
+        probability_best=float(decision.chance_best[decision.choice]),
+        level_with=tuple(candidate.name for candidate in level),
+        cheapest=cheapest.name if cheapest else None,
+        cost=choice.cost,
+        rival=rival.name,
+        rival_cost=rival.cost,
+        progress=1.0,
+    )
+
+
+def _open(contest: Contest, decision: Decision, found: Verdict) -> Verdict:
+    if not decision.ratings.differing[:, decision.contenders][:, :, decision.contenders].any():
+        return replace(found, headline=phrase("verdict.nothing_differs"), needs_entries=True)
+
+    if decision.leader is not None:
+        level = decision.level_with(decision.leader) & ~contest.incomplete
+        found = replace(
+            found,
+            leader=contest.candidates[decision.leader].name,
+            probability_best=float(decision.chance_best[decision.leader]),
+            level_with=_names(contest, level),
+        )
+    headline = phrase(
+        "verdict.open", votes=found.votes, leader=found.leader, chance=found.probability_best
+    )
+    found = replace(found, headline=headline)
+    if decision.ending is not None:
+        return found  # The votes are enough. The remarks say what else is in the way.
+
+    needed = forecast.votes_needed(decision)
+    found = replace(
+        found,
+        votes_needed=needed,
+        minutes_needed=math.ceil(needed * _seconds_a_vote(contest) / 60),
+        progress=found.votes / (found.votes + needed),
+        needs_entries=forecast.lacks_items(decision, needed),
+    )
+    return replace(found, sentence=phrase("verdict.outlook", verdict=found))
+
+
+def _remarks(contest: Contest, found: Verdict) -> str:
+    """Say what the answer leaves out, and what keeps it from being given."""
+    blocking = contest.in_the_way & (found.votes > 0)
+    unlinked = np.zeros(len(blocking), bool)
+    if contest.decision and found.votes:
+        unlinked = contest.decision.unlinked
+    has_texts = (contest.ratings.pool.texts >= 0).any(0)
+    corpus = contest.evidence.corpus
+    return phrase(
+        "verdict.remarks",
+        entries=contest.evidence.question.entry_filter.describe() if not contest.entry_type else "",
+        production_not_run=corpus.config.production if contest.lacks_production else None,
+        failed=_candidates(contest, contest.failed),
+        unlinked=_candidates(contest, unlinked),
+        floors_ahead=_candidates(contest, blocking & ~contest.incomplete),
+        incomplete_ahead=_candidates(contest, blocking & contest.incomplete),
+        incomplete=_candidates(contest, contest.incomplete & has_texts & ~blocking),
+    )
+
+
+def _seconds_a_vote(contest: Contest) -> float:
+    pool = contest.ratings.pool
+    weight = pool.weight * contest.ratings.has_item
+    length = float(np.nansum(weight * pool.length) / max(weight.sum(), 1e-9))
+    return SECONDS_A_VOTE + length / CHARACTERS_A_SECOND
+
+
+def _candidates(contest: Contest, chosen: Mask) -> list[Candidate]:
+    return [contest.candidates[column] for column in np.flatnonzero(chosen)]
+
+
+def _names(contest: Contest, chosen: Mask) -> tuple[str, ...]:
+    return tuple(candidate.name for candidate in _candidates(contest, chosen))

@@ -5,10 +5,11 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from transjury.analysis.evidence import SCORE, Evidence, version_of
+from transjury.analysis.evidence import SCORE, Evidence
 from transjury.analysis.mean import Mean
+from transjury.analysis.vote_rows import version_of
 from transjury.records.judgments import Judgment
-from transjury_scoring.ratings.rating import Z95
+from transjury_scoring.ratings.table import Z95
 
 
 class Marks(NamedTuple):

@@ -20,11 +20,16 @@ _JSON_FIELDS = ("system", "rating", "low", "high", "votes")
 
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
+@click.option("--voters", is_flag=True, help="Show how much each person counts instead.")
 @click.pass_obj
-def command(root: Path, as_json: bool) -> None:
+def command(root: Path, as_json: bool, voters: bool) -> None:
     """Show the verdict and the ratings."""
     found = standings(Corpus(Store(root)))
-    if as_json:
+    if voters and as_json:
+        click.echo(json.dumps(_voters_as_json(found), indent=2))
+    elif voters:
+        print_table(_voters_table(found))
+    elif as_json:
         click.echo(json.dumps(_as_json(found), indent=2))
     else:
         _show(found)
@@ -44,9 +49,34 @@ def _as_json(found: Standings) -> dict[str, object]:
 
 def _json_rows(ratings: list[Rated]) -> list[dict[str, object]]:
     rows = []
-    for row in sorted(ratings, key=lambda row: -row.rating):
+    for row in ratings:
         rows.append({name: getattr(row, name) for name in _JSON_FIELDS})
     return rows
+
+
+def _voters_as_json(found: Standings) -> list[dict[str, object]]:
+    rows = []
+    for weight in found.voters:
+        fields = weight._asdict()
+        rows.append({"voter": fields.pop("person").login, **fields})
+    return rows
+
+
+def _voters_table(found: Standings) -> Table:
+    rows = []
+    for weight in found.voters:
+        checks = weight.checks_passed + weight.checks_failed
+        row = (
+            weight.person.login,
+            f"{weight.votes:,}",
+            f"{weight.worth:,.1f}",
+            percent(weight.trust),
+            f"{weight.checks_passed} of {checks}" if checks else NOT_APPLICABLE,
+            f"{weight.hasty:,}",
+        )
+        rows.append(row)
+    header = ("Voter", "Votes", "Counted as", "Trust", "Checks passed", "Hasty votes")
+    return Table("How much each person counts", header, rows)
 
 
 def _by_group(ratings: list[Rated]) -> dict[int, list[Rated]]:

@@ -63,9 +63,9 @@ def _draw(
     """Return a deck's pairs in random order, and those of its texts that are no whole output."""
     # These load the statistics, which a pass that draws no deck does not need.
     from transjury.voting.check_pairs import make_checks
-    from transjury.voting.pair_choice import choose_pairs
+    from transjury.voting.pair_choice import choose_deck
 
-    chosen = choose_pairs(corpus, DECK_SIZE, rng, cards=cards)
+    chosen = choose_deck(corpus, DECK_SIZE, rng, cards=cards)
     checks = make_checks(chosen, rng)
     pairs = [_deck_pair(pair.entry, pair.a, pair.b) for pair in chosen]
     pairs += [_deck_pair(check.entry, check.a, check.b, check.plain_winner) for check in checks]

@@ -1,30 +1,38 @@
-"""Choosing the next pairs to put before voters."""
+"""Choosing the next pairs to put before voters: a few for judging issues, or a whole deck."""
 
 import random
 from collections import defaultdict
-from itertools import combinations
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from transjury.analysis.blindness import HiddenEntries
+from transjury.analysis.contest import Contest
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.evidence import Evidence
+from transjury.analysis.items import Item
+from transjury.analysis.question import (
+    current_question,
+    current_systems,
+    production_system,
+    retired_systems,
+    stored_decision,
+)
 from transjury.analysis.scorecards import Scorecards
 from transjury.records.entries import Entry
 from transjury.records.entry_filter import ALL_ENTRIES, EntryFilter
-from transjury_scoring.ratings.choice import choose
-from transjury_scoring.ratings.rating import rate
+from transjury_scoring.ratings import choice
+from transjury_scoring.ratings.arrays import Mask
+from transjury_scoring.ratings.choice import Aim, Choice
+from transjury_scoring.ratings.model import Ratings
 from transjury_scoring.text import composed
 
 MAX_SHOWN = 12_000  # characters; an issue must hold two translations and their source
 
-# Two texts, in no order. An imported vote has None in place of its texts.
-_TwoTexts = frozenset[str | None]
-
 
 class ChosenPair(NamedTuple):
-    """Two translations of an entry that are worth a vote."""
+    """Two translations of an item that are worth a vote. A passage is an entry of its own."""
 
     entry: Entry
     a: str
@@ -41,82 +49,119 @@ def choose_pairs(
 ) -> list[ChosenPair]:
     """Return up to `count` pairs of different texts that nobody has judged, with random sides.
 
-    An entry that is already being judged gets no other pair.
+    An item that is already being judged gets no other pair.
     """
-    if count <= 0:
+    if count <= 0 or not corpus.outputs:
         return []
-    hidden = HiddenEntries(corpus)
-    entries = {}
-    for entry in entry_filter.select(corpus.entries.values()):
-        if entry.id in corpus.outputs and entry.id not in hidden:
-            entries[entry.id] = entry
-    judged = _judged_texts(corpus, entries)
-    if any(_has_unjudged_pair(corpus, entry_id, judged[entry_id]) for entry_id in entries):
-        chosen = _between_systems(Evidence(corpus, cards), entries, count, rng)
-    elif _has_no_rival_systems(corpus):
-        candidates = _against_references(corpus, entries, judged)
-        chosen = rng.sample(candidates, min(count, len(candidates)))
-    else:
-        return []
-    return [_with_random_sides(pair, rng) for pair in chosen]
+    question = current_question(corpus)
+    if entry_filter != ALL_ENTRIES:
+        question = replace(question, entry_filter=entry_filter)
+    return pairs_for(Contest(Evidence(corpus, cards, question)), count, rng, entry_filter)
 
 
-def _judged_texts(corpus: Corpus, entries: dict[str, Entry]) -> dict[str, set[_TwoTexts]]:
-    """Return the pairs of texts that have a vote on the entry's present source, by entry id."""
+def pairs_for(
+    contest: Contest, count: int, rng: random.Random, entry_filter: EntryFilter = ALL_ENTRIES
+) -> list[ChosenPair]:
+    """Return the same as `choose_pairs`, from votes that have already been fitted."""
+    evidence = contest.evidence
+    hidden = HiddenEntries(evidence.corpus)
+    items = _items(evidence)
+    is_free = [entry_filter.matches(item.entry) and item.id not in hidden for item in items]
+
+    if all(len(item.texts) < 2 for item in evidence.table.items):
+        free = [item for item, allowed in zip(items, is_free, strict=True) if allowed]
+        pairs = _against_references(evidence.corpus, free)
+        chosen = rng.sample(pairs, min(count, len(pairs)))
+        return [_with_random_sides(pair, rng) for pair in chosen]
+
+    aim = _aim(contest)
+    aim.usable[: len(items)] &= np.array(is_free, bool)[:, None]
+    choices = choice.choose(aim, evidence.pending(), count, _generator(rng))
+    return _with_texts(evidence, choices, rng)
+
+
+def choose_deck(
+    corpus: Corpus,
+    count: int,
+    rng: random.Random,
+    *,
+    fresh_only: bool = False,
+    cards: Scorecards | None = None,
+) -> list[ChosenPair]:
+    """Return up to `count` different pairs, for voters to draw from at random.
+
+    An item may have several pairs. With `fresh_only`, no pair has a vote yet and the list is as
+    long as it can be, with the most useful pairs first.
+    """
+    if count <= 0 or not corpus.outputs:
+        return []
+    evidence = Evidence(corpus, cards)
+    aim = _aim(Contest(evidence))
+    choices = choice.choose_deck(aim, count, _generator(rng), fresh_only=fresh_only)
+    return _with_texts(evidence, choices, rng)
+
+
+def _aim(contest: Contest) -> Aim:
+    """Aim at the question while it is open, and afterwards at the whole order."""
+    evidence = contest.evidence
+    corpus, question = evidence.corpus, evidence.question
+    usable = _can_be_shown(evidence) & _in_play(evidence)
+    if contest.decision is None or contest.is_settled or stored_decision(corpus, question):
+        return Aim(Ratings(evidence.model), None, usable)
+
+    usable &= contest.ratings.has_item[:, None]
+    if question.systems:
+        usable &= contest.contenders
+    return Aim(contest.ratings, contest.decision, usable)
+
+
+def _in_play(evidence: Evidence) -> Mask:
+    """Return which systems are paired: all that are not retired or superseded."""
+    corpus = evidence.corpus
+    systems = {*current_systems(corpus), *evidence.question.systems} - retired_systems(corpus)
+    production = production_system(corpus)
+    return np.array([one in systems or one == production for one in evidence.systems], bool)
+
+
+def _can_be_shown(evidence: Evidence) -> Mask:
+    """Return, for each item and system of the pool, whether it has a text that fits."""
+    usable = evidence.pool.texts >= 0
+    for row, item in enumerate(_items(evidence)):
+        for system, text in item.texts.items():
+            if len(text) > MAX_SHOWN:
+                usable[row, evidence.column[system]] = False
+    return np.asarray(usable)
+
+
+def _items(evidence: Evidence) -> list[Item]:
+    """Return the item of each row of the pool, but for the rows that only carry votes."""
+    return [evidence.table.items[row] for row in evidence.rows.tolist()]
+
+
+def _with_texts(evidence: Evidence, choices: list[Choice], rng: random.Random) -> list[ChosenPair]:
+    pairs = []
+    for row, a, b in choices:
+        item = evidence.table.items[evidence.rows[row]]
+        text_a, text_b = item.texts[evidence.systems[a]], item.texts[evidence.systems[b]]
+        pairs.append(_with_random_sides(ChosenPair(item.entry, text_a, text_b), rng))
+    return pairs
+
+
+def _against_references(corpus: Corpus, items: list[Item]) -> list[ChosenPair]:
+    """Return every unjudged pair of a lone system's text and the item's reference."""
     judged = defaultdict(set)
     for vote in corpus.judgments:
-        entry = entries.get(vote.entry)
-        if entry and vote.source_digest == entry.source_digest:
-            judged[entry.id].add(_two_texts(vote.a.text, vote.b.text))
-    return judged
+        texts = frozenset(composed(side.text or "") for side in (vote.a, vote.b))
+        judged[vote.entry, vote.source_digest].add(texts)
 
-
-def _has_unjudged_pair(corpus: Corpus, entry_id: str, judged: set[_TwoTexts]) -> bool:
-    texts = _showable_texts(corpus, entry_id)
-    return any(frozenset(two) not in judged for two in combinations(texts, 2))
-
-
-def _between_systems(
-    evidence: Evidence, entries: dict[str, Entry], count: int, rng: random.Random
-) -> list[ChosenPair]:
-    """Return the pairs of systems' texts from which the ratings would learn most."""
-    corpus = evidence.corpus
-    # The ratings' table has a column for each system, and a row for each entry from row 1 on.
-    usable = np.zeros(evidence.pool.texts.shape, bool)
-    for row, entry in enumerate(evidence.entries, 1):
-        if entry.id in entries:
-            for system, text in corpus.translations(entry.id).items():
-                usable[row, evidence.column[system]] = _can_be_shown(text)
-    ratings = rate(evidence.pool, evidence.votes)
-    generator = np.random.default_rng(rng.getrandbits(64))
-    cells = choose(ratings, evidence.votes, evidence.pending(), usable, count, generator)
-    chosen = []
-    for row, column_a, column_b in cells:
-        entry = evidence.entries[row - 1]
-        texts = corpus.translations(entry.id)
-        a = texts[evidence.systems[column_a]]
-        b = texts[evidence.systems[column_b]]
-        chosen.append(ChosenPair(entry, a, b))
-    return chosen
-
-
-def _has_no_rival_systems(corpus: Corpus) -> bool:
-    """Return whether no entry has translations from two systems."""
-    return all(len(corpus.translations(entry_id)) < 2 for entry_id in corpus.outputs)
-
-
-def _against_references(
-    corpus: Corpus, entries: dict[str, Entry], judged: dict[str, set[_TwoTexts]]
-) -> list[ChosenPair]:
-    """Return every unjudged pair of a system's text and the entry's reference."""
     pairs = []
-    for entry in entries.values():
-        if not _can_be_shown(entry.reference):
-            continue
-        for text in _showable_texts(corpus, entry.id):
-            texts = _two_texts(text, entry.reference)
-            if len(texts) == 2 and texts not in judged[entry.id]:
-                pairs.append(ChosenPair(entry, text, entry.reference))
+    for item in items:
+        reference = item.entry.reference
+        for text in item.texts.values():
+            texts = frozenset((composed(text), composed(reference)))
+            is_new = len(texts) == 2 and texts not in judged[item.id, item.entry.source_digest]
+            if reference and is_new and max(len(text), len(reference)) <= MAX_SHOWN:
+                pairs.append(ChosenPair(item.entry, text, reference))
     return pairs
 
 
@@ -125,14 +170,5 @@ def _with_random_sides(pair: ChosenPair, rng: random.Random) -> ChosenPair:
     return ChosenPair(pair.entry, a, b)
 
 
-def _can_be_shown(text: str) -> bool:
-    return len(text) <= MAX_SHOWN
-
-
-def _showable_texts(corpus: Corpus, entry_id: str) -> set[str]:
-    texts = corpus.translations(entry_id).values()
-    return {composed(text) for text in texts if _can_be_shown(text)}
-
-
-def _two_texts(a: str | None, b: str | None) -> _TwoTexts:
-    return frozenset(composed(text) if text else text for text in (a, b))
+def _generator(rng: random.Random) -> np.random.Generator:
+    return np.random.default_rng(rng.getrandbits(64))

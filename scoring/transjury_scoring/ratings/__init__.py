@@ -1,4 +1,5 @@
-"""Bradley-Terry ratings from votes on texts, the decision they support, and what to ask next.
+"""Ratings from votes on texts, the decision that they support, and what to ask next.
 
-Systems and entries are indices here, and strengths are log-odds. docs/ratings.md has the method.
+Systems, items and voters are numbers here, and strengths are log-odds. Start reading at `model`,
+then `decision` and `choice`. docs/ratings.md has the equations.
 """

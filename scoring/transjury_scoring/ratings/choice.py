@@ -1,120 +1,148 @@
-"""Which two texts to ask about next.
+"""Which texts to ask about: a few pairs at a time, or a deck to draw from at random.
 
-The systems are chosen for what a vote would teach. The entry is not: picking entries that look
-informative would rate the systems on those entries instead of on the benchmark.
+The two systems are chosen for what a vote would teach. The item is drawn by chance: items picked
+for looking decisive would rate the systems on those items, and not on the benchmark.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from transjury_scoring.ratings.pool import RETIRED, Ints, Mask, Votes
-from transjury_scoring.ratings.rating import Ratings, gap_variances
+from transjury_scoring.ratings.arrays import Floats, Mask
+from transjury_scoring.ratings.decision import Decision
+from transjury_scoring.ratings.free_pairs import FreePairs, ItemDraw
+from transjury_scoring.ratings.model import Ratings
+from transjury_scoring.ratings.plan import Plan
+from transjury_scoring.ratings.pool import Votes
+from transjury_scoring.ratings.weights import SAME_DOCUMENT, length_factors
 
-# Neighbouring entries come from one lecture and share its difficulties, so a vote crowds them too.
-_REACH = 15
-_CROWDING = 3 * np.exp(-np.abs(np.arange(-_REACH, _REACH + 1)) / 5)
-_CROWDING[_REACH] *= 2
+# Any part of a deck should suit the next votes, so a plan for this many is repeated.
+PLANNED_VOTES = 50
+# A pair with this many votes goes into no deck.
+ENOUGH_VOTES = 3
+# A deck ends where a random vote from it would be worth less than this share of an ideal one...
+LEAST_WORTH = 0.6
+# ...but not before it has this many pairs.
+SMALLEST_DECK = 50
 
 
-class Question(NamedTuple):
-    row: int
+class Aim(NamedTuple):
+    """What the votes are for."""
+
+    ratings: Ratings
+    # The open decision, or None to refine the whole order.
+    question: Decision | None
+    # [item, system]: which texts may be shown.
+    usable: Mask
+
+
+class Choice(NamedTuple):
+    """An item, and the two systems whose texts to show."""
+
+    item: int
     a: int
     b: int
 
 
 def choose(
-    ratings: Ratings,
-    asked: Votes,
+    aim: Aim,
     pending: Votes,
-    usable: Mask,
     count: int,
     rng: np.random.Generator,
-) -> list[Question]:
-    """Up to `count` pairs of systems with different texts, each on its own row.
+) -> list[Choice]:
+    """Return up to `count` pairs that were never asked about, each on an item of its own.
 
-    `usable[row, system]` says which texts may be shown. No pair of texts in `asked` is repeated,
-    and `pending` pairs count as if their votes were in.
+    The `pending` pairs count as if their votes were in.
     """
-    pool = ratings.pool
-    entries = _Entries(ratings, asked, usable, rng)
-    plan = _Plan(ratings, rng)
-    for row, a, b in zip(pending.row, pending.a, pending.b, strict=True):
-        plan.expect(int(a), int(b), pool.texts[row])
-    questions: list[Question] = []
-    while len(questions) < count and (pair := plan.best()):
-        if (row := entries.take(*pair)) is None:
-            plan.drop(*pair)
+    ratings, question, usable = aim
+    free = FreePairs(ratings.pool, usable, ratings.model.votes.followed_by(pending))
+    items = ItemDraw(ratings.pool, free, free.fresh, _odds(ratings, question), rng)
+    plan = Plan(ratings, question, np.asarray(usable.any(0)))
+    for a, b in zip(pending.a.tolist(), pending.b.tolist(), strict=True):
+        plan.expect(a, b)
+
+    chosen: list[Choice] = []
+    while len(chosen) < count and items.left.any():
+        a, b = plan.best(items.left > 0, rng)
+        plan.expect(a, b)
+        item = items.draw(a, b)
+        items.remove_item(item)
+        chosen.append(Choice(item, a, b))
+    return chosen
+
+
+def choose_deck(
+    aim: Aim, count: int, rng: np.random.Generator, *, fresh_only: bool = False
+) -> list[Choice]:
+    """Return up to `count` different pairs, to be drawn from at random.
+
+    Pairs that have a vote or two only fill up a deck that would be very small without them.
+    """
+    ratings = aim.ratings
+    free = FreePairs(ratings.pool, aim.usable, ratings.model.votes)
+    deck = _deal(aim, free, free.fresh, count, rng)
+    if fresh_only:
+        return deck
+    smallest = min(SMALLEST_DECK, count)
+    deck = deck[: max(_useful_size(ratings, deck), smallest)]
+    if len(deck) < smallest:
+        again = free.possible & ~free.fresh & (free.times_asked < ENOUGH_VOTES)
+        deck += _deal(aim, free, again, smallest - len(deck), rng)
+    return deck
+
+
+def _deal(
+    aim: Aim, free: FreePairs, allowed: Mask, count: int, rng: np.random.Generator
+) -> list[Choice]:
+    """Return up to `count` of the allowed pairs, repeating one plan while it has pairs left."""
+    ratings, question, _ = aim
+    items = ItemDraw(ratings.pool, free, allowed, _odds(ratings, question), rng)
+    plan = Plan(ratings, question, np.asarray(aim.usable.any(0)))
+    planned: list[tuple[int, int]] = []
+    deck: list[Choice] = []
+    while len(deck) < count and items.left.any():
+        if len(planned) < PLANNED_VOTES:
+            a, b = plan.best(items.left > 0, rng)
+            plan.expect(a, b)
         else:
-            plan.expect(*pair, pool.texts[row])
-            questions.append(Question(row, *pair))
-    return questions
+            a, b = planned.pop(0)
+        if items.left[a, b]:
+            item = items.draw(a, b)
+            items.remove_texts(item, a, b)
+            deck.append(Choice(item, a, b))
+            planned.append((a, b))
+    return deck
 
 
-class _Plan:
-    """Greedily picks the pair of systems whose vote most narrows the gaps still in doubt."""
-
-    def __init__(self, ratings: Ratings, rng: np.random.Generator) -> None:
-        self.rng = rng
-        belief = ratings.to_plan_with()
-        self.covariance = belief.covariance
-        self.noise = (1 / ratings.worth_of_a_vote()).mean()
-        self.open = np.triu(np.ones(self.covariance.shape, bool), 1)
-        self.unseen = ratings.likelihood.votes == 0
-        gap, variance = belief.gaps()
-        unsure = np.exp(-(gap**2) / (3 * variance))
-        # The order near the top counts up to double, as it decides what is shipped.
-        near_top = unsure[belief.mean.argmax()]
-        doubt = unsure / np.sqrt(variance) * (1 + np.outer(near_top, near_top))
-        np.fill_diagonal(doubt, 0)
-        self.loss = np.diag(doubt.sum(1)) - doubt
-
-    def best(self) -> tuple[int, int] | None:
-        if not self.open.any():
-            return None
-        gain = gap_variances(self.covariance @ self.loss @ self.covariance)
-        gain /= gap_variances(self.covariance) + self.noise
-        gain *= self.rng.uniform(0.9, 1, gain.shape)
-        new = self.open & (self.unseen[:, None] | self.unseen)
-        a, b = divmod(int(np.where(new if new.any() else self.open, gain, -1).argmax()), len(gain))
-        return a, b
-
-    def expect(self, a: int, b: int, texts: Ints) -> None:
-        self.unseen &= (texts != texts[a]) & (texts != texts[b])
-        shift = self.covariance[a] - self.covariance[b]
-        self.covariance -= np.outer(shift, shift / (shift[a] - shift[b] + self.noise))
-
-    def drop(self, a: int, b: int) -> None:
-        self.open[a, b] = False
+def _useful_size(ratings: Ratings, deck: list[Choice]) -> int:
+    """Return the length at which the deck starts to fill up with types that matter little."""
+    if not deck:
+        return 0
+    pool = ratings.pool
+    types = pool.type[[choice.item for choice in deck]]
+    counts = np.eye(pool.types)[types].cumsum(0)
+    due = ratings.differing.sum((1, 2)) * (counts[-1] > 0)
+    if not due.any():
+        return len(deck)
+    due /= due.sum()
+    worth = 1 / (due**2 / np.maximum(counts, 0.5)).sum(1) / counts.sum(1)
+    return int(np.flatnonzero(worth >= LEAST_WORTH).max(initial=0)) + 1
 
 
-class _Entries:
-    """Draws the row for a pair of systems, spread over strata and over texts."""
+def _odds(ratings: Ratings, question: Decision | None) -> Floats:
+    """Return each item's odds of being drawn: its weight, and more if its kind lacks votes."""
+    pool, model = ratings.pool, ratings.model
+    shares = ratings.type_shares
+    if question is None:
+        # The square root gives a small type enough votes for a verdict of its own.
+        shares = np.sqrt(shares) / np.sqrt(shares).sum()
+    totals = np.maximum(np.bincount(pool.type, pool.weight, pool.types), 1e-9)
+    cast = np.bincount(pool.type[model.votes.item], model.weight, pool.types)
+    lacking = (shares * cast.sum() + 10) / (cast + 10)
+    odds = pool.weight * ((shares * lacking + 1e-9) / totals)[pool.type]
+    odds *= length_factors(pool, model.votes.item, model.weight)
 
-    def __init__(self, ratings: Ratings, asked: Votes, usable: Mask, rng: np.random.Generator):
-        pool = ratings.pool
-        self.rng, self.asked, self.texts = rng, asked, pool.texts
-        self.usable = usable & (pool.texts >= 0) & (pool.stratum != RETIRED)[:, None]
-        self.stratum = pool.stratum
-        rows = np.tile(asked.row, 2)
-        self.voted = np.zeros(pool.texts.shape)
-        np.add.at(self.voted, rows, pool.authors(rows, np.r_[asked.a, asked.b]))
-
-    def take(self, a: int, b: int) -> int | None:
-        left, right, asked = self.texts[:, a], self.texts[:, b], self.asked
-        free = self.usable[:, a] & self.usable[:, b] & (left != right)
-        x, y = left[asked.row], right[asked.row]
-        free[asked.row[(asked.a == x) & (asked.b == y) | (asked.a == y) & (asked.b == x)]] = False
-        rows = np.flatnonzero(free)
-        if not len(rows):
-            return None
-        # The square root gives small strata enough votes for a verdict of their own.
-        share = np.sqrt(np.bincount(self.stratum[rows])).cumsum()
-        rows = rows[
-            self.stratum[rows] == share.searchsorted(self.rng.random() * share[-1], "right")
-        ]
-        crowding = np.convolve(self.voted[:, a] + self.voted[:, b], _CROWDING)[rows + _REACH]
-        row = int(rows[(crowding + self.rng.random(len(rows))).argmin()])
-        self.usable[row] = False
-        self.voted[row, [a, b]] += 1
-        return row
+    # Passages of a document that has many votes teach less than those of another document.
+    voted = pool.document[model.votes.item]
+    on_document = np.bincount(voted, minlength=int(pool.document.max(initial=0)) + 1)
+    return np.asarray(odds / (1 + SAME_DOCUMENT * on_document[pool.document]))

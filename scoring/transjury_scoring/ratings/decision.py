@@ -1,88 +1,195 @@
-"""Whether the votes justify shipping the leader. Safe to ask after every vote."""
+"""Which system to ship, and whether more votes are worth asking for."""
 
-import math
-from bisect import bisect_left
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
-from transjury_scoring.ratings.pool import Floats, Ints, Mask
-from transjury_scoring.ratings.rating import ELO, Ratings
+from transjury_scoring.ratings.arrays import Floats, Mask
+from transjury_scoring.ratings.model import Ratings
+from transjury_scoring.ratings.posterior import Normal
+from transjury_scoring.ratings.table import clearly_behind
 
-# By Ville's inequality, the odds for a false claim ever reach 20 in at most one history in 20.
-ODDS = 20.0
-MARGIN = 20 / ELO  # a rival preferred 53 times in 100 is no reason to wait
-# Valid for any values; quickest for gaps near these, a close race and a rout.
-TYPICAL_GAPS = np.array([0.35, 2.5])
-_DRAWS = 2_000
-_FORECASTS = 200
-_MORE_VOTES = [round(n * 10**power) for power in range(1, 5) for n in (1, 1.5, 2, 3, 4, 5, 7)]
-_erfc = np.vectorize(math.erfc, otypes=[float])
+# One more win in 100 games between close systems, in log-odds.
+POINT = 0.04
+# The question is settled when the choice is expected to fall short of the best by less than this.
+TOLERATED_LOSS = 0.5 * POINT
+# A smaller lead is not worth a change of system. A system this close to the best is "as good".
+MARGIN = 3 * POINT
+# What a system that costs nothing may give away. Half the price is worth half of this.
+WORTH_OF_PRICE = 2 * POINT
+LEAST_SAVING = 0.1  # A system that saves a smaller share costs "as much".
+# The chance at which the votes show that one system is better.
+SHOWN = 0.95
+# The chance that production is better at which a saving is given up.
+WORTH_ITS_PRICE = 0.9
+LEAST_VOTES = 20
+_DRAWS = 4_000
+
+Ending = Literal["better", "cheaper", "as_good", "keep"]
 
 
 class Decision:
-    """Ship when the leader beats some rival and no contender can be better by over `MARGIN`.
+    """The choice among two or more contenders.
 
-    Contenders are the rivals that could be shipped. There must be one, and one other rival.
+    `costs` holds each system's price, or NaN. `production` must be a contender, if there is one.
     """
 
-    def __init__(self, ratings: Ratings, contenders: Mask, rivals: Mask) -> None:
-        self._ratings, self._contenders, self._rivals = ratings, contenders, rivals
-        among = np.flatnonzero(contenders).tolist()
-        in_group, rating = ratings.together @ ratings.likelihood.votes, ratings.table.rating
-        self.leader: int = max(among, key=lambda system: (in_group[system], rating[system]))
-        gaps, variances = ratings.measured.gaps()
-        self._variances = np.where(ratings.together, variances, np.inf)
-        gap, variance = gaps[self.leader], self._variances[self.leader]
-        self.ship = bool(self._settled(gap, variance, np.array(self.leader)))
-        beaten = _log_odds(gap, variance) >= np.log(ODDS)
-        # The contenders that have not been shown to be worse than the leader.
-        self.level: list[int] = [s for s in among if s != self.leader and not beaten[s]]
+    def __init__(
+        self, ratings: Ratings, contenders: Mask, costs: Floats, production: int | None = None
+    ) -> None:
+        self.ratings = ratings
+        self.contenders = contenders
+        self.production = production
+        self._costs = costs
+        strength = np.where(contenders, ratings.posterior.mean, -np.inf)
+        # The strongest contender, whatever it costs.
+        self.strongest = int(strength.argmax())
+        # What each system is worth besides its strength.
+        self.bonus = self._bonuses()
+        # The contender to ship if the decision had to be made now.
+        self.choice = int((strength + self.bonus).argmax())
+
+        # The system that the choice is measured against: production, or else the next best.
+        strength[self.choice] = -np.inf
+        self.rival = int(strength.argmax())
+        if production is not None and production != self.choice:
+            self.rival = production
 
     @cached_property
-    def chance_best(self) -> float:
-        return float((self._plausible[1] == self.leader).mean())
-
-    @cached_property
-    def votes_needed(self) -> int | None:
-        """The fewest further votes that would settle half of the plausible truths, if any would."""
-        if self.ship:
+    def ending(self) -> Ending | None:
+        """The answer, or None while the question is open."""
+        if self.votes_short or self.unlinked.any() or self.expected_loss >= TOLERATED_LOSS:
             return None
-        draws, best = self._plausible[0][:_FORECASTS], self._plausible[1][:_FORECASTS]
-        gap = draws[np.arange(len(best)), best, None] - draws
-        worth = self._ratings.worth_of_a_vote()[best] / (self._rivals.sum() - 1)
-
-        def settles(more: int) -> bool:
-            variance = 1 / (1 / self._variances[best] + more * worth)
-            return bool(self._settled(gap, variance, best).mean() >= 0.5)
-
-        first = bisect_left(_MORE_VOTES, True, key=settles)
-        return _MORE_VOTES[first] if first < len(_MORE_VOTES) else None
+        chances_ahead = (self._draws[:, [self.choice]] > self._draws).mean(0)
+        if (chances_ahead < self.required[self.choice]).any():
+            return None
+        if self.choice == self.production:
+            return "keep"
+        if self._is_shown_better():
+            return "better"
+        if self._savings(self.rival)[self.choice] > 0:
+            return "cheaper"
+        return "as_good" if self.production is None else None
 
     @cached_property
-    def _plausible(self) -> tuple[Floats, Ints]:
-        """Draws of the true strengths, and the best contender in each."""
-        mean, covariance = self._ratings.expected
-        values, vectors = np.linalg.eigh(covariance)
-        noise = np.random.default_rng(0).standard_normal((_DRAWS, len(values)))
-        # The floor makes systems with the same outputs share their chance.
-        draws = mean + (noise * np.sqrt(np.maximum(values, 1e-6))) @ vectors.T
-        return draws, np.where(self._contenders, draws, -np.inf).argmax(1)
+    def required(self) -> Floats:
+        """[system, other]: the chance of being ahead of the other that shipping it takes."""
+        required = np.zeros((len(self.contenders), len(self.contenders)))
+        if self.production is not None:
+            is_cheaper = self._savings(self.production) > 0
+            required[~is_cheaper, self.production] = SHOWN
+            required[self.production] = WORTH_ITS_PRICE * (is_cheaper & self.contenders)
+        return required
 
-    def _settled(self, gap: Floats, variance: Floats, leader: Ints) -> Mask:
-        """The last axis of `gap` and `variance` is the leader's opponent."""
-        others = np.arange(len(self._rivals)) != leader[..., None]
-        # Any of the pairs might have looked different by luck, so each has to clear a higher bar.
-        bar = np.log(ODDS * math.comb(int(self._rivals.sum()), 2))
-        beaten = others & self._rivals & (_log_odds(gap, variance) >= bar)
-        in_doubt = others & self._contenders & (_log_odds(gap + MARGIN, variance) < np.log(ODDS))
-        return np.asarray(beaten.any(-1) & ~in_doubt.any(-1))
+    @cached_property
+    def chance(self) -> float:
+        """The chance that the ending's claim is true: that the choice is better, or as good."""
+        if self.ending == "better":
+            return self._chance_ahead_of(self._to_beat, self._draws)
+        shortfall = self._draws.max(1) - self._draws[:, self.choice]
+        return float((shortfall <= MARGIN).mean())
 
+    @cached_property
+    def chance_best(self) -> Floats:
+        """Each system's chance of being the strongest contender."""
+        return np.bincount(self._draws.argmax(1), minlength=len(self.contenders)) / _DRAWS
 
-def _log_odds(gap: Floats, variance: Floats) -> Floats:
-    """The log Bayes factor for a positive, half-normal gap against a gap of zero."""
-    gap, variance = np.maximum(gap, 0)[..., None], variance[..., None]
-    kept = TYPICAL_GAPS**2 / (TYPICAL_GAPS**2 + variance)
-    z = gap * np.sqrt(kept / variance)
-    odds = (z**2 + np.log1p(-kept)) / 2 + np.log(_erfc(-z / math.sqrt(2)))
-    return np.asarray(np.logaddexp.reduce(odds, -1) - math.log(len(TYPICAL_GAPS)))
+    @cached_property
+    def expected_loss(self) -> float:
+        """How far the choice is expected to fall short of the best one, in log-odds."""
+        worth = self._draws + self.bonus
+        return float((worth.max(1) - worth[:, self.choice]).mean())
+
+    @cached_property
+    def leader(self) -> int | None:
+        """The contender with votes that stands out: twice as likely as any other to be best."""
+        second, first = np.argsort(self.chance_best)[-2:]
+        stands_out = self.chance_best[first] >= max(2 * self.chance_best[second], 0.5)
+        is_first_in_table = first == self.strongest and self.ratings.votes_by_system[first] > 0
+        return int(first) if stands_out and is_first_in_table else None
+
+    def level_with(self, system: int) -> Mask:
+        """Return the other contenders that are not clearly behind this one."""
+        level = self.contenders & ~clearly_behind(self.ratings.posterior)[:, system]
+        level[system] = False
+        return level
+
+    @cached_property
+    def has_vote(self) -> Mask:
+        """Which of the model's votes are on this question."""
+        sides = self.ratings.model.sides[:, self.contenders]
+        return np.asarray(self.ratings.has_vote & sides.any(1))
+
+    @cached_property
+    def votes_short(self) -> int:
+        """How many more votes by careful people it takes to reach `LEAST_VOTES`."""
+        model, pool = self.ratings.model, self.ratings.pool
+        is_careful = model.trust[model.votes.voter] >= 0.5
+        voted_types = pool.type[model.votes.item[self.has_vote & is_careful]]
+        cast = np.bincount(voted_types, minlength=pool.types)
+
+        # A type supplies at most twice its share, so votes on terms cannot decide for paragraphs.
+        at_stake = self.ratings.differing[:, self.contenders][:, :, self.contenders].sum((1, 2))
+        most = np.ceil(2 * LEAST_VOTES * at_stake / max(at_stake.sum(), 1e-9))
+        return max(LEAST_VOTES - int(np.minimum(cast, most).sum()), 0)
+
+    @cached_property
+    def unlinked(self) -> Mask:
+        """The contenders that only automatic scores compare with the choice, and not votes."""
+        ratings = self.ratings
+        # No vote is needed on a system that writes the same texts, or that mostly fails.
+        needs_votes = (ratings.differing.sum(0)[self.choice] > 0) & (ratings.answered > 0.5)
+        return np.asarray(self.contenders & needs_votes & ~ratings.linked[self.choice])
+
+    def _bonuses(self) -> Floats:
+        """Favour what is cheaper. A challenger that is not cheaper must lead by `MARGIN`."""
+        if self.production is None:
+            return WORTH_OF_PRICE * self._savings(self.strongest)
+        savings = self._savings(self.production)
+        bonus = np.where(savings > 0, WORTH_OF_PRICE * savings, -MARGIN)
+        bonus[self.production] = 0
+        return bonus
+
+    def _savings(self, system: int) -> Floats:
+        """Return the share of this system's price that each one saves. Unknown saves nothing."""
+        price = self._costs[system]
+        if np.isnan(price) or price == 0:
+            return np.zeros(len(self._costs))
+        savings = 1 - self._costs / price
+        return np.where(savings >= LEAST_SAVING, savings, 0.0)
+
+    @cached_property
+    def _to_beat(self) -> Mask:
+        """The systems that "better" refers to: production, or else all the other contenders."""
+        systems = np.arange(len(self.contenders))
+        if self.production is None:
+            return np.asarray(self.contenders & (systems != self.choice))
+        return np.asarray(systems == self.production)
+
+    def _is_shown_better(self) -> bool:
+        """Say whether the choice is better, also for someone who trusts no automatic score."""
+        if self._chance_ahead_of(self._to_beat, self._draws) < SHOWN:
+            return False
+        by_votes = self.ratings.model.strengths_without_opinions(self.ratings.type_shares)
+        return self._chance_ahead_of(self._to_beat, self._draw(by_votes)) >= SHOWN
+
+    def _chance_ahead_of(self, others: Mask, draws: Floats) -> float:
+        best_other = draws[:, others].max(1, initial=-np.inf)
+        return float((draws[:, self.choice] > best_other).mean())
+
+    @cached_property
+    def _draws(self) -> Floats:
+        return self._draw(self.ratings.posterior)
+
+    def _draw(self, posterior: Normal) -> Floats:
+        """Return plausible strengths, a row for each draw. Only contenders get a finite one."""
+        among = np.flatnonzero(self.contenders)
+        covariance = posterior.covariance[np.ix_(among, among)]
+        # The small extra variance lets systems with the same texts share their chance.
+        root = np.linalg.cholesky(covariance + 1e-6 * np.eye(len(among)))
+        # The seed is fixed, so that the same votes always give the same answer.
+        noise = np.random.default_rng(0).standard_normal((_DRAWS // 2, len(among))) @ root.T
+        draws = np.full((_DRAWS, len(self.contenders)), -np.inf)
+        draws[:, among] = posterior.mean[among] + np.concatenate([noise, -noise])
+        return draws

@@ -1,113 +1,107 @@
-"""What the ratings are computed from: who wrote which text, and the votes on those texts."""
+"""What ratings are computed from: who wrote which text, and the votes on those texts."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
-Ints = NDArray[np.integer[Any]]
-Mask = NDArray[np.bool_]
+from transjury_scoring.ratings.arrays import Floats, Ints, Mask
+from transjury_scoring.ratings.sample import Sample
 
-MISSING = -1  # the system was never run on the entry
-FAILED = -2  # it refused, or was cut off
-NAMED = 0  # the row for votes that name two systems and kept no texts
-RETIRED = -1  # the stratum of rows that are no longer entries but have votes
+VOTE_VARIANCE = 0.2  # Of one vote's score, between close systems and with a few ties.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Pool:
-    """A row for each entry and a column for each system, after the row `NAMED`.
+    """The texts that people can vote on, with a row for each item and a column for each system.
 
-    `texts` holds the first system that wrote the same text, so a column number also names a text.
-    `weight` is how many entries a row stands for; a large benchmark is represented by a sample.
+    An item is an entry, or one passage of a document.
     """
 
+    # The first system that wrote the same text, or MISSING, or FAILED.
     texts: Ints
+    # [item, system, signal], from `signals.standardise`. The last columns are the judges' scores.
     signals: Floats
-    stratum: Ints
-    weight: Floats
-
-    @classmethod
-    def of_entries(cls, texts: Ints, signals: Floats, stratum: Ints, weight: Floats) -> Self:
-        """Entry `i` becomes row `i + 1`."""
-        return cls(
-            np.vstack([np.arange(texts.shape[1], dtype=texts.dtype), texts]),
-            np.concatenate([np.zeros((1, *signals.shape[1:]), signals.dtype), signals]),
-            np.r_[RETIRED, stratum],
-            np.r_[0.0, weight],
-        )
+    # [judge, system]: the share of the system's texts that the judge has scored.
+    judged: Floats
+    # How many types there are, and each item's type, numbered from 0. Systems may differ by type.
+    types: int
+    type: Ints
+    # A number that the passages of one document share. Any other item has a number of its own.
+    document: Ints
+    # The characters of the item's source, or NaN if the item is gone.
+    length: Floats
+    # How many items this one stands for: 1, or more in a sample, or 0 if it only carries votes.
+    stands_for: Floats
 
     @property
     def systems(self) -> int:
         return int(self.texts.shape[1])
 
-    def within(self, stratum: int) -> Self:
-        return replace(self, weight=self.weight * (self.stratum == stratum))
+    @cached_property
+    def weight(self) -> Floats:
+        """How much each item counts in a rating.
 
-    def authors(self, row: Ints, text: Ints) -> Mask:
-        """For each text, which systems wrote it."""
-        return np.asarray(self.texts[row] == text[:, None].astype(self.texts.dtype))
+        A type counts by its total length. Within a type, an item counts by the square root of its
+        length, because one vote reads a long text less closely than a short one.
+        """
+        length = np.where(self.stands_for > 0, self.length, 0)
+        root = np.sqrt(length) * self.stands_for
+        total_length = np.bincount(self.type, length * self.stands_for, self.types)
+        total_root = np.bincount(self.type, root, self.types)
+        return np.asarray(root * (total_length / np.maximum(total_root, 1e-9))[self.type])
 
     @cached_property
-    def sample(self) -> "Sample":
-        rows = np.flatnonzero(self.weight)
-        return Sample(self.texts[rows], self.signals[rows], self.stratum[rows], self.weight[rows])
+    def samples(self) -> list[Sample]:
+        """The items that have weight, type by type."""
+        samples = []
+        for item_type in range(self.types):
+            items = np.flatnonzero((self.type == item_type) & (self.weight > 0))
+            texts, signals = self.texts[items], self.signals[items]
+            samples.append(Sample(texts, signals, self.weight[items], self.document[items]))
+        return samples
 
+    @cached_property
+    def type_shares(self) -> Floats:
+        """Each type's share of the benchmark, by length. With no weighed item they are equal."""
+        totals = np.array([sample.total_weight for sample in self.samples])
+        if not totals.any():
+            totals += 1
+        return np.asarray(totals / totals.sum())
 
-class Sample:
-    """The rows that stand for the whole benchmark, ready to be played against each other."""
-
-    def __init__(self, texts: Ints, signals: Floats, stratum: Ints, weight: Floats) -> None:
-        texts, signals = np.ascontiguousarray(texts.T), signals.swapaxes(0, 1)
-        written, run, same = texts >= 0, texts != MISSING, texts[:, None] == texts
-        share = (weight / weight.sum()).astype(np.float32)
-        credit = (same / same.sum(1, keepdims=True, dtype=np.float32)).swapaxes(1, 2)
-        differing = share * (~same & written[:, None] & written)
-        counted = written * share * len(share)
-
-        self.failed = texts == FAILED
-        # [system, row]: its text's authors, as equal shares, and then its signals
-        self.features = np.ascontiguousarray(np.dstack([credit, signals]) * written[..., None])
-        # [system, system, row]: the row's share of all entries, if both were run on it
-        self.meetings = share * (run[:, None] & run)
-        # [system, system]: the share of entries on which their texts differ
-        self.differing = differing.sum(2)
-        # [system]: the features of its average text, or only its name if it has none
-        covered = counted.sum(1)[:, None]
-        totals = (counted[:, None] @ self.features)[:, 0]
-        names = np.eye(*totals.shape, dtype=np.float32)
-        self.average = np.divide(totals, covered, out=names, where=covered > 0)
-        # [system, system]: how their texts' features differ on average, when the texts do
-        apart, often = differing @ self.features, self.differing[..., None]
-        self.contrast = self.average[:, None] - self.average
-        np.divide(apart - apart.swapaxes(0, 1), often, out=self.contrast, where=often > 0)
-        # [stratum]: in proportion to the pairs of different texts it holds
-        self.contested = np.bincount(stratum, differing.sum((0, 1))).astype(float)
-        # [system, signal]: the count, sum and sum of squares over its texts
-        squares = np.einsum("sr,srk->sk", counted, signals**2)
-        self.moments = covered, totals[:, len(texts) :], squares
+    def authors(self, item: Ints, system: Ints) -> Mask:
+        """Return, for each item and system, all the systems that wrote the same text."""
+        text = self.texts[item, system][:, None]
+        authors = (self.texts[item] == text) & (text >= 0)
+        authors[np.arange(len(item)), system] = True
+        return np.asarray(authors)
 
 
 class Votes(NamedTuple):
-    """`a` and `b` are texts of `row`. `score` is 1 if `a` won, 0 if `b` did, else a half.
+    """One place in each array for each vote. `a` and `b` are the systems whose texts were shown.
 
-    `entry` only tells which votes share an entry, which the row `NAMED` would hide.
+    `score` is 1 if `a` won, 0 if `b` won, and a half for a tie. Voters are numbered from 0.
     """
 
-    entry: Ints
-    row: Ints
+    item: Ints
     a: Ints
     b: Ints
     score: Floats
+    voter: Ints
 
     @classmethod
-    def of(cls, votes: list[tuple[int, int, int, int, float]]) -> Self:
-        table = np.array(votes, dtype=float).reshape(-1, 5).T
-        entry, row, a, b = table[:4].astype(np.int64)
-        return cls(entry, row, a, b, table[4])
+    def of(cls, rows: list[tuple[int, int, int, float, int]]) -> Self:
+        """Build the arrays from a row for each vote."""
+        item, a, b, score, voter = np.array(rows, dtype=float).reshape(-1, 5).T
+        return cls(item.astype(int), a.astype(int), b.astype(int), score, voter.astype(int))
 
-    def where(self, keep: Mask) -> "Votes":
-        return Votes(self.entry[keep], self.row[keep], self.a[keep], self.b[keep], self.score[keep])
+    @property
+    def size(self) -> int:
+        return len(self.score)
+
+    def where(self, keep: Mask | Ints) -> "Votes":
+        return Votes._make(column[keep] for column in self)
+
+    def followed_by(self, later: "Votes") -> "Votes":
+        return Votes._make(np.concatenate(both) for both in zip(self, later, strict=True))

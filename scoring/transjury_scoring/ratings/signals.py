@@ -1,4 +1,4 @@
-"""Automatic signals about a text. Votes decide what each is worth, and in which direction."""
+"""Automatic signals about a text. The votes decide what each is worth, and in which direction."""
 
 import re
 from collections.abc import Sequence
@@ -8,40 +8,41 @@ import numpy as np
 from rapidfuzz.distance import Indel
 from rapidfuzz.process import cdist
 
-from transjury_scoring.ratings.pool import Floats
+from transjury_scoring.ratings.arrays import Floats
 
-SIGNALS = ("chrf", "agreement", "faults", "length", "untranslated", "judge")
-JUDGE = SIGNALS.index("judge")
-# The prior size of each weight, in log-odds. Only a judge can plausibly decide most votes.
-SIGNAL_SD = np.where(np.arange(len(SIGNALS)) == JUDGE, 0.5, 0.2)
-_COMPARED = 1_000  # characters; comparing takes quadratic time
+SIGNALS = ("chrf", "agreement", "faults", "length", "untranslated")
+# Comparing two texts takes quadratic time, so only this many characters of each are compared.
+_MOST_COMPARED = 1_000
 _WORD = re.compile(r"[^\W\d_]{3,}")
 
 
-class Measured(NamedTuple):
+class ScoredText(NamedTuple):
     text: str
-    authors: int
+    authors: int  # How many systems wrote it.
     chrf: float | None
     faults: int
-    judge: float | None
 
 
-def entry_signals(source: str, reference: str, outputs: Sequence[Measured]) -> Floats:
-    """A row of `SIGNALS` for each distinct translation of one entry; NaN where one is unknown."""
-    texts, authors, chrf, faults, judge = zip(*outputs, strict=True)
-    starts = [text[:_COMPARED] for text in texts]
-    agreement = cdist(starts, starts, scorer=Indel.normalized_similarity) @ authors
-    # Plain substrings: unspaced scripts run a kept word into its neighbours.
+def item_signals(source: str, reference: str, texts: Sequence[ScoredText]) -> Floats:
+    """Return a row of `SIGNALS` for each distinct translation of one item. NaN is unknown."""
+    starts = [each.text[:_MOST_COMPARED] for each in texts]
+    similarity = cdist(starts, starts, scorer=Indel.normalized_similarity)
+    agreements = similarity @ [each.authors for each in texts]
+
+    # Words are sought as plain substrings, because scripts without spaces run them together.
     to_translate = {word for word in _WORD.findall(source) if word not in reference}
-    untranslated = [sum(word in text for word in to_translate) for text in texts]
-    lengths = [len(text) for text in texts]
-    return np.array([chrf, agreement, faults, lengths, untranslated, judge], dtype=float).T
+    rows = []
+    for each, agreement in zip(texts, agreements, strict=True):
+        untranslated = sum(word in each.text for word in to_translate)
+        rows.append((each.chrf, agreement, each.faults, len(each.text), untranslated))
+    return np.array(rows, dtype=float)
 
 
 def standardise(signals: Floats) -> Floats:
-    """Each text's mean result, from -1 to 1, against the other texts of its own entry.
+    """Return each text's mean result, from -1 to 1, against the other texts of its own item.
 
-    So units and outliers do not matter, an easy entry flatters nobody, and unknown is average.
+    So units and outliers do not matter, an easy item flatters nobody, and unknown is average.
+    The axes are item, system and signal.
     """
     result = np.zeros(signals.shape, np.float32)
     for rival in range(signals.shape[1]):

@@ -1,0 +1,102 @@
+"""What is believed about the systems before any vote.
+
+Nobody knows how far apart the systems are, or whether the opinion of a judge or of the signals is
+right. So there is a prior for each combination, and the votes decide how much each is believed.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from transjury_scoring.ratings.arrays import Floats
+from transjury_scoring.ratings.pool import Pool
+from transjury_scoring.ratings.signals import SIGNALS
+
+# The standard deviation of the systems' strengths, in log-odds, and the chance of each.
+SPREADS = {0.2: 0.65, 0.4: 0.25, 0.8: 0.07, 1.6: 0.03}
+# The correlation between a system's strengths on two types.
+ACROSS_TYPES = 0.5
+# The standard deviation of a signal's weight on one text, and of a judge's.
+SIGNAL_SD = 0.2
+JUDGE_SD = 0.3
+
+# The odds that no opinion is right, that the signals' is, and that some judge's is.
+NO_OPINION = 1.0
+SIGNALS_ARE_RIGHT = 1.0
+JUDGE_IS_RIGHT = 3.0
+# If an opinion is right, a system's strength is about this many times its mean result.
+SIGNAL_SLOPES = {"chrf": 0.5, "faults": -0.5, "length": 0.5, "untranslated": -0.5}
+JUDGE_SLOPE = 1.2
+# That slope is known to within this share of itself.
+SLOPE_ERROR = 0.4
+# Around a right opinion, the strengths keep this share of their spread.
+LEFT_BY_SIGNALS = 0.8
+LEFT_BY_JUDGE = 0.6
+
+
+class Prior(NamedTuple):
+    """A normal belief about the parameters."""
+
+    mean: Floats
+    covariance: Floats
+    chance: float
+    has_opinion: bool
+
+
+class _Opinion(NamedTuple):
+    """What some automatic score says of each strength, and the share of the spread it leaves."""
+
+    strengths: Floats
+    left: Floats
+    chance: float
+
+
+def priors(pool: Pool) -> list[Prior]:
+    """Return a prior for each spread and each opinion."""
+    of_types = ACROSS_TYPES + (1 - ACROSS_TYPES) * np.eye(pool.types)
+    correlations = np.kron(of_types, np.eye(pool.systems))
+    found = []
+    for opinion in _opinions(pool):
+        left = correlations * np.outer(opinion.left, opinion.left)
+        of_slope = SLOPE_ERROR**2 * np.outer(opinion.strengths, opinion.strengths)
+        for spread, chance in SPREADS.items():
+            covariance = spread**2 * left + of_slope
+            found.append(_extend(pool, opinion.strengths, covariance, chance * opinion.chance))
+    return found
+
+
+def wide_prior(pool: Pool, spread: float) -> Prior:
+    """Return a prior that takes all strengths to be independent."""
+    strengths = pool.types * pool.systems
+    return _extend(pool, np.zeros(strengths), spread**2 * np.eye(strengths), 1.0)
+
+
+def _opinions(pool: Pool) -> list[_Opinion]:
+    """Return no opinion, the opinion of the signals, and that of each judge."""
+    results = np.concatenate([sample.usual_signals for sample in pool.samples])
+    # Counting a tie with itself makes a system's result mean the same in a field of any size.
+    results *= (pool.systems - 1) / pool.systems
+    ones = np.ones(len(results))
+    opinions = [_Opinion(np.zeros(len(results)), ones, NO_OPINION)]
+
+    slopes = [SIGNAL_SLOPES.get(name, 0.0) for name in SIGNALS]
+    by_signals = results[:, : len(SIGNALS)] @ slopes
+    if by_signals.any():
+        opinions.append(_Opinion(by_signals, LEFT_BY_SIGNALS * ones, SIGNALS_ARE_RIGHT))
+
+    for judge, judged in enumerate(pool.judged):
+        by_judge = JUDGE_SLOPE * results[:, len(SIGNALS) + judge]
+        # A judge says nothing about a system that it has not scored.
+        left = np.tile(1 - (1 - LEFT_BY_JUDGE) * judged, pool.types)
+        if by_judge.any():
+            opinions.append(_Opinion(by_judge, left, JUDGE_IS_RIGHT / len(pool.judged)))
+    return opinions
+
+
+def _extend(pool: Pool, mean: Floats, covariance: Floats, chance: float) -> Prior:
+    """Extend a belief about the strengths with the signals' weights, which start at zero."""
+    deviations = [SIGNAL_SD] * len(SIGNALS) + [JUDGE_SD] * len(pool.judged)
+    whole = np.diag(np.concatenate([np.zeros(len(mean)), np.square(deviations)]))
+    whole[: len(mean), : len(mean)] = covariance
+    means = np.concatenate([mean, np.zeros(len(deviations))])
+    return Prior(means, whole, chance, has_opinion=bool(mean.any()))
