@@ -8,8 +8,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-_MATCHES_NOTHING = "(?!)"
-_MATCHES_ANYTHING = ""
 _ANY_LETTER = r"[^\W\d_]"
 _STRAY_LETTERS = 8  # of another script are normal, such as Greek in a line about parameters
 _ACRONYM = re.compile(r"[A-Z]{2,6}|(?:[A-Za-z]\.){2,6}")
@@ -17,6 +15,16 @@ _LETTERS_PER_INITIAL = 8
 _SPACES_AND_PUNCTUATION = re.compile(
     r"[\s!-/:-@\[-`{-~\u00a1-\u00bf\u2000-\u206f\u3000-\u303f\uff01-\uff20]+"
 )
+
+
+@dataclass(frozen=True)
+class Calendar:
+    """Another way to count years. `languages.toml` explains the fields."""
+
+    start: float
+    year_length: float = 1
+    overlap: int = 1
+    before: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +42,21 @@ class Language:
     common_words: frozenset[str]
     punctuation: Mapping[str, str]
     role_spacing: bool
-    refusal: re.Pattern[str]
-    commentary: re.Pattern[str]
-    personal: re.Pattern[str]
-    has_commentary_phrases: bool
+    characters: str
+    decimal_mark: str
+    scales: Mapping[str, int]
+    number_words: Mapping[str, str]
+    calendars: tuple[Calendar, ...]
+    tags: frozenset[str]
+
+    @property
+    def base_code(self) -> str:
+        """Its code without a region or a script, such as `zh` for `zh-tw`."""
+        return self.code.partition("-")[0]
+
+    def may_have_written(self, text: str) -> bool:
+        """Say whether a text has any letter of this language's script."""
+        return bool(self.script.search(text))
 
     def size(self, prose: str) -> float:
         """Return how much a text says, in English letters, so that languages can be compared."""
@@ -90,12 +109,34 @@ def language(code: str) -> Language:
         common_words=frozenset(row.get("common_words", "").split()),
         punctuation=row.get("punctuation", {}),
         role_spacing=row.get("role_spacing", False),
-        refusal=re.compile(row.get("refusal", _MATCHES_NOTHING), re.IGNORECASE),
-        commentary=re.compile(row.get("commentary", _MATCHES_NOTHING), re.IGNORECASE),
-        # Without these words, any source may be personal, and so no refusal is reported.
-        personal=re.compile(row.get("personal", _MATCHES_ANYTHING), re.IGNORECASE),
-        has_commentary_phrases="commentary" in row,
+        characters=row.get("characters", ""),
+        decimal_mark=row.get("decimal_mark", ""),
+        scales=row.get("scales", {}),
+        number_words=row.get("number_words", {}),
+        calendars=tuple(Calendar(**calendar) for calendar in row.get("calendars", ())),
+        tags=frozenset([*code.split("-"), *row.get("tags", ())]),
     )
+
+
+def is_listed(code: str) -> bool:
+    """Say whether `languages.toml` has a row for a code."""
+    return bool(_row(code))
+
+
+@cache
+def other_scripts(source: Language, target: Language) -> re.Pattern[str]:
+    """Return a pattern for the words in a script of neither language.
+
+    Latin and Greek are left out, since every language takes names and symbols from them.
+    """
+    if not source.letters or not target.letters:
+        return re.compile("(?!)")
+    letters = ""
+    for name, script in _table()["scripts"].items():
+        is_in_use = script["letters"] in source.letters + target.letters
+        if not is_in_use and name not in ("latin", "greek"):
+            letters += script["letters"]
+    return re.compile(f"[{letters}]{{2,}}")
 
 
 def acronym_allowance(prose: str) -> int:

@@ -49,7 +49,7 @@ def test_the_checks_read_either_spelling():
     assert kinds(LECTURES["en"], decomposed(LECTURES["fr"]), "fr") == []
     source = "See {ref}`café` and run `résumé()` on it."
     assert kinds(source, decomposed("Voir {ref}`café` et lancer `résumé()`."), "fr") == []
-    refusal = decomposed("Désolé, c'est impossible ici.")
+    refusal = decomposed("Désolé, cette requête échoue.")
     assert kinds(SOURCE, refusal, "fr") == ["refusal"]
 
 

@@ -75,6 +75,7 @@ class Scorer:
             faults=tuple(sorted(kinds)),
             fault_count=len(report.findings),
             findings=findings,
+            warnings=report.warnings[:MAX_STORED_FINDINGS],
             **values,
         )
 

@@ -6,8 +6,11 @@ from dataclasses import dataclass, replace
 from transjury_scoring.checks import fences
 from transjury_scoring.checks.code import code_findings
 from transjury_scoring.checks.directives import fenced_findings
+from transjury_scoring.checks.framing import remove_framing
 from transjury_scoring.checks.gaps import gap_findings
 from transjury_scoring.checks.inline import inline_findings
+from transjury_scoring.checks.layout import find_new_layouts
+from transjury_scoring.checks.links import Anchors, has_in_page_link
 from transjury_scoring.checks.nesting import nesting_findings
 from transjury_scoring.checks.non_translations import non_translation
 from transjury_scoring.checks.placeholders import placeholder_findings
@@ -85,13 +88,14 @@ def _content_findings(
     source: list[Block], target: list[Block], rules: Rules, accepted: Iterable[str]
 ) -> list[Finding]:
     """Judge the answer as a whole, and then block by block if that can tell anything more."""
+    target, remarks = remove_framing(source, target, rules)
     untranslated = UntranslatedText(target, rules, accepted)
     whole = non_translation(source, target, untranslated, rules)
     # An untranslated text still has the source's structure, but a refusal or a page has not.
     if whole and whole.kind != "untranslated" and whole.kind not in rules.ignore:
         return [whole]
     matches = align(source, target, rules.source, rules.target)
-    findings = _aligned_findings(matches, untranslated, rules)
+    findings = remarks + _aligned_findings(matches, untranslated, rules)
     if whole is None:
         return findings
     return [whole] + [finding for finding in findings if finding.kind != whole.kind]
@@ -100,23 +104,27 @@ def _content_findings(
 def _aligned_findings(
     matches: list[Match], untranslated: UntranslatedText, rules: Rules
 ) -> list[Finding]:
-    findings: list[Finding] = []
+    anchors = Anchors(matches) if has_in_page_link(matches) else None
+    matches, new_layouts = find_new_layouts(matches, rules)
+    findings = list(new_layouts.values())
     truncation = find_truncation(matches, rules)
     if truncation:
         findings.append(truncation.finding)
         matches = truncation.matches_before
     comparable: list[Match] = []
     for match in matches:
-        if match.is_paired:
+        if match in new_layouts:
+            findings += wording_findings(match, untranslated, rules)
+        elif match.is_paired:
             found = _block_findings(match.source[0], match.target[0], rules)
             findings += found
-            is_spoiled = any(finding.kind in _NOT_COMPARABLE for finding in found)
+            is_spoiled = any(one.kind in _NOT_COMPARABLE and not one.is_warning for one in found)
             if not is_spoiled and not fences.is_left_open(match):
                 comparable.append(match)
     for match in comparable:
         findings += wording_findings(match, untranslated, rules)
-        findings += placeholder_findings(match, rules.plural_sources)
-    findings += inline_findings(comparable, rules)
+        findings += placeholder_findings(match, rules)
+    findings += inline_findings(comparable, anchors, rules)
     findings += code_findings(comparable, rules)
     findings += gap_findings(matches, rules)
     # Most other faults also disturb the nesting, so it is reported only if it stands alone.

@@ -1,8 +1,10 @@
 """The words and excerpts that findings are made of."""
 
+from collections.abc import Callable
+
 from rapidfuzz.distance import Prefix
 
-from transjury_scoring.documents import Block
+from transjury_scoring.documents import HOLE, Block, Match
 from transjury_scoring.finding import Finding, Kind
 from transjury_scoring.text import EXCERPT_LENGTH, excerpt
 
@@ -15,6 +17,7 @@ _NOUNS = {
 }
 _CONTEXT = 30  # characters that are shown before the first difference
 _SHORTEST_CUT = 10
+_WORDS_SOUGHT = 4
 
 
 def block_finding(
@@ -22,6 +25,66 @@ def block_finding(
 ) -> Finding:
     """Return a finding that points at the first lines of two blocks."""
     return Finding(kind, target.line, source.line, problem, *contrast(expected, found))
+
+
+def text_finding(kind: Kind, match: Match, problem: str, expected: str, found: str) -> Finding:
+    """Return a finding that points at the lines where two pieces of prose stand."""
+    line = line_in(match.target, found)
+    return Finding(kind, line, line_in(match.source, expected), problem, *contrast(expected, found))
+
+
+def line_in(blocks: tuple[Block, ...], prose: str) -> int:
+    """Return the line where a piece of prose starts, or else the first line of the blocks."""
+    words = prose.replace(HOLE, " ").split()[:_WORDS_SOUGHT]
+    # The piece may be wrapped, or have markup inside it, so ever fewer of its words are sought.
+    for count in range(len(words), 0, -1):
+        piece = " ".join(words[:count])
+        for block in blocks:
+            position = block.text.replace("\n", " ").find(piece)
+            if position >= 0:
+                return (block.text_line or block.line) + block.text.count("\n", 0, position)
+    return blocks[0].line
+
+
+def body_finding(
+    kind: Kind, source: Block, target: Block, problem: str, key: Callable[[str], str]
+) -> Finding:
+    """Return a finding that points at the first line whose `key` differs in two bodies."""
+    source_index, target_index = _first_difference(source.lines, target.lines, key)
+    excerpts = contrast(source.lines[source_index], target.lines[target_index])
+    line = (target.text_line or target.line) + target_index
+    source_line = (source.text_line or source.line) + source_index
+    return Finding(kind, min(line, target.last_line), source_line, problem, *excerpts)
+
+
+def _first_difference(
+    source: list[str], target: list[str], key: Callable[[str], str]
+) -> tuple[int, int]:
+    """Return the index of the line in each text where their keys part, however they are wrapped."""
+    source_keys = [key(line) for line in source]
+    target_keys = [key(line) for line in target]
+    shared = Prefix.similarity("".join(source_keys), "".join(target_keys))
+    source_index = _index_at(source_keys, shared)
+    target_index = _index_at(target_keys, shared)
+    # If only one text has begun a new line there, the end of its line before was cut.
+    source_begins = len("".join(source_keys[:source_index])) == shared
+    target_begins = len("".join(target_keys[:target_index])) == shared
+    if target_begins and not source_begins:
+        target_index = _index_at(target_keys, shared - 1)
+    return source_index, target_index
+
+
+def _index_at(keys: list[str], position: int) -> int:
+    """Return the index of the key that holds this character of them all, or else of the last."""
+    last = 0
+    length = 0
+    for index, key in enumerate(keys):
+        length += len(key)
+        if key:
+            last = index
+        if key and length > position:
+            break
+    return last
 
 
 def contrast(expected: str, found: str) -> tuple[str, str]:
@@ -41,6 +104,8 @@ def opening(block: Block) -> str:
         return f"({block.name})="
     if block.kind == "heading":
         return f"{'#' * block.level} {block.text}"
+    if block.has_keyword:
+        return block.head
     if block.fence:
         name = f"{{{block.name}}}" if block.name else ""
         body = "" if block.prose else block.text

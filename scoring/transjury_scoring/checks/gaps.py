@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from transjury_scoring.checks.describing import block_finding, noun, opening
 from transjury_scoring.checks.fences import is_left_open, lacks_opening
-from transjury_scoring.checks.replies import is_commentary
+from transjury_scoring.checks.replies import has_remark
 from transjury_scoring.checks.rules import LOCALISED_MARK, Rules
-from transjury_scoring.documents import Block, Match, prose_of
+from transjury_scoring.documents import HOLE, Block, Match, prose_of
 from transjury_scoring.finding import Finding, Kind
 from transjury_scoring.text import excerpt
 
@@ -18,6 +18,7 @@ class _Gap(NamedTuple):
     lost: list[Block]  # of the source
     added: list[Block]  # of the translation
     before: Match | None  # the last pair before them
+    after: Match | None  # the first pair after them
 
 
 def gap_findings(matches: list[Match], rules: Rules) -> Iterator[Finding]:
@@ -33,9 +34,9 @@ def gap_findings(matches: list[Match], rules: Rules) -> Iterator[Finding]:
         added = [block for block in gap.added if block not in moved]
         added = [block for block in added if not _is_localised_code(block, rules)]
         if lost:
-            yield _missing(lost, added, gap.before)
+            yield _missing(lost, added, gap)
         elif added:
-            yield _added(added, gap.before, rules)
+            yield _added(added, gap, rules)
 
 
 def _gaps(matches: list[Match]) -> list[_Gap]:
@@ -46,17 +47,17 @@ def _gaps(matches: list[Match]) -> list[_Gap]:
     for match in matches:
         if match.is_paired:
             if unpaired and not lacks_opening(match):
-                gaps.append(_gap(unpaired, before))
+                gaps.append(_gap(unpaired, before, match))
             unpaired = []
             before = match
         elif not (before and is_left_open(before)):
             unpaired.append(match)
     if unpaired:
-        gaps.append(_gap(unpaired, before))
+        gaps.append(_gap(unpaired, before, None))
     return gaps
 
 
-def _gap(unpaired: list[Match], before: Match | None) -> _Gap:
+def _gap(unpaired: list[Match], before: Match | None, after: Match | None) -> _Gap:
     lost: list[Block] = []
     added: list[Block] = []
     for match in unpaired:
@@ -67,7 +68,7 @@ def _gap(unpaired: list[Match], before: Match | None) -> _Gap:
         # The body of a misnamed directive is read differently, but that is the same fault.
         lost = [block for block in lost if block.line > before.source[0].last_line]
         added = [block for block in added if block.line > before.target[0].last_line]
-    return _Gap(lost, added, before)
+    return _Gap(lost, added, before, after)
 
 
 def _moves(gaps: list[_Gap]) -> Iterator[tuple[Block, Block]]:
@@ -83,21 +84,51 @@ def _moves(gaps: list[_Gap]) -> Iterator[tuple[Block, Block]]:
                 yield block, added.pop(opening(block))
 
 
-def _missing(lost: list[Block], added: list[Block], before: Match | None) -> Finding:
+def _missing(lost: list[Block], added: list[Block], gap: _Gap) -> Finding:
     problem = f"{_subject(lost)} is missing"
     expected = opening(lost[0])
     if added:
         problem += ", and other text stands there"
         return block_finding("missing", lost[0], added[0], problem, expected, opening(added[0]))
-    line = before.target[-1].last_line if before else 1
-    return Finding("missing", line, lost[0].line, problem, excerpt(expected))
+    return Finding("missing", _place_of(lost[0], gap), lost[0].line, problem, excerpt(expected))
 
 
-def _added(added: list[Block], before: Match | None, rules: Rules) -> Finding:
-    kind: Kind = "commentary" if is_commentary("", prose_of(added), rules) else "added"
+def _place_of(lost: Block, gap: _Gap) -> int:
+    """Return the line of the translation where a lost block should stand."""
+    previous = gap.before.target[-1] if gap.before else None
+    if gap.after is None:
+        return previous.last_line if previous else 1
+    line = gap.after.target[0].line
+    has_kept_its_body = gap.after.source[0].line <= lost.last_line
+    if has_kept_its_body or previous is None:
+        return line
+    is_inside_previous = previous.last_line >= line
+    follows_at_once = line - 1 == (previous.line if is_inside_previous else previous.last_line)
+    return line if follows_at_once else line - 1
+
+
+def _added(added: list[Block], gap: _Gap, rules: Rules) -> Finding:
+    first = added[0]
+    is_remark = first.kind == "paragraph" and has_remark(prose_of(added), rules)
+    kind: Kind = "commentary" if is_remark else "added"
     problem = f"{_subject(added)} is not in the source"
-    source_line = before.source[-1].last_line if before else 1
-    return Finding(kind, added[0].line, source_line, problem, found=excerpt(opening(added[0])))
+    source_line = gap.before.source[-1].last_line if gap.before else 1
+    finding = Finding(kind, first.line, source_line, problem, found=excerpt(opening(first)))
+    return finding.as_warning(_may_be_a_note(added, gap, is_remark))
+
+
+def _may_be_a_note(added: list[Block], gap: _Gap, is_remark: bool) -> bool:
+    """Say whether added blocks may be a translator's own note or explanation."""
+    neighbours = [match.target[0] for match in (gap.before, gap.after) if match]
+    if any(opening(block) == opening(added[0]) for block in neighbours):
+        return False
+    if any(block.kind in ("heading", "code", "math", "row", "item") for block in added):
+        return False
+    first = added[0]
+    if first.kind != "paragraph" or "quote" in first.within or not first.prose.strip(HOLE):
+        return first.is_closed  # it is set apart, as a note, a footnote or an anchor
+    # A model talks to its user before and after the translation.
+    return len(neighbours) == 2 and not is_remark
 
 
 def _subject(blocks: list[Block]) -> str:

@@ -1,17 +1,17 @@
 """Inline markup, such as math, code, roles and links, must survive. Its order is free."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rapidfuzz.distance import Indel
 
+from transjury_scoring.checks import span_changes
 from transjury_scoring.checks.describing import contrast
+from transjury_scoring.checks.links import Anchors
 from transjury_scoring.checks.rules import Rules
-from transjury_scoring.documents import HOLE, Block, Match, Span, prose_of
+from transjury_scoring.documents import Block, Match, Span
 from transjury_scoring.finding import Finding, Kind
-from transjury_scoring.text import excerpt
 
 # For each kind of span: the kind of its findings, and what a message calls it.
 _NAMES: dict[str, tuple[Kind, str]] = {
@@ -23,15 +23,12 @@ _NAMES: dict[str, tuple[Kind, str]] = {
     "image": ("link", "An image"),
     "footnote": ("footnote", "A footnote mark"),
     "substitution": ("substitution", "A substitution"),
+    "template": ("template", "A template tag"),
     "tag": ("html", "An HTML tag"),
 }
 # Word order can carry a span across a displayed formula, so it may move by two matches.
 _FARTHEST_MOVE = 2
 _MOST_COMPARED = 20  # spans of one paragraph; comparing them takes quadratic time
-_NUMBER = re.compile(r"[\d.,]+")
-# The spaces that a deleted formula leaves behind.
-_LEFTOVER_SPACE = re.compile(r"\S  +\S| [,.，。、）)]|[(（] ")
-_LIST_OR_EQUATION = re.compile(" [,=] ")
 
 
 @dataclass(eq=False)
@@ -46,7 +43,9 @@ class _Unmatched:
         return self.block.line_of(self.span.text)
 
 
-def inline_findings(matches: list[Match], rules: Rules) -> Iterator[Finding]:
+def inline_findings(
+    matches: list[Match], anchors: Anchors | None, rules: Rules
+) -> Iterator[Finding]:
     """Yield a finding for each span that was lost, changed or added."""
     lost = [_only_in(match.source, match.target) for match in matches]
     added = [_only_in(match.target, match.source) for match in matches]
@@ -56,14 +55,16 @@ def inline_findings(matches: list[Match], rules: Rules) -> Iterator[Finding]:
                 _remove_moved(lost[index], nearby)
     for match, lost_here, added_here in zip(matches, lost, added, strict=True):
         if lost_here or added_here:
-            yield from _match_findings(match, lost_here, added_here, rules)
+            yield from _match_findings(match, lost_here, added_here, anchors, rules)
+        if anchors:
+            yield from anchors.dead_links(match)
 
 
 def _only_in(blocks: tuple[Block, ...], others: tuple[Block, ...]) -> list[_Unmatched]:
     """Return the spans of these blocks that the others lack, or have less often."""
     if not any(block.spans for block in blocks):
         return []
-    available = Counter((span.kind, span.key) for span in _spans(others))
+    available = Counter((span.kind, span.key) for span in span_changes.spans_of(others))
     unmatched = []
     for block in blocks:
         for span in block.spans:
@@ -88,36 +89,99 @@ def _remove_moved(lost: list[_Unmatched], added: list[_Unmatched]) -> None:
 
 
 def _match_findings(
-    match: Match, lost: list[_Unmatched], added: list[_Unmatched], rules: Rules
+    match: Match,
+    lost: list[_Unmatched],
+    added: list[_Unmatched],
+    anchors: Anchors | None,
+    rules: Rules,
 ) -> Iterator[Finding]:
-    source_line = match.source[0].line
-    line = match.target[0].line
-    if lost and _has_unpaired_dollar(match.target) and not _has_unpaired_dollar(match.source):
+    lost_math = [old for old in lost if old.span.kind == "math"]
+    if lost_math and _has_unpaired_dollar(match.target) and not _has_unpaired_dollar(match.source):
         # Every formula after the unpaired sign is read inside out, so only the first is named.
-        expected = excerpt(lost[0].span.text)
-        yield Finding("inline_math", line, source_line, "A $ is unpaired", expected)
+        yield _missing(lost_math[0], match, "A $ is unpaired")
         return
-    for old in lost[:_MOST_COMPARED]:
-        new = _most_similar(old.span, added)
+    if anchors:
+        _remove_followed_links(lost, added, anchors)
+    lost = _without_closing_tags(lost)[:_MOST_COMPARED]
+    replacements = _replacements(lost, _without_closing_tags(added), match)
+    for old in lost:
+        if span_changes.is_split(old.span, match):
+            yield _missing(old, match, "A formula is split").as_warning()
+            added = [new for new in added if new.span.key not in old.span.key]
+            continue
+        new = replacements.get(old)
         if new:
-            added.remove(new)
+            added = [other for other in added if other is not new and not _closes(other, new)]
             if not _is_allowed(rules, old.span, new.span):
-                yield _changed(old, new)
-        elif not _is_implied(old.span, match) and not _is_allowed(rules, old.span):
-            kind, name = _names(old.span)
-            yield Finding(kind, line, old.line, f"{name} is missing", *contrast(old.span.text, ""))
-    for new in added[:_MOST_COMPARED]:
-        if not _stands_in_source(new.span, match) and not _is_allowed(rules, new.span):
+                is_known_dead = anchors is not None and anchors.is_in_source(old.span)
+                may_differ = span_changes.may_be_changed(old.span, new.span, match, rules)
+                yield _changed(old, new).as_warning(may_differ and not is_known_dead)
+        elif not span_changes.is_implied(old.span, match) and not _is_allowed(rules, old.span):
+            finding = _missing(old, match, f"{_names(old.span)[1]} is missing")
+            yield finding.as_warning(span_changes.may_be_left_out(old.span, match))
+    for new in _without_closing_tags(added)[:_MOST_COMPARED]:
+        if not span_changes.stands_in_source(new.span, match) and not _is_allowed(rules, new.span):
             kind, name = _names(new.span)
             excerpts = contrast("", new.span.text)
-            yield Finding(kind, new.line, source_line, f"{name} was added", *excerpts)
+            finding = Finding(kind, new.line, match.source[0].line, f"{name} was added", *excerpts)
+            yield finding.as_warning(span_changes.may_be_added(new.span, match))
 
 
-def _most_similar(span: Span, added: list[_Unmatched]) -> _Unmatched | None:
-    """Return the added span that most likely took the place of a lost one."""
-    kind = _NAMES[span.kind][0]
-    candidates = [new for new in added[:_MOST_COMPARED] if _NAMES[new.span.kind][0] == kind]
-    return min(candidates, key=lambda new: Indel.distance(new.span.key, span.key), default=None)
+def _remove_followed_links(
+    lost: list[_Unmatched], added: list[_Unmatched], anchors: Anchors
+) -> None:
+    """Remove the links that were changed to follow their translated headings."""
+    for old in lost[:_MOST_COMPARED]:
+        for new in added:
+            if anchors.leads_alike(old.span, new.span):
+                lost.remove(old)
+                added.remove(new)
+                break
+
+
+def _without_closing_tags(spans: list[_Unmatched]) -> list[_Unmatched]:
+    """Leave out each closing tag whose opening is in the list, so that an element counts once."""
+    openings = [one for one in spans[:_MOST_COMPARED] if one.span.kind == "tag"]
+    return [one for one in spans if not any(_closes(one, opening) for opening in openings)]
+
+
+def _closes(tag: _Unmatched, opening: _Unmatched) -> bool:
+    return tag.span.key == "</" + opening.span.key[1:].partition(" ")[0]
+
+
+def _missing(old: _Unmatched, match: Match, problem: str) -> Finding:
+    """Return a finding on the line where the span should be, if the lines are wrapped alike."""
+    target = match.target[0]
+    line = target.line
+    if len(target.lines) == len(old.block.lines):
+        line = min(line + old.line - old.block.line, target.last_line)
+    return Finding(_names(old.span)[0], line, old.line, problem, *contrast(old.span.text, ""))
+
+
+def _replacements(
+    lost: list[_Unmatched], added: list[_Unmatched], match: Match
+) -> dict[_Unmatched, _Unmatched]:
+    """Return the added span that most likely took the place of each lost one, if any did."""
+    pairs = []
+    for old in lost:
+        pairs += [(old, new) for new in added[:_MOST_COMPARED] if _may_replace(old, new, match)]
+    pairs.sort(key=lambda pair: Indel.normalized_distance(pair[0].span.key, pair[1].span.key))
+    replacements: dict[_Unmatched, _Unmatched] = {}
+    for old, new in pairs:
+        if old not in replacements and new not in replacements.values():
+            replacements[old] = new
+    return replacements
+
+
+def _may_replace(old: _Unmatched, new: _Unmatched, match: Match) -> bool:
+    if _NAMES[old.span.kind][0] != _NAMES[new.span.kind][0]:
+        return False
+    if old.span.kind == "tag":  # a gloss that was added does not replace a tag that was lost
+        return not span_changes.is_gloss(new.span)
+    if old.span.kind != "code" or not span_changes.may_be_left_out(old.span, match):
+        return True
+    # One name is given less often, and another more often.
+    return not span_changes.stands_in_source(new.span, match)
 
 
 def _changed(old: _Unmatched, new: _Unmatched) -> Finding:
@@ -134,51 +198,9 @@ def _has_unpaired_dollar(blocks: tuple[Block, ...]) -> bool:
     return signs % 2 == 1
 
 
-def _is_implied(span: Span, match: Match) -> bool:
-    """Say whether lost math is still there in another form.
-
-    A number may be written without dollar signs, and a symbol may be named once instead of twice.
-    """
-    if span.kind != "math":
-        return False
-    tex = _without_marks(span)
-    became_plain = _count_in_prose(tex, match.target) > _count_in_prose(tex, match.source)
-    if _NUMBER.fullmatch(tex):
-        return became_plain
-    if became_plain or any(_LEFTOVER_SPACE.search(block.text) for block in match.target):
-        return False
-    # `$x$` is still named in `$x = 1$` and in `$x, y$`.
-    return any(span.key in _LIST_OR_EQUATION.split(kept.key) for kept in _spans(match.target))
-
-
-def _count_in_prose(tex: str, blocks: tuple[Block, ...]) -> int:
-    """Count how often some TeX stands by itself in the prose, with or without spaces inside."""
-    spaced = " ?".join(re.escape(character) for character in tex[:100])
-    pattern = rf"(?<![A-Za-z\d]){spaced}(?![A-Za-z\d])"
-    return len(re.findall(pattern, prose_of(blocks, HOLE)))
-
-
-def _stands_in_source(span: Span, match: Match) -> bool:
-    """Say whether an added span only repeats a symbol, or marks up one that was left plain."""
-    if span.kind not in ("math", "code", "role"):
-        return False
-    source = "".join(block.text for block in match.source)
-    return _without_marks(span) in "".join(source.split())
-
-
 def _is_allowed(rules: Rules, *spans: Span) -> bool:
     kind, _ = _names(spans[0])
     return kind in ("link", "role") and rules.allows_link(*(span.text for span in spans))
-
-
-def _spans(blocks: tuple[Block, ...]) -> Iterator[Span]:
-    for block in blocks:
-        yield from block.spans
-
-
-def _without_marks(span: Span) -> str:
-    """Return a span's text without its dollar signs, backticks and spaces."""
-    return "".join(span.text.strip("$`").split())
 
 
 def _names(span: Span) -> tuple[Kind, str]:

@@ -1,19 +1,19 @@
 """Answers that are no translation at all. Each gets a single finding."""
 
 import re
+from dataclasses import replace
 
 from transjury_scoring.checks.describing import block_finding, opening
 from transjury_scoring.checks.replies import REFUSAL_PROBLEM, is_refusal
 from transjury_scoring.checks.rules import Rules
 from transjury_scoring.checks.untranslated import UntranslatedText
-from transjury_scoring.documents import HOLE, Block, prose_of
+from transjury_scoring.documents import HOLE, STRING, Block, prose_of
 from transjury_scoring.finding import Finding
 
 # Up to four words and 60 characters, with no punctuation.
 _TERM = re.compile(r"(?=.{1,60}\Z)(?:[\w'’–-]++ ?){1,4}")
 # A second line, or more text after a stop, a colon or an arrow.
 _SECOND_PART = re.compile(r"\n|(?:[。！？：→]|: |->)\s*+\S")
-_REFUSAL_LENGTH = 400  # a refusal shows within this many characters
 
 
 def non_translation(
@@ -26,9 +26,9 @@ def non_translation(
         return Finding("empty", 1, 1, "The translation is empty")
     source_prose = prose_of(source, HOLE)
     answer = prose_of(target, HOLE)
-    if answer != source_prose and is_refusal(source_prose, answer[:_REFUSAL_LENGTH], rules):
+    if answer != source_prose and is_refusal(source_prose, answer, rules):
         return block_finding("refusal", source[0], target[0], REFUSAL_PROBLEM, found=answer)
-    if len(source) == 1 and source[0].kind == "paragraph":
+    if len(source) == 1 and source[0].kind == "paragraph" and rules.format is not STRING:
         essay = _essay(source[0], target, answer)
         if essay:
             return essay
@@ -48,5 +48,10 @@ def _essay(paragraph: Block, target: list[Block], answer: str) -> Finding | None
         return None
     if len(target) > 1 or _SECOND_PART.search(target[0].text):
         problem = "A term came back with more than its translation"
-        return block_finding("commentary", paragraph, target[0], problem, paragraph.text, answer)
+        finding = block_finding("commentary", paragraph, target[0], problem, paragraph.text, answer)
+        # The translation comes first, unless a colon announces it.
+        if target[0].lines[0].rstrip().endswith((":", "：")):
+            return finding
+        second_line = target[1].line if len(target) > 1 else target[0].last_line
+        return replace(finding, line=second_line)
     return None

@@ -4,21 +4,22 @@ import re
 from collections.abc import Iterable, Iterator
 
 from transjury_scoring.checks.describing import contrast
-from transjury_scoring.documents import Block, Match, Span
+from transjury_scoring.checks.rules import Rules
+from transjury_scoring.documents import STRING, Block, Match, Span
 from transjury_scoring.finding import Finding
 
 # The key of a placeholder that holds the number of things: `%d`, `{0}`, `{{count}}` or `%(n)s`.
-_COUNT = re.compile(r"%\(\w+\)[du]|\W+(?:[01n]|\w*(?:count|num|total)\w*)\W.*", re.IGNORECASE)
+_COUNT = re.compile(r"%n|%1|%\(\w+\)[du]|\W+(?:[01n]|\w*(?:count|num|total)\w*)\W.*", re.IGNORECASE)
 
 
-def placeholder_findings(match: Match, plural_sources: Iterable[Block] = ()) -> Iterator[Finding]:
-    """Yield one finding if the placeholders of a passage and its translation differ.
-
-    `plural_sources` are all forms of the source, if the translation is one form of a plural.
-    """
+def placeholder_findings(match: Match, rules: Rules) -> Iterator[Finding]:
+    """Yield one finding if the placeholders of a passage and its translation differ."""
     expected = _placeholders(match.source)
     found = _placeholders(match.target)
-    of_any_form = _placeholders(plural_sources)
+    if "%1" not in expected:  # then `%5` is a percentage, as Turkish writes it
+        expected = {key: span for key, span in expected.items() if not key[1:].isdigit()}
+        found = {key: span for key, span in found.items() if not key[1:].isdigit()}
+    of_any_form = _placeholders(rules.plural_sources)
     lost = [span for key, span in expected.items() if key not in found]
     added = [span for key, span in found.items() if key not in expected and key not in of_any_form]
     # A form for one or two things may spell the number out, or leave it out.
@@ -29,7 +30,9 @@ def placeholder_findings(match: Match, plural_sources: Iterable[Block] = ()) -> 
     source_line = match.source[0].line_of(lost[0].text if lost else "")
     line = match.target[0].line_of(added[0].text if added else "")
     excerpts = contrast(_listed(lost), _listed(added))
-    yield Finding("placeholder", line, source_line, _problem(lost, added), *excerpts)
+    # No program fills in a passage whose source has no placeholder, unless it is a string.
+    is_only_text = not expected and rules.format is not STRING
+    yield Finding("placeholder", line, source_line, _problem(lost, added), *excerpts, is_only_text)
 
 
 def _problem(lost: list[Span], added: list[Span]) -> str:

@@ -1,27 +1,111 @@
 """A model that talks to its user: it refuses, or it comments on its translation.
 
-The phrases of each language are in `languages.toml`.
+A phrase alone is never a fault, since "Sorry, I cannot come" has to be translated too. There must
+also be a sign that the text does not translate its source. The phrases are in `replies.toml`.
 """
 
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from transjury_scoring.checks.length import Leeway, Lengths
 from transjury_scoring.checks.rules import Rules
+from transjury_scoring.documents import HOLE
+from transjury_scoring.documents.sentences import split_sentences
+from transjury_scoring.languages import Language
 
 REFUSAL_PROBLEM = "This is a reply, not a translation"
+REMARK_PROBLEM = "A remark is not part of the translation"
+_OPENING_PARTS = ("apology", "inability", "asking")
+_REFUSAL_LENGTH = 400  # a refusal shows within this many characters
+_LEEWAY_WITH_ONE_PART = Leeway(2.0, slack=6)
+_LEEWAY_WITH_REASONS = Leeway(2.5, slack=25)
+_LEEWAY_WITH_A_REMARK = Leeway(1.25, slack=6, spells_out_acronyms=False)
+_COLONS = (":", "：")
 
 
 def is_refusal(source: str, translation: str, rules: Rules) -> bool:
     """Say whether a text declines to translate, in either language."""
-    if translation == source:
+    start = translation[:_REFUSAL_LENGTH]
+    parts = [part for part in _OPENING_PARTS if _has(part, start, rules)]
+    if not parts or translation == source:
         return False
-    if not (rules.target.refusal.search(translation) or rules.source.refusal.search(translation)):
-        return False
-    # The right translation of "Sorry, I cannot come" sounds like a refusal too.
-    return not rules.source.personal.search(source)
+    if _has("task", start, rules):
+        parts.append("task")
+    unexplained = [part for part in parts if not _gives_reason(source, part, rules.source)]
+    if len(unexplained) > 1:
+        return True
+    lengths = Lengths(source, translation, rules.source, rules.target)
+    if unexplained and unexplained != ["task"]:
+        has_lost_all_markup = HOLE in source and HOLE not in translation
+        return has_lost_all_markup or not lengths.are_alike(_LEEWAY_WITH_ONE_PART)
+    return len(parts) > 1 and not lengths.are_alike(_LEEWAY_WITH_REASONS)
 
 
-def is_commentary(source: str, translation: str, rules: Rules) -> bool:
-    """Say whether a text talks about translating, although its source does not."""
-    if translation == source or not rules.source.has_commentary_phrases:
+def has_remark(text: str, rules: Rules) -> bool:
+    """Say whether a text has a phrase with which models talk about their translations."""
+    return _has("remark", text, rules)
+
+
+def has_new_remark(source: str, translation: str, rules: Rules) -> bool:
+    """Say whether a text has such a phrase, although its source is not about translating."""
+    if "remark" not in _phrases(rules.source) or not has_remark(translation, rules):
         return False
-    if rules.target.commentary.search(translation) or rules.source.commentary.search(translation):
-        return not rules.source.commentary.search(source)
+    return not has_remark(source, rules)
+
+
+def find_remark(source: str, translation: str, rules: Rules) -> str:
+    """Return the clause in which a text talks about its translation, or else nothing."""
+    if not has_new_remark(source, translation, rules):
+        return ""
+    clauses = []
+    for line in translation.split("\n"):
+        clauses += split_sentences(line, by_clause=True)
+    remarks = [clause for clause in clauses if has_remark(clause, rules)]
+    remark = remarks[0] if remarks else translation
+    colons = sum(translation.count(colon) - source.count(colon) for colon in _COLONS)
+    is_label = colons > 0 and any(colon in remark for colon in _COLONS)
+    if is_label or translation.count("\n") > source.count("\n"):
+        return remark
+    lengths = Lengths(source, translation, rules.source, rules.target)
+    if lengths.is_too_long(_LEEWAY_WITH_A_REMARK):
+        return remark
+    # A remark comes before or after the translation, as a sentence of its own.
+    has_more_clauses = len(clauses) > len(split_sentences(source, by_clause=True))
+    is_at_an_end = remark in (clauses[0], clauses[-1])
+    return remark if has_more_clauses and is_at_an_end else ""
+
+
+def _has(part: str, text: str, rules: Rules) -> bool:
+    for language in (rules.target, rules.source):
+        pattern = _pattern(language, part)
+        # Most texts have no word of the source's language, and this is quicker to see.
+        if pattern and language.may_have_written(text) and pattern.search(text):
+            return True
     return False
+
+
+def _gives_reason(source: str, part: str, language: Language) -> bool:
+    """Say whether a source could be rightly translated with this part of a refusal."""
+    pattern = _pattern(language, part)
+    if pattern is None or pattern.search(source):
+        return True  # without phrases for the source's language, nothing can be ruled out
+    reason = _phrases(language).get("reasons", {}).get(part)
+    return bool(reason and re.search(reason, source, re.IGNORECASE))
+
+
+@cache
+def _pattern(language: Language, part: str) -> re.Pattern[str] | None:
+    phrases = _phrases(language).get(part)
+    return re.compile(phrases, re.IGNORECASE) if phrases else None
+
+
+def _phrases(language: Language) -> dict[str, Any]:
+    return _table().get(language.base_code, {})
+
+
+@cache
+def _table() -> dict[str, dict[str, Any]]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))

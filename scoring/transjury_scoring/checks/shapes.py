@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from transjury_scoring.checks.describing import block_finding, noun, opening
 from transjury_scoring.checks.embedded import embedded_findings
+from transjury_scoring.checks.links import is_localised
 from transjury_scoring.checks.numbers import same_cells
 from transjury_scoring.checks.rules import Rules
 from transjury_scoring.documents import Block
@@ -38,10 +39,16 @@ def detail_findings(source: Block, target: Block, rules: Rules) -> Iterator[Find
         is_same = source.name == target.name and source.text == target.text
         if not is_same and not rules.allows_link(source.text, target.text):
             kind: Kind = "footnote" if source.name else "link"
-            yield _other_opening(kind, source, target, "A definition differs")
+            finding = _other_opening(kind, source, target, "A definition differs")
+            yield finding.as_warning(is_localised(source.text, target.text, rules))
+    elif source.kind == "heading":
+        # A translator may add an id, so that links to the source's heading still work.
+        if source.name and source.name != target.name:
+            problem = "A heading's id differs" if target.name else "A heading's id is missing"
+            yield block_finding("target", source, target, problem, source.name, target.name)
     elif source.kind in ("html", "rule"):
-        yield from embedded_findings(source, target)
-    elif not same_cells(_cells(source), _cells(target)):
+        yield from embedded_findings(source, target, rules)
+    elif not same_cells(_cells(source), _cells(target), rules):
         problem = "A figure in a table differs"
         yield block_finding("table", source, target, problem, source.text, target.text)
     elif source.text.count(_DEFINITION_LINE) > target.text.count(_DEFINITION_LINE):

@@ -7,7 +7,7 @@ from transjury_scoring.checks.describing import opening
 from transjury_scoring.checks.fences import is_left_open
 from transjury_scoring.checks.length import Leeway, Lengths
 from transjury_scoring.checks.rules import Rules
-from transjury_scoring.documents import HOLE, Match, prose_of
+from transjury_scoring.documents import HOLE, STRING, Match, prose_of
 from transjury_scoring.documents.sentences import ends_sentence
 from transjury_scoring.finding import Finding
 from transjury_scoring.text import excerpt
@@ -19,6 +19,7 @@ _ENDING = 20  # characters that are searched for those
 # How much shorter a translation with no final mark may be, if its source has one and if not.
 _LEEWAY_FOR_A_SENTENCE = Leeway(1.25, slack=5)
 _LEEWAY_FOR_A_PHRASE = Leeway(1.54, slack=19)
+_LEEWAY_FOR_A_MESSAGE = Leeway(1.6, slack=8)  # programs often show one without its stop
 _LEAST_SHARE_OF_A_BODY = 0.7
 _FEWEST_MISSING = 2  # a single lost block at the end is reported as missing
 _SHOWN_OF_THE_END = 60
@@ -69,6 +70,8 @@ def _breaks_off(match: Match, more_is_missing: bool, rules: Rules) -> bool:
     if translation == source_prose or _looks_finished(source_prose, translation):
         return False
     lengths = Lengths(source_prose, translation, rules.source, rules.target)
+    if ends_sentence(source_prose) and rules.format is STRING:
+        return lengths.is_too_short(_LEEWAY_FOR_A_MESSAGE)
     if ends_sentence(source_prose):
         return more_is_missing or lengths.is_too_short(_LEEWAY_FOR_A_SENTENCE)
     return lengths.is_too_short(_LEEWAY_FOR_A_PHRASE)

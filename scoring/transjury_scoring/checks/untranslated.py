@@ -1,22 +1,24 @@
-"""Prose that was left in the source language, or written in a third one."""
+"""Prose that was left in the source language."""
 
 import re
 from collections.abc import Iterable
 from functools import cached_property
 
+from transjury_scoring.checks.quotations import QUOTATION, SET_APART
 from transjury_scoring.checks.rules import Rules
-from transjury_scoring.documents import Block, Match
+from transjury_scoring.checks.wrong_language import other_language
+from transjury_scoring.documents import STRING, Block, Match
 
 # A word of letters only, which is not part of a path, a file name or an identifier.
 WORD = re.compile(r"(?<![\w./\\-])[^\W\d_]++(?![\w/\\]|\.\w)")
-_QUOTATION = re.compile(r'"[^"]{0,400}"|“[^“”]{0,400}”|«[^«»]{0,400}»|《[^《》]{0,400}》')
-# The text of a link, emphasis, code or math.
-_MARKED_UP = re.compile(r"\[[^\[\]]{0,400}\]|\*[^*]{1,400}\*|`[^`]{1,400}`|\$[^$]{1,400}\$")
+_CODE_OR_MATH = re.compile(r"`[^`]{1,400}`|\$[^$]{1,400}\$|\{[{%*][^{}]{1,1000}\}|\]\([^()]*\)")
+_SIGN_OF_A_COMMAND = re.compile(r"\[[<-]|> [<\[]| --[a-z]|^>>> |\w\(\w*[,)]| = ", re.MULTILINE)
+_TAG = re.compile(r"<[^<>]{1,400}>")
 _WORD_OR_BAR = re.compile(r"[A-Za-z\u00c0-\u052f]+|[^\W\d_]+|\|")
 _IMPORTED_NAME = re.compile(r"^(?:import|from|using) (\w+)", re.MULTILINE)
 _PUNCTUATION = re.compile(r"[\W_]+")
 _SHORTEST_WORD = 3
-_FEWEST_COMMON_WORDS = 3
+_FEW_WORDS = 3
 _COPIED_WORDS = 7  # in a row
 _LOWER_CASE_WORDS = 6  # of those, since a title in capitals may be kept
 _SHARED_LETTERS = 6  # a short term may be written alike in Chinese and Japanese
@@ -33,11 +35,14 @@ class UntranslatedText:
         self._source_lang = rules.source
         self._target_lang = rules.target
         self._accepted = tuple(accepted)
+        self._is_a_string = rules.format is STRING
+
+    @property
+    def is_one_block(self) -> bool:
+        return len(self._blocks) == 1
 
     def is_untranslated(self, source: str, translation: str, block: Block) -> bool:
         """Say whether the prose of a block is not translated. Names and acronyms may be kept."""
-        if self._is_in_third_script(source, translation):
-            return True
         letters = bare_letters(translation)
         has_target_script = bool(self._target_lang.script.search(translation))
         if has_target_script and letters != bare_letters(source):
@@ -50,40 +55,62 @@ class UntranslatedText:
             return len(self._source_lang.script.findall(translation)) > most_kept
         return self._has_ordinary_words(translation, block, has_target_script)
 
-    def copied_passage(self, match: Match) -> str:
+    def may_be_kept(self, block: Block) -> bool:
+        """Say whether an untranslated block could be a name, a borrowed term or a quotation."""
+        if self.is_one_block and not self._is_a_string:
+            return False  # then nothing at all was translated
+        in_the_open = SET_APART.sub(" ", _CODE_OR_MATH.sub("] ", block.text))
+        if "quote" in block.within or not WORD.search(in_the_open):
+            return True
+        words = WORD.findall(block.prose)
+        if self._is_a_string and _SIGN_OF_A_COMMAND.search(block.prose):
+            return True
+        if not self._source_lang.spaced:
+            return len(self._source_lang.script.findall(block.prose)) <= _SHARED_LETTERS
+        lower_case = [word for word in words if word.islower()]
+        ordinary = set(lower_case) - self._source_lang.common_words
+        if len(words) > _FEW_WORDS:
+            # A title such as "The Art of Computer Programming" has no other word in lower case.
+            return not ordinary and block.kind != "heading"
+        if self._is_a_string or not self._target_lang.stands_out_from(self._source_lang):
+            return self._is_a_string or self._source_lang.common_words.isdisjoint(lower_case)
+        # A language with its own script keeps names, and seldom borrows words as they are.
+        return block.kind in ("item", "row") or not ordinary - self._kept_words
+
+    def copied_passage(self, match: Match, *, in_quotations: bool) -> str:
         """Return the start of a run of the source's own words, or nothing if there is none."""
         common_words = self._source_lang.common_words - self._target_lang.common_words
         translation = " ".join(block.text for block in match.target)
         if common_words.isdisjoint(translation.split()):
             return ""
         source = " ".join(block.text for block in match.source)
-        source_runs = set(_runs_of_words(source))
-        for run in _runs_of_words(translation):
+        source_runs = set(_runs_of_words(source, in_quotations=True))
+        for run in _runs_of_words(translation, in_quotations=in_quotations):
             if run not in source_runs or common_words.isdisjoint(run):
                 continue
             if sum(word.islower() for word in run) >= _LOWER_CASE_WORDS:
                 return " ".join(run) + " …"
         return ""
 
-    def _is_in_third_script(self, source: str, translation: str) -> bool:
-        if not self._target_lang.is_foreign(translation, besides=self._source_lang):
-            return False
-        return not self._source_lang.is_foreign(source, besides=self._target_lang)
-
     def _reads_as_source_language(self, translation: str) -> bool:
-        """Tell two languages that share a script apart, by their commonest words."""
-        target_words = self._target_lang.common_words
-        if self._target_lang.stands_out_from(self._source_lang) or not target_words:
+        """Tell two languages that share a script apart."""
+        if self._target_lang.stands_out_from(self._source_lang):
             return False
-        words = set(WORD.findall(_QUOTATION.sub("", translation)))
-        if words & target_words:
+        if not other_language(translation, self._target_lang):
             return False
-        return len(words & self._source_lang.common_words) >= _FEWEST_COMMON_WORDS
+        in_the_open = SET_APART.sub(" ", translation)
+        found = other_language(in_the_open, self._target_lang)
+        if found is None or found.base_code != self._source_lang.base_code:
+            return False
+        # Borrowed terms mislead the identifier, but nobody borrows words such as "the" and "of".
+        words = set(WORD.findall(in_the_open.lower()))
+        of_the_source = len(words & self._source_lang.common_words)
+        return of_the_source > max(len(words & self._target_lang.common_words), 1)
 
     def _has_ordinary_words(self, translation: str, block: Block, has_target_script: bool) -> bool:
         """Say whether kept text holds words that are no names, and so needed translating."""
-        words = WORD.findall(_QUOTATION.sub("", translation)) or WORD.findall(translation)
-        is_only_block = len(self._blocks) == 1
+        words = WORD.findall(QUOTATION.sub("", translation)) or WORD.findall(translation)
+        is_only_block = self.is_one_block
         if is_only_block and self._accepted:
             return any(not word.isupper() for word in words)
         common_words = self._source_lang.common_words
@@ -127,9 +154,12 @@ def _may_be_a_name(block: Block) -> bool:
     return block.kind == "item"
 
 
-def _runs_of_words(text: str) -> list[tuple[str, ...]]:
-    """Return every run of seven words. A quotation or a piece of markup counts as one bar."""
-    plain = _MARKED_UP.sub(" | ", _QUOTATION.sub(" | ", text))
+def _runs_of_words(text: str, *, in_quotations: bool) -> list[tuple[str, ...]]:
+    """Return every run of seven words. Markup, and a quotation that is skipped, is one bar."""
+    plain = _CODE_OR_MATH.sub("] | ", text)
+    if not in_quotations:
+        plain = SET_APART.sub(" | ", plain)
+    plain = _TAG.sub(" | ", plain)
     words = _WORD_OR_BAR.findall(plain)
     starts = range(len(words) - _COPIED_WORDS + 1)
     return [tuple(words[start : start + _COPIED_WORDS]) for start in starts]

@@ -2,14 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
-from transjury_scoring.checks.describing import block_finding
+from transjury_scoring.checks.describing import block_finding, line_in, text_finding
 from transjury_scoring.checks.length import Leeway, Lengths
-from transjury_scoring.checks.numbers import changed_number
-from transjury_scoring.checks.replies import REFUSAL_PROBLEM, is_commentary, is_refusal
+from transjury_scoring.checks.numbers import number_findings
+from transjury_scoring.checks.quotations import BRACKETS
+from transjury_scoring.checks.replies import (
+    REFUSAL_PROBLEM,
+    REMARK_PROBLEM,
+    find_remark,
+    is_refusal,
+)
 from transjury_scoring.checks.rules import Rules
 from transjury_scoring.checks.untranslated import WORD, UntranslatedText, bare_letters
+from transjury_scoring.checks.wrong_language import language_finding
 from transjury_scoring.documents import HOLE, Match, prose_of
 from transjury_scoring.documents.sentences import split_sentences
 from transjury_scoring.finding import Finding
@@ -24,64 +32,93 @@ _LEEWAY_LONGER = Leeway(2.2, slack=25)
 _LETTERS_PER_HOLE = 6  # a formula may be put into words
 _LEEWAY_SHORTER = Leeway(2.0, slack=25)
 _LEEWAY_WITH_FEWER_SENTENCES = Leeway(1.316, slack=16.4)
+_LEEWAY_WITH_MORE_SENTENCES = Leeway(1.45, slack=20)
 _FEW_WORDS = 3
 
 
 def wording_findings(
     match: Match, untranslated: UntranslatedText, rules: Rules
 ) -> Iterator[Finding]:
-    """Yield the worst fault in the prose of a match, and a warning for bold that will not show."""
+    """Yield the worst fault in the prose of a match, the warnings before it, and wrong numbers."""
+    if not match.source[0].prose and match.source[0].has_keyword:
+        return  # a title that the translator added
     if not (match.source[0].prose or match.target[0].prose):
         return
     source = prose_of(match.source, HOLE)
     translation = prose_of(match.target, HOLE)
-    fault = _not_translated(match, source, translation, untranslated, rules)
-    if fault is None:
-        fault = _other_content(match, source, translation, untranslated, rules)
-    if fault:
-        yield fault
+    for finding in _prose_findings(match, source, translation, untranslated, rules):
+        yield finding
+        if not finding.is_warning:
+            break
+    else:
+        yield from number_findings(match, source, translation, rules)
     # Bold marks that work are gone from the prose.
     if translation.count("**") > source.count("**"):
         shown = translation[max(translation.index("**") - 10, 0) :]
-        problem = "Bold marks show as asterisks"
-        finding = block_finding("emphasis", match.source[0], match.target[0], problem, found=shown)
+        finding = text_finding("emphasis", match, "Bold marks show as asterisks", "", shown)
         yield finding.as_warning()
 
 
-def _not_translated(
+def _prose_findings(
     match: Match, source: str, translation: str, untranslated: UntranslatedText, rules: Rules
-) -> Finding | None:
-    first = match.source[0]
+) -> Iterator[Finding]:
+    """Yield what is wrong with a passage, the worst first."""
     if is_refusal(source, translation, rules):
-        return block_finding("refusal", first, match.target[0], REFUSAL_PROBLEM, found=translation)
+        yield text_finding("refusal", match, REFUSAL_PROBLEM, "", translation)
+    wrong_language = language_finding(match, source, translation, untranslated.is_one_block, rules)
+    if wrong_language:
+        yield wrong_language
     # Each part of a split paragraph has to be a translation.
     for part in match.target:
         if untranslated.is_untranslated(source, prose_of([part], HOLE), part):
-            return block_finding("untranslated", first, part, "Left untranslated", found=part.text)
-    return None
-
-
-def _other_content(
-    match: Match, source: str, translation: str, untranslated: UntranslatedText, rules: Rules
-) -> Finding | None:
-    """Return a finding if a translation says more or less than its source, or another number."""
-    blocks = (match.source[0], match.target[0])
-    texts = (match.source[0].text, match.target[-1].text)
+            problem = "Left untranslated"
+            finding = block_finding("untranslated", match.source[0], part, problem, found=part.text)
+            yield finding.as_warning(untranslated.may_be_kept(part))
+            return
+    remark = find_remark(source, translation, rules)
+    if remark:
+        yield text_finding("commentary", match, REMARK_PROBLEM, "", remark)
     lengths = Lengths(source, translation, rules.source, rules.target)
-    if is_commentary(source, translation, rules) or _is_too_long(source, lengths):
-        return block_finding("commentary", *blocks, "Says more than its source", *texts)
-    copied = untranslated.copied_passage(match)
-    if copied:
-        return block_finding("untranslated", *blocks, "Partly left untranslated", found=copied)
+    is_too_long = _is_too_long(source, lengths)
+    if is_too_long:
+        yield _too_long(match, source, translation, rules)
+    yield from _copied_findings(match, untranslated)
     extra = _debris(source, translation) or _repeated_sentence(source, translation)
     if extra:
-        return block_finding("added", *blocks, "Holds text that its source lacks", found=extra)
+        yield text_finding("added", match, "Holds text that its source lacks", "", extra)
     if _is_too_short(source, translation, lengths):
-        return block_finding("shortened", *blocks, "Says much less than its source", *texts)
-    numbers = changed_number(source, translation)
-    if numbers:
-        return block_finding("number", *blocks, "A number differs", *numbers)
-    return None
+        texts = (match.source[0].text, match.target[-1].text)
+        problem = "Says much less than its source"
+        yield block_finding("shortened", match.source[0], match.target[0], problem, *texts)
+    elif not is_too_long and lengths.is_too_long(_LEEWAY_WITH_MORE_SENTENCES):
+        sentences = split_sentences(translation)
+        if len(sentences) > len(_sentences(source)):
+            problem = "A sentence may have been added"
+            yield text_finding("added", match, problem, "", sentences[-1]).as_warning()
+
+
+def _too_long(match: Match, source: str, translation: str, rules: Rules) -> Finding:
+    """Return a fault for a much longer passage, or a warning if a gloss in brackets makes it so."""
+    without_glosses = Lengths(source, BRACKETS.sub("", translation), rules.source, rules.target)
+    texts = (match.source[0].text, match.target[-1].text)
+    problem = "Says more than its source"
+    finding = block_finding("commentary", match.source[0], match.target[-1], problem, *texts)
+    # What was added usually stands at the end.
+    finding = replace(finding, line=line_in(match.target[-1:], _sentences(translation)[-1]))
+    return finding.as_warning(not _is_too_long(source, without_glosses))
+
+
+def _copied_findings(match: Match, untranslated: UntranslatedText) -> Iterator[Finding]:
+    """Yield a fault for a run of the source's words, or a warning if it is set apart."""
+    anywhere = untranslated.copied_passage(match, in_quotations=True)
+    if not anywhere:
+        return
+    in_the_open = untranslated.copied_passage(match, in_quotations=False)
+    if in_the_open:
+        yield text_finding("untranslated", match, "Partly left untranslated", "", in_the_open)
+    else:
+        problem = "A quotation was left untranslated"
+        yield text_finding("untranslated", match, problem, "", anywhere).as_warning()
 
 
 def _is_too_long(source: str, lengths: Lengths) -> bool:

@@ -1,5 +1,6 @@
 """A document as a flat list of blocks. Every format is read into these."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -19,9 +20,19 @@ BlockKind = Literal[
     "front_matter",
 ]
 SpanKind = Literal[
-    "math", "role", "code", "link", "image", "footnote", "substitution", "tag", "placeholder"
+    "math",
+    "role",
+    "code",
+    "link",
+    "image",
+    "footnote",
+    "substitution",
+    "tag",
+    "placeholder",
+    "template",
 ]
 PROSE_KINDS = frozenset({"paragraph", "item", "row", "heading"})
+_MYST_OPENING = re.compile(r"[`~:]+\s*\{\s*[^\s.#]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,13 +55,14 @@ class Block:
     text_line: int = 0  # the line where `text` starts; 0 means the same as `line`
     prose: str = ""  # the words that a reader reads
     spans: tuple[Span, ...] = ()
-    name: str = ""  # a directive's name, or a target's label
+    name: str = ""  # a directive's name, a target's label, or a heading's id
     argument: str = ""  # what follows the name on the opening line
     options: dict[str, str] = field(default_factory=dict)
     level: int = 0  # a heading's level, an item's depth, or a row's number of cells
     within: tuple[str, ...] = ()  # the lists, quotes and directives around it, outermost first
     fence: str = ""  # the marks that open it
     closing: str = ""  # the marks that close it
+    head: str = ""  # its opening line and its options, as they were written
 
     @cached_property
     def lines(self) -> list[str]:
@@ -72,9 +84,22 @@ class Block:
         return bool(self.name or self.argument)
 
     @property
+    def has_keyword(self) -> bool:
+        """Whether it is an admonition of another dialect, such as `:::tip` or `!!! note`."""
+        return self.kind == "directive" and not _MYST_OPENING.match(self.head)
+
+    @property
     def has_mixed_fences(self) -> bool:
         """Whether it is a formula that is left open, or that has `$$` inside its fence."""
         return self.kind == "math" and (not self.is_closed or "$$" in self.text)
+
+    def line_of_option(self, key: str) -> int:
+        """Return the line of an option such as `label` or `figure.caption`."""
+        name = key.rpartition(".")[2]
+        for offset, line in enumerate(self.head.split("\n")):
+            if line.lstrip(" :").startswith((f"{name}:", f"{name} =")):
+                return self.line + offset
+        return self.line
 
     def line_of(self, piece: str) -> int:
         """Return the line where a piece of the text first stands, or else its first line."""

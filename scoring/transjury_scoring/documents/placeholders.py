@@ -12,7 +12,8 @@ _PLACEHOLDER = re.compile(
     r"""(?P<literal>%%|\\[a-z]{2,20}(?:\{[^{}]{0,200}\})+)  # a percent sign, or a TeX command
     |(?<!\d)%(?:(?P<position>\d{1,2})\$|\((?P<key>\w{1,60})\))?
         [-+\#0]{0,3}(?:\d{1,3}|\*)?(?:\.(?:\d{1,3}|\*))?(?:hh?|ll?|[zjL])?
-        (?P<type>[sd@]|[iuoxXeEfFgGcr](?![A-Za-z]))
+        (?P<type>[sd@]|[iuoxXeEfFgGcr](?![A-Za-z])|(?<=[\dlz$)])[iuxf])
+    |(?<!\d)%(?P<numbered>L?[1-9]|n)(?![\dA-Za-z]|[.,]\d)  # as Qt writes them
     |(?P<choice>\{\s*(?P<counted>\w{1,60})\s*,\s*(?P<by>plural|selectordinal|select)\s*,)
     |(?P<double>\{\{[^{}]{1,200}\}\})
     |(?P<braces>[%$]?\{\ ?(?:\$?\w[\w.\[\]-]{0,60})?(?:![rsa])?
@@ -20,6 +21,7 @@ _PLACEHOLDER = re.compile(
     """,
     re.VERBOSE,
 )
+CHOICE = re.compile(r"\{\s*\w+\s*,\s*\w+\s*,")
 _BRANCH = re.compile(r"\s*(?:offset:\s*\d+\s*)?(?P<selector>=\d+|[\w-]+)\s*\{")
 _END_OF_CHOICE = re.compile(r"\s*\}")
 _BRACE = re.compile(r"[{}]")

@@ -41,7 +41,7 @@ def read(text: str) -> list[Block]:
 
 
 def _without_code(markup: re.Match[str]) -> str:
-    return markup[0] if markup["tag"] else HOLE
+    return markup[0] if markup["tag"] or markup["code"] else HOLE
 
 
 def _read_markup(markup: re.Match[str], spans: list[Span]) -> str:
@@ -56,6 +56,8 @@ def _read_markup(markup: re.Match[str], spans: list[Span]) -> str:
         return markup["shown"]
     if markup["tag"]:
         return _read_tag(markup, spans)
+    if markup["code"] and ("%" in written or "{" in written):
+        return written  # these backticks only quote a placeholder
     if markup["url"]:
         spans.append(link_span("link", written))
     elif markup["placeholder"]:

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.scoring.samples import kinds
+from tests.scoring.samples import kinds, report
 
 
 def cells(source, translation, language="ipython3", **options):
@@ -89,6 +89,9 @@ def test_other_languages_keep_their_own_comments():
 
 def test_font_set_up_can_be_allowed():
     fonts = "import a\nplt.rcParams['font.family'] = ['Song']"
-    assert cells("import a", fonts) == ["code"]
+    result = report("```python\nimport a\n```", f"```python\n{fonts}\n```")
+    assert result.ok and [warning.kind for warning in result.warnings] == ["code"]
+    assert cells("import a", "import a\na.run()") == ["code"]
+    assert cells("import a", "import a\na.run()", allow_code=("run()",)) == []
     assert cells("import a", fonts, allow_code=("font.family",)) == []
     assert cells("import b", fonts, allow_code=("font.family",)) == ["code"]

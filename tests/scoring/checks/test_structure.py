@@ -13,8 +13,8 @@ def test_a_good_translation_is_clean_in_both_directions(target):
 
 
 def test_an_unlisted_language_is_still_checked():
-    assert kinds(EN, LECTURES["fr"], "oc") == []
-    assert kinds(EN, EN, "oc") == ["untranslated"]
+    assert kinds(EN, LECTURES["fr"], "gsw") == []
+    assert kinds(EN, EN, "gsw") == ["untranslated"]
 
 
 @pytest.mark.parametrize("target", TARGETS)
@@ -174,8 +174,9 @@ def test_other_markup(source, translation, kind):
         ("We set $$x = 1$$ at the start.", "开始时我们设\n$$\nx = 1\n$$"),
     ],
 )
-def test_a_split_formula_or_a_new_layout_is_a_fault(source, translation):
-    assert kinds(source, translation) != []
+def test_a_split_formula_or_a_new_layout_is_a_warning(source, translation):
+    result = report(source, translation)
+    assert result.ok and len(result.warnings) == 1
 
 
 def test_bold_that_will_not_render_is_a_warning():
@@ -184,8 +185,8 @@ def test_bold_that_will_not_render_is_a_warning():
 
 
 def test_swapped_links_and_whole_kinds_can_be_allowed():
-    text = ZH.replace("example.org/data", "example.cn/wiki")
-    assert kinds(EN, text, allow_links=("example.cn",)) == []
+    text = ZH.replace("example.org/data", "example.net/wiki")
+    assert kinds(EN, text, allow_links=("example.net",)) == []
     assert kinds(EN, text, ignore=("link",)) == []
     assert kinds(EN, text, allow_links=("other.cn",)) == ["link"]
 

@@ -1,6 +1,9 @@
 """Statements that were changed, lost or added in translated code."""
 
+import re
 from collections.abc import Iterator
+
+from rapidfuzz.distance import Indel
 
 from transjury_scoring.checks.code.labels import remove_added_labels
 from transjury_scoring.checks.code.statements import Statement, statements
@@ -11,7 +14,15 @@ from transjury_scoring.checks.describing import contrast
 from transjury_scoring.checks.rules import LOCALISED_MARK, Rules
 from transjury_scoring.documents import Block, Match
 from transjury_scoring.documents.differences import stretches
+from transjury_scoring.documents.myst.directives import code_language
 from transjury_scoring.finding import Finding
+
+_MOST_PAIRED = 50  # changed statements in a row; pairing them takes quadratic time
+_LEAST_SIMILARITY = 0.5
+_FONT = re.compile("font", re.IGNORECASE)
+_SIGN_OF_CODE = re.compile(
+    r"\w[(\[]|=|[{};]\s*$|^\s*(?:import|pip|npm|git|cd|\$|>>>) | --?[a-z]", re.M
+)
 
 
 def code_findings(matches: list[Match], rules: Rules) -> list[Finding]:
@@ -29,8 +40,8 @@ def code_findings(matches: list[Match], rules: Rules) -> list[Finding]:
 
 
 def _compare(source: Block, target: Block, rules: Rules) -> tuple[list[Finding], list[StringPair]]:
-    """Return a finding for each run of changed statements, and the strings of all the others."""
-    language = source.argument.partition(" ")[0]
+    """Return a finding for each changed line, and the strings of all the others."""
+    language = code_language(source.argument)
     source_code = _checked_statements(source, language, rules)
     target_code = source_code
     if target.text != source.text:
@@ -38,22 +49,73 @@ def _compare(source: Block, target: Block, rules: Rules) -> tuple[list[Finding],
         remove_added_labels(source_code, target_code)
     source_shapes = [statement.shape for statement in source_code]
     target_shapes = [statement.shape for statement in target_code]
-    findings = []
+    findings: list[Finding] = []
     strings: list[StringPair] = []
     for stretch in stretches(source_shapes, target_shapes):
         old = source_code[stretch.left]
         new = target_code[stretch.right]
         if stretch.is_equal:
             strings += _string_pairs(source, target, old, new)
-        elif old and new:
-            findings.append(_changed(source, target, old, new))
-        elif old:
-            previous = stretch.right.start - 1
-            line = target_code[previous].first_line if previous >= 0 else 0
-            findings.append(_missing(source, old, target.text_line + line))
-        elif any(LOCALISED_MARK not in _as_written(target, [statement]) for statement in new):
-            findings.append(_added(source, target, new))
+            continue
+        previous = stretch.right.start - 1
+        next_line = target_code[previous].last_line + 1 if previous >= 0 else 0
+        for old_run, new_run in _paired_runs(old, new):
+            if old_run and new_run:
+                findings += _changed(source, target, old_run[0], new_run[0])
+            elif old_run:
+                line = min(target.text_line + next_line, target.last_line)
+                findings.append(_missing(source, old_run, line))
+            elif any(LOCALISED_MARK not in _as_written(target, [one]) for one in new_run):
+                findings.append(_added(source, target, new_run))
+            if new_run:
+                next_line = new_run[-1].last_line + 1
+    if not language and not source.name and not _SIGN_OF_CODE.search(source.text):
+        # A fence with no language also holds diagrams, messages and examples of prose.
+        findings = [finding.as_warning() for finding in findings]
     return findings, strings
+
+
+def _paired_runs(
+    old: list[Statement], new: list[Statement]
+) -> Iterator[tuple[list[Statement], list[Statement]]]:
+    """Yield each changed statement with what it became, and each run that was lost or added."""
+    if len(old) == len(new):
+        for old_statement, new_statement in zip(old, new, strict=True):
+            yield [old_statement], [new_statement]
+        return
+    start = 0
+    lost: list[Statement] = []
+    for statement in old:
+        index = _most_similar(statement, new, start)
+        if index is None:
+            lost.append(statement)
+            continue
+        yield from _unpaired_runs(lost, new[start:index])
+        yield [statement], [new[index]]
+        lost = []
+        start = index + 1
+    yield from _unpaired_runs(lost, new[start:])
+
+
+def _unpaired_runs(
+    lost: list[Statement], added: list[Statement]
+) -> Iterator[tuple[list[Statement], list[Statement]]]:
+    if lost:
+        yield lost, []
+    if added:
+        yield [], added
+
+
+def _most_similar(statement: Statement, candidates: list[Statement], start: int) -> int | None:
+    best = None
+    best_similarity = _LEAST_SIMILARITY
+    shape = statement.shape
+    for index in range(start, min(len(candidates), start + _MOST_PAIRED)):
+        similarity = Indel.normalized_similarity(shape, candidates[index].shape)
+        if similarity > best_similarity:
+            best = index
+            best_similarity = similarity
+    return best
 
 
 def _checked_statements(block: Block, language: str, rules: Rules) -> list[Statement]:
@@ -74,25 +136,29 @@ def _missing(source: Block, old: list[Statement], line: int) -> Finding:
 def _added(source: Block, target: Block, new: list[Statement]) -> Finding:
     line = target.text_line + new[0].first_line
     excerpts = contrast("", _as_written(target, new))
-    return Finding("code", line, source.text_line, "Code was added", *excerpts)
+    # Plots need another font to draw another script.
+    sets_a_font = bool(_FONT.search(_as_written(target, new)))
+    return Finding("code", line, source.text_line, "Code was added", *excerpts, sets_a_font)
 
 
-def _changed(source: Block, target: Block, old: list[Statement], new: list[Statement]) -> Finding:
-    problem = "Code differs" if old[0].indent == new[0].indent else "Code is indented differently"
-    old_line = old[0].first_line
-    new_line = new[0].first_line
-    expected = _as_written(source, old)
-    found = _as_written(target, new)
-    # Point at the first symbol that differs, and not at a translated label on a line above it.
-    for old_token, new_token in zip(old[0].tokens, new[0].tokens, strict=False):
-        if old_token.symbol != new_token.symbol:
-            old_line = old_token.line
-            new_line = new_token.line
-            expected = source.lines[old_line]
-            found = target.lines[new_line]
-            break
-    line = target.text_line + new_line
-    return Finding("code", line, source.text_line + old_line, problem, *contrast(expected, found))
+def _changed(source: Block, target: Block, old: Statement, new: Statement) -> Iterator[Finding]:
+    """Yield a finding for each line of a statement on which a symbol differs."""
+    problem = "Code differs" if old.indent == new.indent else "Code is indented differently"
+    old_symbols = [token.symbol for token in old.tokens]
+    new_symbols = [token.symbol for token in new.tokens]
+    old_lines = {}  # by the line of the translation
+    for stretch in stretches(old_symbols, new_symbols):
+        if not stretch.is_equal:
+            old_token = old.tokens[min(stretch.left.start, len(old.tokens) - 1)]
+            before = new.tokens[max(stretch.right.start - 1, 0)]
+            for token in new.tokens[stretch.right] or [before]:
+                old_lines[token.line] = old_token.line
+    if not old_lines and old.indent != new.indent:
+        old_lines[new.first_line] = old.first_line
+    for new_line, old_line in old_lines.items():
+        excerpts = contrast(source.lines[old_line], target.lines[new_line])
+        lines = (target.text_line + new_line, source.text_line + old_line)
+        yield Finding("code", *lines, problem, *excerpts)
 
 
 def _as_written(block: Block, run: list[Statement]) -> str:

@@ -13,7 +13,8 @@ from transjury_scoring.checks.code.tokens import (
     python_tokens,
 )
 
-_PLAIN_TEXT = ("none", "text")
+_PLAIN_TEXT = ("none", "text", "txt", "plain", "plaintext", "md", "markdown", "mermaid", "output")
+_SLASH_COMMENT = re.compile(r"(?:^ *|(?<=[;{,]) +)//.*", re.MULTILINE)
 _DIGITS = re.compile(r"\d+")
 _MOST_FOR_PYGMENTS = 20_000  # characters; some of its lexers take quadratic time
 
@@ -42,6 +43,10 @@ def statements(code: str, language: str) -> list[Statement]:
     language = language.lower()
     if language in _PLAIN_TEXT:
         return _numbers_by_line(code)
+    if language == "instruction":
+        return [Statement(0, [Token(word, 0) for word in code.split()])]
+    if not language:  # it may be in any language, so the comments of C are comments too
+        code = _SLASH_COMMENT.sub("", code)
     lexer = pygments_lexer(language) if len(code) <= _MOST_FOR_PYGMENTS else None
     if lexer is None:
         return _python_statements(code)

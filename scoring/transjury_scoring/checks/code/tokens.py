@@ -31,6 +31,8 @@ _ESCAPE = re.compile(r"""\\([\\'"abfnrtv])""")
 _ESCAPED = {"a": "\a", "b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
 _SYMBOL = re.compile(r"\w+|[=!<>]=|\S")
 _INTERPOLATED_NAME = re.compile(r"\$\w+")
+_MARKUP_LANGUAGES = frozenset({"html", "xml", "vue"})
+_NUMBER_OR_FIELD = re.compile(r"\{\{[^{}]*\}\}|\d+")
 _PYTHON_OR_UNNAMED = re.compile(r"(i?python|py)\d?|")
 
 
@@ -55,9 +57,12 @@ def python_tokens(code: str) -> Iterator[Token]:
 
 def pygments_tokens(code: str, lexer: "Lexer") -> Iterator[Token]:
     """Yield the tokens of code in any language that Pygments knows."""
-    from pygments.token import Comment, String, is_token_subtype
+    from pygments.token import Comment, Generic, String, Text, is_token_subtype
 
     preprocessor = (Comment.Preproc, Comment.PreprocFile)
+    # A reader reads the text between tags, and what a console prints.
+    is_markup = not _MARKUP_LANGUAGES.isdisjoint(lexer.aliases)
+    for_readers = (Generic.Output, Text) if is_markup else (Generic.Output,)
     line = 0
     for kind, text in lexer.get_tokens(code):
         is_string = is_token_subtype(kind, String) and kind is not String.Symbol
@@ -66,6 +71,9 @@ def pygments_tokens(code: str, lexer: "Lexer") -> Iterator[Token]:
             yield Token(STRING, line, "{" + FILLED + text.removeprefix("$") + "}")
         elif is_string:
             yield Token(STRING, line, text.strip("\"'"))
+        elif kind in for_readers:
+            for symbol in _NUMBER_OR_FIELD.findall(text):
+                yield Token("".join(symbol.split()), line)
         elif not is_comment:
             for symbol in _SYMBOL.findall(text):
                 yield Token(symbol, line)

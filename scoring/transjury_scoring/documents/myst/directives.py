@@ -2,6 +2,8 @@
 
 import re
 
+from transjury_scoring.documents.myst.templates import UNSEEN
+
 # Directives whose body is code.
 CODE = frozenset({"code-cell", "code-block", "code", "sourcecode", "ipython3", "testcode"})
 # Directives whose body is neither code nor MyST.
@@ -14,6 +16,12 @@ _WITH_TITLE = re.compile(
     r"|error|seealso|dropdown|card|topic|sidebar|margin|rubric|(list-|csv-)?table"
 )
 _OPENING = re.compile(r"\{(?P<name>[^{}]*)\}(?P<argument>.*)", re.DOTALL)
+# `warning Title`, `tip[Title]`, `note | Title` or `note "Title"`, as other dialects write it.
+_KEYWORD_AND_TITLE = re.compile(r"(?P<name>[^\s\[{|\"]*)[\s|]*(?P<title>.*)")
+# Pandoc and MkDocs write `{.python}`. Quarto and R Markdown write `{r setup}`.
+_CODE_IN_BRACES = re.compile(r"\{\s*(?:[.=#]|(?:r|python|julia|bash|sh|sql|ojs)[\s,}])")
+_LANGUAGE = re.compile(r"[{\s.]*([\w+#-]*)")
+_TOML_KEY = re.compile(r"\s*(?P<key>[\w.-]+)\s*=\s*(?P<value>.*)")
 _COLON_OPTION = re.compile(r"\s*:(?P<key>[^\s:`][^:`]{0,60}):(?P<value>.*)")
 _YAML_KEY = re.compile(r"(?P<indent> *)(?P<key>[^\s:#\"'-][^:]{0,200}):(?:\s+|$)(?P<value>.*)")
 _YAML_FENCE = re.compile(r"\s*-{3,}\s*")
@@ -23,9 +31,36 @@ _MOST_YAML_DEPTH = 20
 def split_info(info: str) -> tuple[str, str]:
     """Split what follows an opening fence into a name and an argument. Plain code has no name."""
     opening = _OPENING.match(info)
-    if not opening:
+    if not opening or _CODE_IN_BRACES.match(info):
         return "", info
     return opening["name"].strip(), opening["argument"].strip()
+
+
+def split_keyword(info: str) -> tuple[str, str]:
+    """Split the opening of another dialect's admonition into its keyword and its title."""
+    if info.startswith("{"):  # Pandoc's `{.callout-note title="Title"}`
+        return code_language(info), ""
+    opening = _KEYWORD_AND_TITLE.match(info)
+    assert opening  # every part of the pattern is optional
+    return opening["name"], UNSEEN.sub("", opening["title"]).strip('[]" ')
+
+
+def code_language(info: str) -> str:
+    """Return the language in an opening such as `js{2}`, `py title="a.py"` or `{ .bash }`."""
+    language = _LANGUAGE.match(info)
+    assert language  # every part of the pattern is optional
+    return language[1].lower()
+
+
+def split_front_matter(lines: list[str]) -> tuple[dict[str, str], int]:
+    """Return the keys of front matter in YAML or TOML, and how many lines they take."""
+    if lines[0] != "+++":
+        return split_options(lines)
+    if "+++" not in lines[1:] or not _TOML_KEY.fullmatch(lines[1]):
+        return {}, 0
+    end = lines.index("+++", 1)
+    entries = [_TOML_KEY.fullmatch(line) for line in lines[1:end]]
+    return {entry["key"]: entry["value"] for entry in entries if entry}, end + 1
 
 
 def has_title(name: str) -> bool:

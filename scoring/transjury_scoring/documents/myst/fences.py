@@ -1,4 +1,4 @@
-"""A markdown-it rule for backtick, tilde, colon and `$$` fences.
+"""A markdown-it rule for backtick, tilde, colon, slash and `$$` fences.
 
 The stock rules let a fence that lost its closing line swallow the blocks after it, and they do not
 say how a block ended. This one stops at the next opening, so that one fault spoils one block.
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from markdown_it.rules_block import StateBlock
 
-_OPENING = re.compile(r"`{3,}+(?=[^`]*$)|~{3,}|:{3,}|\$\$")
+_OPENING = re.compile(r"`{3,}+(?=[^`]*$)|~{3,}|:{3,}|/{3,}(?= *[\w-]* *(?:\||$))|\$\$")
 _MATH_END = re.compile(r"\$\$\s*+(?:\((?P<label>[^()$]+)\))?$")
 _BARE_FENCE = re.compile(r"`{3,}|~{3,}|:{3,}")
 _MAX_MATH_LINES = 200
@@ -26,7 +26,7 @@ def fence_rule(state: "StateBlock", start: int, end: int, silent: bool) -> bool:
 
     With `silent`, markdown-it only asks whether the line interrupts a paragraph.
     """
-    first_line = _line(state, start)
+    first_line = line_text(state, start)
     opening = _OPENING.match(first_line)
     if not opening or state.is_code_block(start):
         return False
@@ -46,12 +46,12 @@ def fence_rule(state: "StateBlock", start: int, end: int, silent: bool) -> bool:
         token.info = info
     state.line = stop.line + 1 if stop.closing else stop.line
     token.markup = fence
-    token.meta = {"closing": stop.closing}
+    token.meta = {"closing": stop.closing, "opening": first_line}
     token.map = [start, state.line]
     return True
 
 
-def _line(state: "StateBlock", number: int) -> str:
+def line_text(state: "StateBlock", number: int) -> str:
     """Return a line without its indent."""
     start = state.bMarks[number] + state.tShift[number]
     return state.src[start : state.eMarks[number]].rstrip()
@@ -66,7 +66,7 @@ def _closes_inline_math(state: "StateBlock", number: int) -> bool:
 def _formula_and_label(state: "StateBlock", start: int, info: str, stop: _End) -> tuple[str, str]:
     # The line of a closing `$$` may hold the end of the formula, and its label.
     end = stop.line + 1 if stop.closing == "$$" else stop.line
-    lines = [_line(state, number) for number in range(start + 1, end)]
+    lines = [line_text(state, number) for number in range(start + 1, end)]
     formula = "\n".join([info, *lines])
     ending = _MATH_END.search(formula)
     if ending and stop.closing == "$$":
@@ -78,7 +78,7 @@ def _end_of_fence(state: "StateBlock", start: int, end: int, fence: str, info: s
     """Find the closing fence. Without one, the block ends with its list or at the next opening."""
     dollars_line = 0  # where a `{math}` block may have been closed with `$$` by mistake
     for number in range(start + 1, end):
-        line = _line(state, number)
+        line = line_text(state, number)
         if line and state.sCount[number] < state.blkIndent:
             end = number
             break
@@ -100,7 +100,7 @@ def _end_of_math(state: "StateBlock", start: int, end: int) -> _End:
     first_blank = 0
     end = min(end, start + _MAX_MATH_LINES)
     for number in range(start + 1, end):
-        line = _line(state, number)
+        line = line_text(state, number)
         if not line and not first_blank and number > start + 1:
             first_blank = number
         if _MATH_END.search(line) and not (first_blank and _opens_formula(state, number)):
@@ -114,6 +114,6 @@ def _end_of_math(state: "StateBlock", start: int, end: int) -> _End:
 
 def _opens_formula(state: "StateBlock", number: int) -> bool:
     """Say whether a line is `$$` with a blank line above it and text below it."""
-    if _line(state, number) != "$$" or _line(state, number - 1):
+    if line_text(state, number) != "$$" or line_text(state, number - 1):
         return False
-    return bool(_line(state, number + 1))
+    return bool(line_text(state, number + 1))

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from transjury_scoring.documents.blocks import Span
 from transjury_scoring.documents.links import BARE_URL, addresses, link_span
 from transjury_scoring.documents.myst.parser import myst_parser
+from transjury_scoring.documents.myst.templates import template_span
 from transjury_scoring.documents.placeholders import read_placeholders
 from transjury_scoring.documents.roles import read_role
 from transjury_scoring.documents.tex import math_key
@@ -57,11 +58,8 @@ def _read_token(token: "Token", spans: list[Span]) -> str:
             return "\n"
         case "math_inline" | "math_inline_double":
             spans.append(Span("math", math_key(content), token.markup + content + token.markup))
-        case "myst_role":
-            name = token.meta["name"]
-            shown, role = read_role(name, content, token.markup or f"{{{name}}}`{content}`")
-            spans.append(role)
-            return shown
+        case "myst_role" | "rest_role":
+            return _read_role(token, spans)
         case "code_inline":
             spans.append(Span("code", " ".join(content.split()), f"`{content}`"))
         case "link_open":
@@ -73,12 +71,27 @@ def _read_token(token: "Token", spans: list[Span]) -> str:
         case "footnote_ref":
             label = token.meta["label"]
             spans.append(Span("footnote", label, f"[^{label}]"))
-        case "substitution_inline":
-            spans.append(Span("substitution", content.strip(), "{{" + content + "}}"))
+        case "substitution":
+            spans.append(Span("substitution", "".join(content.split()), content))
+        case "template":
+            spans.append(template_span(content))
+        case "rest_link":
+            spans.append(link_span("link", token.meta["address"]))
+            return str(token.meta["shown"])
         case _:
             spans += _html_spans(content)
             return ""
     return HOLE
+
+
+def _read_role(token: "Token", spans: list[Span]) -> str:
+    if token.type == "rest_role":
+        shown, role = read_role(token.meta["role"], token.meta["content"], token.content)
+    else:
+        name = token.meta["name"]
+        shown, role = read_role(name, token.content, f"{{{name}}}`{token.content}`")
+    spans.append(role)
+    return shown
 
 
 def _html_spans(html: str) -> list[Span]:

@@ -1,10 +1,14 @@
-"""markdown-it, set up for MyST. It is imported only when a text has markup."""
+"""markdown-it, set up for MyST and other dialects. It is imported only when a text has markup."""
 
 import re
 from functools import cache
 from typing import TYPE_CHECKING
 
+from transjury_scoring.documents.myst import dialects
 from transjury_scoring.documents.myst.fences import fence_rule
+from transjury_scoring.documents.myst.templates import TEMPLATE_TAG, UNSEEN
+from transjury_scoring.documents.placeholders import CHOICE
+from transjury_scoring.documents.roles import REST_LINK, REST_ROLE
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -12,6 +16,16 @@ if TYPE_CHECKING:
 
 # "$5 and $10", or "$5 a unit of $x$": the second sign opens something, and closes nothing.
 _MONEY = re.compile(r"\$\d[^$\\^_={}]{0,500}+(?:\$(?=\d)|(?<=\w\w )\$(?=[\w\\]))")
+# The dollar sign of `%1$s` or `${name}`.
+_IN_PLACEHOLDER = re.compile(r"(?:(?<=%\d)|(?<=%\d\d))\$[\d.]*[a-z@]|\$\{\w\w+\}(?![$_^\\{])")
+_SUBSTITUTION = re.compile(r"\{\{[^{}]{1,500}\}\}")
+# The inline marks that start with each character, by the name of their token.
+_MARKS = {
+    "{": {"template": TEMPLATE_TAG, "substitution": _SUBSTITUTION, "unseen": UNSEEN},
+    "[": {"template": TEMPLATE_TAG},
+    ":": {"rest_role": REST_ROLE},
+    "`": {"rest_link": REST_LINK},
+}
 _MANY_OPEN_BRACKETS = re.compile(r"(?:!?\[[^\[\]]{0,500}+){4}")
 _FOOTNOTE = re.compile(r"\[\^(?P<label>[^\[\]\s]{1,100})\]")
 _ENDED_BY_A_FENCE = ["paragraph", "reference", "blockquote", "list", "footnote_def"]
@@ -26,7 +40,6 @@ def myst_parser() -> "MarkdownIt":
     from mdit_py_plugins.footnote import footnote_plugin
     from mdit_py_plugins.myst_blocks import myst_block_plugin
     from mdit_py_plugins.myst_role import myst_role_plugin
-    from mdit_py_plugins.substitution import substitution_plugin
 
     parser = MarkdownIt("commonmark", {"inline_definitions": True})
     parser.enable("table")
@@ -34,15 +47,35 @@ def myst_parser() -> "MarkdownIt":
     parser.use(amsmath_plugin)
     parser.use(myst_block_plugin)
     parser.use(myst_role_plugin)
-    parser.use(substitution_plugin)
     parser.use(footnote_plugin, inline=False, move_to_end=False)
     parser.block.ruler.at("fence", fence_rule, {"alt": _ENDED_BY_A_FENCE})
+    parser.block.ruler.at("myst_line_comment", dialects.comment_rule, {"alt": _ENDED_BY_A_FENCE})
+    parser.block.ruler.after("fence", "indented_block", dialects.indented_block_rule)
+    parser.block.ruler.after("fence", "code_shortcode", dialects.code_shortcode_rule)
+    parser.block.ruler.after("fence", "instruction", dialects.instruction_rule)
+    parser.inline.ruler.before("backticks", "marks", _marks_rule)
     parser.inline.ruler.before("math_inline", "money", _money_rule)
     parser.inline.ruler.before("link", "brackets", _brackets_rule)
     parser.inline.ruler.at("footnote_ref", _footnote_rule)
     # Inline text is parsed later, one block at a time, and only where it has markup.
-    parser.disable(["math_block", "substitution_block", "inline", "text_join"])
+    parser.disable(["math_block", "inline", "text_join"])
     return parser
+
+
+def _marks_rule(state: "StateInline", silent: bool) -> bool:
+    """Read a template tag, a substitution, an attribute list, or a role or link of reST."""
+    for name, pattern in _MARKS.get(state.src[state.pos], {}).items():
+        mark = pattern.match(state.src, state.pos, state.posMax)
+        # In an ICU message, two braces may open a branch and a placeholder.
+        if not mark or (name == "substitution" and CHOICE.search(state.src, 0, state.pos)):
+            continue
+        if not silent:
+            token = state.push(name, "", 0)
+            token.content = mark[0]
+            token.meta = mark.groupdict()
+        state.pos = mark.end()
+        return True
+    return False
 
 
 def _footnote_rule(state: "StateInline", silent: bool) -> bool:
@@ -66,8 +99,10 @@ def _brackets_rule(state: "StateInline", silent: bool) -> bool:
 
 
 def _money_rule(state: "StateInline", silent: bool) -> bool:
-    """Read the dollar sign of a price as text, so that it does not open a formula."""
-    if not _MONEY.match(state.src, state.pos):
+    """Read the dollar sign of a price or a placeholder as text, so that it opens no formula."""
+    if state.src[state.pos] != "$":
+        return False
+    if not _MONEY.match(state.src, state.pos) and not _IN_PLACEHOLDER.match(state.src, state.pos):
         return False
     _take_one_character(state, silent)
     return True

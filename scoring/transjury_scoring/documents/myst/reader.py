@@ -1,4 +1,4 @@
-"""From MyST text to blocks."""
+"""From MyST, or another dialect of Markdown, to blocks."""
 
 import re
 from typing import TYPE_CHECKING, Any
@@ -9,14 +9,17 @@ from transjury_scoring.documents.links import addresses
 from transjury_scoring.documents.myst import directives
 from transjury_scoring.documents.myst.inline import parse_inline
 from transjury_scoring.documents.myst.parser import myst_parser
+from transjury_scoring.documents.myst.templates import split_heading_id
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
 MAX_NESTING = 20
+_MYST_FENCES = "`~:"
+_CODE_FENCES = "`~{"  # the first marks of fences that hold code, unless they name a directive
 # One line that no other kind of block could start with. Most terms and sentences are like this,
 # and they are read without loading the parser.
-_ONE_LINE_PARAGRAPH = re.compile(r"(?:[^\W\d_]|\{\w|\$[^$\n]|\*\*\w)[^\n]*\n*")
+_ONE_LINE_PARAGRAPH = re.compile(r"(?!import |export )(?:[^\W\d_]|\{\w|\$[^$\n]|\*\*\w)[^\n]*\n*")
 _INLINE_MATH_OR_CODE = re.compile(r"\$\$?[^$]{1,2000}\$\$?|`[^`]{1,200}`")
 _SIGN_OF_CODE = re.compile(
     r"[a-z_]\(|=|^ *(import|from \w+ import|pip|conda|git|cd|\$|>>>) ", re.MULTILINE
@@ -51,20 +54,24 @@ class _Reader:
 
     def read_document(self, text: str) -> None:
         """Add the front matter, if there is any, and then the body."""
-        if text.startswith("---"):
+        if text.startswith(("---", "+++")):
             lines = text.split("\n")
-            options, line_count = directives.split_options(lines)
+            options, line_count = directives.split_front_matter(lines)
             if options:
-                self.blocks.append(Block("front_matter", 1, line_count, options=options))
+                head = "\n".join(lines[:line_count])
+                self.blocks.append(Block("front_matter", 1, line_count, options=options, head=head))
                 self._read_body("\n".join(lines[line_count:]), line_count, ())
                 return
         self._read_body(text, 0, ())
 
     def read_inline(self, block: Block) -> None:
         """Fill in the prose and spans of a block. A directive's title counts as prose."""
-        if block.kind in PROSE_KINDS:
+        if block.kind == "heading":
+            title, block.name = split_heading_id(block.text)
+            block.prose, block.spans = parse_inline(title, self._definitions)
+        elif block.kind in PROSE_KINDS:
             block.prose, block.spans = parse_inline(block.text, self._definitions)
-        elif block.argument and directives.has_title(block.name):
+        elif block.argument and (block.has_keyword or directives.has_title(block.name)):
             block.text_line = block.line
             block.text = block.text or block.argument
             block.prose, block.spans = parse_inline(block.argument, self._definitions)
@@ -87,7 +94,7 @@ class _Reader:
         token = tokens[index]
         if token.type == "fence":
             self._add_fenced(block, token)
-        elif token.type == "code_block" and not _is_code(token.content, block.within):
+        elif token.type == "code_block" and not _is_code(token, block.within):
             self._read_body(token.content, block.line - 1, (*block.within, "indent"))
         elif _fill_prose(block, tokens, index) or _fill_other(block, token):
             self.blocks.append(block)
@@ -96,6 +103,7 @@ class _Reader:
         self.blocks.append(block)
         block.fence = token.markup
         block.closing = token.meta["closing"]
+        block.head = token.meta["opening"]
         if block.fence == "$$":
             block.kind = "math"
             block.text = token.content
@@ -105,20 +113,23 @@ class _Reader:
         block.name, block.argument = directives.split_info(token.info)
         lines = token.content.split("\n")
         option_lines = 0
-        if block.name:
+        if block.name and block.fence[0] in _MYST_FENCES:
             block.options, option_lines = directives.split_options(lines)
+            block.head = "\n".join([block.head, *lines[:option_lines]])
+        elif block.fence[0] not in _CODE_FENCES:
+            block.name, block.argument = directives.split_keyword(token.info)
         block.text = "\n".join(lines[option_lines:])
         block.text_line = block.line + option_lines + 1
         self._read_fenced_body(block)
 
     def _read_fenced_body(self, block: Block) -> None:
         name = block.name.lower()
-        is_plain_fence = not name and not block.fence.startswith(":")
+        is_plain_fence = not name and block.fence[0] in _CODE_FENCES
         if name == "math":
             block.kind = "math"
             block.text = f"{block.argument} {block.text}"
             block.argument = ""
-        elif is_plain_fence or name in directives.CODE:
+        elif is_plain_fence or (name in directives.CODE and block.fence[0] in _MYST_FENCES):
             block.kind = "code"
         elif name in directives.NOT_MYST or len(block.within) >= MAX_NESTING:
             block.kind = "directive"
@@ -130,9 +141,10 @@ class _Reader:
             self._read_body(body, block.text_line - 1, (*block.within, f"{{{name}}}"))
 
 
-def _is_code(indented: str, within: tuple[str, ...]) -> bool:
+def _is_code(token: "Token", within: tuple[str, ...]) -> bool:
     """Say whether indented text is code. Authors often indent prose too far."""
-    if len(within) >= MAX_NESTING:
+    indented = token.content
+    if token.info or len(within) >= MAX_NESTING:
         return True
     if indented.lstrip().startswith(("* ", "- ", "1. ")):
         return False
@@ -175,6 +187,7 @@ def _fill_other(block: Block, token: "Token") -> bool:
     if token.type in _VERBATIM_KINDS:
         block.kind = _VERBATIM_KINDS[token.type]
         block.text = token.content
+        block.argument = token.info
         block.text_line = block.line
     elif token.type == "myst_target":
         block.kind = "target"

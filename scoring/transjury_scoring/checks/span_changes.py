@@ -1,0 +1,144 @@
+"""Whether a change to inline markup is harmless, may be deliberate, or is a fault."""
+
+import re
+from collections.abc import Iterator
+
+from transjury_scoring.checks.links import is_localised
+from transjury_scoring.checks.quotations import QUOTATION
+from transjury_scoring.checks.rules import Rules
+from transjury_scoring.documents import HOLE, Block, Match, Span, math_key, prose_of
+
+_NUMBER = re.compile(r"[\d.,]+")
+# The spaces that a deleted formula leaves behind.
+_LEFTOVER_SPACE = re.compile(r"\S  +\S| [,.，。、）)]|[(（] ")
+_LIST_OR_EQUATION = re.compile(" [,=] ")
+# Tags that explain or style a word. Another language may not need them.
+_GLOSS_TAGS = re.compile(r"</?(?:abbr|dfn|acronym|ruby|r[tpb]|su[pb]|small|u|bd[io]|nobr|wbr)")
+# A quoted argument of a template tag that has no name and is no path. It may be a title.
+_POSSIBLE_TITLE = re.compile(r"""(?:name=|(?<![=\w]))"[^"/.#=]*"(?=["%>*]|\w+=)""")
+_NAME = re.compile(r"[^\W\d]\w*")
+_EXAMPLE_NAMES = frozenset({"foo", "bar", "baz", "qux", "spam", "eggs"})
+
+
+def spans_of(blocks: tuple[Block, ...]) -> Iterator[Span]:
+    for block in blocks:
+        yield from block.spans
+
+
+def is_implied(lost: Span, match: Match) -> bool:
+    """Say whether lost math is still there in another form.
+
+    A number may be written without dollar signs, and a symbol may be named once instead of twice.
+    """
+    if lost.kind != "math":
+        return False
+    tex = _without_marks(lost)
+    became_plain = _count_in_prose(tex, match.target) > _count_in_prose(tex, match.source)
+    if _NUMBER.fullmatch(tex):
+        return became_plain
+    if became_plain or any(_LEFTOVER_SPACE.search(block.text) for block in match.target):
+        return False
+    # `$x$` is still named in `$x = 1$` and in `$x, y$`.
+    return any(lost.key in _LIST_OR_EQUATION.split(kept.key) for kept in spans_of(match.target))
+
+
+def is_split(lost: Span, match: Match) -> bool:
+    """Say whether each side of an equation, or each item of a list, stands by itself now."""
+    parts = _LIST_OR_EQUATION.split(lost.key)
+    if lost.kind != "math" or len(parts) == 1:
+        return False
+    kept = {span.key for span in spans_of(match.target) if span.kind == "math"}
+    numbers = {math_key(number) for number in _NUMBER.findall(prose_of(match.target))}
+    return not kept.isdisjoint(parts) and set(parts) <= kept | numbers
+
+
+def stands_in_source(added: Span, match: Match) -> bool:
+    """Say whether an added span only repeats a symbol, or marks up one that was left plain."""
+    if added.kind not in ("math", "code", "role"):
+        return False
+    source = "".join(block.text for block in match.source)
+    return _without_marks(added) in "".join(source.split())
+
+
+def is_gloss(tag: Span) -> bool:
+    return bool(_GLOSS_TAGS.fullmatch(tag.key))
+
+
+def may_be_left_out(lost: Span, match: Match) -> bool:
+    """Say whether a span is a gloss, is named once and not twice, or is there in plain words."""
+    if lost.kind == "tag":
+        return is_gloss(lost) and _is_balanced(lost, match)
+    if lost.kind not in ("code", "role"):
+        return False
+    if any(kept.key == lost.key for kept in spans_of(match.target)):
+        return True
+    if lost.kind == "role":
+        return False
+    is_a_sign = not any(map(str.isalnum, lost.key))  # `*` may become "the star"
+    quoted = [quotation[1:-1].strip() for quotation in QUOTATION.findall(prose_of(match.target))]
+    return is_a_sign or lost.key.strip("\"'") in quoted
+
+
+def _is_renamed_example(old: Span, new: Span, match: Match) -> bool:
+    """Say whether code differs only in names that the translation gives to an example.
+
+    Such a name stands for anything, as `foo` does, or is replaced in several pieces of code.
+    """
+    if _NAME.sub("", old.key) != _NAME.sub("", new.key):
+        return False
+    source_code = {span.key for span in spans_of(match.source) if span.kind == "code"}
+    target_code = {span.key for span in spans_of(match.target) if span.kind == "code"}
+    for old_name, new_name in zip(_NAME.findall(old.key), _NAME.findall(new.key), strict=False):
+        if old_name == new_name or old_name in _EXAMPLE_NAMES:
+            continue
+        replaced = min(_uses(old_name, source_code), _uses(new_name, target_code))
+        if replaced < 2 or _uses(old_name, target_code):
+            return False
+    return True
+
+
+def _uses(name: str, pieces: set[str]) -> int:
+    return sum(name in _NAME.findall(piece) for piece in pieces)
+
+
+def may_be_added(added: Span, match: Match) -> bool:
+    """Say whether a span could be a translator's gloss, link or note."""
+    if added.kind == "tag":
+        return _is_balanced(added, match)
+    return added.kind not in ("substitution", "template")
+
+
+def may_be_changed(old: Span, new: Span, match: Match, rules: Rules) -> bool:
+    """Say whether a link or an example was localised, or only a title or a term differs."""
+    if old.kind != new.kind:
+        return False
+    if old.kind == "code":
+        return _is_renamed_example(old, new, match)
+    if old.kind == "role":  # a translated glossary has translated terms
+        return old.key.startswith("{term}") and new.key.startswith("{term}")
+    if old.kind == "template":
+        return _POSSIBLE_TITLE.sub('""', old.key) == _POSSIBLE_TITLE.sub('""', new.key)
+    return old.kind in ("link", "image") and is_localised(old.key, new.key, rules)
+
+
+def _is_balanced(tag: Span, match: Match) -> bool:
+    """Say whether the translation closes this kind of tag as often as it opens it."""
+    name = tag.key.lstrip("</").partition(" ")[0]
+    opened = 0
+    for span in spans_of(match.target):
+        if span.kind == "tag" and not span.text.endswith("/>"):
+            opened += span.key.partition(" ")[0] == f"<{name}"
+            opened -= span.key == f"</{name}"
+    return opened == 0 or name in ("img", "wbr", "hr")
+
+
+def _count_in_prose(tex: str, blocks: tuple[Block, ...]) -> int:
+    """Count how often some TeX stands by itself in the prose, with or without spaces inside."""
+    spaced = " ?".join(re.escape(character) for character in tex[:100])
+    pattern = rf"(?<![A-Za-z\d]){spaced}(?![A-Za-z\d])"
+    return len(re.findall(pattern, prose_of(blocks, HOLE)))
+
+
+def _without_marks(span: Span) -> str:
+    """Return a span's text without its dollar signs, backticks and spaces."""
+    return "".join(span.text.strip("$`").split())
