@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.builders import NOW
+from tests.analysis.test_items import CHINESE, SOURCE, text
+from tests.builders import NOW, entry
 from tests.runs.harness import ENTRIES, PLAIN_PROMPT, TERMS, translate, write_prompt
 from transjury.analysis.corpus import Corpus
 from transjury.llm.budget import open_budget
@@ -46,6 +47,17 @@ def test_the_report_shows_what_a_prompt_broke(trial):
     assert (intact[1], intact[2], intact[-1]) == ("100.0%", "0.0%", "worse")
     assert (glossary[-1], chrf[-1], cost[-1]) == ("too few entries", "worse", "cheaper")
     assert len(outcome.regressions) == 5 and outcome.regressions[0].after.startswith("# @team")
+
+
+def test_a_documents_regression_shows_the_passage_that_broke(trial, store, server):
+    store.add_seeded("documents", [entry("document-1", text(*SOURCE), "")])
+    good = text(*CHINESE)
+    server.respond = lambda asked: good.replace("$t$", "$s$") if "chatty" in asked.system else good
+    outcome = trial(CHANGED, "type=document")
+    [regression] = outcome.regressions
+    assert (regression.source, regression.before) == (SOURCE[3], CHINESE[3])
+    [table] = [table for table in outcome.tables if table.title == "Documents"]
+    assert sorted(row[2] for row in table.rows) == ["0%", "100%"]
 
 
 def test_nothing_in_a_report_comes_alive(said):
@@ -106,5 +118,5 @@ def test_a_pull_request_cannot_empty_the_glossary(trial, server):
 
 def test_a_report_always_fits_a_comment():
     long = Regression("s", "e", "why", *["\x01" * 600] * 3)
-    text = RunReport("done", ["Done."], regressions=[long] * 9).markdown
-    assert MAX_REPORT_LENGTH / 2 < len(text) <= MAX_REPORT_LENGTH
+    report = RunReport("done", ["Done."], regressions=[long] * 9).markdown
+    assert MAX_REPORT_LENGTH / 2 < len(report) <= MAX_REPORT_LENGTH

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pydantic_core import to_json
 
+from transjury.dashboard.browser_documents import describe_passages
 from transjury.dashboard.browser_entries import (
     COLUMNS,
     MISSABLE_METRICS,
@@ -54,7 +55,7 @@ def write_browser_data(
     # The longest types come first: there are fewest of them, and most goes wrong there.
     entries = sorted(facts.corpus.entries.values(), key=lambda each: -ENTRY_TYPES.index(each.type))
     describer = EntryDescriber(facts, systems)
-    _write_script(folder, build, "index", _rows_and_parts(describer, entries, folder, build))
+    _write_script(folder, build, "index", _rows_and_parts(facts, describer, entries, folder, build))
     for system in systems:
         positions = describer.positions_by_tag(system.id)
         _write_script(folder, build, f"system-{system.place}", positions.items())
@@ -74,13 +75,17 @@ def write_browser_data(
 
 
 def _rows_and_parts(
-    describer: EntryDescriber, entries: list[Entry], folder: Path, build: str
+    facts: Facts, describer: EntryDescriber, entries: list[Entry], folder: Path, build: str
 ) -> Iterator[Row]:
     """Yield the rows of the index, and write their details on the way, so that few are held."""
     for start in range(0, len(entries), PART_SIZE):
         part = []
         for position, entry in enumerate(entries[start : start + PART_SIZE], start):
             row, details = describer.describe(entry, position)
+            if entry.has_passages:
+                # A document is large, so its passages have a file of their own.
+                passages = describe_passages(facts, entry)
+                _write_script(folder, build, f"document-{position}", passages)
             part.append(details)
             yield row
         _write_script(folder, build, f"part-{start // PART_SIZE}", part)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from transjury.dashboard.browser_documents import outline
 from transjury.dashboard.facts import DistinctText, Facts
 from transjury.dashboard.profiles import Profile
 from transjury.records.entries import Entry
@@ -68,10 +69,19 @@ class EntryDescriber:
             tags.add("votes")
             self._note(self._voted_systems(votes), ["votes"], position)
 
-        described_votes, earlier_texts = self._describe_votes(votes, texts)
         issue = facts.hidden.issue(entry.id) if entry.id in facts.hidden else None
-        row: Row = (entry.id, entry.type, entry.domain, entry.difficulty, entry.source)
-        row += (entry.reference, len(texts), len(votes), sorted(tags), issue)
+        shown = (
+            (outline(facts, entry), "") if entry.has_passages else (entry.source, entry.reference)
+        )
+        row: Row = (entry.id, entry.type, entry.domain, entry.difficulty, *shown)
+        row += (len(texts), len(votes), sorted(tags), issue)
+        if entry.has_passages:
+            # Its texts and votes are described passage by passage, in another file.
+            for described in described_texts:
+                del described["text"]
+            return row, {"has_passages": True, "texts": described_texts}
+
+        described_votes, earlier_texts = self._describe_votes(votes, texts)
         details: Details = {
             "origin": entry.origin,
             "model_written": entry.model_written,
@@ -105,6 +115,7 @@ class EntryDescriber:
             "judge": None if text.judge is None else judge_score(text.judge),
             "errors": [(each.severity, each.span, each.reason) for each in text.judge_errors],
             "missed": missed,
+            "fault_count": scores.fault_count,
             "findings": [(each.kind, each.line, each.message) for each in scores.findings],
             "warnings": [(each.kind, each.line, each.message) for each in scores.warnings],
             "by": [self._describe_output(output) for output in text.outputs],

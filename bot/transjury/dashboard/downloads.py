@@ -126,10 +126,10 @@ def _votes(facts: Facts) -> Rows:
 def _translations(facts: Facts) -> Rows:
     fields = ["author", "text", "confidence", "saw_others", "notes"]
     yield ["entry", "at", *fields]
-    for entry_id, translations in facts.translations.items():
+    for translations in facts.translations.values():
         for translation in translations:
             values = [getattr(translation, name) for name in fields]
-            yield [entry_id, translation.at.isoformat(), *values]
+            yield [translation.entry, translation.at.isoformat(), *values]
 
 
 def _contributors(people: list[Contributor]) -> Rows:

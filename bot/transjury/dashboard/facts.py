@@ -11,7 +11,7 @@ from transjury.analysis.evidence import Evidence
 from transjury.analysis.judges import judges_of
 from transjury.analysis.scorecards import Scorecards
 from transjury.analysis.standings import Standings
-from transjury.records.entries import Entry
+from transjury.records.entries import Entry, document_id
 from transjury.records.judgments import Judgment, Side
 from transjury.records.outputs import Output
 from transjury.records.scores import Scores
@@ -40,6 +40,7 @@ class DistinctText(NamedTuple):
 class ShownTranslation(NamedTuple):
     """What is shown of a person's translation."""
 
+    entry: str  # or a passage
     at: datetime
     author: str
     text: str
@@ -49,7 +50,7 @@ class ShownTranslation(NamedTuple):
 
 
 class Facts:
-    """`entries`, `texts`, `votes` and `translations` go by entry id."""
+    """`entries`, `texts`, `votes` and `translations` go by the id of the stored entry."""
 
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
@@ -84,8 +85,8 @@ class Facts:
     def _shown_votes(self) -> dict[str, list[Judgment]]:
         by_entry: dict[str, list[Judgment]] = defaultdict(list)
         for vote in self.corpus.judgments:
-            if vote.entry in self.entries:
-                by_entry[vote.entry].append(vote)
+            if document_id(vote.entry) in self.entries:
+                by_entry[document_id(vote.entry)].append(vote)
         return by_entry
 
     def _shown_translations(self) -> dict[str, list[ShownTranslation]]:
@@ -93,9 +94,11 @@ class Facts:
         oldest_first = sorted(self.corpus.store.translations, key=lambda each: (each.at, each.id))
         by_entry: dict[str, list[ShownTranslation]] = defaultdict(list)
         for translation in oldest_first:
-            if translation.entry not in self.entries or is_listed(translation.author, excluded):
+            entry_id = document_id(translation.entry)
+            if entry_id not in self.entries or is_listed(translation.author, excluded):
                 continue
             shown = ShownTranslation(
+                entry=translation.entry,
                 at=translation.at,
                 author=translation.author.login,
                 text=translation.text,
@@ -103,7 +106,7 @@ class Facts:
                 saw_others=translation.saw_others,
                 notes=translation.notes,
             )
-            by_entry[translation.entry].append(shown)
+            by_entry[entry_id].append(shown)
         return by_entry
 
     def _distinct_texts(self, entry: Entry) -> list[DistinctText]:

@@ -6,7 +6,9 @@ from typing import NamedTuple
 from transjury.analysis.blindness import HiddenEntries
 from transjury.analysis.comparison import INTACT, PairedEntry, metric_measure, pair_by_entry
 from transjury.analysis.comparison_table import comparison_table
+from transjury.analysis.items import passages_of, texts_of_passages
 from transjury.analysis.scored_outputs import ScoredOutput
+from transjury.records.entries import Entry
 from transjury.reports import Table, phrase
 from transjury.runs.results import Results
 from transjury_scoring.metrics import METRICS
@@ -60,12 +62,12 @@ def compare_with_baselines(results: Results) -> tuple[list[Table], list[Regressi
         for entry_id, entry in entries.items():
             changes = _Changes(INTACT.change(entry), _GLOSSARY.change(entry), _CHRF.change(entry))
             if changes.is_regression and entry_id not in hidden:
-                found.append((changes, _describe(new.name, entry, changes)))
+                found.append((changes, _describe(results, new.name, entry, changes)))
     found.sort(key=lambda item: (item[0], item[1].entry))
     return tables, [regression for _, regression in found[:MOST_REGRESSIONS]]
 
 
-def _describe(system: str, entry: PairedEntry, changes: _Changes) -> Regression:
+def _describe(results: Results, system: str, entry: PairedEntry, changes: _Changes) -> Regression:
     """Set the best old output beside the worst new one."""
     before = max(entry.before, key=_merit)
     after = min(entry.after, key=_merit)
@@ -75,14 +77,39 @@ def _describe(system: str, entry: PairedEntry, changes: _Changes) -> Regression:
         why = phrase("run.misses_a_term")
     else:
         why = f"{_CHRF.label} {_CHRF.show_change(changes.chrf)}"
+    texts = (after.entry.source, before.output.text, after.output.text)
+    if after.entry.has_passages:
+        texts = _worst_passage(results, after.entry, *texts[1:]) or texts
+    source, old_text, new_text = map(_excerpt, texts)
     return Regression(
         system=system,
         entry=after.entry.id,
         why=why,
-        source=_excerpt(after.entry.source),
-        before=_excerpt(before.output.text),
-        after=_excerpt(after.output.text),
+        source=source,
+        before=old_text,
+        after=new_text,
     )
+
+
+def _worst_passage(
+    results: Results, document: Entry, before: str, after: str
+) -> tuple[str, str, str] | None:
+    """Return the source and both texts of the passage that fell most, if any passage changed."""
+    corpus = results.corpus
+    old_texts = texts_of_passages(corpus, document, before)
+    new_texts = texts_of_passages(corpus, document, after)
+    changed = []
+    for passage, old, new in zip(passages_of(corpus, document), old_texts, new_texts, strict=True):
+        if not old or new is None or new == old:
+            continue
+        was, now = results.cards.of(passage, old), results.cards.of(passage, new)
+        changes = _Changes(
+            intact=now.ok - was.ok,
+            glossary=(now.glossary or 0) - (was.glossary or 0),
+            chrf=(now.chrf or 0) - (was.chrf or 0),
+        )
+        changed.append((changes, (passage.source, old, new)))
+    return min(changed)[1] if changed else None
 
 
 def _merit(output: ScoredOutput) -> list[float]:

@@ -100,6 +100,9 @@ function drawEntry(row, isRevealed) {
 async function fill(body, row) {
   const part = await load(`part-${Math.floor(row.position / settings.part_size)}`);
   const details = part[row.position % settings.part_size];
+  const passages = details.has_passages && (await load(`document-${row.position}`));
+  const drawPassages = (reveal) =>
+    body.replaceChildren(...drawDocument(row, details, passages, form.elements.system.value, reveal));
   const buttons = () => [...body.querySelectorAll("button")];
   const draw = (base, pressed) => {
     const place = buttons().indexOf(pressed);
@@ -108,7 +111,8 @@ async function fill(body, row) {
   };
   const reveal = () => {
     noteRevealed([row.id]);
-    draw(row.reference || details.texts[0]?.text || "");
+    if (passages) drawPassages(null);
+    else draw(row.reference || details.texts[0]?.text || "");
   };
   // A filter by system asks who wrote what, just as the button does.
   if (form.elements.system.value || revealedEntries().has(row.id)) return reveal();
@@ -116,7 +120,8 @@ async function fill(body, row) {
     reveal();
     body.previousSibling.focus();
   };
-  body.replaceChildren(...drawBlind(row, details, revealAndKeepFocus));
+  if (passages) drawPassages(revealAndKeepFocus);
+  else body.replaceChildren(...drawBlind(row, details, revealAndKeepFocus));
 }
 
 /** The address holds the filters, so that any view can be linked to. */
