@@ -23,6 +23,7 @@ COMMANDS = {
     "compare": ("compare", "Ask which system to ship, or see the answer."),
     "benchmark": ("benchmark", "Run models and prompts on the entries."),
     "ratings": ("ratings", "Show the verdict and the ratings."),
+    "pairs": ("pairs", "Print the next pairs that are worth a vote."),
     "stats": ("stats", "Show counts, coverage and contributors."),
     "site": ("site", "Build the dashboard."),
     "check": ("check", "Find what a translation broke."),
