@@ -4,7 +4,7 @@ import pytest
 
 from tests.builders import add_system, entry
 from tests.scoring.samples import LECTURES
-from transjury.cli import check
+from transjury.gate.documents import MAX_LINES
 from transjury_scoring.documents import FORMATS, Block, Format
 
 EN, ZH = LECTURES["en"], LECTURES["zh-cn"]
@@ -118,7 +118,7 @@ def test_rows(cli, write):
 def test_mistakes_are_not_faults(cli, write, words, said):
     write("a.md", "bond")
     write("gbk.md", "通货膨胀".encode("gbk"))
-    write("long.md", "\n" * (check.MAX_LINES + 1))
+    write("long.md", "\n" * (MAX_LINES + 1))
     write("folder/a.txt", "")
     write("bad.yaml", "checks: {ignore: [lnk]}")
     write("bad.jsonl", '\n{"id": 1, "source": "a"}')

@@ -5,55 +5,69 @@ import os
 from dataclasses import asdict
 from pathlib import Path
 
-from transjury_scoring.checks import Report
+import click
+
+from transjury.gate.report import closing_lines, job_summary
+from transjury.gate.results import CheckResult
 from transjury_scoring.finding import Finding
 from transjury_scoring.text import excerpt
 
-_LONGEST_PATH = 4096
+_LONGEST_LINE = 4096
 
 
-def finding_line(finding: Finding, path: Path) -> str:
-    """Return the line for one finding. In GitHub Actions it is an annotation."""
+def print_findings(result: CheckResult) -> None:
+    """Print each finding and then the counts. In Actions, also write the job's summary."""
+    is_in_actions = os.environ.get("GITHUB_ACTIONS") == "true"
+    for file in result.files:
+        for placed in file.findings:
+            line = _finding_line(placed.finding, file.path)
+            click.echo(_annotation(placed.finding, file.path, line) if is_in_actions else line)
+    if result.files:
+        for line in closing_lines(result):
+            click.echo(one_line(line))
+    summary_path = os.environ.get("GITHUB_STEP_SUMMARY")
+    if summary_path:
+        with Path(summary_path).open("a", encoding="utf-8") as summary:
+            summary.write(job_summary(result))
+
+
+def print_rows(result: CheckResult) -> None:
+    """Print the result of each `--jsonl` row."""
+    for row in result.files:
+        findings = [placed.finding for placed in row.findings]
+        fields = {
+            "id": json.loads(row.name),
+            "ok": row.faults == 0,
+            "findings": [_json_fields(one) for one in findings if not one.is_warning],
+            "warnings": [_json_fields(one) for one in findings if one.is_warning],
+        }
+        click.echo(json.dumps(fields, ensure_ascii=False))
+
+
+def one_line(text: str) -> str:
+    """Return a sentence that names a user's file, so that the Actions runner reads no command."""
+    line = excerpt(text, _LONGEST_LINE).replace("##[", "## [")
+    return f"./{line}" if line.startswith("::") else line
+
+
+def _finding_line(finding: Finding, path: Path) -> str:
     label = f"{finding.kind} (warning)" if finding.is_warning else finding.kind
-    line = f"{excerpt(str(path), _LONGEST_PATH)}:{finding.line}: {label}: {finding.message}"
+    line = f"{excerpt(str(path), _LONGEST_LINE)}:{finding.line}: {label}: {finding.message}"
     if finding.kind != "missing_file":
         line += f" (source line {finding.source_line})"
-    if os.environ.get("GITHUB_ACTIONS") != "true":
-        return line
+    return line
+
+
+def _annotation(finding: Finding, path: Path, line: str) -> str:
     level = "warning" if finding.is_warning else "error"
     file = _escaped(_path_in_workspace(path)).replace(":", "%3A").replace(",", "%2C")
     return f"::{level} file={file},line={finding.line},title={finding.kind}::{_escaped(line)}"
-
-
-def summary_line(faults_by_file: list[int]) -> str:
-    """Return the last line, such as "2 faults in 1 of 25 files."."""
-    files = _counted(len(faults_by_file), "file")
-    faults = sum(faults_by_file)
-    if faults == 0:
-        return f"No faults in {files}."
-    files_with_faults = len(faults_by_file) - faults_by_file.count(0)
-    return f"{_counted(faults, 'fault')} in {files_with_faults:,} of {files}."
-
-
-def json_line(row_id: object, report: Report) -> str:
-    """Return the result of one `--jsonl` row."""
-    row = {
-        "id": row_id,
-        "ok": report.ok,
-        "findings": [_json_fields(finding) for finding in report.findings],
-        "warnings": [_json_fields(warning) for warning in report.warnings],
-    }
-    return json.dumps(row, ensure_ascii=False)
 
 
 def _json_fields(finding: Finding) -> dict[str, object]:
     fields = asdict(finding) | {"message": finding.message}
     del fields["is_warning"]  # the list that holds it says so
     return fields
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def _path_in_workspace(path: Path) -> str:
