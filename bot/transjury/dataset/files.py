@@ -1,7 +1,5 @@
 """The documents in a folder, and which files of two folders belong together."""
 
-import os
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -9,12 +7,11 @@ from pathlib import Path
 
 from transjury.records.errors import UserError
 from transjury.store.files import read_text
+from transjury.store.folders import visible_files
 from transjury_scoring import documents
 from transjury_scoring.documents import Block
-from transjury_scoring.text import composed
 
 MAX_FILE_BYTES = 5_000_000
-_SKIPPED_FOLDERS = ("_build", "node_modules")
 _OTHER_DOCUMENTS = (".txt", ".rst", ".mdx", ".qmd", ".ipynb", ".tex", ".adoc", ".html", ".docx")
 
 
@@ -55,7 +52,9 @@ def find_documents(folder: Path, besides: Path | None = None) -> dict[str, Path]
 
     `besides` is the folder of the other language, which may be inside this one.
     """
-    found = {name: path for name, path in _walk(folder, besides) if documents.format_of(path)}
+    found = {
+        name: path for name, path in visible_files(folder, besides) if documents.format_of(path)
+    }
     if not found:
         kinds = [f"{row.name} files ({', '.join(row.suffixes)})" for row in documents.FORMATS]
         raise UserError(f"{folder} has no {' or '.join(kinds)}.")
@@ -65,24 +64,10 @@ def find_documents(folder: Path, besides: Path | None = None) -> dict[str, Path]
 def find_unreadable(folder: Path) -> list[str]:
     """Return the files that look like documents, but are in a format that cannot be read."""
     names = []
-    for name, path in _walk(folder, None):
+    for name, path in visible_files(folder):
         if path.suffix.lower() in _OTHER_DOCUMENTS and not documents.format_of(path):
             names.append(name)
     return names
-
-
-def _walk(folder: Path, besides: Path | None) -> Iterator[tuple[str, Path]]:
-    """Yield each visible file with its path in the folder. macOS spells accents apart in names."""
-    other_language = besides.resolve() if besides else None
-    for parent, subfolders, file_names in os.walk(folder):
-        for name in list(subfolders):
-            is_skipped = name.startswith(".") or name in _SKIPPED_FOLDERS
-            if is_skipped or Path(parent, name).resolve() == other_language:
-                subfolders.remove(name)  # This keeps os.walk out of it.
-        for name in file_names:
-            path = Path(parent, name)
-            if not name.startswith(".") and path.is_file():
-                yield composed(path.relative_to(folder).as_posix()), path
 
 
 def pair_files(
