@@ -62,7 +62,7 @@ def names_in_question(corpus):
 def test_with_no_comparison_the_question_is_every_system_in_the_running(store):
     store.systems.add("floor", [system("copy", kind="floor")])
     corpus = corpus_with(store, "production: DeepL Pro v. 2\nretired: [small-1]")
-    assert names_in_question(corpus) == ["DeepL Pro v. 2", "big-1:default", "big-1:academic"]
+    assert names_in_question(corpus) == ["DeepL Pro v. 2", "big-1:academic", "big-1:default"]
 
 
 def test_the_newest_comparison_is_the_question_and_production_is_in_it(store):

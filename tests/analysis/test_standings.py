@@ -214,18 +214,20 @@ def test_vote_quality_head_to_head_and_history(store):
     assert found.history[-1].by_system == found.by_system
 
 
-def test_the_automatic_ranking_gives_nothing_for_easy_entries(store):
+def test_differences_leave_out_the_entries_that_one_system_lacks(store):
     easy, hard = sentences(store, 2)
     add_system(store, "good", [(easy, easy.reference), (hard, hard.reference[:4])])
     add_system(store, "picky", [(easy, easy.reference[:-2])])
-    add_system(store, "poor", [(easy, "没有关系"), (hard, "没有关系")])
     found = standings(Corpus(store))
-    assert [row.system for row in found.automatic] == ["good", "picky", "poor"]
+    [differences] = found.differences
+    [chrf] = [row for measure, row in differences.rows if measure.label == "chrF"]
+    assert (differences.baseline, differences.entries, chrf.before) == ("good", 1, 100)
+    assert chrf.after < chrf.before
     assert found.by_system == []
 
 
 def test_an_empty_benchmark_has_empty_standings(store):
     found = standings(Corpus(store))
-    assert found.by_system == found.by_model == found.automatic == found.history == []
+    assert found.by_system == found.by_model == found.differences == found.history == []
     assert found.by_type == found.head_to_head == {}
     assert found.verdict.sentence.startswith("Not enough evidence")

@@ -20,13 +20,14 @@ def test_tables_show_ties_groups_and_names_as_text(store, cli, said):
     said("ratings", cli("--root", store.root, "ratings").output)
 
 
-def test_before_any_vote_only_the_automatic_ranking_is_shown(store, cli):
-    entries = sentences(store, 3)
+def test_before_any_vote_only_the_paired_differences_are_shown(store, cli):
+    entries = sentences(store, 8)
     add_system(store, "exact", [(one, one.reference) for one in entries])
     add_system(store, "poor", written("x", entries))
     shown = cli("--root", store.root, "ratings").output
     assert shown.startswith("Not enough evidence: no votes yet.")
-    assert shown.index("Automatic ranking") < shown.index("exact") < shown.index("poor")
+    assert "The automatic measures favour exact: poor is worse on Intact and chrF." in shown
+    assert "No person has confirmed" in shown
     assert "Rating" not in shown
 
 

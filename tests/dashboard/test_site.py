@@ -43,7 +43,7 @@ def test_each_caveat_is_labelled(site):
         "copy floor",
         "good:glossary saw glossary",
         "Model-judged",
-        "Automatic ranking not from votes",
+        "Paired differences not from votes",
         "1 entry is model-written",
         f"Cost unknown, so not drawn: {POOR.name}",
     ):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from transjury.analysis.costs import Costs
 from transjury.analysis.evidence import Evidence
 from transjury.analysis.question import production_system, systems_in_question
 from transjury.records.entries import EntryType
@@ -37,15 +38,16 @@ class Contest:
         # A type that the question leaves out still gets a verdict of its own.
         self.has_entries = bool(asked or entry_type)
         self.ratings = Ratings(evidence.model, asked or [number for number, _ in parts])
+        self._is_in_question = bool(asked)
 
     @cached_property
     def candidates(self) -> list[Candidate]:
-        return candidates_of(self.evidence, self._priced_type)
+        return candidates_of(self.evidence, self._costs, self.entry_type)
 
     @property
     def cost_covers(self) -> str:
         """The entries that the costs are for, as in "all 40 paragraphs"."""
-        return self.evidence.costs.covers(self._priced_type)
+        return self._costs.covers(self.entry_type)
 
     @cached_property
     def production(self) -> int | None:
@@ -130,17 +132,18 @@ class Contest:
         return np.asarray((pool.stands_for * self.ratings.has_item) @ (pool.texts != MISSING))
 
     @property
-    def _priced_type(self) -> EntryType | None:
-        types = self.evidence.question.entry_filter.types
-        return self.entry_type or (types[0] if len(types) == 1 else None)
+    def _costs(self) -> Costs:
+        return self.evidence.question_costs if self._is_in_question else self.evidence.costs
 
 
-def candidates_of(evidence: Evidence, entry_type: EntryType | None) -> list[Candidate]:
+def candidates_of(
+    evidence: Evidence, costs: Costs, entry_type: EntryType | None
+) -> list[Candidate]:
     """Return every system, with its price for the entries of one type or of all."""
     candidates = []
     for system in evidence.systems:
         record = evidence.corpus.systems.get(system)
         is_floor = record is not None and record.kind == "floor"
-        cost = evidence.costs.of(system, entry_type).dollars
+        cost = costs.of(system, entry_type).dollars
         candidates.append(Candidate(evidence.names[system], is_floor, cost))
     return candidates

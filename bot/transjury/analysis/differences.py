@@ -24,7 +24,7 @@ from transjury.analysis.scored_outputs import ScoredOutput, score_outputs
 from transjury.records.base import digest
 from transjury.records.entries import Entry, document_id
 from transjury.records.outputs import Output
-from transjury.reports import number
+from transjury.reports import number, phrase
 
 # The passages of one document are alike, so each document counts as one observation. With fewer
 # documents than this no interval would say anything, so each passage counts as one.
@@ -44,6 +44,11 @@ class Differences:
     entries: int
     passages: int
     rows: list[tuple[Measure, Difference]]
+
+    @property
+    def suggestion(self) -> str:
+        """What the figures suggest, as plain text."""
+        return phrase("compare.suggests", differences=self)
 
     def labels(self, conclusion: str) -> list[str]:
         """Return the labels of the measures of quality that have this conclusion."""

@@ -43,7 +43,7 @@ class Evidence:
     ) -> None:
         self.corpus = corpus
         self.question = question or current_question(corpus)
-        self._cards = cards or Scorecards(corpus)
+        self.cards = cards or Scorecards(corpus)
         self.table = text_table(corpus)
 
         # An imported vote may name a system that has no outputs here.
@@ -58,6 +58,12 @@ class Evidence:
     @cached_property
     def costs(self) -> Costs:
         return Costs(self.corpus)
+
+    @cached_property
+    def question_costs(self) -> Costs:
+        """The prices of only those entries that the question is about."""
+        entry_filter = self.question.entry_filter
+        return Costs(self.corpus, entry_filter) if entry_filter.describe() else self.costs
 
     @cached_property
     def model(self) -> Model:
@@ -121,7 +127,7 @@ class Evidence:
     @cached_property
     def pool(self) -> Pool:
         table, rows = self.table, self.rows
-        table.measure(rows, self._cards)
+        table.measure(rows, self.cards)
         extra = self._vote_rows.extra[: len(self._pool_rows) - len(table.items)]
 
         shape = (len(rows) + len(extra), len(self.systems))
@@ -162,7 +168,7 @@ class Evidence:
         # A text that is no translation has already lost, so a vote on it adds nothing.
         table = self.table
         rows = [place.row for _, place in placed if place.row < len(table.items)]
-        table.measure(np.unique(rows).astype(int), self._cards)
+        table.measure(np.unique(rows).astype(int), self.cards)
         kept = []
         for judgment, (row, a, b) in placed:
             if row >= len(table.items) or FAILED not in (table.texts[row, a], table.texts[row, b]):

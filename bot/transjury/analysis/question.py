@@ -43,10 +43,14 @@ def question_of(comparison: Comparison) -> Question:
 
 
 def systems_in_question(corpus: Corpus, question: Question) -> list[str]:
-    """Return the ids of the systems that a question is between, production first."""
+    """Return the ids of the systems that a question is between, production first.
+
+    The others are in the order in which they were named, or else oldest first.
+    """
     asked = list(question.systems)
     if not asked:
         asked = [one for one in current_systems(corpus) if corpus.systems[one].kind != "floor"]
+        asked.sort(key=lambda one: (corpus.systems[one].created, corpus.names[one]))
     retired = retired_systems(corpus)
     systems = [one for one in asked if one in corpus.systems and one not in retired]
     production = production_system(corpus)

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from transjury.analysis.automatic import Automatic, automatic_ranking
 from transjury.analysis.contest import Candidate, Contest, candidates_of
 from transjury.analysis.corpus import Corpus
+from transjury.analysis.decisions import keep_decision
+from transjury.analysis.differences import Differences, question_differences
 from transjury.analysis.evidence import Evidence
-from transjury.analysis.question import Question
+from transjury.analysis.question import Question, stored_decision
 from transjury.analysis.scorecards import Scorecards
 from transjury.analysis.verdict import Verdict, too_few_systems, verdict
 from transjury.analysis.vote_quality import VoteQuality, vote_quality
@@ -24,6 +25,8 @@ from transjury_scoring.ratings.posterior import Normal
 from transjury_scoring.ratings.table import rating_table
 
 HISTORY_POINTS = 12
+# Past this many entries, the differences between systems come from a sample.
+MOST_ENTRIES_COMPARED = 2_000
 
 
 @dataclass(frozen=True)
@@ -103,6 +106,11 @@ class Scope:
 
     @cached_property
     def verdict(self) -> Verdict:
+        return self.verdict_now
+
+    @cached_property
+    def verdict_now(self) -> Verdict:
+        """What the votes say today, whatever was decided earlier."""
         return verdict(self.contest) if self.evidence.systems else too_few_systems()
 
     @cached_property
@@ -121,7 +129,7 @@ class Scope:
 
     @cached_property
     def candidates(self) -> list[Candidate]:
-        return candidates_of(self.evidence, self._entry_type)
+        return candidates_of(self.evidence, self.evidence.costs, self._entry_type)
 
     @property
     def cost_covers(self) -> str:
@@ -142,6 +150,13 @@ class Standings(Scope):
     """The standings on all entries. The verdict answers the evidence's question."""
 
     @cached_property
+    def verdict(self) -> Verdict:
+        """The stored decision if the question has one, or else what the votes say today."""
+        corpus = self.evidence.corpus
+        decision = stored_decision(corpus, self.evidence.question)
+        return keep_decision(corpus, decision, self.verdict_now) if decision else self.verdict_now
+
+    @cached_property
     def by_type(self) -> dict[EntryType, Scope]:
         """A scope for each type that has outputs."""
         present = {part.entry_type for part in self.evidence.parts}
@@ -149,9 +164,12 @@ class Standings(Scope):
         return {entry_type: Scope(self.evidence, entry_type) for entry_type in types}
 
     @cached_property
-    def automatic(self) -> list[Automatic]:
-        """A ranking that no vote went into. Show it apart from the ratings."""
-        return automatic_ranking(self.evidence)
+    def differences(self) -> list[Differences]:
+        """How the question's systems differ. No vote goes into it, so show it apart."""
+        evidence = self.evidence
+        return question_differences(
+            evidence.corpus, evidence.cards, evidence.question, MOST_ENTRIES_COMPARED
+        )
 
     @cached_property
     def quality(self) -> VoteQuality:

@@ -1,23 +1,18 @@
 """`transjury compare`."""
 
-import shlex
 from pathlib import Path
 
 import click
 
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.question import current_comparison
-from transjury.analysis.scorecards import Scorecards
-from transjury.analysis.standings import standings
-from transjury.cli import environment
+from transjury.cli.question import show_progress
 from transjury.cli.running import as_typed, run_in_terminal, say, show_report
-from transjury.reports import message
 from transjury.reports.terminal import printable
 from transjury.runs.compare.options import parse_compare
 from transjury.runs.compare.report import question_sentence
 from transjury.runs.compare.steps import carry_out_comparison, preview_comparison
 from transjury.store import Store
-from transjury.voting.decks import renew_deck
 
 
 @click.command("compare", context_settings={"ignore_unknown_options": True})
@@ -43,7 +38,7 @@ def command(root: Path, words: tuple[str, ...]) -> None:
     current = current_comparison(corpus)
     if current and not words:
         click.echo(printable(question_sentence(corpus, current)))
-        _show_question(store)
+        show_progress(corpus)
         return
 
     options = parse_compare(as_typed(words), corpus)
@@ -56,21 +51,6 @@ def command(root: Path, words: tuple[str, ...]) -> None:
     show_report(report)
     if report.state == "done" and not options.run.dry_run:
         click.echo()
-        _show_question(store)
+        show_progress(Corpus(store))
     if report.problems:
         raise SystemExit(1)
-
-
-def _show_question(store: Store) -> None:
-    """Show the answer or the progress, and the next step. An answer that is new is stored."""
-    corpus = Corpus(store)
-    now = environment.now()
-    cards = Scorecards(corpus)
-    verdict = standings(corpus, cards).verdict
-    renew_deck(corpus, now, cards)
-
-    program = "transjury"
-    if store.root != Path():
-        program += f" --root {shlex.quote(str(store.root))}"
-    click.secho(printable(verdict.sentence), bold=True)
-    click.echo(printable(message("compare_next_steps", verdict=verdict, program=program)), nl=False)

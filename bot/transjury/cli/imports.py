@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from transjury.analysis.corpus import Corpus
+from transjury.analysis.question import current_comparison
 from transjury.analysis.scorecards import refresh_scores
 from transjury.cli import environment
 from transjury.dataset.importers.documents import import_documents
@@ -124,6 +125,7 @@ def votes(root: Path, file: Path, voter: str) -> None:
             "The first vote stays."
         )
     _report(ImportSummary({"votes": len(stored)}, sheet.notes))
+    _show_comparison(store)
 
 
 @command.command()
@@ -137,6 +139,15 @@ def scores(root: Path, file: Path, judge: str) -> None:
     """
     corpus = Corpus(Store(root))
     _report(import_scores(corpus, file, judge, environment.now(), progress=_show_progress))
+
+
+def _show_comparison(store: Store) -> None:
+    """After new votes, say how the comparison stands, if somebody has asked for one."""
+    corpus = Corpus(store)
+    if current_comparison(corpus):
+        from transjury.cli.question import show_progress  # slow to import
+
+        show_progress(corpus)
 
 
 def _show_progress(message: str) -> None:

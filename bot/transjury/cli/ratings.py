@@ -6,11 +6,12 @@ from pathlib import Path
 
 import click
 
+from transjury.analysis.comparison_table import differences_table
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.mean import Mean
 from transjury.analysis.standings import Rated, Standings, standings
 from transjury.analysis.vote_quality import VoteQuality
-from transjury.reports import Table, percent, plural
+from transjury.reports import Table, percent, phrase, plural
 from transjury.reports.figures import NOT_APPLICABLE
 from transjury.reports.terminal import print_table, printable
 from transjury.store import Store
@@ -93,12 +94,12 @@ def _show(found: Standings) -> None:
             click.echo(printable(f"  {entry_type.capitalize()}s: {scope.verdict.sentence}"))
 
     tables = _rating_tables("System", found.by_system) + _rating_tables("Model", found.by_model)
-    if not found.votes:
-        tables.append(_automatic_table(found))
     tables.append(_marks_table(found.quality))
     for table in tables:
         if table.rows:
             print_table(table)
+    if not found.verdict.votes:
+        _show_differences(found)
 
     lines = _quality_lines(found.quality)
     if lines:
@@ -123,12 +124,12 @@ def _rating_tables(heading: str, ratings: list[Rated]) -> list[Table]:
     return tables
 
 
-def _automatic_table(found: Standings) -> Table:
-    rows = []
-    for row in found.automatic:
-        rows.append((_label(row.system, row.is_floor), percent(row.score), f"{row.entries:,}"))
-    title = "Automatic ranking (no votes went into it, and it often picks the wrong winner)"
-    return Table(title, ("System", "Score", "Entries"), rows)
+def _show_differences(found: Standings) -> None:
+    for differences in found.differences:
+        print_table(differences_table(differences))
+        click.echo(printable(differences.suggestion))
+    if found.differences:
+        click.echo("\n" + phrase("compare.unconfirmed"))
 
 
 def _marks_table(quality: VoteQuality) -> Table:

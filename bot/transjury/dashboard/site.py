@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Protocol
 from urllib.parse import urlencode
 
+from transjury.analysis.comparison_table import differences_table
 from transjury.analysis.contributors import leaderboard
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.coverage import coverage
@@ -77,6 +78,7 @@ def build_site(
             vote_url="vote.html" if has_pairs else _judging_issues_url(repository_url),
             pages_url=pages_url(repository_url),
             charts=charts,
+            differences_table=differences_table,
             systems={system.name: system for system in systems},
             documents=documents_table(corpus, facts.cards, stored_outputs(corpus)),
             proposals=proposed_terms,

@@ -25,8 +25,7 @@ def comparison_report(
     sentences = [question_sentence(corpus, asked)]
     if replaced:
         sentences.append(phrase("compare.replaces", comparison=replaced))
-    for differences in all_differences:
-        sentences.append(phrase("compare.suggests", differences=differences))
+    sentences += [differences.suggestion for differences in all_differences]
     sentences.append(phrase("compare.unconfirmed"))
     if spent:
         sentences.append(phrase("compare.spent", spent=spent))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from transjury.analysis.corpus import Corpus
+from transjury.analysis.decisions import is_overturned
 from transjury.analysis.progress import Progress, silent
 from transjury.analysis.question import current_comparison, question_of, stored_decision
 from transjury.analysis.scorecards import Scorecards
@@ -110,7 +111,7 @@ def _is_asked_again(
     decision = stored_decision(corpus, question_of(current))
     if decision is None:
         return True
-    return standings(corpus, cards).verdict.ship in (None, decision.ship)
+    return not is_overturned(corpus, decision, standings(corpus, cards).verdict_now)
 
 
 def _names(corpus: Corpus, run: ActiveRun, options: CompareOptions) -> dict[str, str]:

@@ -1,0 +1,33 @@
+"""How a comparison stands, in a terminal. `compare` and `import votes` both end with it."""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from transjury.analysis.corpus import Corpus
+from transjury.analysis.decisions import new_decision
+from transjury.analysis.scorecards import Scorecards
+from transjury.analysis.standings import standings
+from transjury.cli import environment
+from transjury.reports import message
+from transjury.reports.terminal import printable
+from transjury.voting.decks import renew_deck
+
+
+def show_progress(corpus: Corpus) -> None:
+    """Show the answer or the progress, and the next step. An answer that is new is stored."""
+    store = corpus.store
+    now = environment.now()
+    cards = Scorecards(corpus)
+    verdict = standings(corpus, cards).verdict
+    decision = new_decision(corpus, verdict, now)
+    if decision:
+        store.decisions.replace(decision.question, [decision])
+    renew_deck(corpus, now, cards)
+
+    program = "transjury"
+    if store.root != Path():
+        program += f" --root {shlex.quote(str(store.root))}"
+    click.secho(printable(verdict.sentence), bold=True)
+    click.echo(printable(message("compare_next_steps", verdict=verdict, program=program)), nl=False)
