@@ -135,3 +135,9 @@ def compliance(matcher, source, translation):
 
 def kinds(*texts, **options):
     return [finding.kind for finding in report(*texts, **options).findings]
+
+
+def verdicts(*texts, **options):
+    """Return the kind of each fault, and the kind of each warning with a question mark."""
+    found = report(*texts, **options).faults_and_warnings
+    return [finding.kind + "?" * finding.is_warning for finding in found]

@@ -1,12 +1,16 @@
 """The words and excerpts that findings are made of."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import chain
 
 from rapidfuzz.distance import Prefix
 
 from transjury_scoring.documents import HOLE, Block, Match
 from transjury_scoring.finding import Finding, Kind
 from transjury_scoring.text import EXCERPT_LENGTH, excerpt
+
+# Takes from a line what must stay the same: its characters, or a list of its tags.
+LineKey = Callable[[str], Sequence[str]]
 
 _NOUNS = {
     "item": "list item",
@@ -46,9 +50,7 @@ def line_in(blocks: tuple[Block, ...], prose: str) -> int:
     return blocks[0].line
 
 
-def body_finding(
-    kind: Kind, source: Block, target: Block, problem: str, key: Callable[[str], str]
-) -> Finding:
+def body_finding(kind: Kind, source: Block, target: Block, problem: str, key: LineKey) -> Finding:
     """Return a finding that points at the first line whose `key` differs in two bodies."""
     source_index, target_index = _first_difference(source.lines, target.lines, key)
     excerpts = contrast(source.lines[source_index], target.lines[target_index])
@@ -57,25 +59,23 @@ def body_finding(
     return Finding(kind, min(line, target.last_line), source_line, problem, *excerpts)
 
 
-def _first_difference(
-    source: list[str], target: list[str], key: Callable[[str], str]
-) -> tuple[int, int]:
+def _first_difference(source: list[str], target: list[str], key: LineKey) -> tuple[int, int]:
     """Return the index of the line in each text where their keys part, however they are wrapped."""
     source_keys = [key(line) for line in source]
     target_keys = [key(line) for line in target]
-    shared = Prefix.similarity("".join(source_keys), "".join(target_keys))
+    shared = Prefix.similarity(list(chain(*source_keys)), list(chain(*target_keys)))
     source_index = _index_at(source_keys, shared)
     target_index = _index_at(target_keys, shared)
     # If only one text has begun a new line there, the end of its line before was cut.
-    source_begins = len("".join(source_keys[:source_index])) == shared
-    target_begins = len("".join(target_keys[:target_index])) == shared
+    source_begins = sum(map(len, source_keys[:source_index])) == shared
+    target_begins = sum(map(len, target_keys[:target_index])) == shared
     if target_begins and not source_begins:
         target_index = _index_at(target_keys, shared - 1)
     return source_index, target_index
 
 
-def _index_at(keys: list[str], position: int) -> int:
-    """Return the index of the key that holds this character of them all, or else of the last."""
+def _index_at(keys: list[Sequence[str]], position: int) -> int:
+    """Return the index of the key that holds this item of them all, or else of the last."""
     last = 0
     length = 0
     for index, key in enumerate(keys):

@@ -58,8 +58,8 @@ def _html_findings(source: Block, target: Block) -> Iterator[Finding]:
     yield body_finding("html", source, target, "HTML tags differ", _tags).as_warning(is_gloss)
 
 
-def _tags(line: str) -> str:
-    return "".join(_TAG_CLASS_OR_ID.findall(line))
+def _tags(line: str) -> list[str]:
+    return _TAG_CLASS_OR_ID.findall(line)
 
 
 def _document(line: str) -> str:

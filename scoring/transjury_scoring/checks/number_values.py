@@ -1,18 +1,23 @@
 """Reading the numbers of a text, however its language groups, scales and writes their digits."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache
 
 from transjury_scoring.languages import Language
 
-_DIGITS = r"\d{1,30}+(?:[.,٫٬．]\d{1,30}+|(?<!\d{4})[ '’\u00a0\u202f\u2009]\d{3}(?!\d)){0,10}+"
+_DIGITS = (
+    r"\d{1,30}+(?:[.,٫٬．]\d{1,30}+|(?<!\d{4})[ '’\u00a0\u202f\u2009]\d{3}(?!\d)"
+    r"|(?<=[０-９])，[０-９]{3}){0,10}+"
+)
 _PERCENT = r"\s?(?:[%％٪]|p(?:er|our|or) ?ci?ent|pro[zc]ent|процент|パーセント|퍼센트|درصد)"
 _PERCENT_BEFORE = ("%", "٪", "百分之")
 _SEPARATOR = re.compile(r"(\D)")
 _DECIMAL_MARKS = ".,٫．"
 _GROUP = 3
+_MYRIAD = 4  # Chinese, Japanese and Korean name every fourth power of ten
+_LONGEST_LINK = 5  # characters between the two ends of a range, as in "2 and 3"
 _SCALE_LETTER = re.compile(r"\s?([kmbKMB])(?![A-Za-z])")
 _LETTER_POWERS = {"k": 3, "m": 6, "b": 9}
 
@@ -25,9 +30,13 @@ class Number:
     parts: tuple[str, ...]  # its groups of digits, in ASCII
     values: frozenset[Decimal]
     is_percentage: bool
-    is_scaled: bool
+    power: int  # of ten, from its words such as "million"
     before: str  # a few characters on each side
     after: str
+
+    @property
+    def is_scaled(self) -> bool:
+        return self.power > 0
 
     @property
     def digits(self) -> str:
@@ -43,6 +52,8 @@ def read_numbers(text: str, language: Language) -> list[Number]:
         follows_at_once = bool(numbers) and text[previous_end : found.start()] in ("", " ")
         if follows_at_once and _continues(numbers[-1], number, language):
             number = _sum(numbers.pop(), number)
+        elif numbers and found.start() - previous_end <= _LONGEST_LINK:
+            numbers[-1] = _with_scale_of(numbers[-1], number)
         numbers.append(number)
         previous_end = found.end()
     return numbers
@@ -74,7 +85,7 @@ def _number(found: re.Match[str], language: Language) -> Number:
         parts=parts,
         values=frozenset(value.scaleb(power) for value in values),
         is_percentage=bool(found["percent"]) or before.endswith(_PERCENT_BEFORE),
-        is_scaled=power > 0,
+        power=power,
         before=before,
         after=after,
     )
@@ -129,18 +140,33 @@ def _continues(first: Number, second: Number, language: Language) -> bool:
     if not first.is_scaled or not first.values or not second.values or second.is_percentage:
         return False
     is_joined = not second.before.endswith(" ") or second.is_scaled or not language.spaced
-    return is_joined and max(second.values) < min(first.values)
+    return is_joined and max(second.values) < min(first.values).scaleb(_shared_power(first, second))
+
+
+def _shared_power(first: Number, second: Number) -> int:
+    """Return the power of a last word that scales both parts, as 万 does in `3千5百万`."""
+    if first.power < _MYRIAD <= second.power:
+        return second.power - second.power % _MYRIAD
+    return 0
+
+
+def _with_scale_of(start: Number, end: Number) -> Number:
+    """Return the start of a range such as "2 to 3 million", which may share the end's word."""
+    if start.is_scaled or not end.is_scaled:
+        return start
+    scaled = {value.scaleb(end.power) for value in start.values}
+    return replace(start, values=start.values | scaled)
 
 
 def _sum(first: Number, second: Number) -> Number:
-    larger = min(first.values)
+    larger = min(first.values).scaleb(_shared_power(first, second))
     values = {larger + value for value in second.values}
     return Number(
         text=first.text + second.text,
         parts=first.parts + second.parts,
         values=frozenset(values),
         is_percentage=False,
-        is_scaled=True,
+        power=max(first.power, second.power),
         before=first.before,
         after=second.after,
     )

@@ -42,9 +42,12 @@ def number_findings(match: Match, source: str, translation: str, rules: Rules) -
         return
     expected = read_numbers(source, rules.source)[:_MOST_COMPARED]
     found = read_numbers(translation, rules.target)[:_MOST_COMPARED]
-    lost = _without_counterpart(expected, found, rules)
-    # The source may name a number once and the translation twice.
-    added = [new for new in found if not any(_is_same(old, new, rules) for old in expected)]
+    lost, added = _without_counterpart(expected, found, rules)
+    if not lost or not added:
+        return
+    if len(expected) != len(found):
+        # The source may name a number once and the translation twice.
+        added = [new for new in added if not any(_is_same(old, new, rules) for old in expected)]
     added = [new for new in added if not _is_spelled_out(new, source, rules.source)]
     lost = [old for old in lost if not _is_spelled_out(old, translation, rules.target)]
     if _changes_calendar(expected, found, rules):
@@ -65,7 +68,8 @@ def same_cells(source: Iterable[str], translation: Iterable[str], rules: Rules) 
             continue
         old = read_numbers(expected, rules.source)
         new = read_numbers(found, rules.target)
-        if _without_counterpart(old, new, rules):
+        lost, _ = _without_counterpart(old, new, rules)
+        if lost:
             return False
         is_bare = not _LETTER.search(found)
         if is_bare and bool(_NEGATIVE.match(expected)) != bool(_NEGATIVE.match(found)):
@@ -73,8 +77,10 @@ def same_cells(source: Iterable[str], translation: Iterable[str], rules: Rules) 
     return True
 
 
-def _without_counterpart(expected: list[Number], found: list[Number], rules: Rules) -> list[Number]:
-    """Return the numbers of the source that the translation lacks, or has less often."""
+def _without_counterpart(
+    expected: list[Number], found: list[Number], rules: Rules
+) -> tuple[list[Number], list[Number]]:
+    """Return the numbers of each text that the other lacks, or has less often."""
     unused = list(found)
     lost = []
     for old in expected:
@@ -83,7 +89,7 @@ def _without_counterpart(expected: list[Number], found: list[Number], rules: Rul
             lost.append(old)
         else:
             unused.remove(counterpart)
-    return lost
+    return lost, unused
 
 
 def _is_same(old: Number, new: Number, rules: Rules) -> bool:
@@ -94,8 +100,7 @@ def _is_same(old: Number, new: Number, rules: Rules) -> bool:
         if any(value / 100 in share.values for value in percentage.values):
             return True
     if old.is_scaled or new.is_scaled:
-        # In "2 to 3 million" one word scales both numbers.
-        return old.parts == new.parts and old.is_scaled != new.is_scaled and _opens_range(old, new)
+        return False
     # A date, a version or a list may be written with other marks between its parts.
     if len(old.parts) > 1 and len(new.parts) > 1:
         has_no_value = not old.values or not new.values
@@ -103,11 +108,6 @@ def _is_same(old: Number, new: Number, rules: Rules) -> bool:
     if _is_short_year(old, new) or _is_short_year(new, old):
         return True
     return _is_part_of(old, new) or _is_part_of(new, old) or _is_same_year(old, new, rules)
-
-
-def _opens_range(old: Number, new: Number) -> bool:
-    bare = new if old.is_scaled else old
-    return bool(_DIGIT.search(bare.after))
 
 
 def _same_parts(old: Number, new: Number) -> bool:
@@ -190,7 +190,7 @@ def _may_be_converted(old: Number, new: Number, rules: Rules) -> bool:
         return not language.scales or old.parts == new.parts
     if old.digits.strip("0") == new.digits.strip("0"):
         return False
-    if len(old.digits) == 1 or len(new.digits) == 1:
+    if min(len(old.digits), len(new.digits)) == 1 and not old.is_scaled:
         # Small numbers are often words in one text and digits in the other.
         return len(old.digits) != len(new.digits) or not rules.source.number_words
     return False

@@ -7,7 +7,7 @@ from typing import Any
 from transjury_scoring.checks.describing import text_finding
 from transjury_scoring.checks.quotations import SET_APART
 from transjury_scoring.checks.rules import Rules
-from transjury_scoring.documents import HOLE, Match
+from transjury_scoring.documents import HOLE, STRING, Match
 from transjury_scoring.finding import Finding
 from transjury_scoring.languages import Language, is_listed, language, other_scripts
 
@@ -56,7 +56,9 @@ def language_finding(
         own_words = _without_words_of(source, SET_APART.sub(" ", translation))
         if other_language(own_words, rules.target) is other:
             problem = f"In {other.name}, not in {rules.target.name}"
-            return text_finding("language", match, problem, "", translation)
+            finding = text_finding("language", match, problem, "", translation)
+            is_one_of_many = not is_whole or rules.format is STRING
+            return finding.as_warning(is_one_of_many and not _is_throughout(own_words, other))
     return _other_characters(match, source, translation, rules)
 
 
@@ -71,10 +73,6 @@ def other_language(
     if found is None or expected.size(prose) < least_size:
         return None
     if any({found, code} <= group for group in _CLOSE_LANGUAGES):
-        return None
-    # A few odd words can mislead it, so the start and the end have to say the same.
-    third = len(prose) // 3
-    if _best_guess(prose[:-third]) != found or _best_guess(prose[third:]) != found:
         return None
     # The identifier knows many rare languages, and guesses them for lists of terms.
     return language(found) if is_listed(found) else None
@@ -100,11 +98,16 @@ def _identify(prose: str, expected: str) -> str | None:
     return code if is_reliable and percent >= _LEAST_PERCENT and code != expected else None
 
 
-def _best_guess(prose: str) -> str:
+def _is_throughout(prose: str, found: Language) -> bool:
+    """Say whether a text's start and end are each in a language. A few odd words can mislead."""
     import pycld2
 
-    _, _, guesses = pycld2.detect(prose, isPlainText=True, bestEffort=True)
-    return str(guesses[0][1]).partition("-")[0]
+    third = len(prose) // 3
+    for part in (prose[:-third], prose[third:]):
+        _, _, guesses = pycld2.detect(part, isPlainText=True, bestEffort=True)
+        if guesses[0][1].partition("-")[0] != found.base_code:
+            return False
+    return True
 
 
 @cache

@@ -14,6 +14,17 @@ from transjury_scoring.checks.code.tokens import (
 )
 
 _PLAIN_TEXT = ("none", "text", "txt", "plain", "plaintext", "md", "markdown", "mermaid", "output")
+# Names that the highlighters of other sites know, and Pygments does not.
+_OTHER_NAMES = {
+    "vue-html": "vue",
+    "svelte": "html",
+    "astro": "html",
+    "jsonc": "javascript",
+    "mjs": "javascript",
+    "cjs": "javascript",
+    "yml": "yaml",
+    "mdx": "text",
+}
 _SLASH_COMMENT = re.compile(r"(?:^ *|(?<=[;{,]) +)//.*", re.MULTILINE)
 _DIGITS = re.compile(r"\d+")
 _MOST_FOR_PYGMENTS = 20_000  # characters; some of its lexers take quadratic time
@@ -41,6 +52,7 @@ class Statement:
 def statements(code: str, language: str) -> list[Statement]:
     """Return the statements of some code. An unknown language is read as Python."""
     language = language.lower()
+    language = _OTHER_NAMES.get(language, language)
     if language in _PLAIN_TEXT:
         return _numbers_by_line(code)
     if language == "instruction":
