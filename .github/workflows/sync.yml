@@ -1,4 +1,4 @@
-# Written by transjury (fae3de7635662ac1), which keeps your edits.
+# Written by transjury (1f1bb1dad28327bd), which keeps your edits.
 # Reads forms, commands and votes, and answers them. An event only wakes the bot: every run does
 # all that is outstanding, so a run that is cancelled or late loses nothing. It has no model keys.
 name: sync
@@ -21,12 +21,13 @@ permissions: {}
 jobs:
   sync:
     name: sync
-    # Not for other branches, nor for comments that can be neither a command nor an answer.
+    # Not for other branches, nor for comments that can be neither a command, a ballot nor an answer.
     if: >-
       (github.event_name != 'push' || github.ref_name == github.event.repository.default_branch)
       && (github.event_name != 'issue_comment' || (github.event.sender.type != 'Bot' && (
       contains(github.event.comment.body, '/') || contains(github.event.comment.body, '／')
       || startsWith(github.event.comment.body, '、')
+      || contains(github.event.comment.body, 'ballot1')
       || contains(github.event.issue.labels.*.name, 'exercise'))))
     runs-on: ubuntu-latest
     timeout-minutes: 30

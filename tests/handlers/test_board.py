@@ -6,6 +6,7 @@ from tests.handlers.harness import ANA
 def without_ratings(post):
     """The verdict and the numbers are the business of the ratings' own tests."""
     post = re.sub(r"(?m)^\*\*Not enough evidence.*\*\*$", "**VERDICT**", post)
+    post = re.sub(r"(?m)^.*The question is .*$", "PROGRESS", post)
     return re.sub(r"\d+ (\|.*\|) \d+ \(-?\d+ to \d+\)", r"RANK \1 RATING (LOW to HIGH)", post)
 
 

@@ -3,9 +3,12 @@ import re
 import cmarkgfm
 import pytest
 
-from tests.builders import add_system, entry
+from tests.builders import add_system, entry, system
 from tests.handlers.harness import ANA, BO, NEWCOMER, OWNER, SYSTEMS, Bench
 from transjury.git import git
+from transjury.records.questions import Comparison
+
+PAGE = "https://example.github.io/benchmark/vote.html"
 
 
 def test_the_quota_is_kept_open_with_a_ballot_on_each(tmp_path):
@@ -69,7 +72,7 @@ def test_markup_in_a_pair_stays_text(tmp_path):
     issue = bench.github.issues[bench.pair()]
     page = cmarkgfm.github_flavored_markdown_to_html(issue.body, cmarkgfm.Options.CMARK_OPT_UNSAFE)
     assert page.count("$E[x_t]$ @ana #1 :tada: **b** &lt;img src=x&gt;") == 3
-    bare = re.sub(f'<code>.*?</code>|<a href="{bench.github.url}', "", page)
+    bare = re.sub(f'<code>.*?</code>|<a href="({bench.github.url}|{PAGE}")', "", page)
     assert not re.search(r"[@#$]|:tada|<img|<a |<h1|<pre", bare)
     assert not re.search(r"[@#$<:]", issue.title)
 
@@ -102,3 +105,47 @@ def test_a_look_alike_issue_changes_nothing(bench):
     bench.github.comment(real.number, f"<!-- transjury reveal {pair.id} -->\nDone", by=BO)
     assert bench.count() == []
     assert bench.votes() == []
+
+
+def test_a_pair_that_has_its_votes_is_replaced_in_the_same_pass(bench):
+    first = bench.pair()
+    bench.ask("/vote a", on=first)
+    [_, second] = [issue.number for issue in bench.issues("pair")]
+    board = bench.issues("board")[0].body
+    assert board.index(f"- #{second}") < board.index(f"- #{first}")
+
+
+def test_a_large_quota_leaves_writes_for_reveals_and_the_board(tmp_path, monkeypatch):
+    monkeypatch.setattr("transjury.handlers.write_limits.WRITES_AN_HOUR", 100)
+    bench = Bench(tmp_path, entries=40, open_pairs=40)
+    assert "More pairs wait" in bench.attempt().postponed
+    opened = [issue.number for issue in bench.issues("pair")]
+    assert 10 < len(opened) < 20
+    assert all(f"- #{number}\n" in bench.issues("board")[0].body for number in opened)
+
+    bench.github.react(opened[0], "rocket", by=ANA)
+    bench.github.comment(opened[0], "/tally", by=ANA)
+    bench.github.comment(opened[1], "/pairs", by=ANA)
+    assert not bench.attempt().failures
+    assert not bench.github.issues[opened[0]].open
+    assert f"- #{opened[0]}\n" not in bench.issues("board")[0].body
+    assert "this hour" in bench.replies(opened[1])[0]
+
+
+def test_pairs_give_way_to_a_comparison_of_other_systems(tmp_path, said):
+    bench = Bench(tmp_path, entries=6, systems=(*SYSTEMS, "third:plain"), open_pairs=6)
+    bench.sync()
+    before = list(bench.store.pairs)
+    kept = [pair.issue for pair in before if "价钱" not in pair.a + pair.b]
+    voted, other, *_ = [pair.issue for pair in before if pair.issue not in kept]
+    bench.github.react(voted, "rocket", by=ANA)
+    bench.wait(minutes=1)
+    systems = tuple(system(name).id for name in SYSTEMS)
+    asked = Comparison(id="7", words="", systems=systems, at=bench.time, issue=99)
+    bench.push(lambda: bench.store.comparisons.add(asked.id, [asked]))
+    bench.sync()
+    assert [pair.issue for pair in before if bench.github.issues[pair.issue].open] == kept
+    assert bench.votes() == [("ana", "a")]
+    said("withdrawn_for_question", re.sub(r"➡️.*", "NEXT", *bench.replies(other)))
+    heading = bench.issues("board")[0].body.split("\n")[1]
+    assert all(name.partition(":")[0] in heading for name in SYSTEMS)

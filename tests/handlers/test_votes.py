@@ -5,12 +5,13 @@ from transjury.analysis.corpus import Corpus
 from transjury.github import TrackerError
 
 
-def test_a_vote_is_logged_revealed_and_replaced_after_the_grace(bench, said):
+def test_a_vote_is_logged_and_revealed_after_the_grace(bench, said):
     number = bench.pair()
     [pair] = bench.store.pairs
     bench.github.react(number, "hooray", by=ANA)
     bench.wait(minutes=59)
-    assert bench.sync() == []
+    assert "comment" not in bench.sync()
+    assert bench.votes() == []
     bench.count()
     [vote] = bench.store.judgments
     assert (vote.winner, vote.a.text, vote.b.text, vote.voter.id) == ("b", pair.a, pair.b, ANA.id)

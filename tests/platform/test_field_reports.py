@@ -135,7 +135,7 @@ def test_a_post_that_is_stored_and_then_fails_exists_once(start, status):
 def test_300_open_pairs_keep_to_the_write_limits_and_are_read_by_the_page(start):
     github = start(entries=300, open_pairs=300)
     github.strict = False  # for speed: the other tests check these same requests
-    for _ in range(4):
+    for _ in range(5):
         github.sync()
         github.wait(minutes=61)
     assert [len(pair.reactions) for pair in github.labelled("vote")] == [4] * 300

@@ -61,6 +61,11 @@ def leaderboard(corpus: Corpus) -> list[Contributor]:
     return sorted(board, key=lambda contributor: (-contributor.xp, contributor.login.casefold()))
 
 
+def xp_of(board: list[Contributor], person: Person) -> int:
+    """Return the XP that a leaderboard gives an account."""
+    return sum(contributor.xp for contributor in board if contributor.id == person.id)
+
+
 def _contributions(corpus: Corpus) -> Iterator[_Contribution]:
     for translation in corpus.store.translations:
         yield _Contribution(translation.at, translation.author, "translations", translation.entry)

@@ -6,6 +6,7 @@ from transjury.analysis.corpus import Corpus
 from transjury.records.base import digest
 from transjury.records.entry_filter import ALL_ENTRIES, EntryFilter
 from transjury.records.questions import Comparison, Decision
+from transjury.reports import phrase
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,17 @@ def systems_in_question(corpus: Corpus, question: Question) -> list[str]:
     if production:
         systems.insert(0, production)
     return list(dict.fromkeys(systems))
+
+
+def question_sentence(corpus: Corpus, comparison: Comparison) -> str:
+    """Return what a comparison asks, as plain text."""
+    question = question_of(comparison)
+    names = [corpus.names[system] for system in systems_in_question(corpus, question)]
+    if not names:
+        return ""  # all of them have been retired
+    has_production = production_system(corpus) is not None
+    entries = question.entry_filter.describe()
+    return phrase("compare.asked", names=names, production=has_production, entries=entries)
 
 
 def decision_name(corpus: Corpus, question: Question) -> str:

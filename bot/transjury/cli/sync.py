@@ -69,6 +69,7 @@ def _services(root: Path) -> Services:
         holder=environment.run_name(),
         finished=lambda holder: environment.has_finished(holder, tracker.run_finished),
         deploy=_when_to_deploy(),
+        has_pages=os.environ.get("TRANSJURY_DEPLOY") != "never",
     )
 
 

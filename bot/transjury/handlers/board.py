@@ -1,6 +1,7 @@
 """The issues that the bot keeps up to date, and the replies to `/stats` and `/help`."""
 
-from transjury.handlers.judging_issues import is_open_to_votes, pair_at
+from transjury.analysis.question import current_comparison, question_sentence
+from transjury.handlers.judging_issues import is_open_to_votes, pair_at, pairs_in_quota
 from transjury.handlers.posted_command import PostedCommand
 from transjury.handlers.sync_pass import SyncPass
 from transjury.parsing.markers import Marker
@@ -17,7 +18,14 @@ def keep_board(sync_pass: SyncPass) -> None:
     if not _needs_update(sync_pass, "board"):
         return
     voters = sync_pass.permissions.voters.description
-    body = message("board", **_overview(sync_pass), voters=voters)
+    comparison = current_comparison(sync_pass.corpus)
+    body = message(
+        "board",
+        **_overview(sync_pass),
+        voters=voters,
+        question=question_sentence(sync_pass.corpus, comparison) if comparison else None,
+        asked_on=comparison.issue if comparison else None,
+    )
     _keep_issue(sync_pass, "board", _BOARD_TITLE, body)
 
 
@@ -44,24 +52,25 @@ def show_stats(sync_pass: SyncPass, command: PostedCommand) -> str | None:
 def show_help(sync_pass: SyncPass, command: PostedCommand) -> str:
     """Answer `/help`."""
     blind = pair_at(sync_pass, command.comment.issue) is not None
-    return message("help", url=sync_pass.tracker.url, blind=blind)
+    return message("help", url=sync_pass.tracker.url, blind=blind, page=sync_pass.voting_page)
 
 
 def _overview(sync_pass: SyncPass) -> dict[str, object]:
     """Return the values that the templates of the board and of `/stats` share."""
-    from transjury.analysis.contributors import leaderboard
     from transjury.analysis.coverage import coverage
-    from transjury.analysis.standings import standings
 
     corpus = sync_pass.corpus
     pairs = [pair for pair in corpus.open_pairs if is_open_to_votes(sync_pass, pair)]
+    needing_votes = {pair.id for pair in pairs_in_quota(sync_pass)}
+    pairs.sort(key=lambda pair: pair.id not in needing_votes)
     return {
-        "standings": standings(corpus, sync_pass.scorecards),
+        "standings": sync_pass.standings,
         "coverage": coverage(corpus),
-        "leaders": leaderboard(corpus)[:_LEADERS_LISTED],
+        "leaders": sync_pass.contributors[:_LEADERS_LISTED],
         "pairs": pairs[:_PAIRS_LISTED],
         "open_pairs": len(pairs),
         "url": sync_pass.tracker.url,
+        "page": sync_pass.voting_page,
     }
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from transjury.git import GitError
 from transjury.github import ForbiddenError
 from transjury.handlers import (
+    ballots,
     board,
     cancelling,
     exercise_answers,
@@ -21,6 +22,7 @@ from transjury.handlers import (
 from transjury.handlers.installation import is_before_installation
 from transjury.handlers.posted_command import PostedCommand
 from transjury.handlers.sync_pass import CLOCK_SLACK, SyncPass
+from transjury.parsing.ballots import has_ballot
 from transjury.parsing.commands import NAMES, find_commands
 from transjury.parsing.markers import Marker, keys_of
 from transjury.parsing.votes import looks_like_vote
@@ -62,7 +64,7 @@ class _Step(NamedTuple):
 
 def answer_comments(sync_pass: SyncPass) -> None:
     """Answer the comments that were posted or edited since the last pass."""
-    comments = sync_pass.tracker.comments_since(sync_pass.memo.comments_since)
+    comments = sync_pass.new_comments
     inbox = _Inbox(sync_pass, comments)
     unfinished = {comment.id: comment for comment in comments}
     try:
@@ -108,7 +110,7 @@ class _Inbox:
         return exercises.ids_by_issue(self._sync_pass)
 
     def _has_reply(self, comment: Comment) -> bool:
-        if str(comment.id) in self._replied_to:
+        if _reply_marker(comment).key in self._replied_to:
             return True
         since = self._sync_pass.memo.comments_since
         if since is None or comment.created >= since:
@@ -126,7 +128,9 @@ def _steps(comment: Comment, author: Account, exercise_id: str | None) -> list[_
     if len(names) > MAX_COMMANDS or len(paid_names) > 1:
         return [_Step(_refuse_all, PostedCommand(comment, author))]
     steps = []
-    if exercise_id:
+    if has_ballot(comment.body):
+        steps.append(_Step(ballots.answer_comment, PostedCommand(comment, author)))
+    elif exercise_id:
         posted = PostedCommand(comment, author, words=exercise_id)
         steps.append(_Step(exercise_answers.take_answers, posted))
     elif not commands and looks_like_vote(comment.body):
@@ -167,6 +171,9 @@ def _post_reply(sync_pass: SyncPass, comment: Comment, author: Account, reply: s
 
 
 def _reply_marker(comment: Comment) -> Marker:
+    """Return the marker of a comment's one reply. A ballot that was edited gets another."""
+    if has_ballot(comment.body):
+        return Marker("reply", f"{comment.id}-{ballots.version_of(comment.body)}")
     return Marker("reply", str(comment.id))
 
 

@@ -1,13 +1,15 @@
 """The judging issue of each open pair: finding it, and telling what state it is in."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
-from transjury.analysis.items import find_entry
+from transjury.analysis.items import find_entry, find_item
+from transjury.analysis.question import current_comparison, question_of, systems_in_question
 from transjury.handlers.sync_pass import SyncPass
 from transjury.parsing.markers import Marker
 from transjury.parsing.votes import Vote, count_votes
 from transjury.records.issues import Issue
-from transjury.records.judgments import Pair
+from transjury.records.judgments import Judgment, Pair
+from transjury.voting.judgments import make_judgment
 
 TITLE_START = "A or B?"
 
@@ -40,6 +42,23 @@ def eligible_votes(sync_pass: SyncPass, issue: Issue, until: datetime | None = N
     return [vote for vote in count_votes(issue, until) if voters.may_vote(vote.voter)]
 
 
+def as_judgments(sync_pass: SyncPass, pair: Pair, votes: list[Vote]) -> list[Judgment]:
+    """Turn the votes on a pair's issue into the records to store."""
+    judgments = []
+    for vote in votes:
+        judgment = make_judgment(
+            pair,
+            find_entry(sync_pass.corpus, pair.entry),
+            vote.choice,
+            voter=vote.voter.person,
+            at=vote.at,
+            via=vote.via,
+            issue=issue_number(sync_pass, pair),
+        )
+        judgments.append(judgment)
+    return judgments
+
+
 def is_counted(sync_pass: SyncPass, pair: Pair) -> bool:
     """Return whether the pair's votes have been committed."""
     return pair.id in sync_pass.store.judgments
@@ -57,12 +76,28 @@ def is_outdated(sync_pass: SyncPass, pair: Pair) -> bool:
     return entry is None or entry.source != pair.source
 
 
+def is_off_question(sync_pass: SyncPass, pair: Pair) -> bool:
+    """Return whether a comparison has been asked for since, to which this pair adds nothing."""
+    if not sync_pass.facts_changed or pair.asked_by is not None:
+        return False
+    corpus = sync_pass.corpus
+    comparison = current_comparison(corpus)
+    if comparison is None or comparison.at <= pair.created:
+        return False
+    question = question_of(comparison)
+    item = find_item(corpus, pair.entry)
+    if item is None or not question.entry_filter.select([item.entry]):
+        return True
+    texts = {item.texts.get(system) for system in systems_in_question(corpus, question)}
+    return not {pair.a, pair.b} <= texts
+
+
 def was_ended_early(sync_pass: SyncPass, pair: Pair, issue: Issue) -> bool:
-    """Return whether a person ended the voting, by changing the issue or the pair's entry."""
+    """Return whether a person ended the voting, by changing the issue, entry or question."""
     if not issue.open or issue.locked:
         return True
     body_was_overwritten = Marker("pair", pair.id).line not in issue.body
-    return body_was_overwritten or is_outdated(sync_pass, pair)
+    return body_was_overwritten or is_outdated(sync_pass, pair) or is_off_question(sync_pass, pair)
 
 
 def is_over(sync_pass: SyncPass, pair: Pair) -> bool:
@@ -83,19 +118,18 @@ def is_open_to_votes(sync_pass: SyncPass, pair: Pair) -> bool:
 def pairs_in_quota(sync_pass: SyncPass) -> list[Pair]:
     """Return the pairs that count towards `voting.open_pairs`.
 
-    A pair that only waits for a second voter is left out, so that a new pair opens in its place.
+    A pair that has its votes is left out, so that a new pair opens in its place at once. It stays
+    open a while longer, for corrections or for a second voter.
     """
     pairs = uncounted_pairs(sync_pass)
-    return [pair for pair in pairs if not _awaits_second_voter(sync_pass, pair)]
+    return [pair for pair in pairs if not _has_its_votes(sync_pass, pair)]
 
 
-def _awaits_second_voter(sync_pass: SyncPass, pair: Pair) -> bool:
-    voting = sync_pass.corpus.config.voting
+def _has_its_votes(sync_pass: SyncPass, pair: Pair) -> bool:
     issue = sync_pass.issues.get(pair.issue) if pair.issue else None
-    if issue is None or pair.votes_wanted <= voting.votes_per_pair:
+    if issue is None:
         return False
-    grace_start = sync_pass.services.now() - timedelta(minutes=voting.grace_minutes)
     votes = []
     with sync_pass.isolate(f"Votes on #{pair.issue}"):
-        votes = eligible_votes(sync_pass, issue, until=grace_start)
-    return len(votes) >= voting.votes_per_pair
+        votes = eligible_votes(sync_pass, issue)
+    return len(votes) >= sync_pass.corpus.config.voting.votes_per_pair

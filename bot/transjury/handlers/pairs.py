@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from transjury.analysis.items import find_entry
 from transjury.github import ForbiddenError, RateLimitError
+from transjury.handlers.board import keep_board
 from transjury.handlers.judging_issues import TITLE_START, pairs_in_quota
 from transjury.handlers.posted_command import PostedCommand
 from transjury.handlers.sync_pass import SyncPass
@@ -21,6 +22,8 @@ from transjury.voting.pairs import draw_votes_wanted, make_pair
 
 MOST_AT_ONCE = 20
 MOST_EXTRA_OPEN = 100
+_BEFORE_THE_BOARD = 10  # so the board never waits long, and has pairs to list
+_WRITES_FOR_A_PAIR = 1 + len(VOTE_REACTIONS)
 _TITLE_LENGTH = 48
 _CONTEXTS_SHOWN = 2
 _ROLE_OR_MATH = re.compile(r"\{[\w:-]+\}`[^`]*`|\{[\w:-]+\}|\$[^$]*\$")
@@ -28,7 +31,7 @@ _WORD = re.compile(r"[^\W_]+(?:['’-][^\W\d_]+)*")
 
 
 def keep_open(sync_pass: SyncPass) -> None:
-    """Open pairs until there are as many as `voting.open_pairs` asks for."""
+    """Commit as many pairs as `voting.open_pairs` asks for, and open the first few."""
 
     def missing() -> int:
         return sync_pass.corpus.config.voting.open_pairs - len(pairs_in_quota(sync_pass))
@@ -38,7 +41,21 @@ def keep_open(sync_pass: SyncPass) -> None:
     if (sync_pass.facts_changed or quota_changed) and missing() > 0 and sync_pass.corpus.systems:
         sync_pass.publish("Open pairs", lambda: _add_pairs(sync_pass, missing()))
     sync_pass.memo.pairs_in_quota = len(pairs_in_quota(sync_pass))
-    _open_missing_issues(sync_pass)
+    _open_issues(sync_pass, _unopened(sync_pass)[:_BEFORE_THE_BOARD])
+
+
+def open_the_rest(sync_pass: SyncPass) -> None:
+    """Open the other committed pairs, as far as the hour's writes allow."""
+    head = sync_pass.head
+    _open_issues(sync_pass, _unopened(sync_pass))
+    if sync_pass.head != head:
+        keep_board(sync_pass)
+
+
+def require_all_open(sync_pass: SyncPass) -> None:
+    """End the pass as postponed if a pair has to wait for writes."""
+    if _unopened(sync_pass) and _pairs_that_fit(sync_pass) == 0:
+        raise RateLimitError("More pairs wait, but the hour's last writes are kept for replies.")
 
 
 def open_more(sync_pass: SyncPass, command: PostedCommand) -> str:
@@ -49,6 +66,8 @@ def open_more(sync_pass: SyncPass, command: PostedCommand) -> str:
     count = as_count("n", words.get("n", "5"), MOST_AT_ONCE)
     entry_filter = parse_entry_filter(words, config.domains)
     room = config.voting.open_pairs + MOST_EXTRA_OPEN - len(sync_pass.corpus.open_pairs)
+    is_busy = _pairs_that_fit(sync_pass) < min(count, room)
+    room = min(room, _pairs_that_fit(sync_pass))
 
     def add() -> None:
         if not _asked_for(sync_pass, command):  # a push that seemed to fail may have gone through
@@ -57,9 +76,24 @@ def open_more(sync_pass: SyncPass, command: PostedCommand) -> str:
     if room > 0 and not _asked_for(sync_pass, command):
         sync_pass.permissions.require_posts(command.author, count)
         sync_pass.publish("Open pairs on request", add)
-    _open_missing_issues(sync_pass)
-    pairs = _asked_for(sync_pass, command)
-    return message("pairs_opened", pairs=pairs, wanted=count, full=room < count)
+    unopened = [pair for pair in _asked_for(sync_pass, command) if pair.issue is None]
+    _open_issues(sync_pass, unopened)
+    return message(
+        "pairs_opened",
+        pairs=_asked_for(sync_pass, command),
+        wanted=count,
+        full=room < count,
+        busy=is_busy,
+        page=sync_pass.voting_page,
+    )
+
+
+def _unopened(sync_pass: SyncPass) -> list[Pair]:
+    return [pair for pair in sync_pass.corpus.open_pairs if pair.issue is None]
+
+
+def _pairs_that_fit(sync_pass: SyncPass) -> int:
+    return sync_pass.write_limits.spare_writes() // _WRITES_FOR_A_PAIR
 
 
 def _asked_for(sync_pass: SyncPass, command: PostedCommand) -> list[Pair]:
@@ -87,15 +121,16 @@ def _add_pairs(
             sync_pass.made_now(pair.id)
 
 
-def _open_missing_issues(sync_pass: SyncPass) -> None:
-    """Open the issue of every committed pair that has none, then commit the issues' numbers."""
+def _open_issues(sync_pass: SyncPass, pairs: list[Pair]) -> None:
+    """Open the issues of these pairs while writes can be spared, then commit their numbers."""
     opened = []
     try:
-        for pair in sync_pass.corpus.open_pairs:
-            if pair.issue is None:
-                with sync_pass.isolate(f"Pair {pair.id}"):
-                    number = _open_issue(sync_pass, pair)
-                    opened.append(pair.model_copy(update={"issue": number}))
+        for pair in pairs:
+            if _pairs_that_fit(sync_pass) == 0:
+                break
+            with sync_pass.isolate(f"Pair {pair.id}"):
+                number = _open_issue(sync_pass, pair)
+                opened.append(pair.model_copy(update={"issue": number}))
     except RateLimitError:
         _commit_numbers(sync_pass, opened)  # so that the next pass goes on from here
         raise
@@ -141,6 +176,7 @@ def _body(sync_pass: SyncPass, pair: Pair, entry: Entry | None) -> str:
         "contexts": entry.contexts[:_CONTEXTS_SHOWN] if entry else (),
         "voters": sync_pass.permissions.voters.description,
         "url": sync_pass.tracker.url,
+        "page": sync_pass.voting_page,
     }
     marked_a, marked_b = differences(pair.a, pair.b)
     body = message("pair", a=marked_a, b=marked_b, marked=True, **values)

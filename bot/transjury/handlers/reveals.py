@@ -6,10 +6,13 @@ from contextlib import suppress
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.items import find_entry, find_item
 from transjury.github import ForbiddenError, RateLimitError
+from transjury.handlers.held_votes import new_held_votes, store_held
 from transjury.handlers.judging_issues import (
     TITLE_START,
+    as_judgments,
     eligible_votes,
     is_counted,
+    is_off_question,
     is_open_to_votes,
     is_outdated,
     is_over,
@@ -17,8 +20,8 @@ from transjury.handlers.judging_issues import (
     pairs_in_quota,
 )
 from transjury.handlers.sync_pass import SyncPass
-from transjury.handlers.votes import as_judgments
 from transjury.parsing.markers import Marker, marker_of
+from transjury.parsing.votes import Vote, count_votes
 from transjury.records.base import digest
 from transjury.records.entries import Entry
 from transjury.records.issues import PAIR_LABEL, Issue
@@ -95,7 +98,15 @@ def _body(
             sides.append(side)
     votes = Counter(judgment.winner for judgment in judgments)
     return message(
-        "reveal", votes=votes, entry=entry, outdated=entry is None, sides=sides, following=following
+        "reveal",
+        votes=votes,
+        entry=entry,
+        outdated=entry is None,
+        off_question=is_off_question(sync_pass, pair),
+        sides=sides,
+        following=following,
+        url=sync_pass.tracker.url,
+        page=sync_pass.voting_page,
     )
 
 
@@ -120,17 +131,21 @@ def _remove(sync_pass: SyncPass, pairs: list[Pair]) -> None:
             if not each.read_error:
                 listed[each.number] = each
     judgments = []
+    held = []
     finished = []
     for pair in pairs:
         assert pair.issue is not None
         with sync_pass.isolate(f"Late votes on #{pair.issue}"):
             issue = listed.get(pair.issue) or sync_pass.tracker.issue(pair.issue)
             if issue:
-                judgments += _late_judgments(sync_pass, pair, issue)
+                votes = _blind_votes(pair, issue)
+                judgments += _late_judgments(sync_pass, pair, votes)
+                held += new_held_votes(sync_pass, pair, votes)
             finished.append(pair)
 
     def write() -> None:
         store_once(sync_pass.store, judgments)
+        store_held(sync_pass, held)
         for pair in finished:
             sync_pass.store.pairs.remove(pair.id)
 
@@ -138,10 +153,15 @@ def _remove(sync_pass: SyncPass, pairs: list[Pair]) -> None:
         sync_pass.publish("Close pairs", write)
 
 
-def _late_judgments(sync_pass: SyncPass, pair: Pair, issue: Issue) -> list[Judgment]:
-    """Return the votes cast after the count and before the reveal. They were blind too."""
+def _blind_votes(pair: Pair, issue: Issue) -> list[Vote]:
+    """Return everyone's votes from before the reveal."""
     reveal = Marker("reveal", pair.id).find(issue.comments)
-    votes = eligible_votes(sync_pass, issue, until=reveal.created if reveal else None)
+    return count_votes(issue, until=reveal.created if reveal else None)
+
+
+def _late_judgments(sync_pass: SyncPass, pair: Pair, votes: list[Vote]) -> list[Judgment]:
+    """Return the judgments of those votes that may count, and were cast after the count."""
+    votes = [vote for vote in votes if sync_pass.permissions.voters.may_vote(vote.voter)]
     counted = {judgment.voter.id for judgment in sync_pass.store.judgments.get(pair.id)}
     late = [vote for vote in votes if vote.voter.id not in counted]
     return as_judgments(sync_pass, pair, late)

@@ -26,3 +26,4 @@ class Services:
     holder: str = ""  # this workflow run's name on the lease
     finished: Callable[[str], bool] = lambda holder: False  # whether another holder's run is over
     deploy: Literal["never", "on_change", "now"] = "never"  # when to deploy the dashboard
+    has_pages: bool = True  # False if the maintainers have turned the dashboard off

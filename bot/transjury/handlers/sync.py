@@ -11,13 +11,16 @@ from transjury.git.lease import Lease, LeaseLostError
 from transjury.github import RateLimitError
 from transjury.handlers import (
     alerts,
+    ballots,
     board,
     cancelling,
     commands,
     comparisons,
+    decks,
     deploying,
     entries,
     exercises,
+    held_votes,
     labels,
     pairs,
     requests,
@@ -32,10 +35,15 @@ from transjury.records.memo import Memo
 
 # The handlers run in this order, and a failure is reported under the handler's name.
 # Votes come first: they need no API write, and so are safe before any limit is reached.
+# Opening pairs takes the most writes, so it comes after closing them.
 HANDLERS: dict[str, Callable[[SyncPass], None]] = {
     "Votes": votes.record_votes,
+    "Held votes": held_votes.record_held_votes,
+    "Ballots": ballots.count_ballots,
     "Labels": labels.create_labels,
     "Scores": scores.keep_scores,
+    "Replies to ballots": ballots.answer_issues,
+    "Deck": decks.keep_deck,
     "Stopped runs": cancelling.notice_stops,
     "Comments": commands.answer_comments,
     "Schedule": requests.accept_scheduled,
@@ -44,13 +52,15 @@ HANDLERS: dict[str, Callable[[SyncPass], None]] = {
     "Alerts": alerts.keep_alerts,
     "Entries": entries.answer_forms,
     "Exercises": exercises.close_finished,
-    "Pairs": pairs.keep_open,
+    "Clicks": held_votes.tell_clickers,
     "Reveals": reveals.end_pairs,
-    "Replacement pairs": pairs.keep_open,
+    "Pairs": pairs.keep_open,
     "Comparisons": comparisons.show_progress,
     "Board": board.keep_board,
     "Glossary review": board.keep_review,
+    "More pairs": pairs.open_the_rest,
     "Dashboard": deploying.deploy_dashboard,
+    "Waiting pairs": pairs.require_all_open,
 }
 
 

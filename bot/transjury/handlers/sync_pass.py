@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from transjury.analysis.contributors import Contributor, leaderboard
 from transjury.analysis.corpus import Corpus
 from transjury.git.lease import Lease, LeaseLostError
 from transjury.github import RateLimitError, TrackerError, Writer
@@ -17,6 +18,7 @@ from transjury.records.errors import UserError
 from transjury.records.issues import Comment, Issue, Label
 from transjury.records.memo import Memo
 from transjury.reports import cut_to_fit
+from transjury.reports.addresses import voting_page_url
 from transjury.store import Store
 
 if TYPE_CHECKING:
@@ -83,10 +85,31 @@ class SyncPass:
         return standings(self.corpus, self.scorecards)
 
     @cached_property
+    def contributors(self) -> list[Contributor]:
+        """The leaderboard, as of this pass's last commit."""
+        return leaderboard(self.corpus)
+
+    @cached_property
+    def new_comments(self) -> list[Comment]:
+        """The comments that were posted or edited since the last pass, and a few before."""
+        return self.tracker.comments_since(self.memo.comments_since)
+
+    @property
+    def voting_page(self) -> str | None:
+        """The address of the voting page, or None if it is not served or has nothing to show."""
+        config = self.corpus.config
+        is_served = self.services.has_pages or config.voting.page_url is not None
+        if not is_served or not self.store.decks.names():
+            return None
+        return voting_page_url(self.tracker.url, config)
+
+    @cached_property
     def vote_times(self) -> dict[int | None, dict[int | None, datetime]]:
         """When each stored vote was cast, by issue number and then by voter id."""
         by_issue: dict[int | None, dict[int | None, datetime]] = {}
         for judgment in self.store.judgments:
+            if judgment.via == "ballot":
+                continue  # its issue is only where the ballot was posted
             by_voter = by_issue.setdefault(judgment.issue, {})
             by_voter[judgment.voter.id] = judgment.at
         return by_issue
@@ -176,6 +199,7 @@ class SyncPass:
         if issue.body.strip() != body.strip():
             self.writer().edit_issue(issue.number, issue.title, body)
             self.services.say(f"Updated #{issue.number}")
+            self.issues[issue.number] = issue.model_copy(update={"body": body})
 
     def close_issue(self, number: int, *, completed: bool = True) -> None:
         self.writer().close_issue(number, completed=completed)
@@ -215,6 +239,7 @@ class SyncPass:
         if corpus is not self.corpus:
             vars(self).pop("scorecards", None)  # drops the cached value
         vars(self).pop("standings", None)
+        vars(self).pop("contributors", None)
         self.head = head
         self.corpus = corpus
 

@@ -2,11 +2,10 @@
 
 import re
 
-from transjury.analysis.items import find_entry
 from transjury.handlers.judging_issues import (
+    as_judgments,
     eligible_votes,
     is_counted,
-    issue_number,
     issue_of,
     pair_at,
     uncounted_pairs,
@@ -14,11 +13,11 @@ from transjury.handlers.judging_issues import (
 )
 from transjury.handlers.posted_command import PostedCommand
 from transjury.handlers.sync_pass import SyncPass
-from transjury.parsing.votes import Vote, count_votes, parse_vote
+from transjury.parsing.votes import Vote, count_votes, named_issue, parse_vote, votes_meant_here
 from transjury.records.errors import UserError
 from transjury.records.judgments import Judgment, Pair
 from transjury.reports import message
-from transjury.voting.judgments import make_judgment, store_once
+from transjury.voting.judgments import store_once
 from transjury.voting.pairs import count_is_due
 
 _POSTS_FOR_A_COUNTED_PAIR = 2  # its reveal, and the pair that replaces it
@@ -56,14 +55,26 @@ def tally(sync_pass: SyncPass, command: PostedCommand) -> str:
 def check_vote(sync_pass: SyncPass, command: PostedCommand) -> str | None:
     """Answer `/vote`: say at once why it will not count. A vote that will count gets no reply."""
     pair = pair_at(sync_pass, command.comment.issue)
+    choice = parse_vote(command.text)
+    meant_for = named_issue(choice)
+    if meant_for not in (None, command.comment.issue):
+        raise UserError(
+            f"A vote counts only in its pair's own issue. Open issue {meant_for} and vote there."
+        )
     if pair is None and _was_counted(sync_pass, command):
         return None
-    choice = parse_vote(command.text)
-    sync_pass.permissions.require_voter(command.author)
+    voters = sync_pass.permissions.voters
+    if voters.is_refused(command.author):
+        sync_pass.permissions.require_voter(command.author)
     if pair is None:
         raise UserError("There is no open pair here to vote on. /pairs opens some.")
+    if voters.is_held(command.author):
+        return message("held", logins=[], voters=voters.description)
     if re.search("[/／]suggest", choice.note):
         return message("suggest_alone")
+    on_one_line = re.search("[/／]vote", choice.note) is not None
+    if on_one_line or len(votes_meant_here(command.comment)) > 1:
+        return message("second_vote", on_one_line=on_one_line)
     return None
 
 
@@ -76,23 +87,6 @@ def show_how(sync_pass: SyncPass, command: PostedCommand) -> str | None:
     if any(vote.voter.id == command.author.id for vote in count_votes(issue)):
         return None
     return message("vote_format")
-
-
-def as_judgments(sync_pass: SyncPass, pair: Pair, votes: list[Vote]) -> list[Judgment]:
-    """Turn the votes on a pair's issue into the records to store."""
-    judgments = []
-    for vote in votes:
-        judgment = make_judgment(
-            pair,
-            find_entry(sync_pass.corpus, pair.entry),
-            vote.choice,
-            voter=vote.voter.person,
-            at=vote.at,
-            via=vote.via,
-            issue=issue_number(sync_pass, pair),
-        )
-        judgments.append(judgment)
-    return judgments
 
 
 def _votes_on(sync_pass: SyncPass, pair: Pair) -> list[Vote]:

@@ -42,6 +42,14 @@ class WriteLimits:
         self._last_write = self._timestamp()
         writes.append(int(self._last_write))
 
+    def spare_writes(self) -> int:
+        """Return how many writes may now go to work that can wait, such as opening pairs.
+
+        A fifth of each hour's writes is kept for replies, reveals and the board.
+        """
+        used = len(self._recent(self._memo.writes, HOUR))
+        return max(WRITES_AN_HOUR - WRITES_AN_HOUR // 5 - used, 0)
+
     def assume_writes(self, count: int, time: datetime) -> None:
         """Count writes that may have been made at that time."""
         self._memo.writes += [int(time.timestamp())] * count

@@ -18,6 +18,7 @@ from transjury.records.issues import Text
 from transjury.records.judgments import Winner
 
 PREFIX = "ballot1."
+ISSUE_TITLE = "Ballot"  # of the issue that the page's link opens
 MAX_SECONDS = 36 * 36 - 1
 
 _WINNERS: dict[str, Winner] = {"a": "a", "b": "b", "t": "tie", "n": "neither"}

@@ -5,7 +5,7 @@ from collections import defaultdict
 from datetime import datetime
 from typing import Literal, NamedTuple, cast, get_args
 
-from transjury.parsing.commands import find_commands
+from transjury.parsing.commands import Command, find_commands
 from transjury.parsing.typed_text import half_width, without_mail_tail
 from transjury.parsing.words import choose
 from transjury.records.errors import UserError
@@ -58,6 +58,7 @@ _FAILED_VOTE = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_ISSUE_NUMBER = re.compile(r"(?:(?:on|for) )?\(?#(?P<number>\d{1,9})\b", re.IGNORECASE)
 
 # The marks from 0 to 5 that a voter gave A and B, or none.
 Marks = tuple[float, float] | tuple[None, None]
@@ -110,6 +111,32 @@ def count_votes(issue: Issue, until: datetime | None = None) -> list[Vote]:
     return sorted(by_voter.values(), key=lambda vote: (vote.at, vote.voter.id))
 
 
+def who_clicked_twice(issue: Issue) -> list[Account]:
+    """Return the people who have no vote because they clicked more than one choice."""
+    voters = {vote.voter.id for vote in count_votes(issue)}
+    return [person for person in _clicks(issue, None) if person.id not in voters]
+
+
+def named_issue(choice: Choice) -> int | None:
+    """Return the issue that a vote is meant for, as in `/vote a #12`, if it names one."""
+    match = _ISSUE_NUMBER.match(half_width(choice.note))
+    return int(match["number"]) if match else None
+
+
+def votes_meant_here(comment: Comment) -> list[Command]:
+    """Return a comment's `/vote` commands, without those that name another issue."""
+    commands = [command for command in find_commands(comment.body) if command.name == "vote"]
+    meant_here = []
+    for command in commands:
+        try:
+            number = named_issue(parse_vote(command.text))
+        except UserError:
+            number = None
+        if number in (None, comment.issue):
+            meant_here.append(command)
+    return meant_here
+
+
 def _read_winner(line: str) -> tuple[Winner, int]:
     """Return the choice that starts the line, and the position after it."""
     match = _WINNER.match(half_width(line))
@@ -145,16 +172,21 @@ def _parse_marks(criterion: str, typed: str) -> Marks:
     return float(match["a"]), float(match["b"])
 
 
-def _reaction_votes(issue: Issue, until: datetime | None) -> list[Vote]:
-    """Return the votes made by a click. Two different clicks from one person are no vote."""
+def _clicks(issue: Issue, until: datetime | None) -> dict[Account, list[Reaction]]:
+    """Return each person's reactions that stand for a choice."""
     by_voter: dict[Account, list[Reaction]] = defaultdict(list)
     for reaction in issue.reactions:
         voter = _person_behind(reaction)
         is_in_time = until is None or reaction.created <= until
         if voter and is_in_time and reaction.emoji in VOTE_REACTIONS:
             by_voter[voter].append(reaction)
+    return by_voter
+
+
+def _reaction_votes(issue: Issue, until: datetime | None) -> list[Vote]:
+    """Return the votes made by a click. Two different clicks from one person are no vote."""
     votes = []
-    for voter, reactions in by_voter.items():
+    for voter, reactions in _clicks(issue, until).items():
         if len(reactions) == 1:
             [reaction] = reactions
             choice = Choice(VOTE_REACTIONS[reaction.emoji])
@@ -186,7 +218,7 @@ def _choice_in(comment: Comment) -> Choice | None:
     """Return the choice of the comment's last `/vote`, if that is valid and its author's own."""
     if comment.edited_by_other or comment.hidden:
         return None
-    commands = [command for command in find_commands(comment.body) if command.name == "vote"]
+    commands = votes_meant_here(comment)
     if not commands:
         return None
     try:

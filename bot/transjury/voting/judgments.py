@@ -33,8 +33,8 @@ def make_judgment(
         pair=pair.id,
         entry=pair.entry,
         source_digest=digest(pair.source),
-        a=_side(entry, pair.a, accuracy_a, fluency_a),
-        b=_side(entry, pair.b, accuracy_b, fluency_b),
+        a=make_side(entry, pair.a, accuracy_a, fluency_a),
+        b=make_side(entry, pair.b, accuracy_b, fluency_b),
         winner=choice.winner,
         voter=voter,
         at=at,
@@ -42,6 +42,13 @@ def make_judgment(
         note=choice.note,
         issue=issue,
     )
+
+
+def make_side(
+    entry: Entry | None, text: str, accuracy: float | None = None, fluency: float | None = None
+) -> Side:
+    is_reference = entry is not None and composed(text) == composed(entry.reference)
+    return Side(text=text, is_reference=is_reference, accuracy=accuracy, fluency=fluency)
 
 
 def store_once(store: Store, judgments: Iterable[Judgment]) -> list[Judgment]:
@@ -64,11 +71,6 @@ def store_once(store: Store, judgments: Iterable[Judgment]) -> list[Judgment]:
 
 def _stored_on(store: Store, pair_id: str) -> list[Judgment]:
     return [*store.judgments.get(pair_id), *store.judgments.under(pair_id)]
-
-
-def _side(entry: Entry | None, text: str, accuracy: float | None, fluency: float | None) -> Side:
-    is_reference = entry is not None and composed(text) == composed(entry.reference)
-    return Side(text=text, is_reference=is_reference, accuracy=accuracy, fluency=fluency)
 
 
 def _from_new_voters(offered: list[Judgment], earlier: list[Judgment]) -> list[Judgment]:

@@ -1,11 +1,11 @@
 """Who may vote. The rules are the same for every way of voting."""
 
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import cache
 from typing import Protocol
 
-from transjury.analysis.corpus import is_listed
+from transjury.analysis.corpus import is_admitted, is_listed
 from transjury.records.config import Voting
 from transjury.records.issues import Account
 
@@ -21,7 +21,10 @@ class AccountLookup(Protocol):
 
 
 class Voters:
-    """The `voting` rules of `config.yaml`. Each account is looked up at most once."""
+    """The `voting` rules of `config.yaml`. Each account is looked up at most once.
+
+    A lookup that fails raises its error, so that the vote is put off and not dropped.
+    """
 
     def __init__(self, voting: Voting, lookup: AccountLookup, now: Callable[[], datetime]) -> None:
         self._voting = voting
@@ -30,18 +33,28 @@ class Voters:
         self._is_collaborator = cache(lookup.is_collaborator)
 
     def may_vote(self, account: Account) -> bool:
-        """Return whether this account's votes count.
-
-        A lookup that fails raises its error, so that the vote is put off and not dropped.
-        """
+        """Return whether this account's votes count."""
         voting = self._voting
-        if account.is_bot or is_listed(account.person, voting.excluded):
+        if self.is_refused(account):
             return False
-        if isinstance(voting.voters, tuple):
-            return is_listed(account.person, voting.voters)
-        if voting.voters == "anyone" and self._is_old_enough(account):
+        needs_age = voting.voters == "anyone"
+        days = self.age_in_days(account) if needs_age else 0
+        if is_admitted(account.person, days, voting):
             return True
-        return self._is_collaborator(account.login)
+        return not isinstance(voting.voters, tuple) and self._is_collaborator(account.login)
+
+    def is_refused(self, account: Account) -> bool:
+        """Return whether this account's votes are not even stored."""
+        return account.is_bot or is_listed(account.person, self._voting.excluded)
+
+    def is_held(self, account: Account) -> bool:
+        """Return whether this account's votes are stored, but do not count for now."""
+        return not self.is_refused(account) and not self.may_vote(account)
+
+    def age_in_days(self, account: Account) -> int:
+        """Return the account's age, or 0 if GitHub does not say."""
+        created = account.created or self._account(account.login).created
+        return max((self._now() - created).days, 0) if created else 0
 
     @property
     def description(self) -> str:
@@ -54,9 +67,3 @@ class Voters:
         if voting.min_account_days == 0:
             return "everyone"
         return f"collaborators and accounts at least {voting.min_account_days} days old"
-
-    def _is_old_enough(self, account: Account) -> bool:
-        created = account.created or self._account(account.login).created
-        if created is None:
-            return False
-        return self._now() - created >= timedelta(days=self._voting.min_account_days)
