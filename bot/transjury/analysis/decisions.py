@@ -38,9 +38,8 @@ def new_decision(corpus: Corpus, verdict: Verdict, now: datetime) -> Decision | 
 def keep_decision(corpus: Corpus, decision: Decision, verdict_now: Verdict) -> Verdict:
     """Return the verdict as it was decided. It says so if later votes no longer bear it out."""
     other = verdict_now.ship if is_overturned(corpus, decision, verdict_now) else None
-    sentence = phrase(
-        "compare.decided", decision=decision, other=other, is_in_doubt=verdict_now.ship is None
-    )
+    is_in_doubt = verdict_now.ship is None and verdict_now.votes > decision.votes
+    sentence = phrase("compare.decided", decision=decision, other=other, is_in_doubt=is_in_doubt)
     return replace(
         verdict_now,
         sentence=sentence,

@@ -7,6 +7,7 @@ import click
 
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.decisions import new_decision
+from transjury.analysis.question import production_system
 from transjury.analysis.scorecards import Scorecards
 from transjury.analysis.standings import standings
 from transjury.cli import environment
@@ -29,5 +30,9 @@ def show_progress(corpus: Corpus) -> None:
     program = "transjury"
     if store.root != Path():
         program += f" --root {shlex.quote(str(store.root))}"
+    is_in_production = verdict.ship == corpus.names.get(production_system(corpus) or "")
+    next_steps = message(
+        "compare_next_steps", verdict=verdict, is_in_production=is_in_production, program=program
+    )
     click.secho(printable(verdict.sentence), bold=True)
-    click.echo(printable(message("compare_next_steps", verdict=verdict, program=program)), nl=False)
+    click.echo(printable(next_steps), nl=False)

@@ -1,0 +1,79 @@
+"""A decision in a terminal: made by `import votes`, and kept when more votes arrive."""
+
+import json
+
+import pytest
+
+from tests.builders import entry, output, system
+from tests.runs.harness import configure
+
+ENTRIES = [entry(f"sentence-{n}", f"Price {n} rose.", "") for n in range(30)]
+
+
+@pytest.fixture
+def run(cli, store):
+    """Run a command on a benchmark that compares two imported systems."""
+
+    def run(*words):
+        result = cli("--root", store.root, *words)
+        assert result.exit_code == 0, result.output
+        return result.output
+
+    store.add_seeded("test", ENTRIES)
+    for name, ending in (("Old one", "上涨了。"), ("new", "涨了。"), ("third", "高了。")):
+        made = system(name, kind="imported")
+        store.systems.add(made.id, [made])
+        outputs = [output(made, one, f"价格{n}{ending}") for n, one in enumerate(ENTRIES)]
+        store.outputs.add(f"{made.id}/all", outputs)
+    configure(store, "production: Old one")
+    run("compare", "new", "judge=false")
+    return run
+
+
+def vote(run, store, winner, voters, entries=ENTRIES):
+    rows = ["entry,system_a,system_b,winner,voter"]
+    for voter in voters:
+        rows += [f"{one.id},Old one,new,{winner},{voter}" for one in entries]
+    path = store.root.parent / "votes.csv"
+    path.write_text("\n".join(rows))
+    return run("import", "votes", path)
+
+
+def verdict(run):
+    return json.loads(run("ratings", "--json"))["verdict"]
+
+
+def test_votes_show_progress_and_then_the_answer(run, store):
+    assert "5 votes by one person" in vote(run, store, "b", ["ana"], ENTRIES[:5])
+    assert not list(store.decisions)
+    shown = vote(run, store, "b", ["bo", "cy"])
+    assert "Switch to new" in shown
+    assert "set 'production: new' in config.yaml" in shown
+    [decision] = store.decisions
+    assert (decision.ship, decision.votes, decision.voters) == ("new", 65, 3)
+    assert f"This was decided on {decision.at.date()}." in run("compare", "new", "judge=false")
+    assert len(list(store.comparisons)) == 1
+
+
+def test_later_votes_change_the_decision_only_when_it_is_asked_again(run, store):
+    vote(run, store, "b", ["ana", "bo"])
+    assert "The evidence now favours Old one" in vote(run, store, "a", [f"v{n}" for n in range(20)])
+    assert (verdict(run)["ship"], verdict(run)["votes"]) == ("new", 60)
+    assert "Keep Old one" in run("compare", "new", "judge=false")
+    assert sorted(decision.ship for decision in store.decisions) == ["Old one", "new"]
+
+
+@pytest.mark.parametrize("change", ["voting: {excluded: [ana, bo]}", "retired: [new]"])
+def test_a_decision_lapses_with_its_voters_or_its_system(run, store, change):
+    vote(run, store, "b", ["ana", "bo"])
+    assert verdict(run)["ship"] == "new"
+    configure(store, change)
+    assert verdict(run)["ship"] is None
+
+
+def test_shipping_the_winner_leaves_the_decision_as_it_was(run, store):
+    vote(run, store, "b", ["ana", "bo"])
+    store.config_path.write_text(store.config_path.read_text().replace("Old one", "new"))
+    shown = run("compare")
+    assert "Switch to new: it is better than Old one" in shown
+    assert "There is nothing to change." in shown
