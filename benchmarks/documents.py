@@ -54,7 +54,9 @@ class Bench:
         return [sys.executable, "-m", "transjury", "--root", str(self.root), *map(str, words)]
 
     def run(self, *words: object, environ: dict[str, str] | None = None) -> str:
-        variables = {"PATH": os.environ["PATH"]} | (environ or {})
+        # No key of this machine is passed on, so only the loopback server can be called.
+        variables = {name: os.environ[name] for name in os.environ.keys() & {"PATH", "PYTHONPATH"}}
+        variables.update(environ or {})
         done = subprocess.run(
             self.command(*words), env=variables, capture_output=True, text=True, check=False
         )

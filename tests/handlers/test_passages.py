@@ -5,6 +5,7 @@ import pytest
 from tests.analysis.test_items import CHINESE, OTHER_TAXES, SOURCE, text
 from tests.builders import NOW, add_system, entry
 from tests.handlers.harness import ANA, Bench
+from transjury.analysis.blindness import HiddenEntries
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.items import passages_of
 from transjury.voting.pairs import make_pair
@@ -45,6 +46,13 @@ def test_a_passage_is_shown_with_its_context_and_revealed_with_its_authors(bench
     [vote] = bench.store.judgments
     [suggestion] = bench.store.translations
     assert vote.entry == suggestion.entry != DOCUMENT.id
+
+
+def test_a_passage_that_is_being_judged_hides_its_document_but_not_its_neighbours(bench):
+    corpus = Corpus(bench.store)
+    hidden = HiddenEntries(corpus)
+    assert DOCUMENT.id in hidden
+    assert [each.id in hidden for each in passages_of(corpus, DOCUMENT)] == [False, False, True]
 
 
 def test_a_pair_is_withdrawn_only_when_its_own_passage_changes(bench):

@@ -55,16 +55,17 @@ class Giveaways:
 
 
 class HiddenEntries:
-    """The entries that are being judged. Test an entry's id with `in`."""
+    """The entries that are being judged. Test the id of an entry or a passage with `in`."""
 
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self._issue_by_source = {
             duplicate_key(pair.source): pair.issue for pair in corpus.open_pairs
         }
+        self._in_pairs = {pair.entry for pair in corpus.open_pairs}  # passages among them
 
     def __contains__(self, entry_id: object) -> bool:
-        return entry_id in self._issue_by_entry
+        return entry_id in self._issue_by_entry or entry_id in self._in_pairs
 
     def __len__(self) -> int:
         return len(self._issue_by_entry)
