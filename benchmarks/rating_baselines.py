@@ -5,7 +5,7 @@ from itertools import cycle
 
 import numpy as np
 
-from transjury_scoring.ratings.pool import Floats, Mask
+from transjury_scoring.ratings.arrays import Floats, Mask
 
 BATCH = 16
 

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from tests.ratings.worlds import decide, different_texts, duels, gap, make_pool, random_votes, rate
 from transjury_scoring.ratings.arrays import FAILED, MISSING
 from transjury_scoring.ratings.choice import Aim, choose, choose_deck
+from transjury_scoring.ratings.decision import Decision
 from transjury_scoring.ratings.forecast import lacks_items, votes_needed
 from transjury_scoring.ratings.pool import Votes
 from transjury_scoring.ratings.signals import SIGNALS
@@ -125,16 +126,14 @@ def test_long_items_count_for_more_however_the_votes_were_spread():
 
 def test_many_rivals_take_more_votes_than_one():
     """Each rival alone is unlikely to be better, but one of many may well be."""
-    endings = []
-    for systems in (2, 12):
-        rival = np.repeat(np.arange(1, systems), 50)
-        score = np.tile([1.0] * 32 + [0.0] * 18, systems - 1)
-        each = np.arange(len(rival))
-        votes = Votes(each, np.zeros_like(rival), rival, score, each)
-        decision = decide(make_pool(different_texts(len(rival), systems)), votes)
-        endings.append(decision.expected_loss)
-    assert decision.ending != "better"
-    assert endings[1] > endings[0]
+    rival = np.repeat(np.arange(1, 12), 60)
+    each = np.arange(len(rival))
+    votes = Votes(each, np.zeros_like(rival), rival, np.tile([1.0] * 32 + [0.0] * 28, 11), each)
+    ratings = rate(make_pool(different_texts(len(rival), 12)), votes)
+    against_one = Decision(ratings, np.arange(12) < 2, np.ones(12))
+    against_all = Decision(ratings, np.arange(12) < 12, np.ones(12))
+    assert against_one.expected_loss < against_all.expected_loss / 3
+    assert against_all.ending is None
 
 
 def judge_preferring(system, items, scale=1.0):

@@ -8,7 +8,6 @@ import numpy as np
 from transjury.analysis.conduct import conduct_of
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.costs import Costs
-from transjury.analysis.judge_scores import Version
 from transjury.analysis.question import Question, current_question
 from transjury.analysis.scorecards import Scorecards
 from transjury.analysis.text_table import text_table
@@ -108,9 +107,6 @@ class Evidence:
         if side.system:
             return [self.column[side.system]]
         return [] if side.text is None else self._vote_rows.authors(vote, side.text)
-
-    def judge_score(self, version: Version, text: str) -> float | None:
-        return self.table.judge_scores.of_main_judge(version, text)
 
     @property
     def parts(self) -> list[Part]:

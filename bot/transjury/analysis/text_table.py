@@ -6,15 +6,18 @@ import numpy as np
 
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.items import all_items
-from transjury.analysis.judge_scores import JudgeScores
+from transjury.analysis.judges import Judge, judges_of
 from transjury.analysis.scorecards import Scorecards
 from transjury.records.base import digest
+from transjury.records.entries import Entry
 from transjury_scoring.ratings.arrays import FAILED, MISSING, Floats, Ints
 from transjury_scoring.ratings.signals import SIGNALS, ScoredText, item_signals, standardise
 from transjury_scoring.text import composed
 
 # An answer with one of these faults is no translation at all. It loses, and costs no vote.
 NO_TRANSLATION = frozenset({"empty", "page"})
+# Each judge makes the ratings slower, so only those with the most scores are heard.
+MOST_JUDGES = 5
 
 Authors = dict[str, list[int]]  # The columns of the systems that wrote each text.
 
@@ -27,10 +30,10 @@ class TextTable:
         self.column = {system: column for column, system in enumerate(self.systems)}
         self.items = list(all_items(corpus))
         self.row = {item.id: row for row, item in enumerate(self.items)}
-        self.judge_scores = JudgeScores(corpus)
+        self.judges = judges_of(corpus)[:MOST_JUDGES]
 
         shape = (len(self.items), len(self.systems))
-        signals = len(SIGNALS) + len(self.judge_scores.judges)
+        signals = len(SIGNALS) + len(self.judges)
         self.texts = np.full(shape, MISSING, np.int16)
         self.raw_signals = np.full((*shape, signals), np.nan, np.float32)
         self.signals = np.zeros((*shape, signals), np.float32)
@@ -90,7 +93,6 @@ class TextTable:
 
     def _measure(self, row: int, cards: Scorecards) -> None:
         item = self.items[row]
-        version = (item.id, item.entry.source_digest)
         texts = [MISSING] * len(self.systems)
         for system in item.failed:
             texts[self.column[system]] = FAILED
@@ -110,7 +112,7 @@ class TextTable:
                 columns += authors
                 places += [len(scored)] * len(authors)
                 scored.append(ScoredText(text, len(authors), scores.chrf, len(scores.faults)))
-                by_judges.append(self.judge_scores.of_each_judge(version, spellings))
+                by_judges.append([_score(judge, item.entry, spellings) for judge in self.judges])
 
         self.texts[row] = texts
         if scored:
@@ -118,6 +120,14 @@ class TextTable:
             signals = item_signals(source, reference, scored)
             signals = np.hstack([signals, np.array(by_judges, float)])
             self.raw_signals[row, columns] = signals[places]
+
+
+def _score(judge: Judge, entry: Entry, spellings: set[str]) -> float | None:
+    for text in sorted(spellings):
+        stored = judge.of_text(entry, text)
+        if stored:
+            return stored.score
+    return None
 
 
 def text_table(corpus: Corpus) -> TextTable:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from transjury.analysis.evidence import SCORE, Evidence
 from transjury.analysis.mean import Mean
 from transjury.analysis.vote_rows import version_of
+from transjury.records.base import digest
+from transjury.records.judging import TextKey
 from transjury.records.judgments import Judgment
 from transjury_scoring.ratings.table import Z95
 
@@ -117,9 +119,11 @@ def _judge_agrees(evidence: Evidence, vote: Judgment) -> bool | None:
     """Say whether the judge scored the voter's choice higher. None means it made no choice."""
     if vote.a.text is None or vote.b.text is None:
         return None
-    version = version_of(vote)
-    score_a = evidence.judge_score(version, vote.a.text)
-    score_b = evidence.judge_score(version, vote.b.text)
-    if score_a is None or score_b is None or score_a == score_b:
-        return None
-    return (score_a > score_b) == (vote.winner == "a")
+    key_a = TextKey(*version_of(vote), digest(vote.a.text))
+    key_b = TextKey(*version_of(vote), digest(vote.b.text))
+    # The judge with the most scores that has scored both texts is the one that is asked.
+    for judge in evidence.table.judges:
+        if key_a in judge.scores and key_b in judge.scores:
+            lead = (judge.scores[key_a].score or 0) - (judge.scores[key_b].score or 0)
+            return (lead > 0) == (vote.winner == "a") if lead else None
+    return None

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.items import written_for
-from transjury.analysis.judge_scores import Version
 from transjury.analysis.text_table import Authors, TextTable, authors_of
 from transjury.records.entries import document_id
 from transjury.records.judgments import Judgment
 from transjury_scoring.text import composed
+
+Version = tuple[str, str]  # An item's id, and the digest of its source at some time.
 
 
 class Place(NamedTuple):

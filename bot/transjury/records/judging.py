@@ -41,10 +41,6 @@ class JudgeScore(Record):
     cost: float | None = None
     at: AwareDatetime
 
-    def is_about(self, entry: Entry) -> bool:
-        """Whether the judge saw the entry's present source."""
-        return self.source_digest == entry.source_digest
-
     @property
     def key(self) -> TextKey:
         return TextKey(self.entry, self.source_digest, self.text_digest)

@@ -11,6 +11,7 @@ import numpy as np
 
 from transjury_scoring.ratings.arrays import Floats, Ints, logistic
 from transjury_scoring.ratings.pool import VOTE_VARIANCE, Votes
+from transjury_scoring.ratings.weights import effective_weights, say
 
 CAREFUL = 0.9  # The share of voters who are careful.
 # The chance of each event for a careful voter, and for a careless one.
@@ -22,6 +23,7 @@ MOST_TIMED = 5
 TASTE_SD = 0.4
 # Each voter is compared with the voters outside their own fold.
 FOLDS = 8
+MOST_ROUNDS = 4
 LEAST_TRUST = 0.01
 
 
@@ -42,10 +44,16 @@ def trust_in_voters(
     log_odds = np.full(voters, np.log(CAREFUL / (1 - CAREFUL)))
     for voter, known in enumerate(conduct):
         log_odds[voter] += _evidence_of_conduct(known)
-    if voters > 1:
-        trust = _trust(log_odds)
-        log_odds += _evidence_of_agreement(rows, votes, trust, prior_variances)
-    return _trust(log_odds)
+    trust = _trust(log_odds)
+    if voters == 1:
+        return trust
+    # Careless voters hide each other. Each round compares everyone with those still trusted.
+    for _ in range(MOST_ROUNDS):
+        previous = trust
+        trust = _trust(log_odds + _evidence_of_agreement(rows, votes, previous, prior_variances))
+        if np.abs(trust - previous).max(initial=0) < 0.05:
+            break
+    return trust
 
 
 def _trust(log_odds: Floats) -> Floats:
@@ -80,7 +88,8 @@ def _evidence_of_agreement(
     lead = votes.score - 0.5
     cast = np.bincount(votes.voter, minlength=len(trust))
     fold = _folds(cast)[votes.voter]
-    weight = trust[votes.voter] / VOTE_VARIANCE
+    # As in the ratings, a busy voter's say levels off.
+    weight = effective_weights(say(votes), trust[votes.voter]) / VOTE_VARIANCE
     members = [fold == number for number in np.unique(fold)]
     precisions = [_weighted_square(rows[mine], weight[mine]) for mine in members]
     # A share of wins changes a quarter as fast as its log-odds.

@@ -27,15 +27,27 @@ def fair_weights(pool: Pool, votes: Votes, trust: Floats) -> Floats:
 
     `trust` holds the trust in each vote's voter.
     """
-    cast = np.bincount(votes.voter)[votes.voter]
-    say = 1 / (1 + cast / MOST_SAY)
-    say *= length_factors(pool, votes.item, trust)[votes.item]
+    relative = say(votes) * length_factors(pool, votes.item, trust)[votes.item]
+    weight = np.zeros(votes.size)
+    for item_type in range(pool.types):
+        of_type = pool.type[votes.item] == item_type
+        weight[of_type] = effective_weights(relative[of_type], trust[of_type])
+    return weight
 
-    # Unequal weights cost precision. This scale makes them sum to Kish's effective sample size.
-    item_type = pool.type[votes.item]
-    total = np.bincount(item_type, trust * say)
-    total_of_squares = np.bincount(item_type, trust * say**2)
-    return np.asarray(trust * say * total[item_type] / total_of_squares[item_type])
+
+def say(votes: Votes) -> Floats:
+    """Return each vote's say beside the others. It falls as its voter casts more."""
+    cast = np.bincount(votes.voter)[votes.voter]
+    return 1 / (1 + cast / MOST_SAY)
+
+
+def effective_weights(relative: Floats, trust: Floats) -> Floats:
+    """Scale relative weights to sum to Kish's effective sample size.
+
+    Equal weights all become 1, so five equally busy voters lose nothing by their levelling off.
+    """
+    scale = (trust @ relative) / max(trust @ relative**2, 1e-12)
+    return np.asarray(trust * relative * scale)
 
 
 def length_factors(pool: Pool, voted: Ints, weight: Floats) -> Floats:
