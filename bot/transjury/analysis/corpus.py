@@ -10,6 +10,7 @@ from transjury.analysis.alignments import Alignments
 from transjury.records.base import Person
 from transjury.records.config import Voting
 from transjury.records.entries import Entry, document_id
+from transjury.records.entry_filter import EntryFilter
 from transjury.records.glossary import Glossary
 from transjury.records.judgments import Judgment, Pair
 from transjury.records.outputs import Output, System
@@ -17,6 +18,7 @@ from transjury.records.runs import Run
 from transjury.store import Store
 
 if TYPE_CHECKING:
+    from transjury.analysis.costs import Costs
     from transjury.analysis.items import Item
     from transjury.analysis.text_table import TextTable
 
@@ -31,7 +33,9 @@ class Corpus:
         # `analysis/items.py` keeps here what it has worked out, by the id of the document.
         self.passages: dict[str, list[Entry]] = {}
         self.passage_items: dict[str, list[Item]] = {}
-        self.text_table: TextTable | None = None  # `analysis/text_table.py` keeps it here.
+        # The ratings keep here what votes do not change, since one pass rates several times.
+        self.text_table: TextTable | None = None
+        self.costs: dict[EntryFilter, Costs] = {}
         self._stored_output_count: int | None = None
 
     def follow(self, changed: Iterable[Path]) -> "Corpus":

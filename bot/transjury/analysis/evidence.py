@@ -14,6 +14,7 @@ from transjury.analysis.text_table import text_table
 from transjury.analysis.vote_rows import Place, VoteRows
 from transjury.records.base import Person, digest
 from transjury.records.entries import EntryType, document_id
+from transjury.records.entry_filter import ALL_ENTRIES, EntryFilter
 from transjury.records.judgments import Judgment, Side
 from transjury_scoring.ratings.arrays import FAILED, MISSING, Floats, Ints
 from transjury_scoring.ratings.model import Model
@@ -54,15 +55,20 @@ class Evidence:
         self.column = {system: column for column, system in enumerate(self.systems)}
         self._vote_rows = VoteRows(corpus, self.table, self.column)
 
-    @cached_property
+    @property
     def costs(self) -> Costs:
-        return Costs(self.corpus)
+        return self._costs_of(ALL_ENTRIES)
 
-    @cached_property
+    @property
     def question_costs(self) -> Costs:
         """The prices of only those entries that the question is about."""
-        entry_filter = self.question.entry_filter
-        return Costs(self.corpus, entry_filter) if entry_filter.describe() else self.costs
+        return self._costs_of(self.question.entry_filter)
+
+    def _costs_of(self, entry_filter: EntryFilter) -> Costs:
+        known = self.corpus.costs
+        if entry_filter not in known:
+            known[entry_filter] = Costs(self.corpus, entry_filter)
+        return known[entry_filter]
 
     @cached_property
     def model(self) -> Model:

@@ -20,7 +20,7 @@ IS_HASTY = (0.1, 0.7)
 # A quick reader is quick on every pair, so speed says no more than this many separate answers.
 MOST_TIMED = 5
 # Careful people follow the others' preferences more or less strongly, with this deviation.
-TASTE_SD = 0.4
+TASTE_SD = 0.3
 # Each voter is compared with the voters outside their own fold.
 FOLDS = 8
 MOST_ROUNDS = 4
