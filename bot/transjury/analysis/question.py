@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from transjury.analysis.corpus import Corpus
 from transjury.records.base import digest
 from transjury.records.entry_filter import ALL_ENTRIES, EntryFilter
+from transjury.records.entry_types import TYPE_RULES
 from transjury.records.questions import Comparison, Decision
 from transjury.reports import phrase
 
@@ -66,9 +67,13 @@ def question_sentence(corpus: Corpus, comparison: Comparison) -> str:
     names = [corpus.names[system] for system in systems_in_question(corpus, question)]
     if not names:
         return ""  # all of them have been retired
-    has_production = production_system(corpus) is not None
-    entries = question.entry_filter.describe()
-    return phrase("compare.asked", names=names, production=has_production, entries=entries)
+    return phrase(
+        "compare.asked",
+        names=names,
+        has_production=production_system(corpus) is not None,
+        types=[TYPE_RULES[name].plural for name in comparison.types],
+        domains=comparison.domains,
+    )
 
 
 def decision_name(corpus: Corpus, question: Question) -> str:

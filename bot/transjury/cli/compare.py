@@ -5,12 +5,11 @@ from pathlib import Path
 import click
 
 from transjury.analysis.corpus import Corpus
-from transjury.analysis.question import current_comparison
+from transjury.analysis.question import current_comparison, question_sentence
 from transjury.cli.question import show_progress
 from transjury.cli.running import as_typed, run_in_terminal, say, show_report
 from transjury.reports.terminal import printable
 from transjury.runs.compare.options import parse_compare
-from transjury.runs.compare.report import question_sentence
 from transjury.runs.compare.steps import carry_out_comparison, preview_comparison
 from transjury.store import Store
 

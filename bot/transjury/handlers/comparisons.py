@@ -1,12 +1,11 @@
 """A `/compare` after its run: show how the voting stands, and stop it on `/cancel`."""
 
 from transjury.analysis.question import current_comparison, question_of, stored_decision
-from transjury.handlers import status
+from transjury.handlers import decks, status
 from transjury.handlers.sync_pass import SyncPass
 from transjury.records.issues import Comment
 from transjury.records.questions import Comparison
 from transjury.records.requests import Cancellation
-from transjury.reports.addresses import voting_page_url
 
 
 def show_progress(sync_pass: SyncPass) -> None:
@@ -33,6 +32,7 @@ def cancel_open(sync_pass: SyncPass, comment: Comment) -> None:
     sync_pass.publish(
         f"Cancel comparison {name}", lambda: sync_pass.store.cancellations.add(name, [cancellation])
     )
+    decks.keep_deck(sync_pass)
 
 
 def _voting_on(sync_pass: SyncPass, comparison: Comparison) -> status.Voting:
@@ -44,5 +44,4 @@ def _voting_on(sync_pass: SyncPass, comparison: Comparison) -> status.Voting:
         return status.Voting("decided", decision.sentence)
     if comparison != current_comparison(corpus):
         return status.Voting("replaced")
-    page_url = voting_page_url(sync_pass.tracker.url, corpus.config)
-    return status.Voting("open", sync_pass.standings.verdict.sentence, page_url or "")
+    return status.Voting("open", sync_pass.standings.verdict.sentence, sync_pass.voting_page or "")

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from transjury.analysis.question import current_question, stored_decision
 from transjury.github import ForbiddenError
+from transjury.handlers import decks
 from transjury.handlers.sync_pass import SyncPass
 from transjury.parsing.markers import Marker
 from transjury.records.base import digest
@@ -24,6 +25,7 @@ def record_decision(sync_pass: SyncPass) -> None:
             sync_pass.store.decisions.replace(decision.question, [decision])
 
     sync_pass.publish("Record the decision", write)
+    decks.keep_deck(sync_pass)  # from now on, votes go to all the systems
 
 
 def announce_decisions(sync_pass: SyncPass) -> None:

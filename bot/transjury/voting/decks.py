@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Literal
 
 from transjury.analysis.corpus import Corpus
-from transjury.analysis.question import current_question
+from transjury.analysis.question import current_question, stored_decision
 from transjury.records.base import digest
 from transjury.records.decks import Deck, DeckPair, DeckText
 from transjury.records.entries import Entry
@@ -46,7 +46,9 @@ def renew_deck(corpus: Corpus, now: datetime, cards: "Scorecards | None" = None)
 def _basis(corpus: Corpus) -> str:
     """Return a digest of all that a deck is drawn from, except the votes."""
     config = corpus.config
-    question = repr((current_question(corpus), config.production, config.retired))
+    asked = current_question(corpus)
+    is_decided = stored_decision(corpus, asked) is not None
+    question = repr((asked, is_decided, config.production, config.retired))
     sources = [entry.id + entry.source_digest for entry in corpus.entries.values()]
     output_files = corpus.store.outputs.names()
     return digest(question, *sources, *output_files)

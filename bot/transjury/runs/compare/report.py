@@ -5,10 +5,9 @@ from transjury.analysis.corpus import Corpus
 from transjury.analysis.costs import Costs
 from transjury.analysis.differences import question_differences
 from transjury.analysis.document_figures import documents_table, stored_outputs
-from transjury.analysis.question import production_system, question_of, systems_in_question
+from transjury.analysis.question import question_of, question_sentence, systems_in_question
 from transjury.analysis.scorecards import Scorecards
 from transjury.records.entry_filter import EntryFilter
-from transjury.records.entry_types import TYPE_RULES
 from transjury.records.questions import Comparison
 from transjury.reports import Table, dollars, phrase
 from transjury.runs.report import RunReport
@@ -36,18 +35,6 @@ def comparison_report(
     else:
         tables.append(_price_table(corpus, asked, systems))
     return RunReport("done", sentences, tables=tables)
-
-
-def question_sentence(corpus: Corpus, asked: Comparison) -> str:
-    """Return a comparison's question, with the names of its systems."""
-    systems = systems_in_question(corpus, question_of(asked))
-    return phrase(
-        "compare.asked",
-        names=[corpus.names[system] for system in systems],
-        has_production=production_system(corpus) is not None,
-        types=[TYPE_RULES[name].plural for name in asked.types],
-        domains=asked.domains,
-    )
 
 
 def _price_table(corpus: Corpus, asked: Comparison, systems: list[str]) -> Table:
