@@ -59,6 +59,12 @@ def test_a_translation_that_lost_its_heading_marks_loses_no_passage():
     assert LOST not in place("\n\n".join(source), "\n\n".join(translation).replace("## ", ""))
 
 
+def test_a_passage_of_which_only_the_title_is_left_is_lost():
+    source = f"# Bread\n\n## Prices\n\n{ENGLISH * 9}\n\n## Wages\n\n{ENGLISH} $w$"
+    wages = f"## Löhne\n\n{GERMAN} $w$"
+    assert place(source, f"# Brot\n\n{wages}") == [LOST, wages]
+
+
 def test_a_long_section_is_cut_between_paragraphs_and_nothing_is_dropped():
     text = "\n\n".join(f"{ENGLISH * 5} It was day {day}." for day in range(40))
     passages = cut(text)

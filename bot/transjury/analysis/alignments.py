@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from transjury_scoring.documents.passages import Passage
 
 # Raise it whenever a reader, the aligner or the cutting of passages changes a result.
-ALIGNER_VERSION = 3
+ALIGNER_VERSION = 4
 
 
 class Alignments:

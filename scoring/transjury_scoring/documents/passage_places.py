@@ -23,7 +23,9 @@ def place_passages(passages: Sequence[Passage], matches: Sequence[Match]) -> lis
 
     paired: dict[int, list[int]] = defaultdict(list)  # positions in `matches`, by passage
     joined: set[int] = set()
+    aligned: set[Block] = set()  # every block of the source, but for those of a lost section
     for position, match in enumerate(matches):
+        aligned.update(match.source)
         if not match.is_paired:
             continue
         numbers = {number_of[block] for block in match.source if block in number_of}
@@ -33,15 +35,23 @@ def place_passages(passages: Sequence[Passage], matches: Sequence[Match]) -> lis
             joined |= numbers
 
     places: list[Lines | None] = []
-    for number in range(len(passages)):
+    for number, passage in enumerate(passages):
         positions = paired[number]
         if number in joined:
             places.append(None)
+        elif _is_mostly_outside(passage, aligned):
+            places.append(LOST)
         elif any(_has_translated_words(matches[position]) for position in positions):
             places.append(_lines(matches, positions[0], positions[-1]))
         else:
             places.append(LOST)
     return places
+
+
+def _is_mostly_outside(passage: Passage, blocks: set[Block]) -> bool:
+    """Say whether less than half of a passage's prose is in these blocks."""
+    inside = sum(len(block.prose) for block in passage.blocks if block in blocks)
+    return 2 * inside < sum(len(block.prose) for block in passage.blocks)
 
 
 def _has_translated_words(match: Match) -> bool:
