@@ -24,6 +24,8 @@ _SAME_PLACE = (
     ("line",),
     ("source_line",),
 )
+# When the source changes under a line, the same fault of that line may be put in other words.
+_REWORDED = ("line", "kind")
 
 
 class Baseline:
@@ -133,7 +135,7 @@ def _accepted(file: CheckedFile, placed: PlacedFinding) -> AcceptedFinding:
 def _without(file: CheckedFile, accepted: list[AcceptedFinding]) -> list[PlacedFinding]:
     """Return the file's findings, less one for each accepted finding that is still there."""
     new = file.findings
-    for fields in _SAME_PLACE:
+    for fields in (*_SAME_PLACE, _REWORDED):
         waiting: dict[object, list[AcceptedFinding]] = {}
         unused = []
         for one in accepted:
@@ -161,9 +163,13 @@ def _can_tell(place: Place, fields: tuple[str, ...], file: CheckedFile) -> bool:
         return True
     if not getattr(place, fields[0]):
         return False
+    if fields == _REWORDED and not place.source_block:
+        return False
     # While its source block is still in the file, an equal line elsewhere is another place.
     return "source_block" in fields or place.source_block not in file.source_blocks
 
 
 def _key(finding: Finding | AcceptedFinding, place: Place, fields: tuple[str, ...]) -> object:
+    if fields == _REWORDED:
+        return place.line, finding.kind
     return _content(finding), tuple(getattr(place, name) for name in fields)
