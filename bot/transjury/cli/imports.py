@@ -63,28 +63,40 @@ def qebench(root: Path, path: Path) -> None:
 @click.argument("path", type=click.Path(exists=True, path_type=Path), metavar="FILE_OR_DIR")
 @click.option("--system", required=True, metavar="NAME", help="Such as deepl or qwen-3:default.")
 @click.option("--shown-glossary", is_flag=True, help="The system was given the glossary.")
+@click.option(
+    "--source", type=_FILE, help="The aligned lines or JSON catalogue that FILE translates."
+)
 @click.pass_obj
-def outputs(root: Path, path: Path, system: str, shown_glossary: bool) -> None:
-    """Enter translations made elsewhere: a folder of documents, or JSONL, CSV or TSV.
+def outputs(root: Path, path: Path, system: str, shown_glossary: bool, source: Path | None) -> None:
+    """Enter translations made elsewhere: a folder of documents, a table, a catalogue or lines.
 
     A folder's files are matched to the documents by path.
 
-    In a table, each row has a translation, and the entry's id or source. Optional: input_tokens,
-    output_tokens, cost (US dollars) and latency_ms.
+    In JSONL, CSV or TSV, each row has a translation, and the entry's id or source. Optional:
+    input_tokens, output_tokens, cost (US dollars) and latency_ms.
     """
     store = Store(root)
     now = environment.now()
+    if path.is_dir() and source:
+        raise click.UsageError("--source goes with a file, and not with a folder.")
     if path.is_dir():
         summary = import_translated_folder(store, path, system, now, shown_glossary=shown_glossary)
     else:
         summary = import_outputs(
-            store, path, system, now, shown_glossary=shown_glossary, progress=_show_progress
+            store,
+            path,
+            system,
+            now,
+            source=source,
+            shown_glossary=shown_glossary,
+            progress=_show_progress,
         )
     _report_and_score(store, summary)
 
 
 @command.command()
 @click.argument("file", type=_FILE)
+@click.argument("translation", type=_FILE, required=False)
 @click.option(
     "--type",
     "entry_type",
@@ -93,14 +105,28 @@ def outputs(root: Path, path: Path, system: str, shown_glossary: bool) -> None:
 )
 @click.option("--domain", help="For rows that give none.")
 @click.pass_obj
-def entries(root: Path, file: Path, entry_type: EntryType | None, domain: str | None) -> None:
-    """Add entries from CSV or TSV: all the rows, or none.
+def entries(
+    root: Path,
+    file: Path,
+    translation: Path | None,
+    entry_type: EntryType | None,
+    domain: str | None,
+) -> None:
+    """Add entries from a table, a catalogue or aligned lines: all of them, or none.
+
+    Give one CSV, TSV, gettext or XLIFF file. Or give a JSON catalogue or a text file, and then
+    its TRANSLATION.
 
     Columns: source, reference and domain. Optional: type, difficulty, alternatives, context,
     origin and id.
     """
     summary = import_entries(
-        Store(root), file, entry_type=entry_type, domain=domain, progress=_show_progress
+        Store(root),
+        translation or file,
+        source=file if translation else None,
+        entry_type=entry_type,
+        domain=domain,
+        progress=_show_progress,
     )
     _report(summary)
 

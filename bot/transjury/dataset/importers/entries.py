@@ -1,4 +1,4 @@
-"""`import entries`: a spreadsheet of new entries."""
+"""`import entries`: new entries from a spreadsheet, a catalogue or aligned lines."""
 
 import re
 from collections.abc import Iterable
@@ -8,6 +8,7 @@ from transjury.analysis.corpus import Corpus
 from transjury.analysis.progress import Progress, silent, with_progress
 from transjury.dataset.completion import complete
 from transjury.dataset.importers.columns import Columns, language_headings
+from transjury.dataset.importers.parallel import ParallelTexts, is_parallel
 from transjury.dataset.importers.sheet import Row, Sheet
 from transjury.dataset.importers.storing import add_entries
 from transjury.dataset.importers.summary import ImportSummary
@@ -38,13 +39,15 @@ def import_entries(
     store: Store,
     path: Path,
     *,
+    source: Path | None = None,
     entry_type: EntryType | None = None,
     domain: str | None = None,
     progress: Progress = silent,
 ) -> ImportSummary:
     """Store all the rows of a sheet as entries, or none of them.
 
-    `entry_type` and `domain` serve the rows that give none.
+    `entry_type` and `domain` serve the rows that give none. With `source`, `path` holds only the
+    translations of that file.
     """
     corpus = Corpus(store)
     config = corpus.config
@@ -57,11 +60,17 @@ def import_entries(
         return known.add(entry, line, has_own_id=bool(row["id"]))
 
     advice_if_absent = {} if default_domain else {"domain": "add one, or pass --domain"}
-    sheet = Sheet(path, _columns(config.language_pair), advice_if_absent)
+    columns = _columns(config.language_pair)
+    sheet = Sheet(path, columns, advice_if_absent)
+    is_table = not is_parallel(source, path)
+    if not is_table:
+        if not default_domain:
+            raise UserError(f"Pass --domain, with one of: {', '.join(config.domains)}.")
+        sheet = ParallelTexts(source, path, columns, "reference", config.language_pair)
     rows = sheet.read(convert, progress)
     new = [entry for entry in rows if entry is not None]
     texts = [(entry.source, entry.reference) for entry in new if entry.reference]
-    refuse_other_languages(texts, config.language_pair, "columns")
+    refuse_other_languages(texts, config.language_pair, "columns" if is_table else "languages")
     new = [complete(entry, corpus) for entry in with_progress(new, "Entries prepared", progress)]
     add_entries(store, "imported", new)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from transjury.analysis.progress import Progress, silent
 from transjury.dataset.importers.columns import Columns, language_headings
 from transjury.dataset.importers.numbers import as_amount, as_count
+from transjury.dataset.importers.parallel import ParallelTexts, is_parallel
 from transjury.dataset.importers.sheet import Row, Sheet
 from transjury.dataset.importers.storing import add_outputs
 from transjury.dataset.importers.summary import ImportSummary
@@ -26,17 +27,22 @@ def import_outputs(
     name: str,
     now: datetime,
     *,
+    source: Path | None = None,
     shown_glossary: bool = False,
     progress: Progress = silent,
 ) -> ImportSummary:
     """Store all the rows of a sheet as one system's outputs, or none of them.
 
-    `name` is `model:prompt`, or any name for a system with no prompt.
+    `name` is `model:prompt`, or any name for a system with no prompt. With `source`, `path`
+    holds only the translations of that file.
     """
     config = store.config()
     system = imported_system(name, now, shown_glossary=shown_glossary)
     collector = _OutputCollector(store, system)
-    sheet = Sheet(path, _columns(config.language_pair))
+    columns = _columns(config.language_pair)
+    sheet = Sheet(path, columns)
+    if is_parallel(source, path):
+        sheet = ParallelTexts(source, path, columns, "translation", config.language_pair)
     sheet.read(collector.add_row, progress)
 
     store.systems.add(system.id, [system])

@@ -18,7 +18,7 @@ from transjury.store.files import read_text
 T = TypeVar("T")
 Row = dict[str, str]  # The text of every field. A field with no column is empty.
 # A row's line number, and its headings and cells or else the reason why it cannot be read.
-_RawRow = tuple[int, tuple[Header, Sequence[object]] | UserError]
+RawRow = tuple[int, tuple[Header, Sequence[object]] | UserError]
 
 MAX_BYTES = 500_000_000
 _MOST_TITLE_ROWS = 50
@@ -69,7 +69,7 @@ class Sheet:
             return []
         return [f"Columns not imported: {name_some(list(self._ignored_headings))}."]
 
-    def _raw_rows(self) -> Iterator[_RawRow]:
+    def _raw_rows(self) -> Iterator[RawRow]:
         path = self._path
         if path.suffix.lower() in _WORKBOOK_SUFFIXES:
             raise UserError(f"{path}: save the sheet as CSV (UTF-8) and import that")
@@ -87,7 +87,7 @@ class Sheet:
             return _json_rows(lines)
         return self._delimited_rows(lines)
 
-    def _delimited_rows(self, lines: list[str]) -> Iterator[_RawRow]:
+    def _delimited_rows(self, lines: list[str]) -> Iterator[RawRow]:
         header_line, separator, header = self._find_header(lines)
         for field, advice in self._advice_if_absent.items():
             if field not in self._columns.assign(header).values():
@@ -143,7 +143,7 @@ class Sheet:
         return row
 
 
-def _json_rows(lines: list[str]) -> Iterator[_RawRow]:
+def _json_rows(lines: list[str]) -> Iterator[RawRow]:
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
