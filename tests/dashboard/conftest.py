@@ -7,6 +7,7 @@ import pytest
 
 from tests.builders import NOW
 from tests.dashboard.sample import fill
+from tests.dashboard.voter import GitHubWebsite
 from tests.rigs import missing
 from transjury.dashboard import build_site
 from transjury.glossary.review import review
@@ -32,6 +33,14 @@ def chromium():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture(scope="package")
+def github_website():
+    with GitHubWebsite() as server:
+        Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield server.url
+        server.shutdown()
 
 
 @pytest.fixture

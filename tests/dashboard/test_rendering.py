@@ -48,6 +48,7 @@ def marks(html):
     ("text", "expected"),
     [
         ("A **bold** [link](https://x.org/a_b).", "A bold link."),
+        ("Thus, [](saving) holds.", "Thus, saving holds."),
         ("第一行，\n第二行。", "第一行，第二行。"),
         ("One line\r\nand the next.", "One line and the next."),
         ("It costs $5 and $10.", "It costs $5 and $10."),
@@ -126,6 +127,12 @@ def test_words_and_omissions_are_marked():
     a, b = render_pair("Prices do *not* rise very fast.", "Prices do rise rather slowly.")
     assert marks(a) == ["not", "very fast"]
     assert b == f"<p>Prices do {GAP}rise <mark>rather slowly</mark>.\n</p>"
+
+
+def test_one_word_in_place_of_two_is_no_omission():
+    a, b = render_pair("We take the average of them.", "We take the arithmetic mean of them.")
+    assert (marks(a), marks(b)) == (["average"], ["arithmetic mean"])
+    assert GAP not in a
 
 
 def test_chinese_is_marked_by_word_and_a_formula_as_a_whole():

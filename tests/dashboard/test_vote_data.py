@@ -79,7 +79,7 @@ def test_a_passage_comes_with_its_context_and_is_revealed_by_its_document(store)
         add_system(store, name, [(document, text(last))])
     publish(store)
     [pair] = described(store)
-    assert [label for label, _ in pair["contexts"]] == ["Section", "Just before"]
+    assert [label for label, _ in pair["contexts"]] == ["Section", "Before"]
     assert pair["revealedBy"] == ["document-1"]
 
 

@@ -37,12 +37,12 @@ def publish_one_pair(store, source, a, b, **options):
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
+def site(tmp_path_factory, github_website):
     """A site with 44 pairs and their checks."""
     root = tmp_path_factory.mktemp("voting")
     (root / "config.yaml").write_text("domains: [economics]\n")
     add_texts(Store(root), 44)
-    return publish(Store(root))
+    return publish(Store(root), repository=f"{github_website}/acme/bench")
 
 
 @pytest.fixture
@@ -192,7 +192,7 @@ def test_a_piece_that_does_not_load_is_reported(chromium, site, tmp_path):
 
 def test_text_is_rendered_and_its_markup_is_one_key_away(visit, store):
     source = f"So $x_t$ is [finite](https://example.org). {MARKUP}"
-    a, b = (f"所以 $x_t$ 是[{word}的](https://example.org)。{MARKUP}" for word in ("有限", "有界"))
+    a, b = (f"所以 $x_t$ 是[{word}的](https://example.org)。{MARKUP}" for word in ("有限", "稳定"))
     page = visit(publish_one_pair(store, source, a, b).as_uri(), "vote.html")
     expect(page.locator("#texts math")).to_have_count(3)
     expect(page.locator("#a mark")).to_have_count(1)

@@ -1,21 +1,36 @@
 """A person at the voting page."""
 
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
 from transjury.parsing.ballots import find_ballots
 
-_SHOWN = """() => !isBusy && (current
+_SHOWN = """() => typeof isBusy === "boolean" && !isBusy && (current
     ? {key: current.key, item: current.item, a: byId("a").innerText, b: byId("b").innerText}
     : {})"""
 
 
-class Voter:
-    """`opened` holds the title and body of each new issue that Send has opened."""
+class _EmptyPage(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_response(200)
+        self.send_header("Content-Type", "text/html")
+        self.end_headers()
 
+    def log_message(self, *args):
+        pass
+
+
+class GitHubWebsite(ThreadingHTTPServer):
+    """A loopback address for the Send link to open, in place of github.com."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _EmptyPage)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+
+
+class Voter:
     def __init__(self, page):
         self.page = page
-        self.opened = []
-        page.context.route("**/issues/new?*", self._show_new_issue_form)
 
     def shown(self):
         """The pair on the screen, once it is there. Empty if there is none."""
@@ -47,13 +62,11 @@ class Voter:
         with self.page.expect_popup() as popup:
             (activate or self.page.locator("#send").click)()
         popup.value.wait_for_load_state()
+        address = popup.value.url
         popup.value.close()
         self.page.locator("#confirm").wait_for()
-        return self.opened[-1]
-
-    def _show_new_issue_form(self, route):
-        assert len(route.request.url) < 2000
-        assert route.request.url.isascii()
-        fields = parse_qs(urlsplit(route.request.url).query)
-        self.opened.append((fields["title"][0], fields["body"][0]))
-        route.fulfill(content_type="text/html", body="<title>New issue</title>")
+        assert len(address) < 2000 and address.isascii()
+        assert urlsplit(address).path.endswith("/issues/new")
+        fields = parse_qs(urlsplit(address).query)
+        assert fields.keys() == {"title", "body"}
+        return fields["title"][0], fields["body"][0]

@@ -27,7 +27,11 @@ class Giveaways:
 
     def was_named(self, item: Entry, text: str) -> bool:
         """Say whether the reveal of a judging issue has named this text's author, or soon will."""
-        return (item.source_digest, composed(text)) in self._named_texts
+        named = self._named_texts.get(item.source_digest)
+        if named is None:
+            return False
+        # Every reveal also shows the reference.
+        return composed(text) in named or composed(text) == composed(item.reference)
 
     def entries_that_reveal(self, item: Entry) -> list[str]:
         """Return the ids of the entries under which the entry browser shows this item's authors."""
@@ -36,13 +40,13 @@ class Giveaways:
         return sorted({own_id, *same_source})
 
     @cached_property
-    def _named_texts(self) -> set[tuple[str | None, str]]:
-        """The source's digest and the text, for each side of a vote in a judging issue."""
-        named = set()
+    def _named_texts(self) -> dict[str | None, set[str]]:
+        """The texts that were voted on in judging issues, by the digest of their source."""
+        named = defaultdict(set)
         for vote in self._corpus.judgments:
             if vote.via in ("reaction", "comment"):
-                named.add((vote.source_digest, composed(vote.a.text or "")))
-                named.add((vote.source_digest, composed(vote.b.text or "")))
+                named[vote.source_digest].add(composed(vote.a.text or ""))
+                named[vote.source_digest].add(composed(vote.b.text or ""))
         return named
 
     @cached_property

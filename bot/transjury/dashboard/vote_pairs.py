@@ -11,7 +11,7 @@ from transjury.analysis.items import BEFORE, HEADING, find_entry
 from transjury.dashboard.rendering import markup_pair, render, render_pair
 from transjury.records.entries import Entry
 
-_CONTEXT_LABELS = {HEADING: "Section", BEFORE: "Just before"}
+_CONTEXT_LABELS = {HEADING: "Section", BEFORE: "Before"}
 
 
 class _Source(NamedTuple):
@@ -38,7 +38,6 @@ def describe_pairs(corpus: Corpus, deck: ShownDeck) -> Iterator[dict[str, object
             "key": pair.key,
             "item": entry.id,
             "revealedBy": giveaways.entries_that_reveal(entry),
-            "length": len(entry.source),
             "contexts": source.contexts,
             "rendered": [source.rendered, *render_pair(pair.a, pair.b)],
             "markup": [source.markup, *markup_pair(pair.a, pair.b)],

@@ -70,6 +70,7 @@ class _Paragraph:
     def __init__(self) -> None:
         self.layout: Layout = []
         self._styles: list[str] = []  # those that are open here
+        self._bare_target = ""  # of a link that has just opened
 
     def add_words(self, text: str, *styles: str) -> None:
         """Add prose. An address is set apart, so that right-to-left text cannot reorder it."""
@@ -102,10 +103,14 @@ class _Paragraph:
                 self._add(f"[{token.meta['label']}]", "superscript", "link")
             case "substitution_inline":
                 self._add("{{" + token.content + "}}", "code")
+            case "link_close" if self._bare_target:
+                self._add(self._bare_target, "address")  # MyST fills in the text of `[](label)`
+                self._switch("link", is_on=False)
             case "html_inline":
                 self._add_tag(token.content)
             case _:
                 self._add_words_or_style(token)
+        self._bare_target = str(token.attrs["href"]) if token.type == "link_open" else ""
 
     def _add_words_or_style(self, token: "Token") -> None:
         name = token.type.rpartition("_")[0]

@@ -86,25 +86,32 @@ def _shared(pieces: list[Piece]) -> float:
 
 
 def _tidied(pieces: list[Piece]) -> deque[Piece]:
-    """Unmark spaces, and join two marked words that only a space divides."""
+    """Join the differences that only a space divides, and leave the spaces around them unmarked."""
     tidied: deque[Piece] = deque()
     for piece in pieces:
-        if piece.text.isspace():
-            tidied.append(Piece(piece.text, differs=False))
-        elif _has_mark(piece) and _ends_with_mark_and_space(tidied):
+        follows_space = len(tidied) > 1 and tidied[-1] == Piece(" ", differs=False)
+        if piece.differs and follows_space and (piece.text or tidied[-2].text):
             tidied.pop()
             tidied[-1] = Piece(f"{tidied[-1].text} {piece.text}", differs=True)
         else:
             tidied.append(piece)
-    return tidied
+
+    trimmed: deque[Piece] = deque()
+    for piece in tidied:
+        if piece.differs and piece.text:
+            trimmed += _without_outer_spaces(piece.text)
+        else:
+            trimmed.append(piece)
+    return trimmed
 
 
-def _has_mark(piece: Piece) -> bool:
-    return piece.differs and not piece.is_omission
-
-
-def _ends_with_mark_and_space(pieces: deque[Piece]) -> bool:
-    return len(pieces) > 1 and pieces[-1].text == " " and _has_mark(pieces[-2])
+def _without_outer_spaces(text: str) -> list[Piece]:
+    words = text.strip()
+    if not words:
+        return [Piece(text, differs=False)]
+    before, _, after = text.partition(words)
+    pieces = [Piece(before, differs=False), Piece(words, differs=True), Piece(after, differs=False)]
+    return [piece for piece in pieces if piece.text]
 
 
 def _write_unmarked(layout: Layout) -> str:

@@ -2,7 +2,6 @@
 
 // Putting a pair on the screen. Its HTML was made, and made safe, when the site was built.
 
-const LONG_SOURCE = 350; // characters; from here a wide screen shows three columns
 const byId = (id) => document.getElementById(id);
 
 function showPair(pair, wantsMarkup) {
@@ -15,12 +14,28 @@ function showPair(pair, wantsMarkup) {
     byId(id).classList.toggle("markup", showsMarkup);
   }
   byId("contexts").replaceChildren(...pair.contexts.map(drawContext));
-  byId("texts").classList.toggle("long", pair.length >= LONG_SOURCE);
   byId("look-alike").hidden = !looksAlike;
   byId("markup").ariaPressed = showsMarkup;
   byId("pair").hidden = false;
   byId("no-pair").hidden = true;
+  // A pair that does not fit gets smaller type, and three columns on a wide screen.
+  byId("texts").classList.remove("long");
+  byId("texts").classList.toggle("long", hiddenHeight() > 0);
   letKeyboardScroll();
+}
+
+/** Return how much of the pair is behind or below the buttons, with the page at its top. */
+function hiddenHeight() {
+  const bottom = byId("texts").getBoundingClientRect().bottom + scrollY;
+  return bottom - (innerHeight - byId("choices").offsetHeight);
+}
+
+/** Go to the top. On a phone the header gives way to a long pair, unless there is news in it. */
+function scrollToPair(keepsHeader) {
+  const masthead = document.querySelector(".masthead");
+  const mayScroll = !keepsHeader && getComputedStyle(masthead).position === "static";
+  const pairTop = byId("pair").getBoundingClientRect().top + scrollY;
+  scrollTo(0, mayScroll ? Math.min(pairTop, hiddenHeight() + 8) : 0);
 }
 
 function showNoPair(message) {
@@ -40,6 +55,7 @@ function letKeyboardScroll() {
   const boxes = byId("pair").querySelectorAll(".formula, p:has(math), .context > div");
   for (const box of boxes) {
     const isTall = box.matches(".context > div") && box.scrollHeight > box.clientHeight;
+    box.classList.toggle("clipped", isTall);
     if (isTall || box.scrollWidth > box.clientWidth) box.tabIndex = 0;
   }
 }

@@ -34,18 +34,18 @@ const stopwatch = {
 function present(pair, earlier = { note: "", seconds: 0 }) {
   current = pair;
   isBusy = false;
+  refresh();
   if (pair) {
     byId("note").value = earlier.note;
     stopwatch.start(earlier.seconds);
     showPair(pair, wantsMarkup);
-    scrollTo(0, 0);
     slideIn();
     makeReady(PAIRS_KEPT_READY);
   } else {
     showNoPair(whyNoPair());
   }
+  scrollToPair(!allAnswers().length || !byId("prompt").hidden);
   rememberCurrent();
-  refresh();
 }
 
 function rememberCurrent() {
