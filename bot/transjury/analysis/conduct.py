@@ -31,7 +31,24 @@ def conduct_of(corpus: Corpus, voters: list[Person]) -> list[Conduct]:
 
 def check_results(corpus: Corpus) -> dict[str, tuple[int, int]]:
     """Return how many check pairs each voter passed and failed, by the voter's key."""
-    return {}
+    passed: Counter[str] = Counter()
+    failed: Counter[str] = Counter()
+    for receipt in corpus.store.receipts:
+        for check in receipt.checks:
+            passed[receipt.voter.key] += check.passed is True
+            failed[receipt.voter.key] += check.passed is False
+    return {voter: (passed[voter], failed[voter]) for voter in passed}
+
+
+def held_counts(corpus: Corpus) -> Counter[Person]:
+    """Return how many votes of each person are stored, and do not count for now."""
+    counted = {(vote.pair, vote.voter.key) for vote in corpus.judgments}
+    held: Counter[Person] = Counter()
+    for one in corpus.store.held_votes:
+        vote = one.judgment
+        if (vote.pair, vote.voter.key) not in counted:
+            held[vote.voter] += 1
+    return held
 
 
 def _least_seconds(vote: Judgment) -> float:

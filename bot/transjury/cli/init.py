@@ -58,6 +58,8 @@ def command(
         click.echo("There are no entries yet: see 'transjury import' and 'transjury seed'.")
     if result.origin:
         _print_origin(result.origin, folder)
+    if result.problem:
+        _warn(result.problem)
     if is_new:
         click.echo(_NEXT_STEPS)
 

@@ -150,7 +150,7 @@ def _reply(sync_pass: SyncPass, post: _Post) -> str:
     if voters.is_refused(post.author):
         return message("ballot_refused")
     receipt = _receipt(sync_pass, post)
-    votes = receipt.answers_taken - len(receipt.checks) if receipt else 0
+    votes = receipt.votes if receipt else 0
     is_blind = pair_at(sync_pass, post.issue) is not None
     return message(
         "ballot",

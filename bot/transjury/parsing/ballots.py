@@ -17,7 +17,8 @@ from transjury.records.base import Frozen
 from transjury.records.issues import Text
 from transjury.records.judgments import Winner
 
-PREFIX = "ballot1."
+WAKE_WORD = "ballot1"  # the workflow looks for it in a comment
+PREFIX = f"{WAKE_WORD}."
 ISSUE_TITLE = "Ballot"  # of the issue that the page's link opens
 MAX_SECONDS = 36 * 36 - 1
 

@@ -45,3 +45,7 @@ class Receipt(Record):
     def answers_taken(self) -> int:
         """How many answers were stored, checks included."""
         return sum(len(taken.numbers) for taken in self.taken)
+
+    @property
+    def votes(self) -> int:
+        return self.answers_taken - len(self.checks)

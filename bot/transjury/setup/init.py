@@ -7,6 +7,7 @@ from shutil import copytree, ignore_patterns
 from transjury.bundled import bundled
 from transjury.records.config import Config, LanguagePair
 from transjury.records.errors import UserError
+from transjury.setup.blank_issues import CHOOSER, CHOOSER_TEXT, blank_issues_problem, chooser_file
 from transjury.setup.generated import has_text, is_edited, render
 from transjury.setup.origin import Origin
 from transjury.setup.pinning import SOURCE, find_origin
@@ -32,6 +33,7 @@ class InitResult:
     kept: list[Path] = field(default_factory=list)
     starter_entries: int = 0
     origin: Origin | None = None
+    problem: str | None = None  # in a file of the user's own
 
     def write(self, path: Path, text: str) -> None:
         """Write a file and note it, unless the file has this text already."""
@@ -64,6 +66,9 @@ def init(
     _write_readme(root, config.language_pair, result)
     _extend_gitignore(root / ".gitignore", result)
     result.written += write_forms(store)
+    if chooser_file(root) is None:
+        result.write(root / CHOOSER, CHOOSER_TEXT)
+    result.problem = blank_issues_problem(root)
     return result
 
 

@@ -6,7 +6,10 @@ from typing import Any
 
 import yaml
 
+from transjury.parsing.ballots import WAKE_WORD
 from transjury.records.config import Config
+from transjury.records.errors import DamagedFileError
+from transjury.setup.blank_issues import blank_issues_problem
 from transjury.reports import plural
 from transjury.setup.doctor.results import CheckResult, Line, fail, ok
 from transjury.setup.pinning import SOURCE
@@ -37,6 +40,7 @@ def check_files(store: Store, config: Config) -> Iterator[Line]:
         yield "Data", result
     for result in _check_workflows(store.root, config):
         yield "Workflows", result
+    yield "Ballots", _check_ballots(store.root)
     if _workflows_install_from_source(store.root):
         yield "Install", _check_source(store.root / SOURCE)
 
@@ -67,6 +71,23 @@ def _check_workflows(root: Path, config: Config) -> list[CheckResult]:
         for problem in _workflow_problems(root / name, yaml.safe_load(originals[name])):
             failures.append(fail(f"{name} {problem}"))
     return failures or [ok("Each has its triggers and its token permissions.")]
+
+
+def _check_ballots(root: Path) -> CheckResult:
+    """Check that a ballot can arrive as an issue, and that one in a comment wakes the bot."""
+    try:
+        problem = blank_issues_problem(root)
+    except DamagedFileError as error:
+        problem = str(error)
+    if problem:
+        return fail(problem)
+    workflow = read_text(root / SYNC) if (root / SYNC).exists() else ""
+    if "github.event.comment.body" in workflow and WAKE_WORD not in workflow:
+        return fail(
+            f"A ballot in a comment does not start {SYNC}. Run 'transjury init . --upgrade', or "
+            f"add \"contains(github.event.comment.body, '{WAKE_WORD}')\" to its condition."
+        )
+    return ok("They can be sent as a blank issue or in a comment.")
 
 
 def _workflow_problems(path: Path, original: Any) -> list[str]:
