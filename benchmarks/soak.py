@@ -15,7 +15,13 @@ import click
 
 sys.path.insert(0, str(Path(__file__).parents[1]))  # for the loopback servers in tests/rigs
 
-from benchmarks.soak_audit import audit_commands, audit_posts, audit_votes, count_repeated_calls
+from benchmarks.soak_audit import (
+    audit_ballots,
+    audit_commands,
+    audit_posts,
+    audit_votes,
+    count_repeated_calls,
+)
 from benchmarks.soak_github import Actions, BillingServer, SharedClockGitHub
 from benchmarks.soak_users import Users
 from tests.rigs.github import LoopbackGitHub
@@ -26,6 +32,8 @@ from transjury_providers import prices
 
 _ACTIONS_A_ROUND = 25
 _MAX_CALM_PASSES = 12
+# The soak lasts some weeks, and the students' accounts must stay too young throughout.
+_VOTING = {"open_pairs": 10, "second_voter_share": 0.2, "min_account_days": 300}
 _PROMPT = ": put this {domain} term from {source_lang} into {target_lang}.\n\n{text}"
 
 
@@ -33,7 +41,7 @@ def soak(folder: Path, actions: int, racers: int, seed: int) -> tuple[dict, dict
     """Run the soak. Return the counts of what happened, and the counts of faults."""
     prompts = [f"p{number}" for number in range(actions // 25 + 1)]
     files = {f"prompts/{name}.txt": name + _PROMPT for name in prompts}
-    remote = host(folder, 40 + actions // 3, files, open_pairs=10, second_voter_share=0.2)
+    remote = host(folder, 40 + actions // 3, files, **_VOTING)
     with SharedClockGitHub(remote) as github, BillingServer() as models:
         runs = Actions(github, models, folder, seed)
         users = Users(github, random.Random(seed), prompts)
@@ -57,6 +65,8 @@ def soak(folder: Path, actions: int, racers: int, seed: int) -> tuple[dict, dict
     happened = {
         "user actions": actions,
         "votes": len(users.votes),
+        "ballots": len(users.senders.posts),
+        "answers in ballots": len(users.senders.answers),
         "paid commands": len(users.paid),
         "runs under faults": runs_under_faults,
         "runs killed": runs.killed,
@@ -72,6 +82,7 @@ def soak(folder: Path, actions: int, racers: int, seed: int) -> tuple[dict, dict
     }
     faults = {
         **audit_votes(users, store),
+        **audit_ballots(github, users.senders, store),
         **audit_posts(github, users),
         **audit_commands(github, users, store),
         "model calls repeated otherwise": repeated_otherwise,

@@ -3,10 +3,11 @@
 import re
 from collections import Counter, defaultdict
 
+from benchmarks.soak_ballots import BallotSenders
 from benchmarks.soak_github import Actions
 from benchmarks.soak_users import Users
 from tests.rigs.github import LoopbackGitHub
-from tests.rigs.github.state import ACTIONS
+from tests.rigs.github.state import ACTIONS, Issue
 from tests.rigs.model_server import ModelServer
 from transjury.store import Store
 
@@ -14,11 +15,36 @@ _MARKER = re.compile(r"<!-- transjury (\w+) (\S+)")
 
 
 def audit_votes(users: Users, store: Store) -> dict[str, int]:
-    stored = Counter((vote.issue, vote.voter.id, vote.winner) for vote in store.judgments)
+    clicks = [vote for vote in store.judgments if vote.via != "ballot"]
+    stored = Counter((vote.issue, vote.voter.id, vote.winner) for vote in clicks)
     cast = Counter((issue, voter, winner) for (issue, voter), winner in users.votes.items())
     return {
         "votes lost": (cast - stored).total(),
         "votes doubled or invented": (stored - cast).total(),
+    }
+
+
+def audit_ballots(github: LoopbackGitHub, senders: BallotSenders, store: Store) -> dict[str, int]:
+    votes = [vote for vote in store.judgments if vote.via == "ballot"]
+    votes += [held.judgment for held in store.held_votes]
+    stored = Counter((vote.pair, vote.voter.id, vote.winner) for vote in votes)
+    sent = Counter((pair, voter, winner) for (pair, voter), winner in senders.answers.items())
+
+    replies = Counter()
+    for comment in github.comments():
+        marker = _MARKER.match(comment.body) if comment.user == ACTIONS else None
+        if marker:
+            kind, key = marker.groups()
+            replies[kind, key.rpartition("-")[0]] += 1  # the key ends in the ballot's version
+    owed = []
+    for post in senders.posts:
+        is_issue = isinstance(post, Issue)
+        owed.append(("ballot", f"issue-{post.number}") if is_issue else ("reply", str(post.id)))
+    return {
+        "ballot answers lost": (sent - stored).total(),
+        "ballot answers doubled or invented": (stored - sent).total(),
+        "ballots without exactly one reply": sum(replies[post] != 1 for post in owed),
+        "ballots left open": sum(isinstance(post, Issue) and post.open for post in senders.posts),
     }
 
 

@@ -3,6 +3,7 @@
 import random
 from contextlib import suppress
 
+from benchmarks.soak_ballots import BallotSenders
 from tests.rigs.github import LoopbackGitHub
 from tests.rigs.github.seed import term_form
 from tests.rigs.github.state import Comment, Issue
@@ -18,6 +19,7 @@ class Users:
         self._maintainer = github.user("maintainer", "admin")
         self._people = [github.user(f"person{number}") for number in range(40)]
         self._desk = github.open_issue(self._maintainer, "Commands")
+        self.senders = BallotSenders(github, rng, self._desk)
         self.votes: dict[tuple[int, int], str] = {}  # (issue, voter): winner
         self.asked: list[Comment] = []
         self.paid: list[Comment] = []
@@ -32,7 +34,8 @@ class Users:
     def act(self) -> None:
         """Do one thing. An action that is not possible now is drawn again."""
         weights = {
-            self._vote: 62,
+            self._vote: 50,
+            self.senders.send: 12,
             self._ask: 11,
             self._send_form: 8,
             self._edit_form: 4,

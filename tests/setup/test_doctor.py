@@ -183,3 +183,16 @@ def test_a_sync_workflow_that_holds_the_schedule_is_upgraded_only_on_request(cli
     assert "init . --upgrade" in failure
     cli("init", root, "--upgrade", "--install-from", SOURCE)
     assert cli("--root", root, "doctor").exit_code == 0
+
+
+def test_what_would_lose_a_ballot_is_named(cli, root):
+    chooser = root / ".github" / "ISSUE_TEMPLATE" / "config.yml"
+    assert "blank_issues_enabled: true" in chooser.read_text()
+    chooser.write_text("blank_issues_enabled: false\ncontact_links: []\n")
+    assert "blank issues off" in cli("init", root).output
+    assert "blank issues off" in lines(cli("--root", root, "doctor"), "FAIL")[0]
+
+    chooser.write_text("contact_links: []\n")
+    workflow = root / ".github" / "workflows" / "sync.yml"
+    workflow.write_text(workflow.read_text(encoding="utf-8").replace("ballot1", "/"), "utf-8")
+    assert "does not start" in lines(cli("--root", root, "doctor"), "FAIL")[0]

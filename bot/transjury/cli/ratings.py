@@ -1,16 +1,19 @@
 """`transjury ratings`."""
 
 import json
+from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 
 import click
 
 from transjury.analysis.comparison_table import differences_table
+from transjury.analysis.conduct import held_counts
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.mean import Mean
 from transjury.analysis.standings import Rated, Standings, standings
 from transjury.analysis.vote_quality import VoteQuality
+from transjury.records.base import Person
 from transjury.reports import Table, percent, phrase, plural
 from transjury.reports.figures import NOT_APPLICABLE
 from transjury.reports.terminal import print_table, printable
@@ -25,11 +28,13 @@ _JSON_FIELDS = ("system", "rating", "low", "high", "votes")
 @click.pass_obj
 def command(root: Path, as_json: bool, voters: bool) -> None:
     """Show the verdict and the ratings."""
-    found = standings(Corpus(Store(root)))
+    corpus = Corpus(Store(root))
+    found = standings(corpus)
     if voters and as_json:
-        click.echo(json.dumps(_voters_as_json(found), indent=2))
+        click.echo(json.dumps(_voters_as_json(found, held_counts(corpus)), indent=2))
     elif voters:
         print_table(_voters_table(found))
+        _show_held(held_counts(corpus))
     elif as_json:
         click.echo(json.dumps(_as_json(found), indent=2))
     else:
@@ -55,12 +60,21 @@ def _json_rows(ratings: list[Rated]) -> list[dict[str, object]]:
     return rows
 
 
-def _voters_as_json(found: Standings) -> list[dict[str, object]]:
-    rows = []
+def _voters_as_json(found: Standings, held: Counter[Person]) -> list[dict[str, object]]:
+    rows: list[dict[str, object]] = []
     for weight in found.voters:
         fields = weight._asdict()
-        rows.append({"voter": fields.pop("person").login, **fields})
+        person = fields.pop("person")
+        rows.append({"voter": person.login, **fields, "held": held.pop(person, 0)})
+    for person, count in held.most_common():
+        rows.append({"voter": person.login, "votes": 0, "worth": 0, "held": count})
     return rows
+
+
+def _show_held(held: Counter[Person]) -> None:
+    if held:
+        rows = [(person.login, f"{count:,}") for person, count in held.most_common()]
+        print_table(Table("Held votes", ("Voter", "Votes"), rows, phrase("ballots.held_caption")))
 
 
 def _voters_table(found: Standings) -> Table:

@@ -9,8 +9,8 @@ import yaml
 from transjury.parsing.ballots import WAKE_WORD
 from transjury.records.config import Config
 from transjury.records.errors import DamagedFileError
-from transjury.setup.blank_issues import blank_issues_problem
 from transjury.reports import plural
+from transjury.setup.blank_issues import blank_issues_problem
 from transjury.setup.doctor.results import CheckResult, Line, fail, ok
 from transjury.setup.pinning import SOURCE
 from transjury.setup.validation import validate
