@@ -52,7 +52,7 @@ def test_a_saved_ballot_is_imported_once(store, deck, bring, said):
 def test_a_ballot_that_cannot_be_imported_says_why(store, deck, bring, spoil, options, problem):
     store.config_path.write_text("voting: {excluded: [bo]}")
     result = bring(spoil(write_ballot(ballot(deck, [0, 1]))), *options)
-    assert (result.exit_code, list(store.receipts)) == (1, [])
+    assert (result.exit_code, list(store.receipts)) == (2, [])
     assert problem in result.output
 
 

@@ -15,10 +15,13 @@ from transjury.dataset.importers.qebench import import_qebench
 from transjury.dataset.importers.scores import import_scores
 from transjury.dataset.importers.summary import ImportSummary
 from transjury.dataset.importers.translated_folder import import_translated_folder
-from transjury.dataset.importers.votes import read_votes
+from transjury.dataset.importers.votes import named_voter, read_votes
 from transjury.records.entries import ENTRY_TYPES, EntryType
+from transjury.records.errors import UserError
+from transjury.reports import phrase
 from transjury.store import Store
 from transjury.voting.judgments import store_once
+from transjury.voting.saved_ballots import describe, import_ballots, is_saved_ballot
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -133,14 +136,17 @@ def entries(
 
 @command.command()
 @click.argument("file", type=_FILE)
-@click.option("--voter", default="", metavar="NAME", help="For votes that name none.")
+@click.option("--voter", default="", metavar="NAME", help="For a ballot, or rows that name none.")
 @click.pass_obj
 def votes(root: Path, file: Path, voter: str) -> None:
-    """Add votes that were cast elsewhere, from CSV, TSV or JSONL.
+    """Add a ballot saved from the voting page, or other votes from CSV, TSV or JSONL.
 
     Columns: entry, system_a, system_b, winner (a, b, tie or neither) and voter. Optional: note.
     """
     store = Store(root)
+    if is_saved_ballot(file):
+        _import_ballots(store, file, voter.strip())
+        return
     now = environment.now()
     sheet = read_votes(Corpus(store), file, now, voter=voter, progress=_show_progress)
     stored = store_once(store, sheet.judgments)
@@ -165,6 +171,14 @@ def scores(root: Path, file: Path, judge: str) -> None:
     """
     corpus = Corpus(Store(root))
     _report(import_scores(corpus, file, judge, environment.now(), progress=_show_progress))
+
+
+def _import_ballots(store: Store, file: Path, voter: str) -> None:
+    if not voter:
+        raise UserError(phrase("ballots.needs_voter"))
+    receipt = import_ballots(Corpus(store), file, named_voter(voter), environment.now())
+    _report(ImportSummary({"votes": receipt.votes}, describe(receipt)))
+    _show_comparison(store)
 
 
 def _show_comparison(store: Store) -> None:

@@ -40,6 +40,13 @@ class SheetOfVotes(NamedTuple):
     notes: list[str]
 
 
+def named_voter(name: str) -> Person:
+    """Return the person that an import names. They have no account id."""
+    if len(name) > _LONGEST_NAME or "\n" in name:
+        raise UserError(f"a voter's name is one line of at most {_LONGEST_NAME} characters")
+    return Person(login=name.removeprefix("@"))
+
+
 def read_votes(
     corpus: Corpus, path: Path, now: datetime, *, voter: str = "", progress: Progress = silent
 ) -> SheetOfVotes:
@@ -104,9 +111,7 @@ class _VoteReader:
         name = (row["voter"] or self._default_voter).removeprefix("@")
         if not name:
             raise UserError("it names no voter; add a 'voter' column, or pass --voter NAME")
-        if len(name) > _LONGEST_NAME or "\n" in name:
-            raise UserError(f"a voter's name is one line of at most {_LONGEST_NAME} characters")
-        return Person(login=name)
+        return named_voter(name)
 
     def _item(self, typed: str) -> Item:
         items = self._texts.items(typed)
