@@ -58,7 +58,8 @@ def language_finding(
             problem = f"In {other.name}, not in {rules.target.name}"
             finding = text_finding("language", match, problem, "", translation)
             is_one_of_many = not is_whole or rules.format is STRING
-            return finding.as_warning(is_one_of_many and not _is_throughout(own_words, other))
+            most_doubts = 0 if is_one_of_many else 1
+            return finding.as_warning(_doubts(own_words, other, rules.target) > most_doubts)
     return _other_characters(match, source, translation, rules)
 
 
@@ -68,7 +69,7 @@ def other_language(
     """Return the language that a text is clearly in, if that is not the expected one."""
     if len(prose) < least_size / 3:
         return None
-    code = _IDENTIFIER_CODES.get(expected.base_code, expected.base_code)
+    code = _code(expected)
     found = _identify(prose, code)
     if found is None or expected.size(prose) < least_size:
         return None
@@ -87,10 +88,6 @@ def _identify(prose: str, expected: str) -> str | None:
         return None
     try:
         is_reliable, _, guesses = pycld2.detect(prose.replace(HOLE, " "), isPlainText=True)
-        if not is_reliable or guesses[0][1].startswith(expected):
-            return None
-        # It has to stay sure when it is told what to expect.
-        is_reliable, _, guesses = pycld2.detect(prose, isPlainText=True, hintLanguage=expected)
     except (pycld2.error, ValueError):  # it refuses control characters
         return None
     _, code, percent, _ = guesses[0]
@@ -98,16 +95,25 @@ def _identify(prose: str, expected: str) -> str | None:
     return code if is_reliable and percent >= _LEAST_PERCENT and code != expected else None
 
 
-def _is_throughout(prose: str, found: Language) -> bool:
-    """Say whether a text's start and end are each in a language. A few odd words can mislead."""
+def _doubts(prose: str, found: Language, expected: Language) -> int:
+    """Count how often the identifier changes its mind, since a few odd words can mislead it.
+
+    It is asked about the start of the text, about the end, and after being told what to expect.
+    """
     import pycld2
 
     third = len(prose) // 3
-    for part in (prose[:-third], prose[third:]):
-        _, _, guesses = pycld2.detect(part, isPlainText=True, bestEffort=True)
-        if guesses[0][1].partition("-")[0] != found.base_code:
-            return False
-    return True
+    answers = [
+        pycld2.detect(prose[:-third], isPlainText=True, bestEffort=True),
+        pycld2.detect(prose[third:], isPlainText=True, bestEffort=True),
+        pycld2.detect(prose, isPlainText=True, hintLanguage=_code(expected)),
+    ]
+    codes = [guesses[0][1].partition("-")[0] for _, _, guesses in answers]
+    return len(codes) - codes.count(found.base_code)
+
+
+def _code(expected: Language) -> str:
+    return _IDENTIFIER_CODES.get(expected.base_code, expected.base_code)
 
 
 @cache

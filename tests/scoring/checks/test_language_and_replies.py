@@ -29,7 +29,10 @@ SAID = {
 @pytest.mark.parametrize("target", SAID)
 def test_each_language_is_right_only_for_itself(target):
     for written, text in SAID.items():
-        assert verdicts(RAIN, text, target) == ([] if written == target else ["language"]), written
+        expected = [] if written == target else ["language"]
+        if (written, target) == ("es", "pt"):  # one sentence leaves the identifier in doubt
+            expected = ["language?"]
+        assert verdicts(RAIN, text, target) == expected, written
 
 
 @pytest.mark.parametrize(
