@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from transjury_scoring.checks import fences
 from transjury_scoring.checks.code import code_findings
 from transjury_scoring.checks.directives import fenced_findings
-from transjury_scoring.checks.framing import remove_framing
+from transjury_scoring.checks.framing import remove_framing, remove_repeats
 from transjury_scoring.checks.gaps import gap_findings
 from transjury_scoring.checks.inline import inline_findings
 from transjury_scoring.checks.layout import find_new_layouts
@@ -89,13 +89,14 @@ def _content_findings(
 ) -> list[Finding]:
     """Judge the answer as a whole, and then block by block if that can tell anything more."""
     target, remarks = remove_framing(source, target, rules)
+    target, repeats = remove_repeats(source, target)
     untranslated = UntranslatedText(target, rules, accepted)
     whole = non_translation(source, target, untranslated, rules)
     # An untranslated text still has the source's structure, but a refusal or a page has not.
     if whole and whole.kind != "untranslated" and whole.kind not in rules.ignore:
         return [whole]
     matches = align(source, target, rules.source, rules.target)
-    findings = remarks + _aligned_findings(matches, untranslated, rules)
+    findings = remarks + repeats + _aligned_findings(matches, untranslated, rules)
     if whole is None:
         return findings
     return [whole] + [finding for finding in findings if finding.kind != whole.kind]

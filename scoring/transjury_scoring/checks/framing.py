@@ -1,8 +1,10 @@
-"""A model's words before or after its translation, such as "Here is the text in French:".
+"""Blocks that translate nothing: a remark such as "Here is the text:", or a repeated paragraph.
 
-They are taken off before the blocks are paired. Otherwise a remark could be paired with the
+They are taken off before the blocks are paired. Otherwise one of them could be paired with the
 source, and the translation be reported as added.
 """
+
+from itertools import pairwise
 
 from transjury_scoring.checks.describing import block_finding
 from transjury_scoring.checks.length import Leeway, Lengths
@@ -10,6 +12,7 @@ from transjury_scoring.checks.replies import REMARK_PROBLEM, has_new_remark
 from transjury_scoring.checks.rules import Rules
 from transjury_scoring.documents import Block
 from transjury_scoring.finding import Finding
+from transjury_scoring.text import excerpt
 
 _LEEWAY = Leeway(2.0)
 _COLONS = (":", "：")
@@ -33,6 +36,30 @@ def remove_framing(
             findings.append(block_finding("commentary", *blocks, REMARK_PROBLEM, found=outer.text))
             target = target[1:] if end == 0 else target[:-1]
     return target, findings
+
+
+def remove_repeats(source: list[Block], target: list[Block]) -> tuple[list[Block], list[Finding]]:
+    """Return the translation without the paragraphs that repeat the one before, and findings."""
+    repeats = _repeats(target)
+    if len(target) <= len(source) or not repeats or _repeats(source):
+        return target, []
+    findings = []
+    for block in repeats:
+        problem = "A paragraph is repeated"
+        source_line = min(block.line, source[-1].last_line) if source else 1
+        findings.append(
+            Finding("added", block.line, source_line, problem, found=excerpt(block.text))
+        )
+    repeated = set(repeats)
+    return [block for block in target if block not in repeated], findings
+
+
+def _repeats(blocks: list[Block]) -> list[Block]:
+    repeats = []
+    for first, second in pairwise(blocks):
+        if first.kind == second.kind == "paragraph" and first.text == second.text:
+            repeats.append(second)
+    return repeats
 
 
 def _leads_in(outer: Block, source: Block, inner: Block, rules: Rules) -> bool:

@@ -65,16 +65,17 @@ def find_remark(source: str, translation: str, rules: Rules) -> str:
         clauses += split_sentences(line, by_clause=True)
     remarks = [clause for clause in clauses if has_remark(clause, rules)]
     remark = remarks[0] if remarks else translation
-    colons = sum(translation.count(colon) - source.count(colon) for colon in _COLONS)
-    is_label = colons > 0 and any(colon in remark for colon in _COLONS)
+    source_clauses = split_sentences(source, by_clause=True) or [""]
+    is_label = remark == clauses[0] and remark.endswith(_COLONS) and len(clauses) > 1
+    is_label = is_label and not source_clauses[0].endswith(_COLONS)
     if is_label or translation.count("\n") > source.count("\n"):
         return remark
     lengths = Lengths(source, translation, rules.source, rules.target)
     if lengths.is_too_long(_LEEWAY_WITH_A_REMARK):
         return remark
     # A remark comes before or after the translation, as a sentence of its own.
-    has_more_clauses = len(clauses) > len(split_sentences(source, by_clause=True))
-    is_at_an_end = remark in (clauses[0], clauses[-1])
+    has_more_clauses = len(clauses) > len(source_clauses)
+    is_at_an_end = remark in (clauses[0], clauses[-1]) or remark.endswith(_COLONS)
     return remark if has_more_clauses and is_at_an_end else ""
 
 

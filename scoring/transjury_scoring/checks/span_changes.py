@@ -70,10 +70,13 @@ def may_be_left_out(lost: Span, match: Match) -> bool:
         return is_gloss(lost) and _is_balanced(lost, match)
     if lost.kind not in ("code", "role"):
         return False
-    if any(kept.key == lost.key for kept in spans_of(match.target)):
-        return True
+    is_named_again = any(kept.key == lost.key for kept in spans_of(match.target))
     if lost.kind == "role":
-        return False
+        # A role that lost a colon or a brace is still there, as code.
+        text = " ".join(block.text for block in match.target)
+        return is_named_again and text.count(lost.text[1:]) == text.count(lost.text)
+    if is_named_again:
+        return True
     is_a_sign = not any(map(str.isalnum, lost.key))  # `*` may become "the star"
     quoted = [quotation[1:-1].strip() for quotation in QUOTATION.findall(prose_of(match.target))]
     return is_a_sign or lost.key.strip("\"'") in quoted

@@ -16,10 +16,11 @@ from transjury_scoring.text import excerpt
 _FINAL_MARK = re.compile(rf"[^\w\s{HOLE},，、،(（]\s*$")
 _FINAL_ELLIPSIS = re.compile(r"(?:…|\.\.\.)\s*$")
 _ENDING = 20  # characters that are searched for those
-# How much shorter a translation with no final mark may be, if its source has one and if not.
+# How much shorter a translation with no final mark may be: at the very end of a text, elsewhere,
+# and if its source has no final mark either.
 _LEEWAY_FOR_A_SENTENCE = Leeway(1.25, slack=5)
-_LEEWAY_FOR_A_PHRASE = Leeway(1.54, slack=19)
-_LEEWAY_FOR_A_MESSAGE = Leeway(1.6, slack=8)  # programs often show one without its stop
+_LEEWAY_FOR_A_MESSAGE = Leeway(1.55, slack=6, spells_out_acronyms=False)
+_LEEWAY_FOR_A_PHRASE = Leeway(1.7, slack=12)
 _LEAST_SHARE_OF_A_BODY = 0.7
 _FEWEST_MISSING = 2  # a single lost block at the end is reported as missing
 _SHOWN_OF_THE_END = 60
@@ -70,11 +71,20 @@ def _breaks_off(match: Match, more_is_missing: bool, rules: Rules) -> bool:
     if translation == source_prose or _looks_finished(source_prose, translation):
         return False
     lengths = Lengths(source_prose, translation, rules.source, rules.target)
-    if ends_sentence(source_prose) and rules.format is STRING:
-        return lengths.is_too_short(_LEEWAY_FOR_A_MESSAGE)
-    if ends_sentence(source_prose):
+    if ends_sentence(source_prose) and rules.format is not STRING:
         return more_is_missing or lengths.is_too_short(_LEEWAY_FOR_A_SENTENCE)
-    return lengths.is_too_short(_LEEWAY_FOR_A_PHRASE)
+    return stops_short(source_prose, translation, lengths)
+
+
+def stops_short(source: str, translation: str, lengths: Lengths) -> bool:
+    """Say whether a passage ends with no mark, well before it has said what its source does."""
+    if _looks_finished(source, translation):
+        return False
+    # A message or a lead-in is often written without its final mark, so that alone is no sign.
+    has_lost_its_mark = ends_sentence(source) or source.endswith((":", "："))
+    return lengths.is_too_short(
+        _LEEWAY_FOR_A_MESSAGE if has_lost_its_mark else _LEEWAY_FOR_A_PHRASE
+    )
 
 
 def _looks_finished(source: str, translation: str) -> bool:

@@ -12,7 +12,9 @@ from transjury_scoring.documents import STRING, Block, Match
 # A word of letters only, which is not part of a path, a file name or an identifier.
 WORD = re.compile(r"(?<![\w./\\-])[^\W\d_]++(?![\w/\\]|\.\w)")
 _CODE_OR_MATH = re.compile(r"`[^`]{1,400}`|\$[^$]{1,400}\$|\{[{%*][^{}]{1,1000}\}|\]\([^()]*\)")
-_SIGN_OF_A_COMMAND = re.compile(r"\[[<-]|> [<\[]| --[a-z]|^>>> |\w\(\w*[,)]| = ", re.MULTILINE)
+_SIGN_OF_A_COMMAND = re.compile(
+    r"\[[<-]|> [<\[]| --[a-z]|^>>> |\w\((?!e?s\))\w*[,)]| = ", re.MULTILINE
+)
 _TAG = re.compile(r"<[^<>]{1,400}>")
 _WORD_OR_BAR = re.compile(r"[A-Za-z\u00c0-\u052f]+|[^\W\d_]+|\|")
 _IMPORTED_NAME = re.compile(r"^(?:import|from|using) (\w+)", re.MULTILINE)
@@ -59,7 +61,8 @@ class UntranslatedText:
         """Say whether an untranslated block could be a name, a borrowed term or a quotation."""
         if self.is_one_block and not self._is_a_string:
             return False  # then nothing at all was translated
-        in_the_open = SET_APART.sub(" ", _CODE_OR_MATH.sub("] ", block.text))
+        # An aside in brackets has to be translated like any other sentence.
+        in_the_open = SET_APART.sub(" ", _CODE_OR_MATH.sub("] ", block.text).removeprefix("("))
         if "quote" in block.within or not WORD.search(in_the_open):
             return True
         words = WORD.findall(block.prose)
@@ -71,7 +74,8 @@ class UntranslatedText:
         ordinary = set(lower_case) - self._source_lang.common_words
         if len(words) > _FEW_WORDS:
             # A title such as "The Art of Computer Programming" has no other word in lower case.
-            return not ordinary and block.kind != "heading"
+            may_be_a_heading = block.kind == "heading" or (self._is_a_string and bool(lower_case))
+            return not ordinary and not may_be_a_heading
         if self._is_a_string or not self._target_lang.stands_out_from(self._source_lang):
             return self._is_a_string or self._source_lang.common_words.isdisjoint(lower_case)
         # A language with its own script keeps names, and seldom borrows words as they are.

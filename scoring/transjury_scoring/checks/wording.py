@@ -16,11 +16,13 @@ from transjury_scoring.checks.replies import (
     is_refusal,
 )
 from transjury_scoring.checks.rules import Rules
+from transjury_scoring.checks.truncation import stops_short
 from transjury_scoring.checks.untranslated import WORD, UntranslatedText, bare_letters
 from transjury_scoring.checks.wrong_language import language_finding
 from transjury_scoring.documents import HOLE, Match, prose_of
 from transjury_scoring.documents.sentences import split_sentences
 from transjury_scoring.finding import Finding
+from transjury_scoring.text import excerpt
 
 # What a model or a pipeline leaves behind: a lost byte, a special token, an escape, or JSON.
 _DEBRIS = re.compile(r"""\ufffd|<\|\w{1,30}\|>|\\n(?![a-z])|^\{\s?"\w{1,30}":""")
@@ -34,6 +36,8 @@ _LEEWAY_SHORTER = Leeway(2.0, slack=25)
 _LEEWAY_WITH_FEWER_SENTENCES = Leeway(1.316, slack=16.4)
 _LEEWAY_WITH_MORE_SENTENCES = Leeway(1.45, slack=20)
 _FEW_WORDS = 3
+_FINAL_MARKS = tuple(".!?:。！？：")
+_SHOWN_OF_THE_END = 60
 
 
 def wording_findings(
@@ -86,7 +90,11 @@ def _prose_findings(
     extra = _debris(source, translation) or _repeated_sentence(source, translation)
     if extra:
         yield text_finding("added", match, "Holds text that its source lacks", "", extra)
-    if _is_too_short(source, translation, lengths):
+    if _stops_short(match, source, translation, lengths):
+        ending = excerpt(translation[-_SHOWN_OF_THE_END:])
+        lines = (match.target[-1].last_line, match.source[-1].last_line)
+        yield Finding("truncated", *lines, "A paragraph breaks off", found=ending)
+    elif _is_too_short(source, translation, lengths):
         texts = (match.source[0].text, match.target[-1].text)
         problem = "Says much less than its source"
         yield block_finding("shortened", match.source[0], match.target[0], problem, *texts)
@@ -95,6 +103,12 @@ def _prose_findings(
         if len(sentences) > len(_sentences(source)):
             problem = "A sentence may have been added"
             yield text_finding("added", match, problem, "", sentences[-1]).as_warning()
+
+
+def _stops_short(match: Match, source: str, translation: str, lengths: Lengths) -> bool:
+    """Say whether a paragraph of running text lacks its end. Titles and items need no stop."""
+    is_running_text = match.source[0].kind == "paragraph" and source.endswith(_FINAL_MARKS)
+    return is_running_text and stops_short(source, translation, lengths)
 
 
 def _too_long(match: Match, source: str, translation: str, rules: Rules) -> Finding:
