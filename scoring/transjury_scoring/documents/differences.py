@@ -50,7 +50,7 @@ def differences(a: str, b: str) -> tuple[list[Piece], list[Piece]]:
         right = b.splitlines(keepends=True)
     left_pieces: list[Piece] = []
     right_pieces: list[Piece] = []
-    for stretch in stretches(list(map(composed, left)), list(map(composed, right))):
+    for stretch in stretches(_composed_parts(a, left), _composed_parts(b, right)):
         left_text = "".join(left[stretch.left])
         right_text = "".join(right[stretch.right])
         # A missing space is no omission.
@@ -59,6 +59,11 @@ def differences(a: str, b: str) -> tuple[list[Piece], list[Piece]]:
         if right_text or left_text.strip():
             right_pieces.append(Piece(right_text, not stretch.is_equal))
     return left_pieces, right_pieces
+
+
+def _composed_parts(text: str, parts: list[str]) -> list[str]:
+    # Nearly every text is composed already, and one test is quicker than one for each word.
+    return parts if composed(text) == text else [composed(part) for part in parts]
 
 
 def stretches(left: list[str], right: list[str]) -> Iterator[Stretch]:
@@ -73,6 +78,8 @@ def stretches(left: list[str], right: list[str]) -> Iterator[Stretch]:
 
 def words(text: str) -> list[str]:
     """Split a text into addresses, words, and the spaces and marks between them."""
+    if "://" not in text and "www." not in text and "](" not in text:
+        return _icu_words(text)
     found: list[str] = []
     start = 0
     for address in ADDRESS.finditer(text):
@@ -86,6 +93,8 @@ def _icu_words(text: str) -> list[str]:
     """Split with ICU, as browsers do. It has dictionaries for Chinese, Japanese and Thai."""
     from icu4py.breakers import WordBreaker
 
+    if not _SURROGATE.search(text):
+        return list(WordBreaker(text, "en"))
     found = []
     start = 0
     # ICU refuses a lone surrogate, so it reads a copy and the words are cut from the original.

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _MOST_NESTING = 10
-# Lines that each start with a letter, and cannot be a table, are one paragraph.
-_ONE_PARAGRAPH = re.compile(r"(?:[^\W\d_][^\n|]*(?:\n|\Z))++")
+# Lines that each start with a letter, and cannot be a table, are a paragraph. Most are like this.
+_PLAIN_PARAGRAPH = re.compile(r"(?:[^\W\d_][^\n|]*+(?:\n|\Z))++(?:\n++|\Z)")
 # The tags of markdown-it's containers. A passage's heading is no heading of the page.
 _CONTAINERS = frozenset(
     {"ul", "ol", "li", "blockquote", "table", "thead", "tbody", "tr", "th", "td"}
@@ -31,8 +31,6 @@ _ADMONITION_END = re.compile(r"(?:^|\n)/{3,}$")
 
 def lay_out(text: str) -> Layout:
     """Return the layout of MyST or other Markdown. Comments and labels are left out."""
-    if _ONE_PARAGRAPH.fullmatch(text):
-        return ["<p>", *lay_out_inline(text.rstrip(), {}), "</p>"]
     document = _Document()
     lines = text.split("\n")
     if text.startswith("---"):
@@ -54,7 +52,8 @@ class _Document:
         if depth > _MOST_NESTING:
             self.add_code(text)
             return
-        tokens = myst_parser().parse(text, self._definitions)
+        text = self._add_plain_paragraphs(text)
+        tokens = myst_parser().parse(text, self._definitions) if text else []
         for index, token in enumerate(tokens):
             if token.type == "inline":
                 self._add_prose(token.content, opened_by=tokens[index - 1].type)
@@ -65,6 +64,18 @@ class _Document:
 
     def add_code(self, code: str) -> None:
         self.layout += ["<pre>", Run(code.strip("\n")), BLOCK_END, "</pre>"]
+
+    def _add_plain_paragraphs(self, text: str) -> str:
+        """Add the plain paragraphs that open a text, without the slow parser. Return the rest."""
+        if "]:" in text:
+            return text  # a link's definition must be read before its use
+        start = 0
+        paragraph = _PLAIN_PARAGRAPH.match(text)
+        while paragraph:
+            self._add_paragraph(paragraph[0].rstrip())
+            start = paragraph.end()
+            paragraph = _PLAIN_PARAGRAPH.match(text, start)
+        return text[start:]
 
     def _add_block(self, token: "Token", depth: int) -> None:
         match token.type:

@@ -1,7 +1,7 @@
 """TeX as MathML, which browsers draw with no script and no font from another host."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from transjury.dashboard.rendering.runs import Run
@@ -21,6 +21,8 @@ _NUMBERING = re.compile(r"\\label\{[^{}]*\}|\\nonumber\b|\\notag\b")
 _NUMBERED_ENVIRONMENT = re.compile(r"(\\(?:begin|end)\{(?:align|equation|gather|multline))\}")
 
 
+# A source and its translations hold the same formulas.
+@lru_cache(maxsize=4096)
 def formula(tex: str, *, is_block: bool = False) -> Run:
     """Return a formula's run. One that cannot be converted is shown as it was written."""
     mathml = _mathml(tex, is_block)

@@ -16,8 +16,11 @@ _LEAST_SHARED = 0.25
 _OMISSION = '<mark class="gap" role="img" aria-label="omission"></mark>'
 # Unicode leaves this plane to private use. Each of its characters is a word of its own.
 _FIRST_STAND_IN = 0xF0000
+_CACHED_TEXTS = 4096
 
 
+# A source is in several pairs, and is also the context of the passage after it.
+@lru_cache(maxsize=_CACHED_TEXTS)
 def render(text: str) -> str:
     """Return a text as a reader sees it."""
     return _write_unmarked(_layout(text))
@@ -40,8 +43,7 @@ def _plain(text: str) -> str:
     return with_plain_line_ends(composed(text)).lstrip("\ufeff").strip("\n").rstrip()
 
 
-# A text is in several pairs of a deck.
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_CACHED_TEXTS)
 def _layout(text: str) -> Layout:
     text = _plain(text)
     if len(text) <= LONGEST_RENDERED:
