@@ -66,7 +66,7 @@ def import_documents(
 def read_folder(folder: Path, max_length: int, besides: Path | None = None) -> dict[str, Document]:
     """Return a folder's documents by path, or raise one error that names every bad file."""
     documents = {}
-    problems = []
+    problems: list[str] = []
     for name, path in find_documents(folder, besides).items():
         try:
             document = read_document(name, path)
