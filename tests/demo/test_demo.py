@@ -1,6 +1,8 @@
 import json
 
 from tests.builders import add_system, entry
+from transjury.analysis.corpus import Corpus
+from transjury.analysis.decks import current_deck
 from transjury.demo import NOTICE
 from transjury.store import Store
 
@@ -14,6 +16,11 @@ def test_the_demo_runs_the_loop_and_can_be_run_again_until_its_folder_is_used(cl
     assert NOTICE in (root / "site" / "index.html").read_text()
     ratings = json.loads(cli("--root", root, "ratings", "--json").output)
     assert ratings["by_system"][0]["system"] == "sample-careful:action-basic"
+    assert ratings["verdict"]["ship"] == "sample-careful:action-basic"
+    assert "has its answer" in result.output
+    assert {vote.via for vote in Store(root).judgments} == {"reaction", "ballot"}
+    assert len(current_deck(Corpus(Store(root))).pairs) > 20
+    assert str(root / "site" / "vote.html") in result.output
     assert cli("--root", root, "validate").exit_code == 0
     assert any(made.author for made in Store(root).entries().values())
 

@@ -30,7 +30,7 @@ _PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]")
 @click.option("--from", "copy_of", type=_FOLDER, help="Rehearse on a copy of this benchmark.")
 @click.option("--no-open", is_flag=True, help="Do not open the dashboard in a browser.")
 def command(root: Path | None, copy_of: Path | None, no_open: bool) -> None:
-    """Run the whole loop offline: a form, a run, pairs, votes, the reveal and the dashboard."""
+    """Run the whole loop offline: a form, a /compare, votes, the answer and the dashboard."""
     console = Console(width=min(Console().width, 100))
 
     def show(title: str, post: str) -> None:
@@ -40,6 +40,7 @@ def command(root: Path | None, copy_of: Path | None, no_open: bool) -> None:
     root = (root or Path(mkdtemp(prefix="transjury-demo-"))).resolve()
     page = run_demo(root, copy_of, environment.now() - _HEAD_START, show)
     click.echo(f"The benchmark is in {root}\nIts dashboard is {page}")
+    click.echo(f"To try voting yourself, open {page.with_name('vote.html')}")
     if not no_open:
         webbrowser.open(page.as_uri())
 

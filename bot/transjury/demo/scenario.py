@@ -12,7 +12,7 @@ from transjury.store.files import read_text, write_text
 from transjury.store.starter import starting_config
 from transjury.store.yaml_edit import set_key
 
-_OPEN_PAIRS = 4
+_OPEN_PAIRS = 2
 _MADE_UP_PRICES = (5, 2, 0.5)
 
 # For each sample model, its translation of each source.
@@ -52,8 +52,9 @@ def sample_benchmark(root: Path) -> Scenario:
         models[alias] = {"provider": "openai", "id": alias, "price": prices}
         translations[alias] = {starter_entries[key].source: text for key, text in texts.items()}
     defaults = starting_config().model_dump(mode="json", include={"language_pair", "domains"})
-    _configure(store, **defaults, models=models)
-    command = f"/benchmark model={','.join(models)} prompt=action-basic"
+    careful, literal, hasty = [f"{alias}:action-basic" for alias in models]
+    _configure(store, **defaults, models=models, production=literal)
+    command = f"/compare {careful} {hasty} judge=false"
     return Scenario(new_term, command, translations)
 
 
@@ -68,7 +69,7 @@ def copy_benchmark(original_root: Path, root: Path) -> Scenario:
     shutil.copyfile(original.config_path, store.config_path)
     # These are about real issues and paid work, which the demo must not take up.
     live = (store.pairs, store.requests, store.reports, store.cancellations, store.batches)
-    for records in (*live, store.exercises):
+    for records in (*live, store.exercises, store.comparisons, store.decisions):
         shutil.rmtree(records.folder, ignore_errors=True)
     _configure(store, schedule={}, glossary_path=None)
     floor = "glossary" if store.glossary().terms else "copy"
