@@ -62,7 +62,12 @@ def marks(html):
         ("```{code-cell} ipython3\n:tags: [hide]\nx = a*b*c\n```", "x = a*b*c"),
         ("/// tip | Tipp\n\nLies das.\n\n///", "tip Tipp Lies das."),
         ('!!! note "Mind"\n\n    The gap is wide.', "note Mind The gap is wide."),
-        ("> [!WARNING]\n> Hot.", "WARNING Hot."),
+        ("> [!WARNING]\n> Hot.", "[!WARNING] Hot."),
+        (":::tip[Mind]\nThe *gap*.\n:::", "tip Mind The gap."),
+        (
+            "Use :func:`len`, {{ name }} and `this <a.html>`_.{.wide}",
+            "Use len, {{ name }} and this.",
+        ),
         ('An <abbr title="Interface">API</abbr><br>![Plot](a.png)', "An [Interface] API imagePlot"),
         ("<!-- only this -->", "<!-- only this -->"),
         (r"Let $\unknown{x}$ be", r"Let \unknown{x} be"),

@@ -10,6 +10,7 @@ from transjury.dashboard.rendering.runs import BLOCK_END, Layout, Run
 from transjury_scoring.documents import parse
 from transjury_scoring.documents.myst import directives
 from transjury_scoring.documents.myst.parser import myst_parser
+from transjury_scoring.documents.myst.templates import split_heading_id
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -21,20 +22,16 @@ _PLAIN_PARAGRAPH = re.compile(r"(?:[^\W\d_][^\n|]*+(?:\n|\Z))++(?:\n++|\Z)")
 _CONTAINERS = frozenset(
     {"ul", "ol", "li", "blockquote", "table", "thead", "tbody", "tr", "th", "td"}
 )
+_CODE_FENCES = ("`", "~", "{{<")
 _SHOWN_OPTIONS = ("caption", "title", "alt")
-_HEADING_ANCHOR = re.compile(r"\{ ?#[\w-]+ ?\}$")
-# The first line of an admonition: `/// tip | Title` or `!!! tip "Title"` in MkDocs, and
-# `[!TIP]` on GitHub.
-_ADMONITION = re.compile(r"(?:/{3,} |!!! |\?\?\?\+? |\[!)(?P<name>\w+)\]?(?P<title>.*)\n?")
-_ADMONITION_END = re.compile(r"(?:^|\n)/{3,}$")
 
 
 def lay_out(text: str) -> Layout:
     """Return the layout of MyST or other Markdown. Comments and labels are left out."""
     document = _Document()
-    lines = text.split("\n")
-    if text.startswith("---"):
-        front_matter, line_count = directives.split_options(lines)
+    if text.startswith(("---", "+++")):
+        lines = text.split("\n")
+        front_matter, line_count = directives.split_front_matter(lines)
         if front_matter:
             document.add_code("\n".join(lines[:line_count]))
             text = "\n".join(lines[line_count:])
@@ -55,8 +52,11 @@ class _Document:
         text = self._add_plain_paragraphs(text)
         tokens = myst_parser().parse(text, self._definitions) if text else []
         for index, token in enumerate(tokens):
-            if token.type == "inline":
-                self._add_prose(token.content, opened_by=tokens[index - 1].type)
+            if token.type == "inline" and tokens[index - 1].type == "heading_open":
+                title, _ = split_heading_id(token.content)
+                self._add_paragraph(title, '<p class="title">')
+            elif token.type == "inline":
+                self._add_paragraph(token.content)
             elif token.tag in _CONTAINERS:
                 self.layout.append(_container_tag(token))
             else:
@@ -81,7 +81,7 @@ class _Document:
         match token.type:
             case "fence":
                 self._add_fenced(token, depth)
-            case "code_block" if _is_indented_code(token.content):
+            case "code_block" if token.info or _is_indented_code(token.content):
                 self.add_code(token.content)
             case "code_block":
                 self.add_body(token.content, depth + 1)
@@ -94,22 +94,14 @@ class _Document:
             case "hr":
                 self.layout.append("<hr>")
 
-    def _add_prose(self, text: str, opened_by: str) -> None:
-        if opened_by == "heading_open":
-            self._add_paragraph(_HEADING_ANCHOR.sub("", text), '<p class="title">')
-            return
-        admonition = _ADMONITION.match(text)
-        if admonition:
-            self._add_title(admonition["name"], admonition["title"].strip(' |"'))
-            text = text[admonition.end() :]
-        self._add_paragraph(_ADMONITION_END.sub("", text))
-
     def _add_paragraph(self, text: str, opening: str = "<p>") -> None:
         if text:
             self.layout += [opening, *lay_out_inline(text, self._definitions), "</p>"]
 
     def _add_title(self, name: str, title: str) -> None:
-        self.layout += ['<p class="title">', Run(name, ("label",)), Run(" ")]
+        self.layout.append('<p class="title">')
+        if name:
+            self.layout += [Run(name, ("label",)), Run(" ")]
         self.layout += [*lay_out_inline(title, self._definitions), "</p>"]
 
     def _add_formula(self, tex: str) -> None:
@@ -117,16 +109,21 @@ class _Document:
 
     def _add_fenced(self, token: "Token", depth: int) -> None:
         name, argument = directives.split_info(token.info)
-        if token.markup == "$$":
+        if token.markup == "$$" or token.info == "math":
             self._add_formula(token.content)
         elif name:
             self._add_directive(name.lower(), argument, token.content, depth)
-        elif token.markup.startswith(":"):
-            self._add_directive(argument, "", token.content, depth)
-        elif argument == "math":
-            self._add_formula(token.content)
-        else:
+        elif token.markup.startswith(_CODE_FENCES):
             self.add_code(token.content)
+        else:
+            keyword, title = directives.split_keyword(token.info)
+            self._add_box(keyword, title, token.content, depth)
+
+    def _add_box(self, name: str, title: str, body: str, depth: int) -> None:
+        self.layout.append('<div class="box">')
+        self._add_title(name, title)
+        self.add_body(body, depth + 1)
+        self.layout.append("</div>")
 
     def _add_directive(self, name: str, argument: str, content: str, depth: int) -> None:
         lines = content.split("\n")
@@ -137,11 +134,8 @@ class _Document:
         elif name in directives.CODE or name in directives.NOT_MYST:
             self.add_code(body if body.strip() else f"{name} {argument}")
         else:
-            self.layout.append('<div class="box">')
             label = name.removeprefix("prf:").removesuffix("-start")
-            self._add_title(label, argument if directives.has_title(name) else "")
-            self.add_body(body, depth + 1)
-            self.layout.append("</div>")
+            self._add_box(label, argument if directives.has_title(name) else "", body, depth)
         for key, value in options.items():
             if key.endswith(_SHOWN_OPTIONS):
                 self._add_paragraph(value.strip("\"'|> "), '<p class="aside">')

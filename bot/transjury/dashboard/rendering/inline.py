@@ -85,15 +85,11 @@ class _Paragraph:
 
     def add_token(self, token: "Token") -> None:
         match token.type:
-            case "softbreak":
-                self._add(" ")
             case "hardbreak":
                 self.layout += ["<br>", BLOCK_END]
-            case "math_inline":
-                self.layout.append(formula(token.content))
-            case "math_inline_double":
-                self.layout.append(formula(token.content, is_block=True))
-            case "code_inline":
+            case "math_inline" | "math_inline_double":
+                self.layout.append(formula(token.content, is_block=token.markup == "$$"))
+            case "code_inline" | "substitution" | "template":
                 self._add(token.content, "code")
             case "myst_role":
                 self._add_role(token.meta["name"], token.content)
@@ -101,8 +97,10 @@ class _Paragraph:
                 self._add_image(token.content)
             case "footnote_ref":
                 self._add(f"[{token.meta['label']}]", "superscript", "link")
-            case "substitution_inline":
-                self._add("{{" + token.content + "}}", "code")
+            case "rest_role":
+                self._add_role(token.meta["role"], token.meta["content"])
+            case "rest_link":
+                self.add_words(token.meta["shown"].strip(), "link")
             case "link_close" if self._bare_target:
                 self._add(self._bare_target, "address")  # MyST fills in the text of `[](label)`
                 self._switch("link", is_on=False)
@@ -116,7 +114,9 @@ class _Paragraph:
         name = token.type.rpartition("_")[0]
         if token.nesting and name in _STYLE_BY_NAME:
             self._switch(_STYLE_BY_NAME[name], is_on=token.nesting > 0)
-        else:
+        elif token.type == "softbreak":
+            self._add(" ")
+        elif token.type != "unseen":
             self.add_words(token.content)
 
     def _add(self, text: str, *styles: str) -> None:
