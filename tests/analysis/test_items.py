@@ -8,6 +8,7 @@ from transjury.analysis.corpus import Corpus
 from transjury.analysis.document_figures import document_figures, stored_outputs
 from transjury.analysis.items import find_entry, find_item, items_of, written_for
 from transjury.analysis.scorecards import Scorecards, refresh_scores
+from transjury.records.alignments import Alignment
 
 CODE = "```{code-cell} python\n" + "total = total + 1\n" * 20 + "```"
 SOURCE = [
@@ -82,11 +83,21 @@ def test_nothing_is_aligned_twice_and_a_damaged_alignment_is_mended(store, docum
     refresh_scores(store)
     store.alignments.files()[0].write_text("{")
     assert refresh_scores(store)
-    monkeypatch.setattr(alignments, "_compute", None)
+    monkeypatch.setattr(alignments, "_parse", None)
     corpus = Corpus(store)
     last = items_of(corpus, document)[-1]
     assert find_item(corpus, last.id).texts == {made.id: CHINESE[3]}
     assert not refresh_scores(store)
+
+
+def test_a_new_translation_is_divided_as_the_stored_source_was(store, document):
+    corpus = Corpus(store)
+    lines = corpus.alignments.of(document).lines
+    earlier_cut = Alignment(lines=(lines[0], (lines[1][0], lines[2][1])), headings=("", ""))
+    store.alignments.add(corpus.alignments.key(document), [earlier_cut])
+    made = add_system(store, "whole", [(document, text(*CHINESE))])
+    texts = [item.texts[made.id] for item in items_of(Corpus(store), document)]
+    assert texts == [CHINESE[0], text(*CHINESE[2:]).strip()]
 
 
 def test_doing_less_never_gives_fewer_faults(store, document):

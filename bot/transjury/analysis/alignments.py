@@ -13,7 +13,6 @@ from transjury.store import Store
 
 if TYPE_CHECKING:
     from transjury_scoring.documents import Block
-    from transjury_scoring.documents.passages import Passage
 
 # Raise it whenever a reader, the aligner or the cutting of passages changes a result.
 ALIGNER_VERSION = 4
@@ -33,7 +32,10 @@ class Alignments:
         key = self.key(document, translation)
         alignment = self._known.get(key) or self._read(key)
         if alignment is None:
-            alignment = _compute(document, translation, self._languages)
+            if translation is None:
+                alignment = _cut(document)
+            else:
+                alignment = _align(document, self.of(document), translation, self._languages)
             self._unsaved.add(key)
         self._known[key] = alignment
         return alignment
@@ -42,8 +44,10 @@ class Alignments:
         """Return the name that an alignment is stored under."""
         languages = self._languages
         settings = (str(ALIGNER_VERSION), languages.source, languages.target, document.path)
-        texts = (document.source,) if translation is None else (document.source, translation)
-        return digest(*settings, *texts)
+        source_key = digest(*settings, document.source)
+        if translation is None:
+            return source_key
+        return digest(source_key, str(self.of(document).lines), translation)
 
     def save(self) -> bool:
         """Write the new alignments, and say whether there were any."""
@@ -74,32 +78,39 @@ class Alignments:
         return stored[0] if stored else None
 
 
-def _compute(document: Entry, translation: str | None, languages: LanguagePair) -> Alignment:
-    # A command that finds every alignment stored does not need the parser.
+# These import the parser late. A command that finds every alignment stored does not need it.
+def _cut(document: Entry) -> Alignment:
+    from transjury_scoring.documents.passages import cut_passages
+    from transjury_scoring.text import with_plain_line_ends
+
+    blocks = _parse(document.source, document.path)
+    passages = cut_passages(with_plain_line_ends(document.source), blocks)
+    lines = tuple((passage.line, passage.last_line) for passage in passages)
+    return Alignment(lines=lines, headings=tuple(passage.heading for passage in passages))
+
+
+def _align(document: Entry, cut: Alignment, translation: str, languages: LanguagePair) -> Alignment:
+    """Find the passages of `cut` in a translation. An earlier release may have made that cut."""
     from transjury_scoring import documents
     from transjury_scoring.checks.fences import read_and_repair
     from transjury_scoring.documents.passage_places import place_passages
+    from transjury_scoring.documents.passages import passages_at
     from transjury_scoring.documents.sections import align_by_section
     from transjury_scoring.languages import language
 
-    source, passages = _cut(document.source, document.path)
-    if translation is None:
-        lines = tuple((passage.line, passage.last_line) for passage in passages)
-        return Alignment(lines=lines, headings=tuple(passage.heading for passage in passages))
+    source = _parse(document.source, document.path)
     text_format = documents.format_of(document.path) or documents.MYST
     # One fence that was left open would otherwise swallow the rest of the document.
     target = read_and_repair(source, translation, text_format).repaired
     matches = align_by_section(
         source, target, language(languages.source), language(languages.target)
     )
+    passages = passages_at([lines for lines in cut.lines if lines], source)
     return Alignment(lines=tuple(place_passages(passages, matches)))
 
 
 @lru_cache(maxsize=1)  # The translations of one document come together.
-def _cut(source: str, path: str) -> "tuple[list[Block], list[Passage]]":
+def _parse(source: str, path: str) -> "list[Block]":
     from transjury_scoring import documents
-    from transjury_scoring.documents.passages import cut_passages
-    from transjury_scoring.text import with_plain_line_ends
 
-    blocks = documents.parse(source, documents.format_of(path) or documents.MYST)
-    return blocks, cut_passages(with_plain_line_ends(source), blocks)
+    return documents.parse(source, documents.format_of(path) or documents.MYST)

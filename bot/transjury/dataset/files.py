@@ -12,7 +12,8 @@ from transjury_scoring import documents
 from transjury_scoring.documents import Block
 
 MAX_FILE_BYTES = 5_000_000
-_OTHER_DOCUMENTS = (".txt", ".rst", ".mdx", ".qmd", ".ipynb", ".tex", ".adoc", ".html", ".docx")
+_LIKE_MARKDOWN = (".mdx", ".qmd")
+_OTHER_DOCUMENTS = (".txt", ".rst", ".ipynb", ".tex", ".adoc", ".html", ".docx")
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,25 @@ def find_documents(folder: Path, besides: Path | None = None) -> dict[str, Path]
     return dict(sorted(found.items()))
 
 
-def find_unreadable(folder: Path) -> list[str]:
-    """Return the files that look like documents, but are in a format that cannot be read."""
+def find_documents_and_texts(folder: Path, besides: Path | None = None) -> dict[str, Path]:
+    """Return a folder's documents, with the other files that can be read as Markdown.
+
+    Plain text counts only where there is nothing else. Beside Markdown it is seldom for readers.
+    """
+    found = {}
+    plain = {}
+    for name, path in visible_files(folder, besides):
+        if documents.format_of(path) or path.suffix.lower() in _LIKE_MARKDOWN:
+            found[name] = path
+        elif path.suffix.lower() == ".txt":
+            plain[name] = path
+    if not found and not plain:
+        raise UserError(f"{folder} has no Markdown, MyST or plain text files.")
+    return dict(sorted((found or plain).items()))
+
+
+def find_other_documents(folder: Path) -> list[str]:
+    """Return the files that look like documents, but are in none of the known formats."""
     names = []
     for name, path in visible_files(folder):
         if path.suffix.lower() in _OTHER_DOCUMENTS and not documents.format_of(path):

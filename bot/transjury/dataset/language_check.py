@@ -8,6 +8,8 @@ from transjury_scoring import documents
 from transjury_scoring.languages import Language, language
 
 _SAMPLE_SIZE = 100
+_FEWEST_CHARACTERS = 200  # from which common words can tell two languages of one script apart
+_MOST_CHARACTERS = 5_000
 _CLEAR_LEAD = 0.1  # by which the swapped languages must fit better
 
 
@@ -32,16 +34,14 @@ def refuse_other_languages(texts: Sequence[tuple[str, str]], pair: LanguagePair,
         raise UserError(f"The translations are not in {target_lang.name}, as language_pair says.")
 
 
-def refuse_other_source(texts: Sequence[str], pair: LanguagePair) -> None:
-    """Raise an error if texts that have no translation yet are not in the source language."""
+def is_in_another_language(prose: str, pair: LanguagePair) -> bool:
+    """Say whether a text that should be a source is clearly not in the source language."""
     source_lang = language(pair.source)
-    target_lang = language(pair.target)
-    prose = "\n\n".join(map(documents.prose, texts))
-    is_target = _resemblance(prose, target_lang) > _resemblance(prose, source_lang) + _CLEAR_LEAD
-    if is_target or source_lang.is_foreign(prose):
-        raise UserError(
-            f"The documents are not in {source_lang.name}, which language_pair names as the source."
-        )
+    sample = prose[:_MOST_CHARACTERS]
+    if source_lang.is_foreign(sample):
+        return True
+    lead = _resemblance(sample, language(pair.target)) - _resemblance(sample, source_lang)
+    return len(sample) >= _FEWEST_CHARACTERS and lead > _CLEAR_LEAD
 
 
 def _resemblance(text: str, lang: Language) -> float:

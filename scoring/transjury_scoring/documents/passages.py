@@ -4,6 +4,7 @@ Only the source is cut, so every translation is divided at the same places. A he
 starts a passage, so a change in one section leaves the passages of the others as they were.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
@@ -50,6 +51,16 @@ def cut_passages(text: str, blocks: Sequence[Block]) -> list[Passage]:
             passages.append(Passage(tuple(group), headings[-1].text if headings else ""))
         for heading in own_headings:
             headings = [*_outside(heading, headings), heading]
+    return passages
+
+
+def passages_at(lines: Sequence[tuple[int, int]], blocks: Sequence[Block]) -> list[Passage]:
+    """Return the passages that have these first and last lines. Their headings are left empty."""
+    starts = [block.line for block in blocks]
+    passages = []
+    for first, last in lines:
+        inside = blocks[bisect_left(starts, first) : bisect_right(starts, last)]
+        passages.append(Passage(tuple(inside), ""))
     return passages
 
 

@@ -34,7 +34,7 @@ def test_two_translated_folders_are_compared_with_no_reference_and_no_key(store,
     said = run("import", "documents", folder("en", sources)).output
     assert "New documents: 2" in said
     assert "no words to translate: code.md" in said
-    assert "format is unknown: b.rst" in said
+    assert "not Markdown: b.rst" in said
     good = folder("good", {"a.md": CHINESE, "part/a.md": CHINESE, "other.md": CHINESE})
     assert "other.md" in run("import", "outputs", good, "--system", "good").output
     poor = folder("poor", {"a.md": ""})
@@ -89,14 +89,27 @@ def test_importing_again_follows_changes_and_moves(store, run, folder):
     [
         ("word " * 60_001, "300,005 characters, and the limit is 300,000"),
         (ENGLISH.encode("utf-16"), "not UTF-8"),
-        (CHINESE * 9, "not in English"),
+        (ENGLISH + "\0", "NUL"),
     ],
-    ids=["long", "encoding", "language"],
+    ids=["long", "encoding", "nul"],
 )
 def test_one_bad_file_stops_the_whole_import(store, run, folder, bad, problem):
     result = run("import", "documents", folder("en", {"a.md": ENGLISH, "b.md": bad}))
     assert (result.exit_code, store.entries()) == (2, {})
     assert problem in result.output
+
+
+def test_translations_are_never_taken_for_sources(store, run, folder):
+    mixed = folder("docs", {"a.md": ENGLISH, "zh/a.md": CHINESE})
+    assert run("import", "documents", mixed / "zh").exit_code == 2
+    assert "not in English: zh/a.md" in run("import", "documents", mixed).output
+    assert list(by_path(store)) == ["a.md"]
+
+
+def test_plain_text_is_read_only_where_there_is_no_markdown(store, run, folder):
+    run("import", "documents", folder("plain", {"a.txt": ENGLISH}))
+    run("import", "documents", folder("site", {"b.mdx": ENGLISH + "More.", "robots.txt": "Allow"}))
+    assert sorted(by_path(store)) == ["a.txt", "b.mdx"]
 
 
 def test_a_translated_folder_must_match_and_must_not_replace_voted_texts(store, run, folder):

@@ -6,9 +6,14 @@ from pathlib import Path, PurePosixPath
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.progress import Progress, silent, with_progress
 from transjury.dataset.completion import complete
-from transjury.dataset.files import Document, find_documents, find_unreadable, read_document
+from transjury.dataset.files import (
+    Document,
+    find_documents_and_texts,
+    find_other_documents,
+    read_document,
+)
 from transjury.dataset.importers.summary import ImportSummary
-from transjury.dataset.language_check import refuse_other_languages, refuse_other_source
+from transjury.dataset.language_check import is_in_another_language, refuse_other_languages
 from transjury.dataset.seeding.domains import DomainGuesser
 from transjury.dataset.wording import name_some
 from transjury.parsing.words import choose
@@ -18,7 +23,9 @@ from transjury.records.entries import Entry, control_character_problem
 from transjury.records.entry_types import TYPE_RULES
 from transjury.records.errors import UserError
 from transjury.store import Store
+from transjury_scoring.documents import prose_of
 from transjury_scoring.documents.passages import has_words
+from transjury_scoring.languages import language
 
 _RULES = TYPE_RULES["document"]
 _LONGEST_NAME_IN_ID = 60
@@ -49,16 +56,26 @@ def import_documents(
     for name in with_progress(list(sources), "Documents read", progress):
         reference = translations[name].text if name in translations else None
         collector.add(Document(name, sources[name].text), reference)
+    source_language = language(corpus.config.language_pair.source).name
+    if collector.foreign and not collector.accepted:
+        raise UserError(
+            f"The documents are not in {source_language}, which language_pair names as the source."
+        )
     store.language_of_entries.record(corpus.config.language_pair)
     for entry in collector.new:
         store.write_entry_file(store.entry_path(entry.type, entry.id), [entry])
     store.update_entries(collector.changed)
 
     notes = collector.notes()
+    _add_note(notes, f"Left out, as they are not in {source_language}", collector.foreign)
     if references:
         _add_note(notes, "With no reference", sources.keys() - translations.keys())
         _add_note(notes, "References with no document", translations.keys() - sources.keys())
-    _add_note(notes, "Not read, as their format is unknown", set(find_unreadable(folder)))
+    _add_note(
+        notes,
+        "Left out, as they are not Markdown",
+        set(find_other_documents(folder)) - sources.keys(),
+    )
     added = {"documents": len(collector.new), "versions of documents": len(collector.changed)}
     return ImportSummary(added, notes)
 
@@ -67,7 +84,7 @@ def read_folder(folder: Path, max_length: int, besides: Path | None = None) -> d
     """Return a folder's documents by path, or raise one error that names every bad file."""
     documents = {}
     problems: list[str] = []
-    for name, path in find_documents(folder, besides).items():
+    for name, path in find_documents_and_texts(folder, besides).items():
         try:
             document = read_document(name, path)
         except UserError as error:
@@ -106,8 +123,6 @@ def _check_languages(
         texts.append((source, translations[name].text[:_SAMPLED_CHARACTERS]))
     if texts:
         refuse_other_languages(texts, languages, "folders")
-    sampled = list(sources.values())[:_SAMPLED_DOCUMENTS]
-    refuse_other_source([each.text[:_SAMPLED_CHARACTERS] for each in sampled], languages)
 
 
 class _DocumentCollector:
@@ -116,6 +131,8 @@ class _DocumentCollector:
     def __init__(self, corpus: Corpus, sources: dict[str, Document], domain: str | None) -> None:
         self.new: list[Entry] = []
         self.changed: list[Entry] = []
+        self.accepted = 0  # also counts the files that have not changed
+        self.foreign: set[str] = set()  # A folder often holds its translations in a subfolder.
         self._corpus = corpus
         self._domain = domain
         self._guesser = DomainGuesser(corpus)
@@ -129,9 +146,9 @@ class _DocumentCollector:
         """Note one file. `reference` is None if this import brings none for it."""
         stored = self._by_path.get(document.name)
         is_same_source = stored is not None and stored.source == document.text
-        if not is_same_source and not any(map(has_words, document.blocks)):
-            self._wordless.add(document.name)
+        if not is_same_source and not self._accept(document):
             return
+        self.accepted += 1
         if stored is None:
             self.new.append(self._new_entry(document, reference or ""))
             return
@@ -154,6 +171,16 @@ class _DocumentCollector:
         _add_note(notes, "Changed, so their old reference was dropped", self._lost_reference)
         _add_note(notes, "Kept, though they are not in this folder", set(self._absent))
         return notes
+
+    def _accept(self, document: Document) -> bool:
+        """Say whether a file has something to translate. If not, remember why."""
+        if not any(map(has_words, document.blocks)):
+            self._wordless.add(document.name)
+            return False
+        if is_in_another_language(prose_of(document.blocks), self._corpus.config.language_pair):
+            self.foreign.add(document.name)
+            return False
+        return True
 
     def _follow_moves(self, sources: dict[str, Document]) -> None:
         """Give a file that was only moved its old entry, so that its outputs and votes stay."""
