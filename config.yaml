@@ -4,6 +4,9 @@ language_pair:
   source: en
   target: zh-cn
 
+# The system in use. It is in every /compare, and stays unless there is a reason to switch.
+# production: claude:default
+
 # A URL or a file in action-translation's format. It is read once into data/glossary.json;
 # `transjury glossary refresh` reads it again.
 glossary_path: data/glossary-source.json

@@ -6,7 +6,7 @@ import pytest
 
 from tests.builders import NOW, entry, output, system
 from tests.files import contents
-from tests.rigs.model_server import Fault
+from tests.rigs.model_server import Answer, Fault
 from tests.runs.harness import ENTRIES, PLAIN_PROMPT, configure, translate, write_prompt
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.question import current_comparison, current_question, systems_in_question
@@ -143,6 +143,12 @@ def test_a_judge_that_fails_does_not_fail_the_comparison(compare, store, server)
     assert result.exit_code == 0, result.output
     assert "without a score" in result.output
     assert current_comparison(Corpus(store))
+
+
+def test_answers_that_were_cut_off_are_mentioned(compare, server):
+    cut_off = Answer("别", status="truncated")
+    server.respond = lambda asked: cut_off if asked.text.endswith("\ntax") else respond(asked)
+    assert "The token limit cut off 2 answers" in compare("old", "new", "judge=false").output
 
 
 def test_an_outside_judges_scores_get_a_row(compare, store):

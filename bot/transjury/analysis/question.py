@@ -32,11 +32,22 @@ def current_question(corpus: Corpus) -> Question:
 def current_comparison(corpus: Corpus, but_for: str = "") -> Comparison | None:
     """Return the newest comparison, unless it was cancelled. `but_for` is an id to leave out."""
     store = corpus.store
-    comparisons = [asked for asked in store.comparisons if asked.id != but_for]
+    comparisons = []
+    for asked in store.comparisons:
+        if asked.id != but_for and not _was_cancelled_as_a_run(corpus, asked):
+            comparisons.append(asked)
     newest = max(comparisons, key=lambda asked: (asked.at, asked.id), default=None)
     if newest is None or newest.id in store.cancellations:
         return None
     return newest
+
+
+def _was_cancelled_as_a_run(corpus: Corpus, comparison: Comparison) -> bool:
+    """Say whether `/cancel` came before the run's last report. Then this replaced no question."""
+    if comparison.id not in corpus.store.cancellations:
+        return False
+    report = corpus.store.latest_report(comparison.id)
+    return report is not None and report.state != "done"
 
 
 def question_of(comparison: Comparison) -> Question:

@@ -18,7 +18,7 @@ Next:
   2. Settings > Actions > General: allow Actions to create pull requests.
   3. Settings > Pages: set the source to GitHub Actions.
   4. Settings > Secrets and variables > Actions: add ANTHROPIC_API_KEY or OPENAI_API_KEY.
-  5. Comment on any issue: /benchmark model=claude prompt=default,academic
+  5. Comment on any issue: /compare claude:default claude:academic
 'transjury doctor' checks these settings."""
 
 

@@ -80,8 +80,8 @@ def carry_out_comparison(
     replaced = _ask(corpus, cards, asked)
     report = comparison_report(corpus, cards, asked, replaced, run.executor.budget.spent)
     cards.save()
-    if outcome.problems:
-        report.sentences.append(phrase("run.run_again"))
+    # The run's first sentence only counts its answers. The others say what is missing or cut off.
+    report.sentences += outcome.sentences[1:]
     return replace(report, problems=outcome.problems, notes=notes)
 
 
