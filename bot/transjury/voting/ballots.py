@@ -80,8 +80,8 @@ class BallotBox:
         room = self._room_today(sent)
         left_out: Counter[LeftOut] = Counter()
         taken = []
-        checks = []
-        judgments = []
+        checks: list[CheckAnswer] = []
+        judgments: list[Judgment] = []
         for ballot in sent.ballots:
             deck = self._deck(ballot.deck)
             if deck is None:

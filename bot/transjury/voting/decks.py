@@ -65,7 +65,7 @@ def _draw(
     """Return a deck's pairs in random order, and those of its texts that are no whole output."""
     # These load the statistics, which a pass that draws no deck does not need.
     from transjury.voting.check_pairs import make_checks
-    from transjury.voting.pair_choice import choose_deck
+    from transjury.voting.pair_choice import ChosenPair, choose_deck
 
     chosen = choose_deck(corpus, DECK_SIZE, rng, cards=cards)
     checks = make_checks(chosen, rng)
@@ -74,7 +74,7 @@ def _draw(
     rng.shuffle(pairs)
 
     texts: set[str] = set()
-    for entry, a, b, *_ in (*chosen, *checks):
+    for entry, a, b in chosen + [ChosenPair(one.entry, one.a, one.b) for one in checks]:
         whole_outputs = {output.text for output in corpus.outputs.get(entry.id, ())}
         texts |= {a, b} - whole_outputs
     return tuple(pairs), texts
