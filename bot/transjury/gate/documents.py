@@ -13,7 +13,7 @@ from transjury_scoring import checks
 from transjury_scoring.checks.terms import term_findings
 from transjury_scoring.documents import MYST, Block, format_of
 from transjury_scoring.finding import Finding
-from transjury_scoring.text import folded, with_plain_line_ends
+from transjury_scoring.text import composed, with_plain_line_ends
 
 MAX_CHARACTERS = 2_000_000
 MAX_LINES = 50_000
@@ -64,7 +64,7 @@ class _Side:
 
 
 def _hash(text: str) -> str:
-    return digest(folded(text))
+    return digest("".join(composed(text).split()))
 
 
 def _place(finding: Finding, source: _Side, translation: _Side) -> Place:

@@ -42,6 +42,8 @@ def read_translated(
     target_code = _declared(translations.target_language) or _named(translation, source)
     if source is None:
         messages = [message for message in translations.messages if message.source.strip()]
+        if not translations.messages and not translations.target_language:
+            raise UserError(f"{translation} has no strings.")
         return Catalogue(messages, source_code, target_code)
     sources = read_catalogue(source)
     is_bilingual = any(message.source for message in sources.messages)

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 _MOST_PLURAL_FORMS = 6
 _KEYWORD = re.compile(rb"msgid_plural|msgid|msgstr(?:\[\d+\])?")
+_CHARSET = re.compile(rb'(?P<start>"Content-Type: ?text/plain; ?charset= ?)(?P<name>[\w-]+)')
 _Places = dict[str, tuple[int, int]]  # each keyword's first and last line
 
 
@@ -19,6 +20,7 @@ def read(data: bytes) -> Catalogue:
     from translate.storage import poparser, pypo
 
     try:
+        data = _as_utf8(data)
         file = pypo.pofile.parsestring(data)
     except poparser.PoParseError as error:
         problem = f"not valid gettext: {excerpt(str(error), 160)}"
@@ -28,6 +30,7 @@ def read(data: bytes) -> Catalogue:
     except (ValueError, LookupError) as error:
         raise CatalogueError(f"not valid gettext: {excerpt(str(error))}") from None
     lines, _ = pypo.splitlines(data)
+    _refuse_if_cut_off(lines)
     declared_forms, _ = file.getheaderplural()  # type: ignore[no-untyped-call]
     form_count = 0
     if declared_forms and declared_forms.strip().isdecimal():
@@ -40,6 +43,25 @@ def read(data: bytes) -> Catalogue:
             messages += _messages(unit, _places(lines, unit.line_number or 1), form_count)
     header = file.parseheader()  # type: ignore[no-untyped-call]
     return Catalogue(messages, header.get("X-Source-Language", ""), header.get("Language", ""))
+
+
+def _as_utf8(data: bytes) -> bytes:
+    """Return the file in UTF-8. The toolkit notes the header's charset, but does not apply it."""
+    header = _CHARSET.search(data)
+    charset = "utf-8"
+    if header and header["name"] != b"CHARSET":  # a template leaves this word in
+        charset = header["name"].decode()
+    return _CHARSET.sub(rb"\g<start>utf-8", data.decode(charset).encode(), count=1)
+
+
+def _refuse_if_cut_off(lines: list[bytes]) -> None:
+    """Refuse a file that ends before its last msgstr. The toolkit would drop that unit."""
+    for number in range(len(lines), 0, -1):
+        line = lines[number - 1].strip()
+        if line.startswith(b"msgstr"):
+            return
+        if line.startswith(b"msg"):
+            raise CatalogueError("not valid gettext: a msgid has no msgstr", number)
 
 
 def _places(lines: list[bytes], start: int) -> _Places:

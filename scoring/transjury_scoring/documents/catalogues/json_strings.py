@@ -65,7 +65,7 @@ def _texts(data: bytes) -> dict[_Path, str]:
     for unit in file.units:
         path = tuple(part for _, part in unit.get_unitid().parts)
         # JSON can spell half of a character, which could then be neither printed nor stored.
-        texts[path] = (unit.target or "").encode(errors="replace").decode()
+        texts[path] = str(unit.target or "").encode(errors="replace").decode()
     return texts
 
 
