@@ -83,9 +83,9 @@ def test_annotations_keep_text_as_text(cli, write):
 def test_languages_and_allowances_come_from_options_or_config(cli, write):
     files = write("en.md", EN), write("fr.md", LECTURES["fr"].replace("org/data", "fr/wiki"))
     assert "untranslated" in cli("check", *files).output
-    assert "1 fault in" in cli("check", *files, "--target-lang", "FR_ca").output
+    assert "link (warning)" in cli("check", *files, "--target-lang", "FR_ca").output
     write("config.yaml", "language_pair: {target: fr}\nchecks:\n  allow_links: [example.fr]\n")
-    assert cli("check", *files).exit_code == 0
+    assert cli("check", *files).output == "No faults in 1 file.\n"
     assert cli("check", *files, "--config", write("other.yaml", "")).exit_code == 1
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.platform.pasted import pasted_workflow
 from tests.rigs import missing
 from tests.rigs.github.contracts import RIGS
 
@@ -33,6 +34,7 @@ def run(*words):
 def test_linters_find_nothing(cli, tmp_path, folder, words):
     linter = program(words[0])
     cli("init", tmp_path, "--empty")
+    (tmp_path / ".github/workflows/translation.yml").write_text(pasted_workflow())
     for root in (PROJECT, tmp_path):
         files = [
             path for path in (root / ".github" / folder).glob("*.yml") if path.stem != "config"

@@ -15,6 +15,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+from tests.platform.pasted import pasted_workflow
 from tests.rigs.github import TOKEN, LoopbackGitHub
 from tests.rigs.github.seed import host, term_form
 from tests.rigs.model_server import KEY, ModelServer
@@ -22,7 +23,9 @@ from transjury.store import Store
 
 SOURCE = "https://example.org/transjury@" + "a" * 40
 STAND_INS = {
-    "actions/checkout": 'git clone -q "$REMOTE" .',
+    "actions/checkout": """
+        if [ -z "${{ inputs.repository }}" ]; then git clone -q "$REMOTE" .
+        else cp -r "$NOTES/${{ inputs.repository }}" "${{ inputs.path }}"; fi""",
     "astral-sh/setup-uv": 'echo "$NOTES/bin" >> "$GITHUB_PATH"',
     "actions/upload-pages-artifact": 'cp -rT "${{ inputs.path }}" "$NOTES/artifact"',
     "actions/deploy-pages": 'mv -T "$NOTES/artifact" "$(mktemp -u "$NOTES/deployed-XXXX")"',
@@ -52,7 +55,7 @@ class Runner:
         for name, script in STAND_INS.items():
             (folder / name).mkdir(parents=True)
             runs = {"using": "composite", "steps": [{"shell": "bash", "run": script}]}
-            action = {"name": name, "inputs": {"path": {}}, "runs": runs}
+            action = {"name": name, "inputs": {"path": {}, "repository": {}}, "runs": runs}
             (folder / name / "action.yml").write_text(yaml.safe_dump(action))
 
     def run(self, workflow, event, *, succeeds=True, **payload):
@@ -163,3 +166,28 @@ def test_validate_fails_on_a_damaged_file(runner):
     runner.run("validate.yml", "pull_request")
     runner.github.push({"data/terms/new.json": "{"})
     assert "new.json:1" in runner.run("validate.yml", "pull_request", succeeds=False)
+
+
+def test_the_pasted_workflow_fails_only_on_new_faults(runner, cli):
+    folder = runner.folder
+    page = "Le capital est $k$.\n\nLes prix sont ${}$."
+    files = {
+        "source/.github/workflows/translation.yml": pasted_workflow(),
+        "OWNER/SOURCE/docs/a.md": "Capital is $k_t$.\n\nPrices are $p_t$.",
+        "OWNER/transjury/constraints.txt": "",
+        "docs/a.md": page.format("p_t"),
+    }
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    baseline = folder / "baseline.jsonl"
+    options = ["--target-lang", "fr", "--baseline", baseline, "--update-baseline"]
+    cli("check", folder / "OWNER/SOURCE/docs", folder / "docs", *options)
+
+    runner.github.push({"docs/a.md": files["docs/a.md"], baseline.name: baseline.read_text()})
+    assert "No new faults in 1 file." in runner.run("translation.yml", "pull_request")
+    runner.github.push({"docs/a.md": page.format("p")})
+    log = runner.run("translation.yml", "pull_request", succeeds=False)
+    assert "::error file=docs/a.md,line=3,title=inline_math::" in log
+    assert "line=1," not in log
+    assert "| <code>docs/a.md&#58;3</code> | `inline_math` |" in log  # act prints the summary
