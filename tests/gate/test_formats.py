@@ -71,8 +71,8 @@ def test_settings_images_and_excluded_files_are_left_out(check):
 def test_a_glossary_is_checked_block_by_block(check):
     files = {
         "g.json": '{"terms": [{"en": "bond", "fr": "obligation"}]}',
-        "en.md": "We buy bonds.\n\nWe sell the `bond`.\n\nWe keep the bond.",
-        "fr.md": "Nous achetons des obligations.\n\nNous vendons le `bond`.\n\nNous gardons le bon.",
+        "en.md": "Here are bonds.\n\nWe sell the `bond`.\n\nWe keep the bond.",
+        "fr.md": "Voici des obligations.\n\nNous vendons le `bond`.\n\nNous gardons le bon.",
         "fr.po": 'msgid "A bond"\nmsgstr "Un bon"\n',
     }
     assert check("en.md fr.md --target-lang fr", files).exit_code == 0

@@ -21,7 +21,7 @@ def read(data: bytes) -> Catalogue:
 
     try:
         data = _as_utf8(data)
-        file = pypo.pofile.parsestring(data)
+        file = pypo.pofile.parsestring(data)  # type: ignore[no-untyped-call]
     except poparser.PoParseError as error:
         problem = f"not valid gettext: {excerpt(str(error), 160)}"
         raise CatalogueError(problem, error.parse_state.lineno) from None
@@ -31,7 +31,7 @@ def read(data: bytes) -> Catalogue:
         raise CatalogueError(f"not valid gettext: {excerpt(str(error))}") from None
     lines, _ = pypo.splitlines(data)
     _refuse_if_cut_off(lines)
-    declared_forms, _ = file.getheaderplural()  # type: ignore[no-untyped-call]
+    declared_forms, _ = file.getheaderplural()
     form_count = 0
     if declared_forms and declared_forms.strip().isdecimal():
         form_count = min(int(declared_forms[:9]), _MOST_PLURAL_FORMS)
@@ -41,7 +41,7 @@ def read(data: bytes) -> Catalogue:
             continue
         if unit.source:
             messages += _messages(unit, _places(lines, unit.line_number or 1), form_count)
-    header = file.parseheader()  # type: ignore[no-untyped-call]
+    header = file.parseheader()
     return Catalogue(messages, header.get("X-Source-Language", ""), header.get("Language", ""))
 
 
@@ -96,7 +96,7 @@ def _messages(unit: "pounit", places: _Places, form_count: int) -> list[Message]
     if is_plural:
         translations += [""] * (form_count - len(translations))
     context = unit.getcontext()  # type: ignore[no-untyped-call]
-    notes = unit.getnotes("developer")  # type: ignore[no-untyped-call]
+    notes = unit.getnotes("developer")
     messages = []
     for index, translation in enumerate(translations):
         # A language with one form, such as Japanese, translates the plural.
