@@ -11,7 +11,17 @@ from transjury.store import Store
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
-_OUTSIDE = ("GITHUB_", "GH_", "ANTHROPIC_", "OPENAI_", "GEMINI_", "JUDGE_", "KIZUNA_", "PALABRA_")
+_OUTSIDE = (
+    "GITHUB_",
+    "GH_",
+    "ANTHROPIC_",
+    "OPENAI_",
+    "GEMINI_",
+    "DEEPL_",
+    "JUDGE_",
+    "KIZUNA_",
+    "PALABRA_",
+)
 
 
 @pytest.fixture(autouse=True)

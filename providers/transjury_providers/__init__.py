@@ -1,6 +1,6 @@
 """Model calls and their prices. An SDK is imported when a model that needs it is connected."""
 
-from transjury_providers.calls import Call, Model, Provider, Reply, Turn, Usage
+from transjury_providers.calls import Call, Model, Program, Provider, Reply, Turn, Usage
 from transjury_providers.client import Client
 from transjury_providers.connection import Connect, connect
 from transjury_providers.endpoints import key_variable
@@ -15,6 +15,7 @@ __all__ = [
     "FatalError",
     "Model",
     "Price",
+    "Program",
     "Provider",
     "ProviderError",
     "Reply",

@@ -1,16 +1,32 @@
 """What is asked of a model, and what comes back."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from pathlib import Path
 from typing import Any, Literal, Protocol, runtime_checkable
 
-from transjury_providers.errors import ProviderError
+from transjury_providers.errors import FatalError, ProviderError
 from transjury_providers.vendors import Price, Vendor, find_vendor
 
 Status = Literal["ok", "truncated", "refused"]
 # No vendor caches fewer than 512 tokens, and a token is rarely shorter than three bytes.
 _SHORTEST_CACHED_BYTES = 1_500
+
+
+@dataclass(frozen=True)
+class Program:
+    """The user's own program. `version` names its outputs, and `variables` are all that it sees.
+
+    `install` is a shell script that runs once before it. Both run in `folder`.
+    """
+
+    words: tuple[str, ...]
+    version: str
+    variables: tuple[str, ...] = ()
+    timeout: float = 600
+    install: str = ""
+    folder: Path = Path()
 
 
 @dataclass(frozen=True)
@@ -29,6 +45,7 @@ class Model:
     max_tokens: int | None = None
     price: Price | None = None
     concurrency: int | None = None
+    program: Program | None = None
 
     @property
     def vendor(self) -> Vendor:
@@ -56,7 +73,8 @@ class Call:
     """One request to a model.
 
     `system` is cached, so keep it the same from call to call. `schema` asks for JSON of that
-    shape. `max_tokens` limits the reply, and includes the model's reasoning.
+    shape. `max_tokens` limits the reply, and includes the model's reasoning. The reply to a
+    document is streamed. `entry` is for a system with no prompt: all about the entry but its text.
     """
 
     turns: tuple[Turn, ...]
@@ -64,6 +82,8 @@ class Call:
     schema: Mapping[str, Any] | None = None
     max_tokens: int = 4_096
     cache_for_an_hour: bool = False
+    is_document: bool = False
+    entry: Mapping[str, str] | None = None
 
     @property
     def cacheable(self) -> bool:
@@ -110,6 +130,14 @@ class Provider(Protocol):
 
 
 @runtime_checkable
+class StreamProvider(Protocol):
+    """What a provider also has when it can stream, so that a long reply does not time out."""
+
+    def stream(self, call: Call, on_begin: Callable[[], object]) -> Reply:
+        """Return the whole reply, as `send` does. `on_begin` is called when the reply begins."""
+
+
+@runtime_checkable
 class BatchProvider(Protocol):
     """What a provider also has when its vendor takes batches."""
 
@@ -126,3 +154,10 @@ class BatchProvider(Protocol):
 def reply_limit(model: Model, call: Call) -> int:
     """Return the most tokens that a reply may have. The model's own setting comes first."""
     return model.max_tokens or call.max_tokens
+
+
+def entry_of(call: Call, model: Model) -> Mapping[str, str]:
+    """Return a call's entry, for a system that takes no prompt. Refuses any other call."""
+    if call.entry is None:
+        raise FatalError(f"{model.id} takes no prompt, so it can translate entries and no more.")
+    return call.entry

@@ -8,7 +8,7 @@ from dataclasses import replace
 from datetime import date
 
 from transjury_providers import prices
-from transjury_providers.calls import Call, Model, Provider, Reply, reply_limit
+from transjury_providers.calls import Call, Model, Provider, Reply, StreamProvider, reply_limit
 from transjury_providers.error_text import says_model_is_unknown
 from transjury_providers.errors import (
     FatalError,
@@ -26,7 +26,6 @@ from transjury_providers.throttle import Throttle
 ATTEMPTS = 4
 FIRST_BACKOFF_SECONDS = 0.5
 LONGEST_PAUSE_SECONDS = 120
-_CONCURRENCY_AT_A_VENDOR = 128
 _CONCURRENCY_ELSEWHERE = 16
 # Each failure adds points, and an answer clears them. At the most points, the model is given up.
 _MOST_POINTS = 30
@@ -50,7 +49,7 @@ class Client:
     def __init__(self, model: Model, provider: Provider) -> None:
         self.model = model
         self.provider = provider
-        usual_concurrency = _CONCURRENCY_ELSEWHERE if model.base_url else _CONCURRENCY_AT_A_VENDOR
+        usual_concurrency = _CONCURRENCY_ELSEWHERE if model.base_url else model.vendor.concurrency
         self.concurrency = model.concurrency or usual_concurrency
         self._throttle = Throttle(self.concurrency)
         self._lock = threading.Lock()
@@ -58,7 +57,9 @@ class Client:
         self._failure_points = 0
         # For each system message in the vendor's cache: the most tokens that it can have.
         self._cached: dict[str, int | None] = {}
-        self._cache_locks: dict[str, threading.Lock] = {}
+        self._cache_writers: set[str] = set()  # the messages that a call is writing there now
+        self._cache_changed = threading.Condition()
+        self._highest_cost = 0.0
 
     def check(self, today: date) -> None:
         """Raise `FatalError` for a refused key or a retired or unknown model. Costs nothing."""
@@ -80,24 +81,53 @@ class Client:
     def ask(self, call: Call, pay: Pay = uncounted) -> Reply:
         """Return the reply to a call. Every attempt, the retries too, is made through `pay`.
 
-        The first call with a cacheable prompt goes alone, so that the cache is written once.
+        The first call with a cacheable prompt goes alone, so that the cache is written once. The
+        others wait until its reply is in or, if that is streamed, until it begins.
         """
-        if call.cacheable and call.system not in self._cached:
-            with self._cache_locks.setdefault(call.system, threading.Lock()):
-                if call.system not in self._cached:
-                    reply = self._ask_with_retries(call, pay)
-                    self._cached[call.system] = reply.usage.input if reply.usage else None
-                    return reply
-        return self._ask_with_retries(call, pay)
+        if not call.cacheable or not self._take_turn_to_cache(call.system):
+            return self._ask_with_retries(call, pay)
+        try:
+            reply = self._ask_with_retries(call, pay)
+            self._note_cached(call, reply.usage.input if reply.usage else None)
+            return reply
+        finally:
+            with self._cache_changed:
+                self._cache_writers.discard(call.system)
+                self._cache_changed.notify_all()
 
     def worst_case(self, call: Call, *, batch: bool = False) -> float:
         """Return the most that one attempt can cost, in the dollars that a cap counts."""
         system_tokens = self._cached.get(call.system)
-        return prices.worst_case(self.model, call, batch=batch, system_tokens=system_tokens)
+        dollars = prices.worst_case(self.model, call, batch=batch, system_tokens=system_tokens)
+        # Nothing bounds what a program spends, so what it has reported is the best guide.
+        return max(dollars, self._highest_cost) if self.model.program else dollars
 
     def stop(self, reason: str) -> None:
         """Let calls in flight finish, and send no more."""
         self._throttle.close(StoppedError(reason))
+
+    def _take_turn_to_cache(self, system: str) -> bool:
+        """Wait while another call writes a prompt to the cache. Say whether this one has to."""
+        with self._cache_changed:
+            self._cache_changed.wait_for(
+                lambda: system in self._cached or system not in self._cache_writers
+            )
+            if system in self._cached:
+                return False
+            self._cache_writers.add(system)
+            return True
+
+    def _note_cached(self, call: Call, input_tokens: int | None = None) -> None:
+        # A document's own tokens would swamp those of the prompt.
+        most_tokens = None if call.is_document else input_tokens
+        with self._cache_changed:
+            self._cached.setdefault(call.system, most_tokens)
+            self._cache_changed.notify_all()
+
+    def _send(self, call: Call) -> Reply:
+        if call.is_document and isinstance(self.provider, StreamProvider):
+            return self.provider.stream(call, on_begin=lambda: self._note_cached(call))
+        return self.provider.send(call)
 
     def _ask_with_retries(self, call: Call, pay: Pay) -> Reply:
         answers_before = self._answers
@@ -125,7 +155,7 @@ class Client:
         with self._throttle.slot() as burst:
             started = time.perf_counter()
             try:
-                reply = self.provider.send(call)
+                reply = self._send(call)
             except RateLimitError as error:
                 self._slow_down(error, burst)
                 raise
@@ -137,6 +167,7 @@ class Client:
         with self._lock:
             self._answers += 1
             self._failure_points = 0
+            self._highest_cost = max(self._highest_cost, reply.cost or 0)
         reply = cleaned(reply, call, reply_limit(self.model, call))
         return replace(reply, latency_ms=latency_ms)
 

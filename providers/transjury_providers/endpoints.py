@@ -10,8 +10,8 @@ from transjury_providers.errors import FatalError
 # Given an empty key, an SDK would look for the vendor's key by itself, and send that.
 _NO_KEY = "no-key-needed"
 # A shorter key is a local server's placeholder, and may well be a word of the text.
-_SHORTEST_REAL_KEY = 8
-_HIDDEN = "[key]"
+SHORTEST_REAL_KEY = 8
+HIDDEN = "[key]"
 _WORD = re.compile(r"[\w*.…-]*[\w*]")
 
 
@@ -26,19 +26,19 @@ class Endpoint:
 
     def hide_key(self, text: str) -> str:
         """Return the text with the key taken out."""
-        if len(self.key) < _SHORTEST_REAL_KEY:
+        if len(self.key) < SHORTEST_REAL_KEY:
             return text
-        return text.replace(self.key, _HIDDEN)
+        return text.replace(self.key, HIDDEN)
 
     def hide_parts_of_key(self, text: str) -> str:
         """Return the text without the words that show the key's start or end, as "sk-…1234"."""
-        if self.key == _NO_KEY or len(self.key) < _SHORTEST_REAL_KEY:
+        if self.key == _NO_KEY or len(self.key) < SHORTEST_REAL_KEY:
             return text
 
         def hide(match: re.Match[str]) -> str:
             word = match.group()
             shows_key = self.key[:6] in word or self.key[-4:] in word
-            return _HIDDEN if shows_key else word
+            return HIDDEN if shows_key else word
 
         return _WORD.sub(hide, self.hide_key(text))
 

@@ -17,13 +17,19 @@ from transjury_providers.errors import (
 )
 
 # What we add to a request unasked, and can leave out if a server rejects it.
-Feature = Literal["schema", "cache"]
+Feature = Literal["schema", "cache", "stream"]
 
 _LONGEST_REASON = 300
 _FEATURE_FIELDS: dict[Feature, str] = {
     "schema": "response_format|json_schema|output_config",
     "cache": "cache_control|prompt_cache",
+    "stream": r"\bstream(ing|_options)?\b",
 }
+_TOO_LONG = re.compile(
+    r"max_(completion_|output_?)?tokens|context[_ ](length|size|window)|prompt is too long",
+    re.IGNORECASE,
+)
+_ABOUT_A_LANGUAGE = re.compile(r"(source|target)_lang")
 # Anthropic and Gemini answer 400, not 401, to some problems with a key.
 _ABOUT_THE_KEY = re.compile(r"API key|workspace[-_ ]id", re.IGNORECASE)
 _STATUSES_OF_A_BAD_REQUEST = (400, 1007, 1008)  # the last two close a WebSocket
@@ -60,7 +66,7 @@ def error_for(
     whole_body = str(body)
     is_about_the_key = status in _STATUSES_OF_A_BAD_REQUEST and _ABOUT_THE_KEY.search(whole_body)
     if status == 401 or is_about_the_key:
-        return _refused_key(status, body, model, endpoint)
+        return refused_key(status, body, model, endpoint)
 
     message = f"HTTP {status}: {reason_in(body, endpoint)}"
     if status == 402 or _OUT_OF_CREDIT.search(whole_body):
@@ -112,12 +118,23 @@ def rejects_parameter(error: ProviderError, parameter: str) -> bool:
     return isinstance(error, RejectedError) and parameter in str(error).casefold()
 
 
+def says_too_long(error: RejectedError) -> bool:
+    """Say whether the server rejected a call for its length, or for that of its reply limit."""
+    return bool(_TOO_LONG.search(str(error)))
+
+
+def rejects_language(reason: str) -> bool:
+    """Say whether DeepL's reason for an error is one of the two languages."""
+    return bool(_ABOUT_A_LANGUAGE.search(reason))
+
+
 def says_model_is_unknown(error: NotFoundError, model: Model) -> bool:
     """Say whether a 404 is about the model, and not about the path that describes models."""
     return model.id in str(error) and "/models/" not in str(error)
 
 
-def _refused_key(status: int, body: object, model: Model, endpoint: Endpoint) -> FatalError:
+def refused_key(status: int, body: object, model: Model, endpoint: Endpoint) -> FatalError:
+    """Return the error for a key that the server does not accept."""
     reason = _one_line(endpoint.hide_parts_of_key(_innermost_message(body)))
     if endpoint.key_variable is None:
         return FatalError(

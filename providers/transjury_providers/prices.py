@@ -98,6 +98,8 @@ def worst_case(
 
     Each byte of the texts is taken as a token, unless `system_tokens` gives a real count.
     """
+    if model.vendor.bills_characters:
+        return counted(model, characters_of(call))
     shared_tokens = system_tokens or len(call.system.encode())
     own_texts = [turn.text for turn in call.turns]
     own_texts.append(str(call.schema or ""))
@@ -109,6 +111,11 @@ def worst_case(
         cache_write_for_an_hour=shared_tokens if call.cache_for_an_hour else 0,
     )
     return counted(model, usage, batch=batch)
+
+
+def characters_of(call: Call) -> Usage:
+    """Return the usage of a call to a vendor that counts the characters of the source."""
+    return Usage(input=len(call.turns[-1].text), output=0)
 
 
 @lru_cache(maxsize=256)

@@ -25,6 +25,8 @@ _START_OF_JSON = r"\s*(\{|```)"
 
 def cleaned(reply: Reply, call: Call, limit_in_tokens: int) -> Reply:
     """Return the reply to a call without its reasoning, and cut off if it is too long."""
+    if call.entry is not None:  # a system with no prompt is judged on just what it returns
+        return _within(reply, LONGEST_REPLY)
     for opening, closing in _REASONING_TAGS:
         if call.schema:
             reply = _without_reasoning_before_json(reply, closing)

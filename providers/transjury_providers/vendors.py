@@ -1,4 +1,4 @@
-"""The table of vendors. To add one, write its protocol in `chat` or `speech`, and add a row.
+"""The table of vendors. To add one, write its protocol, and add a row.
 
 A row names its protocols as "module:Class", so that an SDK is imported only when it is used.
 """
@@ -12,6 +12,8 @@ DEFAULT_REALTIME_MODEL = "gpt-realtime-2.1-mini"
 # A suite can also name the user's own server, which speaks OpenAI's protocols but is no vendor.
 COMPATIBLE = "openai_compatible"
 COMPATIBLE_KEY_VARIABLE = "OPENAI_COMPATIBLE_API_KEY"
+# The user's own program is no vendor either, but it has a row.
+COMMAND = "command"
 
 
 @dataclass(frozen=True)
@@ -52,10 +54,20 @@ class Vendor:
     # Optional headers, each with the variable that holds its value.
     header_variables: Mapping[str, str] = field(default_factory=dict)
     takes_batches: bool = False
+    # If not, it is sent the entry itself, and its name alone names a system.
+    takes_prompt: bool = True
+    # How many calls may be in flight, unless config.yaml says otherwise.
+    concurrency: int = 128
+    # The most tokens that a document's translation may take. With no prompt, there is no limit.
+    longest_reply: int = 64_000
+    # The most bytes of source in one request, written as JSON. None is no limit.
+    longest_source: int | None = None
 
     # How it is priced: by its list in genai-prices, or at one price. Otherwise it is unknown.
     price_list: str | None = None
     fixed_price: Price | None = None
+    # Whether it counts the characters of the source, and not tokens.
+    bills_characters: bool = False
     # The shortest prompt that it caches for us. None if we cannot ask it to cache.
     shortest_cached_tokens: int | None = None
     caches_for_an_hour: bool = False
@@ -73,6 +85,8 @@ class Vendor:
 
 _ANTHROPIC_CHAT = "transjury_providers.chat.anthropic:AnthropicChat"
 _OPENAI_CHAT = "transjury_providers.chat.openai:OpenAIChat"
+_DEEPL = "transjury_providers.translators.deepl:DeepL"
+_COMMAND = "transjury_providers.translators.command:Command"
 _REALTIME = "transjury_providers.speech.realtime:Realtime"
 _GEMINI_LIVE = "transjury_providers.speech.gemini:GeminiLive"
 _GEMINI_AUDIO = "transjury_providers.speech.gemini:GeminiAudio"
@@ -126,6 +140,19 @@ _ROWS = (
         id_pattern=r"gemini-[a-z0-9.-]{1,60}",
         suite_name="gemini",
     ),
+    Vendor(
+        name="deepl",
+        chat=_DEEPL,
+        key_variable="DEEPL_API_KEY",
+        takes_prompt=False,
+        concurrency=8,
+        longest_source=120_000,  # a whole request may have 128 KiB
+        fixed_price=Price(input=25, output=0),
+        bills_characters=True,
+        alias="deepl",
+        default_model="deepl",
+    ),
+    Vendor(name=COMMAND, chat=_COMMAND, takes_prompt=False, concurrency=4),
     Vendor(
         name="kizuna",
         speech=(SpeechProtocol(_REALTIME),),

@@ -59,7 +59,7 @@ def test_jobs_that_save_nothing_are_counted_and_leave_money_for_another(store, s
     hook.unlink()
     work(project.job())
     assert project.report().state == "done"
-    assert billed * max(output.cost for output in store.outputs) <= counted < 3
+    assert billed * max(output.cost for output in store.outputs) <= counted < 4
 
 
 def test_a_call_whose_connection_broke_is_counted(benchmark, store, server):

@@ -59,7 +59,7 @@ def test_config_takes_only_a_vendor_that_translates_text(provider, cli, store):
     configure(store, provider)
     done = cli("--root", store.root, "benchmark", "model=loud")
     assert done.exit_code == 2
-    assert f"must be one of anthropic, openai, gemini, not '{provider}'" in done.output
+    assert f"must be one of anthropic, openai, gemini, deepl, command, not '{provider}'" in done.output
 
 
 @pytest.mark.parametrize(

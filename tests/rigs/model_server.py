@@ -4,7 +4,7 @@ with ModelServer(lambda asked: "通胀") as server:
     cli(..., env=server.environ)
 
 `respond` returns text, an `Answer`, a `Fault`, a `HangUp`, or a dict that is the whole body of
-a billed reply. A token is four bytes.
+a billed reply. A token is four bytes. A request that asks for a stream gets its text in events.
 """
 
 import email
@@ -14,6 +14,7 @@ import sys
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -59,6 +60,18 @@ class Answer:
     text: str
     status: str = "ok"
     thinking_tokens: int = 0
+    # A stream can stop halfway: "silently", by a "hang-up", or with an "error" event.
+    breaks: str = ""
+    before_end: Callable = lambda: None  # a stream waits for this after it has begun
+
+
+@dataclass
+class Events:
+    """A reply as server-sent events, in two halves."""
+
+    first: list
+    rest: list
+    answer: Answer
 
 
 @dataclass
@@ -169,7 +182,11 @@ class ModelServer:
             self.billed.append(asked)
         fresh = _tokens(asked.system + "".join(asked.turns)) - read - written
         counts = (fresh, read, written, _tokens(answer.text) + answer.thinking_tokens)
-        return (_message if asked.protocol == "anthropic" else _completion)(asked, answer, *counts)
+        is_anthropic = asked.protocol == "anthropic"
+        body = (_message if is_anthropic else _completion)(asked, answer, *counts)
+        if not asked.body.get("stream"):
+            return body
+        return (_message_events if is_anthropic else _completion_events)(asked, answer, body)
 
     def _batched(self, protocol, body):
         self._batched_calls += 1
@@ -285,6 +302,54 @@ def _completion(asked, answer, fresh, read, written, output):
     }
 
 
+def _pieces(text):
+    return [text[start : start + 200] for start in range(0, len(text), 200)]
+
+
+def _message_events(asked, answer, body):
+    def event(kind, **fields):
+        return f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n"
+
+    start = body | {"content": [], "stop_reason": None}
+    start["usage"] = body["usage"] | {"output_tokens": 1}
+    events = [
+        event("message_start", message=start),
+        event("content_block_start", index=0, content_block={"type": "thinking", "thinking": ""}),
+        event("content_block_delta", index=0, delta={"type": "thinking_delta", "thinking": "Hm."}),
+        event("content_block_stop", index=0),
+        event("ping"),
+        event("content_block_start", index=1, content_block={"type": "text", "text": ""}),
+    ]
+    for piece in _pieces(answer.text):
+        delta = {"type": "text_delta", "text": piece}
+        events.append(event("content_block_delta", index=1, delta=delta))
+    usage = {"input_tokens": None, "output_tokens": body["usage"]["output_tokens"]}
+    end = [
+        event("content_block_stop", index=1),
+        event("message_delta", delta={"stop_reason": body["stop_reason"]}, usage=usage),
+        event("message_stop"),
+    ]
+    error = event("error", error={"type": "overloaded_error", "message": "Overloaded"})
+    return Events(events, [error] if answer.breaks == "error" else end, answer)
+
+
+def _completion_events(asked, answer, body):
+    def event(**fields):
+        return f"data: {json.dumps({'object': 'chat.completion.chunk', **fields})}\n\n"
+
+    def choice(ending=None, **delta):
+        return event(choices=[{"index": 0, "delta": delta, "finish_reason": ending}], usage=None)
+
+    events = [choice(role="assistant"), *(choice(content=piece) for piece in _pieces(answer.text))]
+    end = [choice(body["choices"][0]["finish_reason"])]
+    if asked.body.get("stream_options", {}).get("include_usage"):
+        end.append(event(choices=[], usage=body["usage"]))
+    error = event(error={"type": "server_error", "message": "Overloaded"})
+    return Events(
+        events, [error] if answer.breaks == "error" else [*end, "data: [DONE]\n\n"], answer
+    )
+
+
 def _status_and_body(reply):
     return (reply.status, reply.body) if isinstance(reply, Fault) else (200, reply)
 
@@ -310,6 +375,9 @@ class _Handler(BaseHTTPRequestHandler):
         if isinstance(reply, HangUp):
             self.close_connection = True
             return
+        if isinstance(reply, Events):
+            self._stream(reply)
+            return
         status, body = _status_and_body(reply)
         body = body if isinstance(body, bytes) else json.dumps(body).encode()
         self.send_response(status)
@@ -318,6 +386,24 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body)
+
+    def _stream(self, events):
+        self.send_response(200)
+        self.send_header("content-type", "text/event-stream")
+        self.send_header("transfer-encoding", "chunked")
+        self.end_headers()
+        self._write_chunk("".join(events.first))
+        events.answer.before_end()
+        if events.answer.breaks == "hang-up":
+            self.close_connection = True
+            return
+        if events.answer.breaks != "silently":
+            self._write_chunk("".join(events.rest))
+        self._write_chunk("")
+
+    def _write_chunk(self, text):
+        content = text.encode()
+        self.wfile.write(b"%x\r\n%s\r\n" % (len(content), content))
 
     do_GET = do_POST
 

@@ -38,7 +38,7 @@ def run_in_terminal(store: Store, options: Options, preview: Step, carry_out: St
     with _budget(store, options, job) as budget:
         executor = Executor(
             budget,
-            partial(connect, environ=environment.variables(store.root)),
+            partial(connect, environ=environment.variables(store.root), folder=store.root),
             now.date(),
             out_of_time=lambda: environment.now() >= deadline,
             progress=lambda done, total: bar.update(calls, completed=done, total=total),

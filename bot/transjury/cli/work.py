@@ -2,18 +2,18 @@
 
 import json
 import os
-from functools import partial
 from pathlib import Path
 
 import click
 
 from transjury.cli import environment
+from transjury.cli.job_secrets import connect_in_a_job
 from transjury.git import Repository
 from transjury.github import Tracker, TrackerError
 from transjury.handlers.work import WorkerServices, work, work_shard
 from transjury.records.errors import UserError
 from transjury.store import Store
-from transjury_providers import connect
+from transjury_providers import Connect
 
 _SYNC_WORKFLOW = "sync.yml"
 
@@ -27,10 +27,23 @@ def command(root: Path, matrix: bool, shard: str | None) -> None:
     if matrix and shard is not None:
         raise UserError("Give --matrix or --shard, not both.")
     Store(root).config()
+    with connect_in_a_job(root) as connect:
+        services = _services(root, connect)
+        if shard is not None:
+            work_shard(services, shard)
+        elif matrix:
+            shards = json.dumps(work(services, matrix=True))
+            environment.set_output("shards", shards)
+            click.echo(f"Shards: {shards}")
+        else:
+            work(services)
+
+
+def _services(root: Path, connect: Connect) -> WorkerServices:
     repository = Repository(root)
-    services = WorkerServices(
+    return WorkerServices(
         repository=repository,
-        connect=partial(connect, environ=os.environ),
+        connect=connect,
         environ=os.environ,
         now=environment.now,
         say=click.echo,
@@ -39,14 +52,6 @@ def command(root: Path, matrix: bool, shard: str | None) -> None:
         wake_sync=lambda: _wake_sync(repository.branch),
         was_cancelled=_run_cancelled,
     )
-    if shard is not None:
-        work_shard(services, shard)
-    elif matrix:
-        shards = json.dumps(work(services, matrix=True))
-        environment.set_output("shards", shards)
-        click.echo(f"Shards: {shards}")
-    else:
-        work(services)
 
 
 def _github() -> Tracker:

@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 
-from transjury.llm.ledger import Ledger, Share, enter_journals, lock_ledger
+from transjury.llm.ledger import Balance, Ledger, Share, enter_journals, lock_ledger
 from transjury.records.errors import UserError
 from transjury.records.spending import Spend
 from transjury.reports import dollars
@@ -22,6 +22,8 @@ from transjury_providers.errors import StoppedError
 
 # A killed job's reservation is never given back, so it takes at most this part of what is left.
 _MOST_RESERVED = 0.25
+# Jobs are seldom killed, so a command's first job takes more of the command's own cap.
+_MOST_RESERVED_AT_FIRST = 0.8
 # A push takes seconds. So reserve more than is needed now, and do not push for a small gain.
 _HEADROOM = 1.5
 _LEAST_GROWTH = 1.2
@@ -71,6 +73,13 @@ class Budget:
         """Raise `OverBudgetError` if work is expected to pass a cap."""
         if estimate > self.left:
             raise self._refusal(f"This would cost about {dollars(estimate)}")
+
+    def reserve_ahead(self, worst_case: float) -> None:
+        """Reserve for calls that are about to start together, so that one push covers them."""
+        with self._changed:
+            target = min(worst_case, self.left * self._reservable_part)
+            if self._publish and not self.halted and target > self._reserved * _LEAST_GROWTH:
+                self._reserve(target - self._reserved + _ROUNDING)
 
     @contextmanager
     def hold(self, worst_case: Callable[[], float]) -> Iterator[Hold]:
@@ -152,7 +161,7 @@ class Budget:
         if self._is_reserving:
             return 0
         demand = self._held + self._wanted + amount
-        target = min(demand * _HEADROOM, self.left * _MOST_RESERVED)
+        target = min(demand * _HEADROOM, self.left * self._reservable_part)
         if not self._holds:  # no call will free any money, so this one must be covered
             return max(target, amount + _ROUNDING) - self._reserved
         if target < self._held + amount or target < self._reserved * _LEAST_GROWTH:
@@ -192,12 +201,21 @@ class Budget:
         self.spent = balance.spent
         self.left = balance.left
         self._tightest_cap = balance.tightest_cap
+        self._reservable_part = _reservable_part(balance)
 
     def _refusal(self, need: str) -> OverBudgetError:
         return OverBudgetError(
             f"{need}, and {dollars(max(self.left, 0))} is left of {self._tightest_cap}. "
             "Ask for less, or raise the cap in config.yaml."
         )
+
+
+def _reservable_part(balance: Balance) -> float:
+    """Return how much of what is left a job may reserve. Most of the month's money stays free."""
+    if not balance.is_first_job or not balance.left:
+        return _MOST_RESERVED
+    within_month = _MOST_RESERVED * balance.left_of_month / balance.left_of_command
+    return min(max(within_month, _MOST_RESERVED), _MOST_RESERVED_AT_FIRST)
 
 
 @contextmanager

@@ -49,6 +49,8 @@ def likely_usage(planned: PlannedCall, cache: Literal["read", "write"]) -> Usage
     """Guess a call's tokens from the length of its texts. Thinking cannot be foreseen."""
     model = planned.model
     call = planned.call
+    if model.vendor.bills_characters:
+        return prices.characters_of(call)
     shared = prices.tokens(call.system)
     own = sum(prices.tokens(turn.text) for turn in call.turns)
     if call.schema:

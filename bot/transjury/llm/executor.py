@@ -109,6 +109,9 @@ class Executor:
 
         `on_reply` gets every reply that was paid for, so none is lost when a later try raises.
         """
+        if call.is_document or not model.vendor.takes_prompt:
+            # Its limit is its own, so other calls have nothing to learn from it.
+            return self._ask_until_whole(model, call, on_reply, shares_limit=False)
         if model.max_tokens or not self._first_call_alone:
             return self._ask_until_whole(model, call, on_reply)
         # The first call goes alone, so that only it pays to learn that the limit is too small.
@@ -128,18 +131,21 @@ class Executor:
         self._pool.count_reply()
         return reply
 
-    def _ask_until_whole(self, model: Model, call: Call, on_reply: OnReply) -> Reply:
+    def _ask_until_whole(
+        self, model: Model, call: Call, on_reply: OnReply, *, shares_limit: bool = True
+    ) -> Reply:
         client = self.clients.get(model)
-        limit = model.max_tokens or max(call.max_tokens, self._needed_limits.get(model, 0))
-        reply = self.ask_once(client, replace(call, max_tokens=limit), on_reply)
+        needed = self._needed_limits.get(model, 0) if shares_limit else 0
+        call = replace(call, max_tokens=model.max_tokens or max(call.max_tokens, needed))
+        reply = self.ask_once(client, call, on_reply)
         while reply.status == "truncated":
-            larger = larger_limit(model, limit, call.turns[-1].text, reply.text)
+            larger = larger_limit(model, call, reply.text)
             if larger is None:
                 break
-            limit = larger
-            reply = self.ask_once(client, replace(call, max_tokens=limit), on_reply)
-            # Only now is it known that the server accepts this limit.
-            self._needed_limits[model] = max(limit, self._needed_limits.get(model, 0))
+            call = replace(call, max_tokens=larger)
+            reply = self.ask_once(client, call, on_reply)
+            if shares_limit:  # only now is it known that the server accepts this limit
+                self._needed_limits[model] = max(larger, self._needed_limits.get(model, 0))
         return reply
 
     def _pay(self, client: Client, call: Call, attempt: Callable[[], Reply]) -> Reply:

@@ -24,11 +24,17 @@ class Share:
 
 @dataclass(frozen=True)
 class Balance:
-    """What a command has spent in all its jobs, and what is left of the tightest cap."""
+    """What a command has spent in all its jobs, and what is left of the tightest cap.
+
+    `is_first_job` is false if an earlier job of the command has reserved money.
+    """
 
     spent: float
     left: float
     tightest_cap: str
+    left_of_command: float
+    left_of_month: float
+    is_first_job: bool
 
 
 class Ledger:
@@ -50,15 +56,25 @@ class Ledger:
         own = [spend for spend in this_month + last_month if spend.cause == self._cause]
 
         caps = self._caps
+        left_of_command = caps.per_command - _total(own)
+        left_of_month = caps.per_month - _total(this_month)
         left = {
-            f"budget.per_command ({dollars(caps.per_command)})": caps.per_command - _total(own),
-            f"budget.per_month ({dollars(caps.per_month)})": caps.per_month - _total(this_month),
+            f"budget.per_command ({dollars(caps.per_command)})": left_of_command,
+            f"budget.per_month ({dollars(caps.per_month)})": left_of_month,
         }
+        shard = self._share.shard if self._share else ""
+        of_shard = [spend for spend in own if spend.shard == shard]
         if self._share:
-            of_shard = [spend for spend in own if spend.shard == self._share.shard]
             left["this job's share of the budget"] = self._share.dollars - _total(of_shard)
         tightest = min(left, key=lambda cap: left[cap])
-        return Balance(_total(own), max(left[tightest], 0), tightest)
+        return Balance(
+            spent=_total(own),
+            left=max(left[tightest], 0),
+            tightest_cap=tightest,
+            left_of_command=left_of_command,
+            left_of_month=left_of_month,
+            is_first_job=not any(spend.reserved for spend in of_shard),
+        )
 
     def journal(self, amount: float) -> None:
         """Add a cost to the running total on disk, which outlives a killed process."""

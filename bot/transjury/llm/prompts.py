@@ -61,6 +61,10 @@ class Prompt:
         return "", self.text
 
 
+# Stands in for the prompt of a system that takes none, such as DeepL.
+NO_PROMPT = Prompt("", "")
+
+
 def parse_prompt(name: str, text: str) -> Prompt:
     """Check a template's placeholders. Line endings and trailing spaces make no new version."""
     if len(text) > MAX_PROMPT_LENGTH:

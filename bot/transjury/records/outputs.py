@@ -38,6 +38,7 @@ class Output:
     """One answer to one entry. Only an `ok` answer is a translation.
 
     `reply_limit` is the most tokens that the call allowed. It is absent if that was the default.
+    With a `part`, it translates only those characters of a document, and is stored apart.
     """
 
     format: Literal[1] = 1
@@ -56,3 +57,4 @@ class Output:
     latency_ms: NonNegativeFloat | None = None
     reply_limit: NonNegativeInt | None = None
     batched: Literal[True] | None = None
+    part: tuple[NonNegativeInt, NonNegativeInt] | None = None

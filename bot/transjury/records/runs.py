@@ -36,6 +36,6 @@ class Batch(Record):
     @field_validator("model")
     @classmethod
     def _at_a_vendor(cls, model: ModelConfig) -> ModelConfig:
-        if model.base_url:
-            raise ValueError("only config.yaml can name an endpoint")
+        if model.base_url or model.command:
+            raise ValueError("only config.yaml can name an endpoint or a command")
         return model

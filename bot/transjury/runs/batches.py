@@ -152,10 +152,12 @@ def _submit(
         awaited = []
         for missing in calls:
             awaited += missing.awaited
+        settings = asdict(client.model)
+        del settings["program"]  # no program takes batches
         batch = Batch(
             id=digest(client.model.provider, remote_id, calls[0].key),
             run=run.job.id,
-            model=ModelConfig(**asdict(client.model)),
+            model=ModelConfig(**settings),
             remote_id=remote_id,
             at=run.job.now,
             held=worst_case,

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import product
 from types import MappingProxyType
 from typing import Literal
 
 from transjury.llm.models import aliases, resolve_model
-from transjury.llm.prompts import Prompt, parse_prompt, prompt_names, prompt_text
+from transjury.llm.prompts import NO_PROMPT, Prompt, parse_prompt, prompt_names, prompt_text
 from transjury.parsing.filters import parse_entry_filter
 from transjury.parsing.words import as_count, as_list, as_switch, choose, parse_words
 from transjury.records.config import Config
@@ -98,8 +97,10 @@ def parse_benchmark(
     with collecting(problems):
         models, floors = _read_models(given.get("model", "claude" if changes else ""), config)
     with collecting(problems):
-        if models or not floors:  # floors alone take no prompt
+        if any(model.vendor.takes_prompt for model in models) or not (models or floors):
             prompts = _read_prompts(given.get("prompt", ""), store, changes)
+        elif models and "prompt" in given:
+            raise takes_no_prompt(models[0])
     with collecting(problems):
         judge = as_switch("judge", given.get("judge", "false"))
     with collecting(problems):
@@ -115,7 +116,7 @@ def parse_benchmark(
 
     options = Options(
         words=" ".join(words.split()),
-        grid=tuple(product(models, prompts)),
+        grid=_grid(models, prompts),
         floors=tuple(floors),
         entries=tuple(entries),
         repeats=repeats,
@@ -138,10 +139,16 @@ def check_options(options: Options, store: Store, config: Config) -> None:
     if calls > MAX_CALLS:
         raise UserError(f"That is {calls:,} calls; one command can make {MAX_CALLS:,}.")
     if options.judge:
-        resolve_model(config.judge.model, config)
+        judge = resolve_model(config.judge.model, config)
+        if not judge.vendor.takes_prompt:
+            raise UserError(f"{judge.id} takes no prompt, so it cannot be judge.model.")
     will_get_glossary = options.changes.glossary or config.glossary_path
     if options.needs_glossary and not will_get_glossary and not store.glossary().terms:
         raise no_glossary(options.needs_glossary)
+
+
+def takes_no_prompt(model: Model) -> UserError:
+    return UserError(f"{model.id} takes no prompt. Name it without one.")
 
 
 def no_glossary(needed_by: Iterable[str]) -> UserError:
@@ -149,6 +156,15 @@ def no_glossary(needed_by: Iterable[str]) -> UserError:
         f"The glossary is empty, and {' and '.join(needed_by)} cannot run without one. "
         "Set glossary_path in config.yaml, then run 'transjury glossary refresh'."
     )
+
+
+def _grid(models: list[Model], prompts: list[Prompt]) -> tuple[tuple[Model, Prompt], ...]:
+    """Return each model with each prompt. One that takes no prompt stands there once."""
+    grid: list[tuple[Model, Prompt]] = []
+    for model in models:
+        own_prompts = prompts if model.vendor.takes_prompt else [NO_PROMPT]
+        grid.extend((model, prompt) for prompt in own_prompts)
+    return tuple(grid)
 
 
 def _read_models(typed: str, config: Config) -> tuple[list[Model], list[str]]:

@@ -4,6 +4,8 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
+from itertools import chain
 
 from transjury.records.base import digest
 from transjury.records.entries import Entry
@@ -11,8 +13,10 @@ from transjury.records.outputs import Output, System
 from transjury.store import Store
 from transjury_providers import Reply
 
-# What an output answers: a system, an entry, the digest of its source, and a repeat.
-Slot = tuple[str, str, str, int]
+Span = tuple[int, int]
+# What an output answers: a system, an entry, the digest of its source, a repeat, and a part.
+Slot = tuple[str, str, str, int, Span]
+_WHOLE: Span = (0, 0)
 
 
 class Outputs:
@@ -23,16 +27,18 @@ class Outputs:
         self._lock = threading.Lock()
         self._by_slot: dict[Slot, Output] = {}
         self._by_call: dict[str, Output] = {}
-        self._needed_limits: dict[str, int] = {}
+        self._parts: dict[Slot, set[Span]] = defaultdict(set)  # by the slot of the whole
+        self._system_ids: set[str] = set()
+        self._needed_limits: dict[tuple[str, bool], int] = {}  # by system, and for documents
         self._unsaved: list[Output] = []
-        for output in store.outputs:
+        for output in chain(store.outputs, store.output_parts):
             self._index(output)
         # What a killed process left behind.
         self._journal_files = store.journal.names()
         self._add(store.journal)
 
     def find(self, system: System, entry: Entry, repeat: int) -> Output | None:
-        return self._by_slot.get((system.id, entry.id, entry.source_digest, repeat))
+        return self._by_slot.get((system.id, entry.id, entry.source_digest, repeat, _WHOLE))
 
     def find_by_call(self, keys: Iterable[str]) -> Output | None:
         """Return an output of the first of these calls that has one, whichever system made it."""
@@ -41,14 +47,18 @@ class Outputs:
                 return self._by_call[key]
         return None
 
+    def paid_parts(self, whole: Output) -> set[Span]:
+        """Return the parts of a document for which there are outputs."""
+        return self._parts.get(_slot(whole), set())
+
     def system_ids(self) -> set[str]:
         """Return the ids of the systems that have an output."""
         with self._lock:
-            return set(self._needed_limits)
+            return set(self._system_ids)
 
-    def needed_limit(self, system: System) -> int:
-        """Return the largest reply limit that a system's whole outputs name, or 0."""
-        return self._needed_limits.get(system.id, 0)
+    def needed_limit(self, system: System, entry: Entry) -> int:
+        """Return the largest reply limit that a system has needed for such an entry, or 0."""
+        return self._needed_limits.get((system.id, entry.has_passages), 0)
 
     def add_paid(self, outputs: Sequence[Output]) -> None:
         """Add outputs and write them to the journal, so that a killed process loses none."""
@@ -72,11 +82,12 @@ class Outputs:
             # An output that a second try has replaced is left out.
             kept = [output for output in self._unsaved if self._by_slot[_slot(output)] is output]
 
-        by_system: dict[str, list[Output]] = defaultdict(list)
+        files: dict[tuple[str, bool], list[Output]] = defaultdict(list)
         for output in sorted(kept, key=_slot):
-            by_system[output.system].append(output)
-        for system, outputs in by_system.items():
-            self._store.outputs.add(f"{system}/{_file_name(outputs)}", outputs)
+            files[output.system, bool(output.part)].append(output)
+        for (system, are_parts), outputs in files.items():
+            folder = self._store.output_parts if are_parts else self._store.outputs
+            folder.add(f"{system}/{_file_name(outputs)}", outputs)
         for name in journal_files:
             self._store.journal.remove(name)
 
@@ -98,10 +109,19 @@ class Outputs:
         self._by_slot[slot] = output
         if _replaces(output, self._by_call.get(output.call)):
             self._by_call[output.call] = output
-        needed = self._needed_limits.setdefault(output.system, 0)
+        if output.part:
+            self._parts[_slot(replace(output, part=None))].add(output.part)
+        else:
+            self._system_ids.add(output.system)
         if output.status == "ok" and output.reply_limit:
-            self._needed_limits[output.system] = max(needed, output.reply_limit)
+            kind = (output.system, output.entry not in self._short_entries)
+            self._needed_limits[kind] = max(self._needed_limits.get(kind, 0), output.reply_limit)
         return True
+
+    @cached_property
+    def _short_entries(self) -> set[str]:
+        """The ids of the entries that are not documents, and so need much lower limits."""
+        return {entry.id for entry in self._store.entries().values() if not entry.has_passages}
 
 
 def fill_output(blank: Output, reply: Reply) -> Output:
@@ -133,7 +153,7 @@ def _replaces(new: Output, old: Output | None) -> bool:
 
 
 def _slot(output: Output) -> Slot:
-    return (output.system, output.entry, output.source_digest, output.repeat)
+    return (output.system, output.entry, output.source_digest, output.repeat, output.part or _WHOLE)
 
 
 def _file_name(outputs: Sequence[Output]) -> str:

@@ -1,5 +1,6 @@
 """Sending a run's calls, directly and in batches, and storing the replies."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -9,10 +10,10 @@ from transjury.llm.costs import estimate
 from transjury.llm.executor import Task
 from transjury.reports import phrase
 from transjury.runs.batches import batches_hold_money, calls_in_batches, submit_batches
-from transjury.runs.missing import MissingCall
+from transjury.runs.missing import MissingCall, find_missing
 from transjury.runs.outputs import fill_output
-from transjury.runs.routing import Routes, calls_that_do_not_fit
-from transjury.runs.run import ActiveRun, write_run
+from transjury.runs.routing import Routes, calls_that_do_not_fit, route
+from transjury.runs.run import ActiveRun, save_run, write_run
 from transjury_providers import Call, Model, ProviderError, Reply
 from transjury_providers.errors import NotFoundError
 
@@ -22,6 +23,26 @@ _CALLS_BETWEEN_CHECKS = 64
 
 
 def send(run: ActiveRun, routes: Routes) -> None:
+    """Make a run's calls. A document that is cut off for good is then asked for in parts."""
+    _send_once(run, routes)
+    # The job that follows the shards sees all their parts.
+    if run.job.is_shard or not any(entry.has_passages for entry in run.options.entries):
+        return
+    problems = run.executor.problems
+    tried = {call.key for call in routes.calls}
+    while True:
+        missing = find_missing(run)
+        run.outputs.add_free(missing.free)
+        tried.update(calls_in_batches(run.store), problems.failures)
+        new = [call for key, call in missing.calls.items() if key not in tried]
+        if not new or problems.stops or problems.out_of_time:
+            break
+        tried.update(call.key for call in new)
+        _send_once(run, route(new, run.options.batch))
+    save_run(run)
+
+
+def _send_once(run: ActiveRun, routes: Routes) -> None:
     """Make the direct calls, and then hand the others to each model's batch API."""
     _call_directly(run, routes.direct)
     batched = _trim_to_one_batch(run, routes.batched)
@@ -35,7 +56,20 @@ def _call_directly(run: ActiveRun, calls: Sequence[MissingCall]) -> None:
     # A system's stored outputs show which reply limit it needs. For a new one, a call must tell.
     with_outputs = run.outputs.system_ids()
     has_new_system = any(each.system.id not in with_outputs for each in run.model_systems)
+    run.executor.budget.reserve_ahead(_worst_case_at_once(run, calls))
     run.executor.run(tasks, lambda: write_run(run), first_call_alone=has_new_system)
+
+
+def _worst_case_at_once(run: ActiveRun, calls: Sequence[MissingCall]) -> float:
+    """Return the worst case of the calls that can start together."""
+    started: Counter[Model] = Counter()
+    dollars = 0.0
+    for missing in calls:
+        client = run.executor.clients.get(missing.model)
+        if started[missing.model] < client.concurrency:
+            started[missing.model] += 1
+            dollars += client.worst_case(missing.call)
+    return dollars
 
 
 def _ask(run: ActiveRun, missing: MissingCall) -> None:

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from transjury.llm.models import display_name
 from transjury.llm.prompts import Prompt, fill, glossary_lines
@@ -35,7 +36,7 @@ class KnownSystems:
 
 
 class ModelSystem:
-    """One model with one prompt. In a trial, `baseline` is the system that it would replace."""
+    """One model with its prompt. In a trial, `baseline` is the system that it would replace."""
 
     def __init__(
         self,
@@ -68,28 +69,49 @@ class ModelSystem:
             model=name,
             prompt=prompt.name,
             provider=model.provider,
-            parameters=dict(model.parameters),
+            parameters=_parameters(model),
             prompt_text=prompt.text,
             glossary_digest=self._glossary_digest,
             shown_glossary=prompt.needs_glossary,
             created=now,
         )
 
-    def call(self, entry: Entry) -> Call:
-        """Return the call that translates an entry."""
-        values = self._values | {"domain": entry.domain, "text": entry.source}
+    def call(self, entry: Entry, part: str | None = None) -> Call:
+        """Return the call that translates an entry, or only the given part of its source."""
+        source = part or entry.source
+        is_document = entry.has_passages
+        limit = self.model.max_tokens or first_limit(self.model, source, is_document=is_document)
+        if not self.model.vendor.takes_prompt:
+            turn = Turn("user", source)
+            return Call(
+                (turn,), max_tokens=limit, is_document=is_document, entry=self._about(entry)
+            )
+
+        values = self._values | {"domain": entry.domain, "text": source}
         if "glossary_matches" in self.prompt.placeholders:
-            values["glossary_matches"] = glossary_lines(self._terms.within(entry.source))
+            values["glossary_matches"] = glossary_lines(self._terms.within(source))
         turn = Turn("user", fill(self.prompt.user_template, values))
-        limit = self.model.max_tokens or first_limit(entry.source)
-        return Call((turn,), self._system_message, max_tokens=limit)
+        return Call((turn,), self._system_message, max_tokens=limit, is_document=is_document)
 
     def keys(self, call: Call, repeat: int) -> list[str]:
         """Return a call's key, followed by other keys under which it may be stored.
 
         A key names what is sent. So an edit that leaves a call as it was is not paid for again.
         """
-        return [digest(prefix, call.turns[0].text, str(repeat)) for prefix in self._key_prefixes]
+        sent = call.turns[0].text
+        if call.entry:
+            sent += json.dumps(call.entry, sort_keys=True)
+        return [digest(prefix, sent, str(repeat)) for prefix in self._key_prefixes]
+
+    def _about(self, entry: Entry) -> dict[str, str]:
+        """Return what a system with no prompt is told of an entry. It never sees a reference."""
+        languages = self._terms.languages
+        about = {"source_lang": languages.source, "target_lang": languages.target}
+        if self.model.program:
+            about |= {"id": entry.id, "type": entry.type, "domain": entry.domain}
+            if entry.path:
+                about["path"] = entry.path
+        return about
 
     def _spellings_of_settings(self, known: KnownSystems) -> list[str]:
         """Return the ways to write the model's settings for an id, the one to use first.
@@ -129,8 +151,15 @@ def model_systems(
     return list(by_id.values())
 
 
+def _parameters(model: Model) -> dict[str, Any]:
+    """Return the settings that make a version of a system. A program says its version itself."""
+    if model.program:
+        return {**model.parameters, "version": model.program.version}
+    return dict(model.parameters)
+
+
 def _settings(model: Model, limit: int | None = None) -> str:
-    parameters = dict(model.parameters)
+    parameters = _parameters(model)
     if limit:
         parameters["max_tokens"] = limit
     return json.dumps([model.provider, model.id, model.base_url, parameters], sort_keys=True)

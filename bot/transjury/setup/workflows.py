@@ -9,6 +9,7 @@ from transjury.records.issues import EXERCISE_LABEL
 from transjury.setup.generated import is_edited, render, stamped, without_stamp
 from transjury.setup.pinning import CONSTRAINTS, SOURCE
 from transjury.store.files import read_text
+from transjury_providers.translators.variables import is_set_by_runner
 from transjury_providers.vendors import secret_names
 
 SYNC = ".github/workflows/sync.yml"
@@ -58,12 +59,12 @@ def work_with_keys(path: Path, config: Config) -> str:
 
 
 def _own_keys(config: Config) -> list[str]:
-    """Return the key variables in `config.yaml` that the workflow does not pass by default."""
+    """Return the variables in `config.yaml` that the workflow does not pass by default."""
     names: list[str] = []
     for model in config.models.values():
-        name = model.key_variable
-        if not name or name in names or name in secret_names():
-            continue
-        if not name.startswith("GITHUB_"):  # GitHub allows no secret with such a name
-            names.append(name)
+        for name in (model.key_variable, *(model.variables or ())):
+            if not name or name in names or name in secret_names() or is_set_by_runner(name):
+                continue
+            if not name.startswith("GITHUB_"):  # GitHub allows no secret with such a name
+                names.append(name)
     return names

@@ -59,6 +59,7 @@ class Store:
         self.suite_progress = RecordFolder(results / "suite-progress", CaseProgress)
         self.systems = RecordFolder(results / "systems", System, before_add=self._before_new_system)
         self.outputs = RecordFolder(results / "model-outputs", Output)
+        self.output_parts = RecordFolder(results / "output-parts", Output)
         self.scores = RecordFolder(results / "scores", Scores)
         self.alignments = RecordFolder(results / "alignments", Alignment, sharded=True)
         self.judge_scores = RecordFolder(results / "judge-scores", JudgeScore, sharded=True)

@@ -5,9 +5,11 @@ from datetime import date
 from typing import Any
 
 import anthropic
+import httpx2
 
 from transjury_providers.calls import Call, Model, Reply, Usage, reply_limit
-from transjury_providers.chat.base import CHECK_TIMEOUT_SECONDS, SdkChat, text_of
+from transjury_providers.chat.base import CHECK_TIMEOUT_SECONDS, SdkChat
+from transjury_providers.chat.streams import StreamedMessage, text_of
 from transjury_providers.errors import FatalError, ProviderError
 from transjury_providers.sdk_headers import anthropic_headers_for_another_server
 from transjury_providers.usage import as_usage, read_counts
@@ -15,6 +17,8 @@ from transjury_providers.usage import as_usage, read_counts
 
 class AnthropicChat(SdkChat):
     sdk = anthropic
+    streamed_reply = StreamedMessage
+    _api: anthropic.Anthropic
 
     def __init__(self, model: Model, environ: Mapping[str, str]) -> None:
         super().__init__(model, environ)
@@ -58,17 +62,18 @@ class AnthropicChat(SdkChat):
         reason = self._reason_in(result.get("error") or result["type"])
         return ProviderError(f"In the batch: {reason}")
 
-    def _post(self, call: Call) -> dict[str, Any]:
+    def _post(self, call: Call, *, stream: bool) -> httpx2.Response:
         body = self._request_body(call)
+        options: dict[str, Any] = {"stream": True} if stream else {}
         response = self._api.messages.with_raw_response.create(
             model=body.pop("model"),
             max_tokens=body.pop("max_tokens"),
             messages=body.pop("messages"),
             # This way, a parameter that the SDK no longer has still reaches older models.
             extra_body=body,
+            **options,
         )
-        reply_body: dict[str, Any] = response.http_response.json()
-        return reply_body
+        return response.http_response
 
     def _request_body(self, call: Call) -> dict[str, Any]:
         body: dict[str, Any] = dict(self._model.parameters)

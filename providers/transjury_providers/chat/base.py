@@ -1,7 +1,8 @@
 """What the Anthropic and OpenAI protocols have in common, since their SDKs are built alike."""
 
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -11,6 +12,7 @@ import httpx2
 from transjury_providers import error_text, prices
 from transjury_providers.calls import Call, Model, Reply, Usage
 from transjury_providers.chat.endings import status_of
+from transjury_providers.chat.streams import StreamedReply
 from transjury_providers.endpoints import find_endpoint
 from transjury_providers.errors import (
     BrokenReplyError,
@@ -19,10 +21,11 @@ from transjury_providers.errors import (
     RejectedError,
     TransientError,
 )
-from transjury_providers.reply_text import cleaned_without_call
+from transjury_providers.reply_text import LONGEST_REPLY, cleaned_without_call
 
 TIMEOUT = httpx2.Timeout(900, connect=10)
 CHECK_TIMEOUT_SECONDS = 20
+LONGEST_STREAM_SECONDS = 3_600
 # After one of these, the server never had the request, and cannot have billed it.
 _NEVER_SENT = (
     httpx2.ConnectError,
@@ -38,6 +41,8 @@ class SdkChat(ABC):
     """A provider that sends its calls through one of the two SDKs."""
 
     sdk: Any
+    streamed_reply: type[StreamedReply]
+    _api: Any
 
     def __init__(self, model: Model, environ: Mapping[str, str]) -> None:
         self._model = model
@@ -45,7 +50,21 @@ class SdkChat(ABC):
         self._left_out: frozenset[error_text.Feature] = frozenset()
 
     def send(self, call: Call) -> Reply:
-        """Return the reply to a call.
+        return self._ask(call, on_begin=None)
+
+    def stream(self, call: Call, on_begin: Callable[[], object]) -> Reply:
+        try:
+            return self._ask(call, on_begin)
+        except RejectedError as error:
+            if not error_text.says_too_long(error):
+                raise
+            raise RejectedError(
+                f"{error} Set the model's max_tokens in config.yaml to what it can write, and "
+                "longer documents are sent in parts."
+            ) from None
+
+    def _ask(self, call: Call, on_begin: Callable[[], object] | None) -> Reply:
+        """Return the reply to a call. It is streamed if there is an `on_begin`.
 
         If the server rejects a feature that we added, the call goes again without it, as do all
         later calls. A rejected call costs nothing.
@@ -54,7 +73,11 @@ class SdkChat(ABC):
             left_out = self._left_out
             try:
                 with self._our_errors():
-                    reply = self._read_reply(self._post(call), batch=False)
+                    if on_begin and "stream" not in left_out:
+                        body = self._read_stream(self._post(call, stream=True), on_begin)
+                    else:
+                        body = self._post(call, stream=False).json()
+                    reply = self._read_reply(body, batch=False)
             except RejectedError as error:
                 rejected = error_text.rejected_features(error)
                 if rejected <= left_out:
@@ -64,8 +87,8 @@ class SdkChat(ABC):
                 return _with_guessed_usage(reply, call)
 
     @abstractmethod
-    def _post(self, call: Call) -> dict[str, Any]:
-        """Send a call, and return the body of the whole reply."""
+    def _post(self, call: Call, *, stream: bool) -> httpx2.Response:
+        """Send a call. The body of a streamed response is still to be read."""
 
     @abstractmethod
     def _read_answer(self, body: dict[str, Any]) -> tuple[str, str | None]:
@@ -83,6 +106,39 @@ class SdkChat(ABC):
             "max_retries": 0,
             "timeout": TIMEOUT,
         }
+
+    def _read_stream(
+        self, response: httpx2.Response, on_begin: Callable[[], object]
+    ) -> dict[str, Any]:
+        """Return the body of the whole reply. A stream that just stops is a broken reply."""
+        if "json" in response.headers.get("content-type", ""):  # the server does not stream
+            response.read()
+            return dict(response.json())
+
+        reply = self.streamed_reply()
+        deadline = time.monotonic() + LONGEST_STREAM_SECONDS
+        has_begun = False
+        with self.sdk.Stream(cast_to=object, response=response, client=self._api) as events:
+            try:
+                for event in events:
+                    if not has_begun:
+                        has_begun = True
+                        on_begin()
+                    reply.add(event)
+                    if reply.length > LONGEST_REPLY:
+                        reply.ending = "length"
+                        break
+                    if time.monotonic() > deadline:
+                        raise LostReplyError("The reply did not end within an hour.")
+            except self.sdk.APIConnectionError:
+                raise BrokenReplyError("The connection broke during the reply.") from None
+            except self.sdk.APIError as error:
+                if has_begun:
+                    raise self._failure_while_answering(error.body) from None
+                raise self._failure_in_a_200({"error": _inner_error(error.body)}) from None
+        if reply.ending is None:
+            raise self._failure_while_answering("the stream stopped before the reply's end")
+        return reply.body()
 
     def _read_reply(self, body: dict[str, Any], *, batch: bool) -> Reply:
         if body.get("error"):
@@ -146,12 +202,9 @@ class SdkChat(ABC):
         return BrokenReplyError(f"The connection to {self._model.id} broke.")
 
 
-def text_of(content: Any) -> str:
-    """Return the text of a message. Its content is a string, or blocks of several kinds."""
-    if isinstance(content, str):
-        return content
-    texts = [block["text"] for block in content if block.get("type", "text") == "text"]
-    return "".join(texts)
+def _inner_error(body: object) -> object:
+    """Return the error in a stream's event. One SDK passes on the event, and one the error."""
+    return body.get("error", body) if isinstance(body, dict) else body
 
 
 def _with_guessed_usage(reply: Reply, call: Call) -> Reply:

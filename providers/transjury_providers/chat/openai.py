@@ -8,11 +8,13 @@ from dataclasses import replace
 from datetime import date
 from typing import Any, Final
 
+import httpx2
 import openai
 
 from transjury_providers.calls import Call, Model, Reply, Usage, reply_limit
-from transjury_providers.chat.base import CHECK_TIMEOUT_SECONDS, SdkChat, text_of
+from transjury_providers.chat.base import CHECK_TIMEOUT_SECONDS, SdkChat
 from transjury_providers.chat.endings import status_of
+from transjury_providers.chat.streams import StreamedCompletion, text_of
 from transjury_providers.errors import (
     BatchFailedError,
     FatalError,
@@ -31,6 +33,8 @@ _FIRST_GPT_WITH_BREAKPOINTS = (5, 6)
 
 class OpenAIChat(SdkChat):
     sdk = openai
+    streamed_reply = StreamedCompletion
+    _api: openai.OpenAI
 
     def __init__(self, model: Model, environ: Mapping[str, str]) -> None:
         super().__init__(model, environ)
@@ -100,13 +104,15 @@ class OpenAIChat(SdkChat):
             return self._read_batched_reply(response["body"])
         return ProviderError(f"In the batch: {self._reason_in(response.get('body') or line)}")
 
-    def _post(self, call: Call) -> dict[str, Any]:
+    def _post(self, call: Call, *, stream: bool) -> httpx2.Response:
         body = self._request_body(call)
+        options: dict[str, Any] = {}
+        if stream:  # without the second option, a stream has no token counts
+            options = {"stream": True, "stream_options": {"include_usage": True}}
         response = self._api.chat.completions.with_raw_response.create(
-            model=body.pop("model"), messages=body.pop("messages"), extra_body=body
+            model=body.pop("model"), messages=body.pop("messages"), extra_body=body, **options
         )
-        reply_body: dict[str, Any] = response.http_response.json()
-        return reply_body
+        return response.http_response
 
     def _request_body(self, call: Call) -> dict[str, Any]:
         body: dict[str, Any] = dict(self._model.parameters)

@@ -9,7 +9,7 @@ from transjury.parsing.words import choose
 from transjury.records.config import Config
 from transjury.records.errors import UserError
 from transjury.records.run_config import ModelConfig
-from transjury_providers import Model, Price, prices
+from transjury_providers import Model, Price, Program, prices
 from transjury_providers.retirements import retirement_of
 from transjury_providers.vendors import Vendor, chat_vendors
 
@@ -47,7 +47,7 @@ def aliases(config: Config) -> dict[str, Model]:
         if vendor.alias:
             named[vendor.alias] = Model(vendor.name, vendor.default_model)
     for alias, settings in config.models.items():
-        named[alias] = configured(settings)
+        named[alias] = configured(settings, alias)
     return named
 
 
@@ -59,17 +59,27 @@ def vendor_of(model_id: str) -> Vendor | None:
     return None
 
 
-def configured(settings: ModelConfig) -> Model:
+def configured(settings: ModelConfig, alias: str = "") -> Model:
     """Return the model that a section of config.yaml describes."""
     price = Price(**settings.price.model_dump()) if settings.price else None
-    return Model(**settings.model_dump(exclude={"price"}), price=price)
+    return Model(
+        provider=settings.provider,
+        id=settings.id or alias,
+        base_url=settings.base_url,
+        key_variable=settings.key_variable,
+        parameters=settings.parameters,
+        max_tokens=settings.max_tokens,
+        price=price,
+        concurrency=settings.concurrency,
+        program=_program(settings),
+    )
 
 
 def display_name(model: Model, config: Config) -> str:
     """Return a model's id, or its alias if that alone tells it from another setting of the id."""
     same_id = {alias: each for alias, each in aliases(config).items() if each.id == model.id}
     has_other_settings = len(set(same_id.values())) > 1
-    if has_other_settings and (model.parameters or model.base_url):
+    if has_other_settings and (model.parameters or model.base_url or model.program):
         return next(alias for alias, each in same_id.items() if each == model)
     return model.id
 
@@ -82,6 +92,18 @@ def retirement_notes(models: Iterable[Model], today: date) -> list[str]:
         if retirement:
             notes.append(retirement.sentence(today))
     return notes
+
+
+def _program(settings: ModelConfig) -> Program | None:
+    if not settings.command or not settings.version:
+        return None
+    return Program(
+        words=settings.command,
+        version=settings.version,
+        variables=settings.variables or (),
+        timeout=settings.timeout or Program.timeout,
+        install=settings.install or "",
+    )
 
 
 def _refuse_misspelling(model: Model) -> None:

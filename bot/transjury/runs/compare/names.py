@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.question import find_system, retired_systems
-from transjury.llm.models import resolve_model
-from transjury.llm.prompts import Prompt, parse_prompt, prompt_names, prompt_text
+from transjury.llm.models import aliases, resolve_model
+from transjury.llm.prompts import NO_PROMPT, Prompt, parse_prompt, prompt_names, prompt_text
 from transjury.parsing.words import choose
 from transjury.records.errors import UserError
 from transjury.runs.floors import FLOORS
+from transjury.runs.options import takes_no_prompt
 from transjury_providers import Model
 
 _JOINING_WORDS = ("vs", "vs.", "versus", "against", "and", "with", "to", "&")
@@ -92,6 +93,10 @@ def _floor_error(typed: str) -> UserError:
 
 def _read_runnable(corpus: Corpus, typed: str, usual_prompt: str = "default") -> Runnable:
     model, typed_prompt = _read_model(corpus, typed)
+    if not model.vendor.takes_prompt:
+        if typed_prompt:
+            raise takes_no_prompt(model)
+        return Runnable(model, NO_PROMPT)
     name = choose(typed_prompt or usual_prompt, prompt_names(corpus.store), "prompt")
     return Runnable(model, parse_prompt(name, prompt_text(corpus.store, name)))
 
@@ -99,7 +104,7 @@ def _read_runnable(corpus: Corpus, typed: str, usual_prompt: str = "default") ->
 def _read_model(corpus: Corpus, typed: str) -> tuple[Model, str]:
     """Return the model of `model:prompt`, and the prompt's name as typed, which may be empty."""
     model, _, prompt = typed.rpartition(":")
-    own_ids = [settings.id.casefold() for settings in corpus.config.models.values()]
+    own_ids = [model.id.casefold() for model in aliases(corpus.config).values()]
     if not model or typed.casefold() in own_ids:  # an id can hold a colon, as in llama3:8b
         model, prompt = typed, ""
     try:
