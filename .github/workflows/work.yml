@@ -1,4 +1,4 @@
-# Written by transjury (f604e86c4dfd9a7a), which keeps your edits.
+# Written by transjury (23a496384d10cf9c), which keeps your edits.
 # Carries out the /benchmark and /eval commands that sync.yml has accepted. Only this workflow has
 # the model keys. For another key, set a model's key_variable and run `transjury forms`.
 name: work
@@ -53,6 +53,7 @@ jobs:
           ANTHROPIC_WORKSPACE_ID: ${{ secrets.ANTHROPIC_WORKSPACE_ID }}
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
           GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
+          DEEPL_API_KEY: ${{ secrets.DEEPL_API_KEY }}
           KIZUNA_API_KEY: ${{ secrets.KIZUNA_API_KEY }}
           PALABRA_API_KEY: ${{ secrets.PALABRA_API_KEY }}
           OPENAI_COMPATIBLE_API_KEY: ${{ secrets.OPENAI_COMPATIBLE_API_KEY }}
@@ -106,6 +107,7 @@ jobs:
           ANTHROPIC_WORKSPACE_ID: ${{ secrets.ANTHROPIC_WORKSPACE_ID }}
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
           GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
+          DEEPL_API_KEY: ${{ secrets.DEEPL_API_KEY }}
           KIZUNA_API_KEY: ${{ secrets.KIZUNA_API_KEY }}
           PALABRA_API_KEY: ${{ secrets.PALABRA_API_KEY }}
           OPENAI_COMPATIBLE_API_KEY: ${{ secrets.OPENAI_COMPATIBLE_API_KEY }}
@@ -155,6 +157,7 @@ jobs:
           ANTHROPIC_WORKSPACE_ID: ${{ secrets.ANTHROPIC_WORKSPACE_ID }}
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
           GEMINI_API_KEY: ${{ secrets.GEMINI_API_KEY }}
+          DEEPL_API_KEY: ${{ secrets.DEEPL_API_KEY }}
           KIZUNA_API_KEY: ${{ secrets.KIZUNA_API_KEY }}
           PALABRA_API_KEY: ${{ secrets.PALABRA_API_KEY }}
           OPENAI_COMPATIBLE_API_KEY: ${{ secrets.OPENAI_COMPATIBLE_API_KEY }}
