@@ -59,7 +59,8 @@ def test_config_takes_only_a_vendor_that_translates_text(provider, cli, store):
     configure(store, provider)
     done = cli("--root", store.root, "benchmark", "model=loud")
     assert done.exit_code == 2
-    assert f"must be one of anthropic, openai, gemini, deepl, command, not '{provider}'" in done.output
+    known = "anthropic, openai, gemini, deepl, command"
+    assert f"must be one of {known}, not '{provider}'" in done.output
 
 
 @pytest.mark.parametrize(
