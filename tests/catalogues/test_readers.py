@@ -68,6 +68,7 @@ def read_json(strings):
     "data",
     [
         PO.encode(),
+        PO.replace("\n", "\r\n", 12).encode(),
         PO.replace("\n", "\r\n").encode("utf-8-sig"),
         PO.replace("UTF-8", "ISO-8859-2").encode("iso-8859-2"),
     ],

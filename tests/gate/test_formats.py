@@ -79,6 +79,8 @@ def test_a_glossary_is_checked_block_by_block(check):
     fault, _ = check("en.md fr.md --target-lang fr --glossary g.json").output.splitlines()
     assert fault.startswith("fr.md:5: glossary: The term “bond”") and "obligation" in fault
     assert check("fr.po --glossary g.json").output.startswith("fr.po:2: glossary: ")
+    snapshot = {"s.json": '{"terms": [{"source": "bond", "target": "obligation"}]}'}
+    assert check("fr.po --glossary s.json", snapshot).exit_code == 1
 
 
 def test_the_job_summary_lists_everything_as_text(check, tmp_path, said):
@@ -94,3 +96,9 @@ def test_only_a_catalogue_loads_the_toolkit():
     code = "import sys, transjury.cli.check, transjury.cli.imports, transjury.cli.sync\n"
     code += "print({'translate', 'lxml'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_the_config_says_which_chinese_a_file_named_zh_is_in(check, tmp_path):
+    files = {"en.json": EN, "zh.json": "{}", "config.yaml": "language_pair: {target: zh-tw}"}
+    check("en.json zh.json --baseline known.jsonl --update-baseline", files)
+    assert '"language":"zh-tw"' in (tmp_path / "known.jsonl").read_text("utf-8")

@@ -10,8 +10,9 @@ from pydantic import ValidationError
 from transjury.analysis.scorer import rules_for
 from transjury.records.config import Config, LanguagePair
 from transjury.records.errors import UserError
+from transjury.records.glossary import Glossary
 from transjury.store import Store
-from transjury.store.files import read_text, read_yaml
+from transjury.store.files import read_json, read_text, read_yaml
 from transjury.store.glossary_source import parse_glossary
 from transjury.store.yaml_edit import child
 from transjury.store.yaml_limits import check_limits
@@ -31,8 +32,8 @@ class Settings:
     def languages(self, source: str = "", target: str = "") -> LanguagePair:
         """Return the languages that were typed, or else the given ones, or else the config's."""
         default = self.config.language_pair
-        source = self.source_language or source or default.source
-        target = self.target_language or target or default.target
+        source = self.source_language or _fuller(source, default.source)
+        target = self.target_language or _fuller(target, default.target)
         try:
             return LanguagePair(source=_spelled(source), target=_spelled(target))
         except ValidationError as error:
@@ -48,10 +49,28 @@ class Settings:
         if path is None or "glossary" in self.config.checks.ignore:
             return None
         if languages not in self._matchers:
-            glossary = parse_glossary(read_text(path), languages, str(path))
+            glossary = _read_glossary(path, languages)
             terms = [(term.source, term.target) for term in glossary.terms]
             self._matchers[languages] = Matcher(terms, languages.source, languages.target)
         return self._matchers[languages]
+
+
+def _read_glossary(path: Path, languages: LanguagePair) -> Glossary:
+    """Read a benchmark's `data/glossary.json`, or a glossary whose keys are language codes."""
+    try:
+        snapshot = read_json(path, Glossary)
+    except UserError:
+        snapshot = Glossary()
+    if snapshot.terms:
+        return snapshot
+    return parse_glossary(read_text(path), languages, str(path))
+
+
+def _fuller(found: str, configured: str) -> str:
+    """Return the code that a file has, unless it is only the start of the config's: zh of zh-tw."""
+    if not found or configured.startswith(f"{found.lower()}-"):
+        return configured
+    return found
 
 
 def _spelled(code: str) -> str:

@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from transjury_scoring.documents.catalogues.messages import Catalogue, CatalogueError, Message
-from transjury_scoring.text import excerpt
+from transjury_scoring.text import excerpt, with_plain_line_ends
 
 if TYPE_CHECKING:
     from translate.storage.pypo import pounit
@@ -46,12 +46,16 @@ def read(data: bytes) -> Catalogue:
 
 
 def _as_utf8(data: bytes) -> bytes:
-    """Return the file in UTF-8. The toolkit notes the header's charset, but does not apply it."""
+    """Return the file in UTF-8, with plain line ends.
+
+    The toolkit does not apply the header's charset, and it misreads mixed line ends.
+    """
     header = _CHARSET.search(data)
     charset = "utf-8"
     if header and header["name"] != b"CHARSET":  # a template leaves this word in
         charset = header["name"].decode()
-    return _CHARSET.sub(rb"\g<start>utf-8", data.decode(charset).encode(), count=1)
+    text = with_plain_line_ends(data.decode(charset))
+    return _CHARSET.sub(rb"\g<start>utf-8", text.encode(), count=1)
 
 
 def _refuse_if_cut_off(lines: list[bytes]) -> None:
