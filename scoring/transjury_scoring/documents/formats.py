@@ -25,7 +25,9 @@ class Format:
     has_fences: bool = False  # whether lines such as ``` open and close its blocks
 
 
-MYST = Format(name="MyST", suffixes=(".md", ".myst", ".markdown"), read=myst.read, has_fences=True)
+MYST = Format(
+    name="MyST", suffixes=(".md", ".myst", ".markdown", ".mdx"), read=myst.read, has_fences=True
+)
 STRING = Format(name="a catalogue's string", suffixes=(), read=strings.read)
 FORMATS = [MYST]
 
