@@ -1,7 +1,7 @@
 import json
 
 from tests.analysis.benches import add_votes, named, sentences, written
-from tests.builders import add_system
+from tests.builders import add_system, judgment
 
 
 def test_json_has_the_fixed_shape_best_first_within_each_group(store, cli):
@@ -38,3 +38,23 @@ def test_an_unknown_winner_is_refused_with_its_file_and_line(store, cli):
     result = cli("--root", store.root, "ratings")
     assert result.exit_code == 2
     assert f"{path}:2" in result.output
+
+
+def test_the_maintainer_sees_who_counts_for_how_much_and_the_verdict_names_nobody(store, cli, said):
+    entries = sentences(store, 60)
+    for name in "AB":
+        add_system(store, name, written(name, entries))
+    votes = []
+    for n, one in enumerate(entries):
+        texts = (f"A {one.id}", f"B {one.id}")
+        careful = judgment(one, *texts, "b" if n % 7 == 0 else "a", voter=n % 2, seconds=9)
+        votes += [careful, judgment(one, *texts, "ab"[n % 2], voter=7, seconds=0)]
+    add_votes(store, votes)
+    said("voters", cli("--root", store.root, "ratings", "--voters").output)
+    voters = json.loads(cli("--root", store.root, "ratings", "--voters", "--json").output)
+    assert (voters[-1]["voter"], voters[-1]["hasty"]) == ("voter7", 60)
+    assert voters[-1]["worth"] < 1
+
+    shown = cli("--root", store.root, "ratings").output
+    assert "60 votes by 2 people. Besides, 60 votes seemed careless" in shown
+    assert "voter7" not in shown

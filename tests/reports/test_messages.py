@@ -80,6 +80,7 @@ def test_the_sentences_of_a_verdict(said):
             "verdict.remarks",
             entries="type=term",
             production_not_run="old:default",
+            careless_votes=300,
             failed=[E],
             unlinked=[A, B, C, D, E],
             floors_ahead=[B],

@@ -6,7 +6,8 @@ from tests.builders import NOW, add_system, entry, judgment
 from transjury.analysis.corpus import Corpus
 from transjury.records.entry_filter import EntryFilter
 from transjury.records.judgments import Pair
-from transjury.voting.pair_choice import MAX_SHOWN, choose_pairs
+from transjury.records.questions import Comparison
+from transjury.voting.pair_choice import MAX_SHOWN, choose_deck, choose_pairs
 
 
 def pairs(store, count, seed=0, **filters):
@@ -102,3 +103,67 @@ def test_posted_pairs_count_as_asked(store):
         add_system(store, name, written(name, entries))
     post(store, [(e, f"A {e.id}", f"B {e.id}") for e in entries[:10]])
     assert "AB" not in map(authors, pairs(store, 6))
+
+
+def deck(store, count, **options):
+    return choose_deck(Corpus(store), count, random.Random(0), **options)
+
+
+def test_no_vote_is_spent_on_an_empty_answer_or_an_invented_page(store):
+    empty, page, sound = entries = sentences(store, 3)
+    add_system(store, "A", written("A", entries))
+    add_system(store, "B", [(empty, " "), (page, "# 物价\n\n物价是指……"), (sound, "B")])
+    assert [chosen.entry for chosen in pairs(store, 5)] == [sound]
+    assert [chosen.entry for chosen in deck(store, 5)] == [sound]
+
+
+def test_a_retired_system_is_not_paired(store):
+    entries = sentences(store, 20)
+    for name in "ABR":
+        add_system(store, name, written(name, entries))
+    store.config_path.write_text("retired: [R]\n")
+    assert set(map(authors, pairs(store, 20) + deck(store, 99))) == {"AB"}
+
+
+def test_votes_go_to_the_question_until_it_is_settled_and_then_to_the_whole_order(store):
+    entries = sentences(store, 60)
+    a, b, _ = (add_system(store, name, written(name, entries)) for name in "ABC")
+    asked = Comparison(id="question", words="A B", systems=(a.id, b.id), at=NOW)
+    store.comparisons.add(asked.id, [asked])
+    assert set(map(authors, pairs(store, 20) + deck(store, 999))) == {"AB"}
+    add_votes(store, [judgment(e, f"A {e.id}", f"B {e.id}") for e in entries[:20]])
+    assert "C" in authors(pairs(store, 1)[0])
+
+
+def test_any_part_of_a_deck_goes_mostly_to_the_systems_that_could_win(store):
+    entries = sentences(store, 500)
+    for name in "ABCD":
+        add_system(store, name, written(name, entries))
+    cast = [("A", "C", "a"), ("B", "D", "a"), ("A", "B", "a"), ("A", "B", "b")] * 15
+    votes = zip(entries, cast, strict=False)
+    add_votes(store, [judgment(e, f"{a} {e.id}", f"{b} {e.id}", w) for e, (a, b, w) in votes])
+    drawn = deck(store, 400)
+    assert len({(chosen.entry.id, authors(chosen)) for chosen in drawn}) == 400
+    for part in (drawn[:100], drawn[-100:]):
+        assert Counter(map(authors, part))["AB"] > 60
+
+
+def test_a_deck_does_not_fill_up_with_terms_that_hardly_count(store):
+    terms = [entry(f"term-{n}", f"term {n}") for n in range(300)]
+    long = [entry(f"paragraph-{n}", f"Prices rose by {n}. " * 30) for n in range(60)]
+    store.add_seeded("test", terms + long)
+    for name in "AB":
+        add_system(store, name, written(name, terms + long))
+    types = Counter(chosen.entry.type for chosen in deck(store, 1_000))
+    assert types["paragraph"] == 60 > types["term"]
+    assert len(deck(store, 1_000, fresh_only=True)) == 360
+
+
+def test_a_small_deck_asks_again_until_a_pair_has_three_votes(store):
+    done, again, fresh = entries = sentences(store, 3)
+    for name in "AB":
+        add_system(store, name, written(name, entries))
+    cast = [(done, 1), (done, 2), (done, 3), (again, 1)]
+    add_votes(store, [judgment(e, f"A {e.id}", f"B {e.id}", voter=voter) for e, voter in cast])
+    assert [chosen.entry for chosen in deck(store, 9)] == [fresh, again]
+    assert [chosen.entry for chosen in deck(store, 9, fresh_only=True)] == [fresh]

@@ -39,6 +39,7 @@ class Verdict:
     rival_cost: float | None = None
     votes: int = 0
     voters: int = 0
+    careless_votes: int = 0  # Further votes, which count for little.
     votes_needed: int | None = None
     minutes_needed: int | None = None  # Of voting, by all the voters together.
     progress: float = 0.0  # From 0 to 1.
@@ -56,8 +57,10 @@ def verdict(contest: Contest) -> Verdict:
     if decision is None:
         found = _without_contest(contest, found)
     else:
-        voters = contest.ratings.model.votes.voter[decision.has_vote]
-        found = replace(found, votes=len(voters), voters=len(np.unique(voters)))
+        voters = contest.ratings.model.votes.voter[decision.has_careful_vote]
+        careless = int(decision.has_vote.sum()) - len(voters)
+        people = len(np.unique(voters))
+        found = replace(found, votes=len(voters), voters=people, careless_votes=careless)
         if contest.is_settled:
             found = _settled(contest, decision, found)
         else:
@@ -182,6 +185,7 @@ def _remarks(contest: Contest, found: Verdict) -> str:
         "verdict.remarks",
         entries=contest.evidence.question.entry_filter.describe() if not contest.entry_type else "",
         production_not_run=corpus.config.production if contest.lacks_production else None,
+        careless_votes=found.careless_votes,
         failed=_candidates(contest, contest.failed),
         unlinked=_candidates(contest, unlinked),
         floors_ahead=_candidates(contest, blocking & ~contest.incomplete),

@@ -24,6 +24,7 @@ SHOWN = 0.95
 # The chance that production is better at which a saving is given up.
 WORTH_ITS_PRICE = 0.9
 LEAST_VOTES = 20
+CAREFUL_TRUST = 0.5  # A voter who is trusted less does not help to reach `LEAST_VOTES`.
 _DRAWS = 4_000
 
 Ending = Literal["better", "cheaper", "as_good", "keep"]
@@ -122,11 +123,16 @@ class Decision:
         return np.asarray(self.ratings.has_vote & sides.any(1))
 
     @cached_property
+    def has_careful_vote(self) -> Mask:
+        """Which of those were cast by people who seem to take care."""
+        model = self.ratings.model
+        return np.asarray(self.has_vote & (model.trust[model.votes.voter] >= CAREFUL_TRUST))
+
+    @cached_property
     def votes_short(self) -> int:
         """How many more votes by careful people it takes to reach `LEAST_VOTES`."""
         model, pool = self.ratings.model, self.ratings.pool
-        is_careful = model.trust[model.votes.voter] >= 0.5
-        voted_types = pool.type[model.votes.item[self.has_vote & is_careful]]
+        voted_types = pool.type[model.votes.item[self.has_careful_vote]]
         cast = np.bincount(voted_types, minlength=pool.types)
 
         # A type supplies at most twice its share, so votes on terms cannot decide for paragraphs.
