@@ -62,6 +62,7 @@ def marks(html):
         ("```{code-cell} ipython3\n:tags: [hide]\nx = a*b*c\n```", "x = a*b*c"),
         ("/// tip | Tipp\n\nLies das.\n\n///", "tip Tipp Lies das."),
         ('!!! note "Mind"\n\n    The gap is wide.', "note Mind The gap is wide."),
+        ("```{注意}\n小心。\n```", "```{注意} 小心。"),
         ("> [!WARNING]\n> Hot.", "[!WARNING] Hot."),
         (":::tip[Mind]\nThe *gap*.\n:::", "tip Mind The gap."),
         (

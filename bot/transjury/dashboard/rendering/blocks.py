@@ -111,6 +111,9 @@ class _Document:
         name, argument = directives.split_info(token.info)
         if token.markup == "$$" or token.info == "math":
             self._add_formula(token.content)
+        elif not name.isascii():
+            # A directive whose name was translated breaks the page, so it must not look right.
+            self.add_code(f"{token.markup}{token.info}\n{token.content}")
         elif name:
             self._add_directive(name.lower(), argument, token.content, depth)
         elif token.markup.startswith(_CODE_FENCES):
