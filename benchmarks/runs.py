@@ -1,6 +1,7 @@
 """What a run of `transjury benchmark` takes in seconds, calls and dollars.
 
     python benchmarks/runs.py QEBENCH [speed cost limit kill jobs scale]
+    python benchmarks/runs.py QEBENCH --documents FOLDER
 
 QEBENCH is a qebench checkout, whose terms are translated. The model is a loopback server that
 models latency, caching and rate limits, so every cost is computed, at four bytes a token.
@@ -9,6 +10,7 @@ models latency, caching and rate limits, so every cost is computed, at four byte
 import argparse
 import os
 import random
+import re
 import resource
 import shutil
 import subprocess
@@ -162,7 +164,7 @@ def kill(bench: Bench) -> None:
             f"killed after {answers} answers: {stored(root)} stored, {len(server.billed) - total} "
             f"paid twice, {server.most_in_flight} in flight at most"
         )
-    remote = requested(bench)
+    remote = requested(bench.copy())
     with bench.server(latency=LATENCY) as server:
         kill_after(start(fresh_clone(remote), "work", server), server, total - 20)
         second = fresh_clone(remote)
@@ -172,12 +174,17 @@ def kill(bench: Bench) -> None:
 
 def jobs(bench: Bench) -> None:
     """A job on GitHub: its time with the reservation, and what killed jobs leave in the ledger."""
-    remote = requested(bench)
-    with bench.server(latency=LATENCY) as server:
-        seconds = run(fresh_clone(remote), "work", server)
-    print(f"one job: {seconds:.1f} s, {server.most_in_flight} in flight at most")
+    remote = requested(bench.copy())
+    for name, root, words in (
+        ("terminal", bench.copy(), f"benchmark {WORDS}"),
+        ("one job", fresh_clone(remote), "work"),
+    ):
+        with bench.server(latency=LATENCY) as server:
+            seconds = run(root, words, server)
+        calling = server.billed[-1].at - server.asked[0].at + LATENCY
+        print(f"{name}: {seconds:.1f} s, {calling:.1f} s of calls, {server.most_in_flight} at once")
 
-    remote = requested(bench)
+    remote = requested(bench.copy())
     with bench.server(latency=LATENCY) as server:
         for _ in range(6):
             process = start(fresh_clone(remote), "work", server)
@@ -187,10 +194,24 @@ def jobs(bench: Bench) -> None:
     print(f"six killed jobs: {len(server.billed)} calls, ${counted:.2f} in the ledger")
 
 
-def requested(bench: Bench) -> Path:
-    """Return a new remote that holds the benchmark and one accepted `/benchmark`."""
+def documents(bench: Bench, folder: Path) -> None:
+    """A job on five documents and two default models, which answer with the source."""
     root = bench.copy()
-    request = Request(id="1", command="benchmark", words=WORDS, at=datetime.now(UTC))
+    imports = [*TRANSJURY, "--root", str(root), "import", "documents", str(folder)]
+    subprocess.run(imports, check=True, capture_output=True)
+    clone = fresh_clone(requested(root, "model=claude,openai type=document n=5"))
+    with ModelServer(lambda asked: asked.text.partition("translate:\n")[2], latency=20) as server:
+        run(clone, "work", server)
+    reserved = sum(spend.dollars for spend in Store(clone).spending if spend.reserved)
+    print(f"{len(server.billed)} calls, {server.most_in_flight} at once")
+    print(f"${reserved:.2f} reserved, ${spent(clone):.2f} spent")
+    forecast = re.search(r"at about (\$[\d.]*\d)", next(iter(Store(clone).reports)).markdown)
+    print(f"estimated: {forecast[1] if forecast else 'unknown'}")
+
+
+def requested(root: Path, words: str = WORDS) -> Path:
+    """Return a new remote that holds a benchmark and one accepted `/benchmark`."""
+    request = Request(id="1", command="benchmark", words=words, at=datetime.now(UTC))
     Store(root).requests.add(request.id, [request])
     remote = root.with_name("remote.git")
     scratch.start(root, remote)
@@ -223,9 +244,13 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("qebench", type=Path)
     parser.add_argument("parts", nargs="*", help=f"of: {', '.join(PARTS)}; 'limit' takes 6 minutes")
+    parser.add_argument("--documents", type=Path, help="a folder of documents, to run on five")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(arguments.qebench.resolve(), Path(folder))
-        for part in arguments.parts or PARTS:
+        if arguments.documents:
+            print("\ndocuments", flush=True)
+            documents(bench, arguments.documents.resolve())
+        for part in arguments.parts or ([] if arguments.documents else PARTS):
             print(f"\n{part}, {len(bench.terms)} terms", flush=True)
             PARTS[part](bench)

@@ -109,12 +109,8 @@ class Executor:
 
         `on_reply` gets every reply that was paid for, so none is lost when a later try raises.
         """
-        if call.is_document or not model.vendor.takes_prompt:
-            # Its limit is its own, so other calls have nothing to learn from it.
-            return self._ask_until_whole(model, call, on_reply, shares_limit=False)
-        if model.max_tokens or not self._first_call_alone:
+        if not self._waits_for_first_call(model, call):
             return self._ask_until_whole(model, call, on_reply)
-        # The first call goes alone, so that only it pays to learn that the limit is too small.
         # A cacheable prompt's first call goes alone anyway, so it need not wait for another's.
         kind = (model, call.system if call.cacheable else "")
         with self._first_calls.setdefault(kind, threading.Lock()):
@@ -131,10 +127,21 @@ class Executor:
         self._pool.count_reply()
         return reply
 
-    def _ask_until_whole(
-        self, model: Model, call: Call, on_reply: OnReply, *, shares_limit: bool = True
-    ) -> Reply:
+    def _waits_for_first_call(self, model: Model, call: Call) -> bool:
+        """Say whether a model's first call goes alone, so that the others learn from it.
+
+        It shows which reply limit a model needs, or what a program costs.
+        """
+        if model.program:
+            return model.price is None
+        if call.is_document or model.max_tokens or not model.vendor.takes_prompt:
+            return False
+        return self._first_call_alone
+
+    def _ask_until_whole(self, model: Model, call: Call, on_reply: OnReply) -> Reply:
         client = self.clients.get(model)
+        # A document's limit follows from its length, and says nothing about another call's.
+        shares_limit = not call.is_document
         needed = self._needed_limits.get(model, 0) if shares_limit else 0
         call = replace(call, max_tokens=model.max_tokens or max(call.max_tokens, needed))
         reply = self.ask_once(client, call, on_reply)

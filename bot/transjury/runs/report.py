@@ -72,6 +72,9 @@ def finished(run: ActiveRun, results: Results, missing: Sequence[MissingCall]) -
     if run.judge:
         models.append(run.judge.model)
     unpriced = [model.id for model in dict.fromkeys(models) if not prices.is_priced(model)]
+    for each in run.model_systems:
+        if each.model.program and results.knows_costs(each.system) and each.model.id in unpriced:
+            unpriced.remove(each.model.id)  # the program has said what it spent
     is_guess = bool(spent and (unpriced or results.has_unknown_costs))
     sentences = [phrase("run.finished", results=results, spent=spent, is_guess=is_guess)]
     if missing:

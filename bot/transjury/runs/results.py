@@ -53,6 +53,10 @@ class Results:
     def has_unknown_costs(self) -> bool:
         return any(output.cost is None for output in self.outputs)
 
+    def knows_costs(self, system: System) -> bool:
+        """Say whether each of a system's outputs has a known cost."""
+        return all(output.cost is not None for _, output in self._found[system.id])
+
     @property
     def cut_off(self) -> int:
         """How many answers reached the token limit."""
