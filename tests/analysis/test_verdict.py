@@ -136,6 +136,13 @@ def test_it_says_to_add_entries_when_they_cannot_settle_it(store):
     assert "add entries" in found.sentence
 
 
+def test_it_asks_for_no_entries_while_several_voters_on_each_pair_would_do(store):
+    old_and_new(store, 0.01, 25)
+    found = verdict(store)
+    assert found.votes_needed > 25
+    assert not found.needs_entries
+
+
 def terms_and_paragraphs(store, terms, paragraphs):
     short = [entry(f"term-{n}", f"term {n}") for n in range(terms)]
     long = [entry(f"paragraph-{n}", f"Prices rose by {n}. " * 30) for n in range(paragraphs)]

@@ -9,6 +9,7 @@ from transjury_scoring.ratings.free_pairs import FreePairs
 _FUTURES = 100
 _DRAWS = 100  # For each future's expected loss.
 _MOST_SYSTEMS = 12  # Only the likeliest winners are followed.
+_WORTH_OF_A_PAIR = 2  # Three people can vote on one pair, and that is worth two votes.
 _STEPS = (10, 20, 30, 40, 60, 80, 100, 150, 200, 300, 400, 600, 800, 1_000, 1_500, 2_000, 3_000)
 
 
@@ -40,7 +41,7 @@ def lacks_items(decision: Decision, needed: int) -> bool:
     rivals[decision.rival] = True
 
     free = FreePairs(pool, pool.texts >= 0, model.votes)
-    fresh = free.fresh[decision.choice, rivals].sum(0) * pool.stands_for
+    fresh = _WORTH_OF_A_PAIR * free.fresh[decision.choice, rivals].sum(0) * pool.stands_for
     fresh_by_type = np.bincount(pool.type, fresh, pool.types)
     voted_types = pool.type[model.votes.item[decision.has_vote]]
     cast_by_type = np.bincount(voted_types, minlength=pool.types)
