@@ -1,6 +1,7 @@
 """What the checks know about a language. The facts themselves are in `languages.toml`."""
 
 import re
+import string
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ _ANY_LETTER = r"[^\W\d_]"
 _STRAY_LETTERS = 8  # of another script are normal, such as Greek in a line about parameters
 _ACRONYM = re.compile(r"[A-Z]{2,6}|(?:[A-Za-z]\.){2,6}")
 _LETTERS_PER_INITIAL = 8
+_ASCII_MARKS = (string.punctuation + string.whitespace).encode()
 _SPACES_AND_PUNCTUATION = re.compile(
     r"[\s!-/:-@\[-`{-~\u00a1-\u00bf\u2000-\u206f\u3000-\u303f\uff01-\uff20]+"
 )
@@ -60,13 +62,16 @@ class Language:
 
     def size(self, prose: str) -> float:
         """Return how much a text says, in English letters, so that languages can be compared."""
+        if prose.isascii():  # the usual case, and much quicker this way
+            return len(prose.encode().translate(None, _ASCII_MARKS)) / self.expansion
         uncounted = _SPACES_AND_PUNCTUATION.sub("", prose)
         size = 0.0
-        if not uncounted.isascii():
-            for script, weight in _weighted_scripts():
-                others = script.sub("", uncounted)
-                size += weight * (len(uncounted) - len(others))
-                uncounted = others
+        for script, weight in _weighted_scripts():
+            if uncounted.isascii():
+                break
+            others = script.sub("", uncounted)
+            size += weight * (len(uncounted) - len(others))
+            uncounted = others
         return (size + len(uncounted)) / self.expansion
 
     def is_foreign(self, prose: str, besides: "Language | None" = None) -> bool:
@@ -74,7 +79,7 @@ class Language:
 
         Letters of the language `besides` count for neither side, since names may be kept in it.
         """
-        if besides and prose.isascii():
+        if besides and (prose.isascii() or not _letter_of_neither(self, besides).search(prose)):
             return False
         others = self.script.sub("", prose)
         own_letters = len(prose) - len(others)
@@ -143,6 +148,11 @@ def acronym_allowance(prose: str) -> int:
     """Return how many letters a text would gain if its acronyms were spelled out."""
     initials = "".join(_ACRONYM.findall(prose))
     return _LETTERS_PER_INITIAL * len(initials)
+
+
+@cache
+def _letter_of_neither(one: Language, other: Language) -> re.Pattern[str]:
+    return re.compile(rf"[^{one.letters}{other.letters}\W\d_]")
 
 
 def _row(code: str) -> dict[str, Any]:

@@ -20,7 +20,7 @@ _ENDING = 20  # characters that are searched for those
 # and if its source has no final mark either.
 _LEEWAY_FOR_A_SENTENCE = Leeway(1.25, slack=5)
 _LEEWAY_FOR_A_MESSAGE = Leeway(1.55, slack=6, spells_out_acronyms=False)
-_LEEWAY_FOR_A_PHRASE = Leeway(1.7, slack=12)
+_LEEWAY_FOR_A_PHRASE = Leeway(1.7, slack=8)
 _LEAST_SHARE_OF_A_BODY = 0.7
 _FEWEST_MISSING = 2  # a single lost block at the end is reported as missing
 _SHOWN_OF_THE_END = 60

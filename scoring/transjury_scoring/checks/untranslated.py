@@ -37,6 +37,7 @@ class UntranslatedText:
         self._source_lang = rules.source
         self._target_lang = rules.target
         self._accepted = tuple(accepted)
+        self._has_its_own_script = rules.target.stands_out_from(rules.source)
         self._is_a_string = rules.format is STRING
 
     @property
@@ -45,8 +46,10 @@ class UntranslatedText:
 
     def is_untranslated(self, source: str, translation: str, block: Block) -> bool:
         """Say whether the prose of a block is not translated. Names and acronyms may be kept."""
-        letters = bare_letters(translation)
         has_target_script = bool(self._target_lang.script.search(translation))
+        if self._has_its_own_script and self._is_not_in_source(translation, source):
+            return False
+        letters = bare_letters(translation)
         if has_target_script and letters != bare_letters(source):
             return self._reads_as_source_language(translation)
         # From here on, the text is a copy of the source or has no letter of the target's script.
@@ -76,7 +79,7 @@ class UntranslatedText:
             # A title such as "The Art of Computer Programming" has no other word in lower case.
             may_be_a_heading = block.kind == "heading" or (self._is_a_string and bool(lower_case))
             return not ordinary and not may_be_a_heading
-        if self._is_a_string or not self._target_lang.stands_out_from(self._source_lang):
+        if self._is_a_string or not self._has_its_own_script:
             return self._is_a_string or self._source_lang.common_words.isdisjoint(lower_case)
         # A language with its own script keeps names, and seldom borrows words as they are.
         return block.kind in ("item", "row") or not ordinary - self._kept_words
@@ -96,9 +99,14 @@ class UntranslatedText:
                 return " ".join(run) + " …"
         return ""
 
+    def _is_not_in_source(self, translation: str, source: str) -> bool:
+        """Say whether the first letter in the target's script shows that a text is no copy."""
+        letter = self._target_lang.script.search(translation)
+        return letter is not None and letter[0] not in source.lower() + source.upper()
+
     def _reads_as_source_language(self, translation: str) -> bool:
         """Tell two languages that share a script apart."""
-        if self._target_lang.stands_out_from(self._source_lang):
+        if self._has_its_own_script:
             return False
         if not other_language(translation, self._target_lang):
             return False

@@ -28,7 +28,7 @@ _CLOSE_LANGUAGES = (
     {"af", "nl"},
 )
 _WORD = re.compile(r"[^\W\d_]+")
-_HAN = re.compile("[\u3400-\u9fff]")
+_NOT_HAN = re.compile("[^\u3400-\u9fff]+")
 # For each set of characters: a legacy encoding that holds its common ones, OpenCC's conversion
 # to it, and what the other characters are called. OpenCC is loaded only for those outside.
 _CHARACTER_SETS = {
@@ -49,6 +49,8 @@ def language_finding(
     stray = _stray_word(match, source, translation, rules)
     if stray:
         return stray
+    if rules.target.base_code == "zh" and rules.target.may_have_written(translation):
+        return _other_characters(match, source, translation, rules)  # the script has told enough
     least_size = _LEAST_SIZE if is_whole else _LEAST_SIZE_IN_A_DOCUMENT
     other = other_language(translation, rules.target, least_size)
     if other and other.base_code != rules.source.base_code:
@@ -147,11 +149,11 @@ def _other_characters(match: Match, source: str, translation: str, rules: Rules)
     if not rules.target.characters:
         return None
     encoding, conversion, name = _CHARACTER_SETS[rules.target.characters]
-    characters = _HAN.findall(translation)
-    if _can_encode("".join(characters), encoding):
+    characters = _NOT_HAN.sub("", translation)
+    if _can_encode(characters, encoding):
         return None
     wrong = []
-    for character in dict.fromkeys(_HAN.findall(SET_APART.sub(" ", translation))):
+    for character in dict.fromkeys(_NOT_HAN.sub("", SET_APART.sub(" ", translation))):
         is_quoted = character in source and not rules.source.characters
         if is_quoted or _can_encode(character, encoding):
             continue

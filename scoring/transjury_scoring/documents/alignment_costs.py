@@ -20,6 +20,8 @@ _ONE_MORE = 2.0  # a further block was joined, or a split gained a sentence
 _SPLIT = 3.5  # a source block became two
 _OTHER_KIND = 4.5  # for example, a heading became a paragraph
 
+_MOST_FOR_SENTENCES = 1.4  # the two have different numbers of sentences
+
 _LETTERS_PER_SPAN = 4
 _WORD = re.compile(r"[A-Za-z_]\w*|\d+", re.ASCII)
 _NUMBER_OR_NAME = re.compile(r"\d+|[A-Z][A-Za-z]+", re.ASCII)
@@ -79,12 +81,22 @@ def pairing_cost(source: list[Traits], target: list[Traits]) -> float:
     return cost + _shape_cost(source[0].block, target[0].block)
 
 
+def is_worth_pairing(source: Traits, target: Traits) -> bool:
+    """Say whether pairing two blocks costs less than leaving one of them unpaired."""
+    if source.is_prose and target.is_prose and source.markup == target.markup:
+        # Counting sentences is slow, and most pairs fit well enough whatever the count is.
+        most = length_cost(source.size, target.size) + _shape_cost(source.block, target.block)
+        if most + _MOST_FOR_SENTENCES < UNPAIRED:
+            return True
+    return pairing_cost([source], [target]) < UNPAIRED
+
+
 def prose_cost(source: list[Traits], target: list[Traits]) -> float:
     """Return how unlike two passages are. Shared markup, names and numbers make it negative."""
     original = _passage(source)
     translated = _passage(target)
     cost = length_cost(original.size, translated.size)
-    cost += min(0.7 * abs(original.sentences - translated.sentences), 1.4)
+    cost += min(0.7 * abs(original.sentences - translated.sentences), _MOST_FOR_SENTENCES)
     shared_markup = len(original.markup & translated.markup)
     unshared_markup = len(original.markup) + len(translated.markup) - 2 * shared_markup
     cost += min(1.2 * unshared_markup, 2) - min(shared_markup, 2)

@@ -11,6 +11,7 @@ from transjury_scoring.documents.alignment_costs import (
     UNPAIRED,
     UNPAIRED_AT_END,
     Traits,
+    is_worth_pairing,
     pairing_cost,
 )
 from transjury_scoring.documents.blocks import Match
@@ -48,7 +49,7 @@ def _pair_one_to_one(source: list[Traits], target: list[Traits]) -> bool:
     """Say whether each block fits the one at its own position, so that no search is needed."""
     if len(source) != len(target):
         return False
-    return all(pairing_cost([a], [b]) < UNPAIRED for a, b in zip(source, target, strict=True))
+    return all(is_worth_pairing(a, b) for a, b in zip(source, target, strict=True))
 
 
 def _fill_table(source: list[Traits], target: list[Traits], at_end: bool) -> BestSteps:

@@ -21,6 +21,7 @@ _VERBATIM = re.compile(
     r"\\.|(`++).{1,2000}?\1|\$\$.{1,2000}?\$\$|\$(?:\\.|[^$\\]){1,2000}+\$"
     r"|\[[^\[\]]*+\]\([^()]*+\)"
 )
+_SIGN_OF_VERBATIM = re.compile(r"[\\`$\[]")
 _BRACKETS = {"(": ")", "（": "）", "[": "]", "“": "”", "«": "»"}
 # After this many characters, an open bracket or quotation is taken to be a typing mistake.
 _LONGEST_ASIDE = 1_000
@@ -93,6 +94,8 @@ def _is_break(stop: re.Match[str], start: int, by_clause: bool) -> bool:
 
 def _mask_markup(text: str) -> str:
     """Return a text of the same length, with capital letters in place of math, code and links."""
+    if not _SIGN_OF_VERBATIM.search(text):
+        return text
     return _VERBATIM.sub(lambda markup: "X" * len(markup[0]), text)
 
 

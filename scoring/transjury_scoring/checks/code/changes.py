@@ -28,14 +28,22 @@ _SIGN_OF_CODE = re.compile(
 def code_findings(matches: list[Match], rules: Rules) -> list[Finding]:
     """Check all of a document's code at once, since a name from one cell is used in another."""
     cells = [match for match in matches if match.source[0].kind == "code"]
-    if all(cell.source[0].text == cell.target[0].text for cell in cells):
-        return []
     findings: list[Finding] = []
     strings: list[StringPair] = []
+    unchanged = []
     for cell in cells:
+        if cell.source[0].text == cell.target[0].text:
+            unchanged.append((cell.source[0], cell.target[0]))
+            continue
         cell_findings, cell_strings = _compare(cell.source[0], cell.target[0], rules)
         findings += cell_findings
         strings += cell_strings
+    # An unchanged cell matters only if it still uses a string that was translated elsewhere.
+    translated = {string.old for string in strings if string.new != string.old}
+    for source, target in unchanged:
+        if any(f'{old}"' in source.text or f"{old}'" in source.text for old in translated):
+            _, cell_strings = _compare(source, target, rules)
+            strings += cell_strings
     return findings + list(string_findings(strings, rules))
 
 

@@ -27,13 +27,21 @@ _STARTS_WITH_PLACEHOLDER = re.compile(
 )
 
 
-def indented_block_rule(state: "StateBlock", start: int, end: int, silent: bool) -> bool:
+def dialect_rule(state: "StateBlock", start: int, end: int, _silent: bool) -> bool:
+    """Read a block of another dialect that opens on line `start`, and say whether there is one."""
+    mark = state.src[state.bMarks[start] + state.tShift[start]]
+    if mark in "!?=":
+        return _read_indented_block(state, start, end)
+    if mark == "{":
+        return _read_code_shortcode(state, start, end)
+    return mark in "-<[*ie" and _read_instruction(state, start)
+
+
+def _read_indented_block(state: "StateBlock", start: int, end: int) -> bool:
     """Read an admonition or a tab of MkDocs, as if it had fences."""
     opening = _INDENTED_OPENING.fullmatch(line_text(state, start))
     if not opening or state.is_code_block(start):
         return False
-    if silent:
-        return True
     indent = state.sCount[start] + _BODY_INDENT
     stop = start + 1
     for number in range(start + 1, end):
@@ -47,7 +55,7 @@ def indented_block_rule(state: "StateBlock", start: int, end: int, silent: bool)
     return True
 
 
-def code_shortcode_rule(state: "StateBlock", start: int, end: int, silent: bool) -> bool:
+def _read_code_shortcode(state: "StateBlock", start: int, end: int) -> bool:
     """Read the code between `{{< highlight go >}}` and its closing tag."""
     opening = _CODE_SHORTCODE.fullmatch(line_text(state, start))
     if not opening:
@@ -56,14 +64,13 @@ def code_shortcode_rule(state: "StateBlock", start: int, end: int, silent: bool)
     for number in range(start + 1, min(end, start + _MOST_SHORTCODE_LINES)):
         line = line_text(state, number)
         if line.startswith("{") and (f"/{name}" in line or f"end{name}" in line):
-            if not silent:
-                body = state.getLines(start + 1, number, state.sCount[start], True)
-                _push_fence(state, start, number + 1, "{{<", opening["language"] or name, body)
+            body = state.getLines(start + 1, number, state.sCount[start], True)
+            _push_fence(state, start, number + 1, "{{<", opening["language"] or name, body)
             return True
     return False
 
 
-def instruction_rule(state: "StateBlock", start: int, _end: int, _silent: bool) -> bool:
+def _read_instruction(state: "StateBlock", start: int) -> bool:
     """Read a line that is meant for the site's builder, and skip a hint for an abbreviation."""
     line = line_text(state, start)
     if _ABBREVIATION.fullmatch(line):

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from markdown_it.rules_block import StateBlock
 
 _OPENING = re.compile(r"`{3,}+(?=[^`]*$)|~{3,}|:{3,}|/{3,}(?= *[\w-]* *(?:\||$))|\$\$")
+_FIRST_MARKS = tuple("`~:/$")
 _MATH_END = re.compile(r"\$\$\s*+(?:\((?P<label>[^()$]+)\))?$")
 _BARE_FENCE = re.compile(r"`{3,}|~{3,}|:{3,}")
 _MAX_MATH_LINES = 200
@@ -26,6 +27,8 @@ def fence_rule(state: "StateBlock", start: int, end: int, silent: bool) -> bool:
 
     With `silent`, markdown-it only asks whether the line interrupts a paragraph.
     """
+    if not state.src.startswith(_FIRST_MARKS, state.bMarks[start] + state.tShift[start]):
+        return False
     first_line = line_text(state, start)
     opening = _OPENING.match(first_line)
     if not opening or state.is_code_block(start):
