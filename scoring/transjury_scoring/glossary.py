@@ -1,7 +1,6 @@
 """Finding glossary terms in a source, and checking that a translation uses them."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -10,14 +9,13 @@ from ahocorasick_rs import AhoCorasick
 
 from transjury_scoring.documents import HOLE, parse, prose_of
 from transjury_scoring.languages import Language, language
+from transjury_scoring.stems import find_phrase, inflections, split_words
+from transjury_scoring.text import unaccented
 
 Term = tuple[str, str]  # a source, and its translation
 _SPACES_AND_HYPHENS = re.compile(r"(?:[^\S\n]|[-\u2010-\u2015\u200c])+")
-_ACCENTS = re.compile(r"[\u0300-\u036f\u064b-\u065f]")
-# A curly apostrophe, and the Arabic letters that are often typed for Persian ones.
-_LOOKALIKES = str.maketrans("’يك", "'یک")
 _WORD = re.compile(r"[^\W\d_]+")
-_WITH_SHORT_FORM = re.compile(r"(.+?) ?\(([^()]+)\)")
+_WITH_SHORT_FORM = re.compile(r"(.+?) ?[(（]([^()（）]+)[)）]")
 
 
 class Matcher:
@@ -64,15 +62,23 @@ class Matcher:
 
     def missing(self, terms: Iterable[Term], prose: str) -> list[Term]:
         """Return the terms that have no accepted translation in the prose of a translation."""
-        text = _simplified(prose).lower()
-        if not self._target_lang.spaced:
-            text = text.replace(" ", "")
         missing = []
         for source, target in terms:
             accepted = self._accepted.get(_key(source), [target])
-            if not any(_pattern(one, self._target_lang).search(text) for one in accepted):
+            if not any(self.uses(rendering, prose) for rendering in accepted):
                 missing.append((source, target))
         return missing
+
+    def uses(self, rendering: str, prose: str) -> bool:
+        """Say whether a translation holds a rendering, in any inflection or in a compound."""
+        lang = self._target_lang
+        if _pattern(rendering, lang).search(_searchable(prose, lang)):
+            return True
+        if not lang.spaced:
+            return False
+        # The pattern is quick, and knows the commonest endings. Stems find the rest.
+        words = split_words(prose, lang)
+        return any(find_phrase(split_words(half, lang), words, lang) for half in halves(rendering))
 
     def compliance(self, terms: list[Term], prose: str) -> float | None:
         """Return the share of these terms that are translated as agreed, or None for no terms."""
@@ -81,15 +87,25 @@ class Matcher:
         return 1 - len(self.missing(terms, prose)) / len(terms)
 
 
+def halves(rendering: str) -> tuple[str, ...]:
+    """Return the ways to write a rendering. Of "long form (LF)", either half is enough."""
+    match = _WITH_SHORT_FORM.fullmatch(rendering)
+    return match.groups() if match else (rendering,)
+
+
+@lru_cache(maxsize=16)
+def _searchable(prose: str, lang: Language) -> str:
+    """Return a translation as `_pattern` reads it. One text is searched for many terms in a row."""
+    text = _simplified(prose).lower()
+    return text if lang.spaced else text.replace(" ", "")
+
+
 def _simplified(text: str) -> str:
     """Return a text without accents, full-width forms or hyphens.
 
     Putting the result in lower case does not change its length, so positions stay valid.
     """
-    if not text.isascii():
-        without_accents = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
-        text = unicodedata.normalize("NFC", without_accents).translate(_LOOKALIKES)
-    return _SPACES_AND_HYPHENS.sub(" ", text).strip()
+    return _SPACES_AND_HYPHENS.sub(" ", unaccented(text)).strip()
 
 
 def _key(term: str) -> str:
@@ -118,20 +134,8 @@ def _longest_first(hit: tuple[int, int, int]) -> tuple[int, int]:
 def _inflected_terms(term: str, lang: Language) -> Iterator[str]:
     """Yield the term with one word inflected at a time: "rates of return", "interest rates"."""
     for word in _WORD.finditer(term):
-        for form in _inflections(word[0], lang):
+        for form in inflections(word[0], lang):
             yield term[: word.start()] + form + term[word.end() :]
-
-
-@lru_cache(maxsize=4096)
-def _inflections(word: str, lang: Language) -> tuple[str, ...]:
-    """Return a word's other forms. Endings go both ways, since a glossary may list the plural."""
-    forms = []
-    for plain, inflected in lang.endings:
-        if word.endswith(plain) and len(word) > len(plain) + 1:
-            forms.append(word.removesuffix(plain) + inflected)
-        if word.endswith(inflected) and len(word) > len(inflected) + 3:
-            forms.append(word.removesuffix(inflected) + plain)
-    return tuple(forms)
 
 
 def _is_whole(text: str, start: int, end: int, lang: Language) -> bool:
@@ -147,10 +151,8 @@ def _is_whole(text: str, start: int, end: int, lang: Language) -> bool:
 
 @lru_cache(maxsize=4096)
 def _pattern(translation: str, lang: Language) -> re.Pattern[str]:
-    """Return a pattern for a term's translation. Of "long form (LF)", either half is enough."""
-    term = _simplified(translation).lower()
-    halves = _WITH_SHORT_FORM.fullmatch(term)
-    phrases = halves.groups() if halves else (term,)
+    """Return a pattern for a term's translation, with the endings that `lang` lists."""
+    phrases = halves(_simplified(translation).lower())
     if not lang.spaced:
         return re.compile("|".join(re.escape(phrase.replace(" ", "")) for phrase in phrases))
     choices = []
@@ -163,7 +165,7 @@ def _pattern(translation: str, lang: Language) -> re.Pattern[str]:
 def _word_pattern(word: str, lang: Language) -> str:
     """Return a pattern for a word in any inflection, and with any of the language's prefixes."""
     spellings = [re.escape(word)]
-    for form in _inflections(word, lang):
+    for form in inflections(word, lang):
         if form.startswith(word):
             # An ending may stand apart, as it does in Persian after a half space.
             spellings.append(f"{re.escape(word)} ?{form.removeprefix(word)}")

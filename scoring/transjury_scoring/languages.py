@@ -41,6 +41,8 @@ class Language:
     spaced: bool
     endings: tuple[tuple[str, str], ...]
     prefixes: tuple[str, ...]
+    compounds: bool
+    particles: str
     common_words: frozenset[str]
     punctuation: Mapping[str, str]
     role_spacing: bool
@@ -111,6 +113,8 @@ def language(code: str) -> Language:
         spaced=row.get("spaced", True),
         endings=tuple((old, new) for old, new in row.get("endings", ())),
         prefixes=tuple(row.get("prefixes", ())),
+        compounds=row.get("compounds", False),
+        particles=row.get("particles", ""),
         common_words=frozenset(row.get("common_words", "").split()),
         punctuation=row.get("punctuation", {}),
         role_spacing=row.get("role_spacing", False),

@@ -6,6 +6,9 @@ import unicodedata
 # Stands in prose where math, code or a role was, so that the words on either side stay apart.
 HOLE = "\ufffc"
 EXCERPT_LENGTH = 80
+_ACCENTS = re.compile(r"[\u0300-\u036f\u064b-\u065f]")
+# A curly apostrophe, and the Arabic letters that are often typed for Persian ones.
+_LOOKALIKES = str.maketrans("’يك", "'یک")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -16,6 +19,14 @@ def composed(text: str) -> str:
     so texts are composed before they are compared. They are stored as they were written.
     """
     return unicodedata.normalize("NFC", text)
+
+
+def unaccented(text: str) -> str:
+    """Return the text without accents, and with one spelling for letters that look the same."""
+    if text.isascii():
+        return text
+    without_accents = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+    return composed(without_accents).translate(_LOOKALIKES)
 
 
 def with_plain_line_ends(text: str) -> str:

@@ -50,3 +50,24 @@ def test_compliance():
 )
 def test_translations_may_be_inflected(target, term, text, share):
     assert compliance(Matcher([("thing", term)], "en", target), "a thing", text) == share
+
+
+@pytest.mark.parametrize(
+    ("code", "rendering", "translation", "is_used"),
+    [
+        ("ru", "процентная ставка", "Банки конкурируют процентными ставками.", True),
+        ("ru", "процентная ставка", "Рост процентных ставок.", True),
+        ("ru", "процентная ставка", "Ставка выросла.", False),
+        ("de", "Inflation", "Das Inflationsziel wurde verfehlt.", True),
+        ("de", "Zinssatz", "Die Leitzinssätze steigen.", True),
+        ("de", "Rat", "Die Operation gelang.", False),
+        ("fi", "inflaatio", "Inflaatiotavoitteesta jäätiin.", True),
+        ("tr", "faiz oranı", "Faiz oranlarından söz etti.", True),
+        ("es", "tipo de interés", "Los tipos de interés suben.", True),
+        ("pl", "stopa procentowa", "Wzrost stopy procentowej.", True),
+        ("fr", "prix", "Le grandprix.", False),
+        ("xx", "prix", "Le prix.", True),
+    ],
+)
+def test_a_rendering_counts_in_any_inflection_or_compound(code, rendering, translation, is_used):
+    assert Matcher([], "en", code).uses(rendering, translation) is is_used

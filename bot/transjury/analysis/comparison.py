@@ -114,19 +114,19 @@ def pair_by_entry(
 
 def compare(measure: Measure, entries: Iterable[PairedEntry]) -> Difference | None:
     """Compare two systems on one measure. Return None if it applies to no entry."""
-    before = []
-    after = []
-    changes = []
-    for entry in entries:
-        values = measure.values(entry)
-        if values is not None:
-            before.append(values[0])
-            after.append(values[1])
-            changes.append(values[1] - values[0])
-    if not changes:
+    values = [measure.values(entry) for entry in entries]
+    return compare_values(measure, [both for both in values if both is not None])
+
+
+def compare_values(measure: Measure, values: Sequence[tuple[float, float]]) -> Difference | None:
+    """Compare two systems, given each observation's value before and after."""
+    if not values:
         return None
+    changes = [after - before for before, after in values]
     bounds = interval(changes)
-    return Difference(fmean(before), fmean(after), bounds, _conclude(measure, changes, bounds))
+    mean_before = fmean(before for before, _ in values)
+    mean_after = fmean(after for _, after in values)
+    return Difference(mean_before, mean_after, bounds, _conclude(measure, changes, bounds))
 
 
 def interval(changes: Sequence[float]) -> tuple[float, float] | None:

@@ -10,6 +10,7 @@ from transjury.analysis.comparison import (
     Measure,
     PairedEntry,
     compare,
+    compare_values,
     judge_measure,
     pair_by_entry,
     usual_measures,
@@ -21,6 +22,7 @@ from transjury.analysis.judges import judges_of
 from transjury.analysis.question import Question, systems_in_question
 from transjury.analysis.scorecards import Scorecards
 from transjury.analysis.scored_outputs import ScoredOutput, score_outputs
+from transjury.analysis.term_variants import Consistency
 from transjury.records.base import digest
 from transjury.records.entries import Entry, document_id
 from transjury.records.outputs import Output
@@ -30,6 +32,8 @@ from transjury.reports import number, phrase
 # documents than this no interval would say anything, so each passage counts as one.
 _ENOUGH_DOCUMENTS = 10
 _INTACT_PASSAGES = Measure("Intact passages", INTACT.value_of, INTACT.show)
+# It is counted over all of a system's documents, so no single output has a value.
+_SPLIT_TERMS = Measure("Inconsistent terms", lambda _: None, number, higher_is_better=False)
 
 
 @dataclass(frozen=True)
@@ -76,11 +80,12 @@ def question_differences(
 
     faults = _faults_measure(corpus, cards)
     judges = [judge_measure(judge) for judge in judges_of(corpus)]
+    consistency = Consistency(corpus)
     first = _SystemOutputs(corpus, cards, systems[0], entries)
     found = []
     for system in systems[1:]:
         other = _SystemOutputs(corpus, cards, system, entries)
-        found.append(_differences(first, other, faults, judges))
+        found.append(_differences(first, other, faults, judges, consistency))
     return found
 
 
@@ -119,7 +124,11 @@ def _scored_passages(
 
 
 def _differences(
-    first: _SystemOutputs, other: _SystemOutputs, faults: Measure, judges: list[Measure]
+    first: _SystemOutputs,
+    other: _SystemOutputs,
+    faults: Measure,
+    judges: list[Measure],
+    consistency: Consistency,
 ) -> Differences:
     entries = list(pair_by_entry(first.whole, other.whole).values())
     items = list(pair_by_entry(first.items, other.items).values())
@@ -137,6 +146,7 @@ def _differences(
         if measure is not INTACT and measure is not COST:
             # Some metrics apply only to a whole document.
             rows.append((measure, compare(measure, items) or compare(measure, entries)))
+    rows.append((_SPLIT_TERMS, _compare_consistency(consistency, entries)))
     rows.append((COST, compare(COST, entries)))
     return Differences(
         baseline=first.name,
@@ -145,6 +155,28 @@ def _differences(
         passages=len(passages) if counts_passages else 0,
         rows=[(measure, difference) for measure, difference in rows if difference],
     )
+
+
+def _compare_consistency(consistency: Consistency, entries: list[PairedEntry]) -> Difference | None:
+    """Compare how many terms each system renders in several ways, in the documents of both."""
+    before = []
+    after = []
+    for paired in entries:
+        first, other = paired.before[0], paired.after[0]
+        if first.entry.type == "document" and first.scores and other.scores:
+            before.append((first.entry, first.output.text))
+            after.append((other.entry, other.output.text))
+    if not before:
+        return None
+    split_before = consistency.is_split(before)
+    split_after = consistency.is_split(after)
+    # Each term is one observation. Scaled by the number of terms, their mean is a count.
+    terms = sorted(split_before.keys() | split_after.keys())
+    values = []
+    for term in terms:
+        was_split, is_split = split_before.get(term, False), split_after.get(term, False)
+        values.append((was_split * len(terms), is_split * len(terms)))
+    return compare_values(_SPLIT_TERMS, values)
 
 
 def _by_document(items: Iterable[PairedEntry]) -> list[PairedEntry]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from transjury.analysis.corpus import Corpus
+from transjury.cli import glossary_variants
 from transjury.records.errors import UserError
 from transjury.store import Store
 from transjury.store.files import write_text
@@ -23,7 +24,10 @@ _MOST_LISTED = 40
 
 @click.group("glossary")
 def command() -> None:
-    """Refresh the glossary's snapshot, or propose changes to the glossary."""
+    """Refresh the glossary's snapshot, propose changes to it, or find inconsistent terms."""
+
+
+command.add_command(glossary_variants.command)
 
 
 @command.command()

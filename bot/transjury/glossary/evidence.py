@@ -8,6 +8,7 @@ from functools import cached_property
 from transjury.analysis.blindness import HiddenEntries
 from transjury.analysis.corpus import Corpus, is_listed
 from transjury.analysis.items import passages_of
+from transjury.analysis.term_variants import renderings_in
 from transjury.records.entries import Entry, duplicate_key
 from transjury.records.glossary import GlossaryTerm
 from transjury.records.translations import Translation
@@ -15,6 +16,10 @@ from transjury_scoring import documents
 from transjury_scoring.checks.references import misalignments
 from transjury_scoring.glossary import Matcher
 from transjury_scoring.metrics.exact import is_exact
+from transjury_scoring.variants import Segment, Variant
+
+# The bot reviews the glossary whenever the data changes, so it counts variants in this many only.
+_MOST_ENTRIES_COUNTED = 1_000
 
 
 @dataclass
@@ -45,6 +50,7 @@ class TermEvidence:
 
     `listed` are the term's rows in the glossary, and `entry` is its entry in the data set.
     `asked_for_context` are the people who said that its translation depends on the context.
+    `variants` are the renderings that the published passages use.
     """
 
     corpus: Corpus
@@ -54,6 +60,7 @@ class TermEvidence:
     people: list[Rendering] = field(default_factory=list)
     published: list[PublishedPassage] = field(default_factory=list)
     asked_for_context: set[str] = field(default_factory=set)
+    variants: tuple[Variant, ...] = ()
 
     @property
     def accepted(self) -> list[str]:
@@ -83,7 +90,10 @@ def gather_evidence(
 
     hidden = HiddenEntries(corpus)
     _add_people(corpus, terms.values())
-    _add_published(corpus, terms, [*passages, *_published_entries(corpus, hidden)])
+    given = list(passages)
+    from_entries = list(_published_entries(corpus, hidden))
+    _add_published(corpus, terms, [*given, *from_entries])
+    _add_variants(corpus, terms, [*given, *from_entries[:_MOST_ENTRIES_COUNTED]])
     return [term for term in terms.values() if not hidden.has_source(term.source)]
 
 
@@ -160,6 +170,18 @@ def _add_published(
     for passage in distinct.values():
         for _, key in matcher.find_in_prose(passage.source):
             terms[key].published.append(passage)
+
+
+def _add_variants(
+    corpus: Corpus, terms: dict[str, TermEvidence], passages: Sequence[PublishedPassage]
+) -> None:
+    """Give each term the renderings that the passages use. Equal sources count once."""
+    if not passages or not terms:
+        return
+    distinct = {duplicate_key(passage.source): passage for passage in passages}
+    segments = [Segment(each.source, each.translation, each.origin) for each in distinct.values()]
+    for counted in renderings_in(corpus, segments):
+        terms[duplicate_key(counted.term)].variants = counted.variants
 
 
 def _group_renderings(answers: Iterable[tuple[str, str]]) -> list[Rendering]:

@@ -8,7 +8,7 @@ from transjury.records.config import LanguagePair
 from transjury_scoring.glossary import Matcher
 from transjury_scoring.metrics.exact import is_exact
 
-ProposalKind = Literal["correction", "addition", "doubtful", "needs_context"]
+ProposalKind = Literal["correction", "addition", "doubtful", "needs_context", "inconsistent"]
 _LEAST_AGREEING = 2  # people or systems
 _CONSISTENT_SHARE = 2 / 3
 _LEAST_PASSAGES = 3
@@ -41,6 +41,7 @@ class Reviewer:
             or self._doubted_by_systems(term)
             or self._doubted_by_passages(term)
             or _needs_context(term)
+            or _inconsistent(term)
         )
 
     def _addition(self, term: TermEvidence) -> TermProposal | None:
@@ -95,6 +96,7 @@ class Reviewer:
         """Return the longest known rendering that over half of the passages use, or nothing."""
         known = [term.source]
         known += [rendering.text for rendering in (*term.people, *term.models)]
+        known += [variant.text for variant in term.variants]
         if term.entry:
             known += term.entry.references
         half = len(term.published) / 2
@@ -106,9 +108,7 @@ class Reviewer:
         return sum(self._uses_any(passage.translation, [rendering]) for passage in term.published)
 
     def _uses_any(self, prose: str, renderings: list[str]) -> bool:
-        # The matcher takes (source, target) terms, and looks only for the target.
-        wanted = [("", rendering) for rendering in renderings]
-        return len(self._matcher.missing(wanted, prose)) < len(wanted)
+        return any(self._matcher.uses(rendering, prose) for rendering in renderings)
 
 
 def _correction(term: TermEvidence) -> TermProposal | None:
@@ -137,6 +137,14 @@ def _needs_context(term: TermEvidence) -> TermProposal | None:
     else:
         return None
     return TermProposal("needs_context", term, "", reason)
+
+
+def _inconsistent(term: TermEvidence) -> TermProposal | None:
+    """Point to a term that the published translations render in more than one way."""
+    if len(term.variants) < 2:
+        return None
+    reason = f"The published translations render it in {len(term.variants)} ways."
+    return TermProposal("inconsistent", term, "", reason)
 
 
 def _agreed_rendering(renderings: list[Rendering]) -> Rendering | None:

@@ -63,6 +63,7 @@ class Review:
                 "reason": proposal.reason,
                 "people": {rendering.text: rendering.names for rendering in term.people},
                 "systems": {rendering.text: rendering.names for rendering in term.models},
+                "published": {variant.text: variant.places for variant in term.variants},
                 "example": asdict(proposal.example) if proposal.example else None,
             },
         }

@@ -93,8 +93,14 @@ cells = st.text('x甲 ,;\t|"\n', max_size=8).map(lambda middle: f"<{middle}>")
 def test_whatever_a_spreadsheet_writes_is_read_back(tmp_path_factory, rows, separator):
     sheet = io.StringIO()
     csv.writer(sheet, delimiter=separator).writerows([("a", "b"), *rows])
-    read_back = read(tmp_path_factory.getbasetemp(), sheet.getvalue())
-    assert [(row["a"], row["b"]) for row in read_back] == rows
+    try:
+        read_back = read(tmp_path_factory.getbasetemp(), sheet.getvalue())
+    except UserError as error:
+        # In a TSV, a cell with a tab and a line break can look like two rows with stray quotes.
+        assert separator == "\t" and "joins it to the next rows" in str(error)
+        assert any("\t" in "".join(row) and "\n" in "".join(row) for row in rows)
+    else:
+        assert [(row["a"], row["b"]) for row in read_back] == rows
 
 
 @pytest.mark.parametrize(

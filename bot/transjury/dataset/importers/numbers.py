@@ -6,7 +6,7 @@ from transjury.dataset.importers.sheet import Row
 from transjury.parsing.words import plain
 from transjury.records.errors import UserError
 
-_UNKNOWN = ("", "-", "n/a", "na", "nan", "none", "null", "unknown")
+_UNKNOWN = ("", "-", "n/a", "na", "none", "null", "unknown")
 _MINUS_SIGN = "\u2212"
 _NUMBER = re.compile(
     r"""
