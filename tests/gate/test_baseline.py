@@ -64,7 +64,7 @@ def test_an_update_drops_what_was_mended_and_keeps_other_files(gate, check, tmp_
     gate(pages(EN, ZH, "deep/b.md"), "--update-baseline")
     assert check(f"en/deep/b.md {tmp_path}/zh/deep/b.md --baseline known.jsonl").exit_code == 0
     mended = pages(EN, [ZH[0], "今天的资本是 $k_t$。", *ZH[2:]])
-    assert "1 not found again" in gate(mended).output
+    assert "not found again: 1 finding" in gate(mended).output
     check("en/a.md zh/a.md --baseline known.jsonl --update-baseline")
     assert json.loads((tmp_path / "known.jsonl").read_text("utf-8"))["file"] == "deep/b.md"
 

@@ -11,7 +11,7 @@ from transjury.gate.files import select_files
 from transjury.gate.results import CheckResult
 from transjury.gate.settings import Settings, find_config
 from transjury.records.errors import UserError
-from transjury.reports import phrase
+from transjury.reports import plural
 from transjury.store import Store
 
 _PATH = click.Path(exists=True, path_type=Path)
@@ -78,7 +78,7 @@ def command(
     if known and is_writing:
         _stop_if_refused(result)
         count = known.accept(result, accept) if accept else known.update(result)
-        click.echo(phrase("check.written", count=count, path=baseline))
+        click.echo(f"Accepted {plural(count, 'finding')} in {baseline}.")
         return
     if known:
         result = known.new_findings(result)

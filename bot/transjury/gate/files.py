@@ -12,7 +12,7 @@ from transjury_scoring.documents import CATALOGUE_FORMATS, FORMATS, catalogue_fo
 _PLAIN_TEXT = ("", ".txt")  # read as Markdown
 # Formats that hold text for readers, and that no row of the table of formats reads.
 _OTHER_TEXTS = {
-    *(".adoc", ".asciidoc", ".dita", ".ipynb", ".qmd", ".rmd", ".rst", ".tex"),
+    *(".adoc", ".asciidoc", ".dita", ".ipynb", ".rmd", ".rst", ".tex"),
     *(".doc", ".docx", ".epub", ".idml", ".odt", ".pptx", ".rtf", ".ass", ".srt", ".vtt"),
     *(".ftl", ".properties", ".resw", ".resx", ".strings", ".stringsdict", ".xcstrings"),
     *(".mqxliff", ".sdlxliff", ".tmx"),

@@ -1,11 +1,13 @@
-"""What a check says of itself: its last lines, and the summary of a job in GitHub Actions."""
+"""What a check says of itself: its last lines, and the summary of a job in GitHub Actions.
+
+The lines are not templates, because loading those would take longer than checking a small file.
+"""
 
 from transjury.gate.results import CheckResult
-from transjury.reports import cut_to_fit, message, phrase
+from transjury.reports import cut_to_fit, message, plural
 from transjury_scoring.text import excerpt
 
-# GitHub drops a summary of more than 1 MiB.
-_MOST_SUMMARY_BYTES = 1_000_000
+_MOST_SUMMARY_BYTES = 1_000_000  # GitHub drops a summary of more than 1 MiB
 _MOST_NAMES = 5
 
 
@@ -13,21 +15,35 @@ def closing_lines(result: CheckResult) -> list[str]:
     """Return the lines that follow the findings. The last one counts the faults."""
     lines = []
     if result.left_out:
-        names = [excerpt(name) for name in result.left_out[:_MOST_NAMES]]
-        lines.append(phrase("check.left_out", names=names, count=len(result.left_out)))
-    if result.accepted or result.gone:
-        lines.append(phrase("check.known", accepted=result.accepted, gone=result.gone))
-    verdict = phrase(
-        "check.verdict",
-        faults=result.faults,
-        is_new=result.accepted > 0,
-        files=len(result.files),
-        files_with_faults=sum(file.faults > 0 for file in result.files),
-        strings=sum(file.strings for file in result.files),
-        untranslated=sum(file.untranslated for file in result.files),
-        refused=len(result.refused),
-    )
-    return [*lines, verdict]
+        names = ", ".join(excerpt(name) for name in result.left_out[:_MOST_NAMES])
+        if len(result.left_out) > _MOST_NAMES:
+            names += f" and {len(result.left_out) - _MOST_NAMES:,} more"
+        lines.append(f"Not checked, as settings, data or files with no source: {names}.")
+    if result.accepted:
+        lines.append(f"Accepted in the baseline: {plural(result.accepted, 'finding')}.")
+    if result.gone:
+        lines.append(f"In the baseline, but not found again: {plural(result.gone, 'finding')}.")
+    return [*lines, _last_line(result)]
+
+
+def _last_line(result: CheckResult) -> str:
+    fault = "new fault" if result.accepted else "fault"
+    files = plural(len(result.files), "file")
+    strings = sum(file.strings for file in result.files)
+    untranslated = sum(file.untranslated for file in result.files)
+    start = ""
+    if untranslated:
+        start = f"Untranslated: {untranslated:,} of {plural(strings, 'string')}. "
+    if result.faults:
+        files_with_faults = sum(file.faults > 0 for file in result.files)
+        return f"{start}{plural(result.faults, fault)} in {files_with_faults:,} of {files}."
+    if result.refused:
+        return f"{start}The check is not complete. It found no {fault} in {files} that it read."
+    if not untranslated:
+        return f"No {fault}s in {files}."
+    if untranslated == strings:
+        return f"{start}There was no translated string to check."
+    return f"{start}The rest has no {fault}s."
 
 
 def job_summary(result: CheckResult) -> str:
