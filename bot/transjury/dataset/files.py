@@ -12,7 +12,6 @@ from transjury_scoring import documents
 from transjury_scoring.documents import Block
 
 MAX_FILE_BYTES = 5_000_000
-_LIKE_MARKDOWN = (".mdx", ".qmd")
 _OTHER_DOCUMENTS = (".txt", ".rst", ".ipynb", ".tex", ".adoc", ".html", ".docx")
 
 
@@ -70,7 +69,7 @@ def find_documents_and_texts(folder: Path, besides: Path | None = None) -> dict[
     found = {}
     plain = {}
     for name, path in visible_files(folder, besides):
-        if documents.format_of(path) or path.suffix.lower() in _LIKE_MARKDOWN:
+        if documents.format_of(path):
             found[name] = path
         elif path.suffix.lower() == ".txt":
             plain[name] = path

@@ -26,7 +26,10 @@ class Format:
 
 
 MYST = Format(
-    name="MyST", suffixes=(".md", ".myst", ".markdown", ".mdx"), read=myst.read, has_fences=True
+    name="MyST",
+    suffixes=(".md", ".myst", ".markdown", ".mdx", ".qmd"),
+    read=myst.read,
+    has_fences=True,
 )
 STRING = Format(name="a catalogue's string", suffixes=(), read=strings.read)
 FORMATS = [MYST]
