@@ -53,7 +53,7 @@ def test_every_command_and_key_is_listed():
             assert re.search(rf"[`.]{key}[`.]", manual("configuration")), key
 
 
-@pytest.mark.parametrize("name", ["configuration", "runs", "checks"])
+@pytest.mark.parametrize("name", ["configuration", "runs", "translators", "checks"])
 def test_config_examples_load(store, name):
     found = [text for text in examples(manual(name), "yaml") if "run:" not in text]
     assert found

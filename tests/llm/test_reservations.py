@@ -14,7 +14,7 @@ from tests.runs.harness import Project, add_terms, configure, spent, translate
 from tests.suites.cases import Folder, case, models
 from transjury.git import GitError
 from transjury.handlers.work import work
-from transjury.llm.budget import open_budget
+from transjury.llm.budget import Budget, open_budget
 
 HAS = 'git ls-tree -r "$2" | grep -q '
 
@@ -27,6 +27,23 @@ def test_every_call_in_flight_is_covered_by_what_was_pushed(store):
                 assert budget.spent + 0.25 <= pushed[-1] + 1e-9 <= 5
                 hold.dollars = 0.1
     assert pushed[-1] == pytest.approx(4)
+
+
+@pytest.mark.parametrize(("per_month", "first_job"), [(25, 4), (10, 2.5), (5, 1.25)])
+def test_killed_jobs_leave_money_for_the_command_and_the_month(store, per_month, first_job):
+    configure(store, f"budget: {{per_month: {per_month}}}")
+    Budget(store, "1", NOW, publish=lambda: None).reserve_ahead(100)  # and is never settled
+    assert spent(store) == pytest.approx(first_job)
+    Budget(store, "1", NOW, publish=lambda: None).reserve_ahead(100)
+    assert spent(store) == pytest.approx(first_job + (5 - first_job) / 4)
+
+
+def test_one_push_covers_the_calls_that_start_together(store, server):
+    add_terms(store, 40)
+    project = Project(store, server)
+    project.request("model=claude")
+    work(project.job())
+    assert sum(bool(spend.reserved) for spend in project.pushed().spending) == 1
 
 
 def test_nothing_is_held_until_the_reservation_is_pushed(store):

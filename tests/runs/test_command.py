@@ -197,6 +197,20 @@ def test_a_job_installs_it_and_takes_the_token_off_the_disk(store, server, tmp_p
     assert git(root, "config", header[0]) == header[1]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="calls prctl")
+def test_a_job_closes_its_own_memory_before_it_runs_a_program(store, server):
+    script = (
+        "import ctypes, pathlib\n"
+        "from transjury.cli.job_secrets import connect_in_a_job\n"
+        "from transjury_providers import Model, Program\n"
+        "with connect_in_a_job(pathlib.Path()) as connect:\n"
+        "    connect(Model('command', 'mine', program=Program(('true',), '1')))\n"
+        "    print(ctypes.CDLL(None).prctl(3))  # PR_GET_DUMPABLE"
+    )
+    root = Project(store, server).job().repository.root
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=root) == b"0\n"
+
+
 def test_git_still_has_the_credentials_that_left_its_config(store, server):
     root = Project(store, server).job().repository.root
     url = f"https://x-access-token:{TOKEN}@example.invalid/a/b"

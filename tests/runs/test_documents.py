@@ -1,6 +1,7 @@
 """A document is sent whole and streamed, and is divided only when it cannot fit."""
 
 import random
+import re
 import threading
 
 import pytest
@@ -99,7 +100,9 @@ def test_a_limit_that_the_server_refuses_names_the_setting(benchmark, store, ser
 def test_a_document_that_cannot_fit_goes_in_sections(benchmark, store, server):
     configure(store, SMALL % 1500)
     add(store, lecture())
-    assert "4 calls to make" in benchmark("model=claude type=document dry-run=true").output
+    forecast = benchmark("model=claude type=document dry-run=true").output
+    assert "4 calls to make" in forecast
+    assert "claude-sonnet-5-6 gets 1 document in parts" in forecast
     assert benchmark("model=claude type=document").exit_code == 0
     starts = sorted(source_of(asked)[:5] for asked in server.asked)
     assert starts == ["# Lec", "(a2)=", "(a4)=", "(a6)="]
@@ -108,6 +111,18 @@ def test_a_document_that_cannot_fit_goes_in_sections(benchmark, store, server):
     assert output.cost == pytest.approx(spent(store))
     benchmark("model=claude type=document")
     assert len(server.asked) == 4
+
+
+def test_the_judge_is_forecast_once_for_a_document_in_parts(benchmark, store):
+    add(store, lecture())
+
+    def calls():
+        forecast = benchmark("model=claude type=document judge=true dry-run=true").output
+        return int(re.search(r"(\d+) calls to make", forecast)[1])
+
+    whole = calls()
+    configure(store, SMALL % 1500)
+    assert calls() == whole + 3
 
 
 @pytest.mark.parametrize("later_limit", [1500, 50_000])

@@ -1,5 +1,6 @@
 """The first step of a run: which calls it will make, by which route, and at what cost."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from transjury.analysis.items import passages_of
@@ -44,6 +45,7 @@ def plan_run(store: Store, options: Options, job: Job, executor: Executor) -> Pl
             to_make.append(call)
     routes = route(to_make, options.batch)
     run.notes.extend(dict.fromkeys(routes.notes))
+    run.notes.extend(_notes_on_parts(routes))
 
     # The judge's turn comes when the last batch is in, so it is no reason to start before that.
     only_awaits_batches = not to_make and not in_batches.isdisjoint(missing.calls)
@@ -69,6 +71,18 @@ def _collect(run: ActiveRun, missing: Missing) -> None:
         run.notes.append(phrase("run.batches_collected", cost=collected.paid_by_others))
 
 
+def _notes_on_parts(routes: Routes) -> list[str]:
+    """Say how many documents each model gets in parts, because its terms may drift between them."""
+    documents: dict[str, set[str]] = defaultdict(set)
+    for call in routes.calls:
+        documents[call.model.id].update(blank.entry for blank in call.awaited if blank.part)
+    notes = []
+    for model, entries in documents.items():
+        if entries:
+            notes.append(phrase("run.in_parts", model=model, documents=len(entries)))
+    return notes
+
+
 def _lacks_room(run: ActiveRun, routes: Routes) -> bool:
     """Whether the calls do not fit the caps now, but may when earlier batches have come back."""
     if not batches_hold_money(run):
@@ -84,11 +98,11 @@ def _judge_calls(run: ActiveRun, routes: Routes) -> list[PlannedCall]:
     results = Results(run)
     entries = {entry.id: entry for entry in run.options.entries}
     to_come = []
-    for number, call in enumerate(routes.calls):
-        output = call.awaited[0]
-        if output.repeat != 0:
-            continue
-        entry = entries[output.entry]
+    blanks = [call.awaited[0] for call in routes.calls]
+    # A document that goes in several parts still makes one text.
+    slots = dict.fromkeys((blank.system, blank.entry) for blank in blanks if blank.repeat == 0)
+    for number, (_, entry_id) in enumerate(slots):
+        entry = entries[entry_id]
         for item in passages_of(results.corpus, entry) if entry.has_passages else [entry]:
             # The number makes each of these texts a new one.
             to_come.append((item, f"{item.reference or item.source} {number}"))
