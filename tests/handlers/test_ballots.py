@@ -221,12 +221,15 @@ def test_a_reply_on_an_open_pair_names_no_system(bench):
     assert [name for name in SYSTEMS if name.partition(":")[0] in reply] == []
 
 
-def test_a_pair_that_was_voted_on_in_its_issue_is_not_counted_again(bench):
+def test_a_pair_counts_once_for_someone_who_meets_it_in_an_issue_and_in_a_deck(bench):
     bench.configure(voting={"open_pairs": 1})
     bench.github.react(bench.pair(), "rocket", by=ANA)
     bench.count()
     assert "Counted: 11 votes" in send(bench, line(bench, 12))
     assert len(counted(bench)) == 12
+    bench.github.react(bench.pair(), "rocket", by=ANA)
+    bench.count()
+    assert (len(bench.votes()), len(counted(bench))) == (13, 12)
 
 
 def test_the_board_links_to_the_page_only_where_one_is_served(bench):

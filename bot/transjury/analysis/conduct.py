@@ -42,11 +42,11 @@ def check_results(corpus: Corpus) -> dict[str, tuple[int, int]]:
 
 def held_counts(corpus: Corpus) -> Counter[Person]:
     """Return how many votes of each person are stored, and do not count for now."""
-    counted = {(vote.pair, vote.voter.key) for vote in corpus.judgments}
+    counted = {(vote.texts_key, vote.voter.key) for vote in corpus.judgments}
     held: Counter[Person] = Counter()
     for one in corpus.store.held_votes:
         vote = one.judgment
-        if (vote.pair, vote.voter.key) not in counted:
+        if (vote.texts_key, vote.voter.key) not in counted:
             held[vote.voter] += 1
     return held
 

@@ -154,7 +154,8 @@ class Corpus:
         # A login excludes its account under every name it has voted with.
         keys = {vote.voter.key for vote in logged if is_listed(vote.voter, excluded)}
         counted = (vote for vote in logged if vote.voter.key not in keys)
-        return sorted(counted, key=lambda vote: (vote.at, vote.pair, vote.voter.key))
+        in_order = sorted(counted, key=lambda vote: (vote.at, vote.pair, vote.voter.key))
+        return _without_second_votes(in_order)
 
     def _released_votes(self, others: list[Judgment]) -> list[Judgment]:
         """Return the held votes that the config now allows, unless the same vote is in `others`."""
@@ -167,6 +168,23 @@ class Corpus:
             for vote in others:
                 released.pop((vote.pair, vote.voter.key), None)
         return list(released.values())
+
+
+def _without_second_votes(votes: list[Judgment]) -> list[Judgment]:
+    """Keep a person's first vote on a pair that was both in a deck and in a judging issue."""
+    in_ballots = {(vote.voter.key, vote.entry) for vote in votes if vote.via == "ballot"}
+    if not in_ballots:
+        return votes
+    seen = set()
+    kept = []
+    for vote in votes:
+        if (vote.voter.key, vote.entry) in in_ballots:
+            key = (vote.voter.key, vote.texts_key)
+            if key in seen:
+                continue
+            seen.add(key)
+        kept.append(vote)
+    return kept
 
 
 def is_admitted(person: Person, account_days: int, voting: Voting) -> bool:

@@ -56,20 +56,14 @@ def tell_clickers(sync_pass: SyncPass) -> None:
             if issue is None or issue.locked or Marker("reveal", pair.id).find(issue.comments):
                 continue
             _tell(sync_pass, pair, issue, "clicked_twice", who_clicked_twice(issue))
-            _tell(sync_pass, pair, issue, "held", _who_is_held(sync_pass, pair, issue))
+            _tell(sync_pass, pair, issue, "held", _who_is_held(sync_pass, issue))
 
 
-def _who_is_held(sync_pass: SyncPass, pair: Pair, issue: Issue) -> list[Account]:
+def _who_is_held(sync_pass: SyncPass, issue: Issue) -> list[Account]:
     """Return the people whose click is held. One who typed `/vote` has had a reply already."""
     voters = sync_pass.permissions.voters
     clicks = [vote for vote in count_votes(issue) if vote.via == "reaction"]
-    held = []
-    for vote in clicks:
-        # Asking whether someone is a collaborator costs a request, so do not ask again.
-        is_told = _is_named(issue, Marker("held", pair.id), vote.voter)
-        if is_told or voters.is_held(vote.voter):
-            held.append(vote.voter)
-    return held
+    return [vote.voter for vote in clicks if voters.is_held(vote.voter)]
 
 
 def _tell(

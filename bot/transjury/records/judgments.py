@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, Field
 
-from transjury.records.base import Frozen, Id, Person, Record
+from transjury.records.base import Frozen, Id, Person, Record, digest
+from transjury.records.decks import pair_key
 
 Winner = Literal["a", "b", "tie", "neither"]
 OutOfFive = Annotated[float, Field(ge=0, le=5)]
@@ -49,6 +50,13 @@ class Judgment(Record):
     note: str = ""
     issue: int | None = None
     seconds: Annotated[float, Field(ge=0)] | None = None  # how long the voter took
+
+    @property
+    def texts_key(self) -> str:
+        """An id of the item and its two texts, the same wherever they were shown."""
+        if self.source_digest is None or self.a.text is None or self.b.text is None:
+            return self.pair
+        return pair_key(self.entry, self.source_digest, digest(self.a.text), digest(self.b.text))
 
 
 class HeldVote(Record):

@@ -10,8 +10,8 @@ from transjury.analysis.decks import find_texts
 from transjury.analysis.items import find_entry
 from transjury.parsing.ballots import Answer, Ballot
 from transjury.records.ballots import CheckAnswer, LeftOut, Receipt, TakenAnswers
-from transjury.records.base import Person, digest
-from transjury.records.decks import Deck, DeckPair, pair_key
+from transjury.records.base import Person
+from transjury.records.decks import Deck, DeckPair
 from transjury.records.entries import document_id
 from transjury.records.judgments import HeldVote, Judgment
 from transjury.voting.judgments import make_side
@@ -143,11 +143,7 @@ class BallotBox:
         # Someone whose votes were held, and who may vote now, can send them again.
         if sent.held_at_days is not None:
             votes = votes + self._held[voter]
-        keys = set()
-        for vote in votes:
-            if vote.source_digest and vote.a.text is not None and vote.b.text is not None:
-                texts = (digest(vote.a.text), digest(vote.b.text))
-                keys.add(pair_key(vote.entry, vote.source_digest, *texts))
+        keys = {vote.texts_key for vote in votes}
         for receipt in self._receipts[voter]:
             keys.update(check.pair for check in receipt.checks)
         return keys
