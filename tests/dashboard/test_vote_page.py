@@ -96,8 +96,7 @@ def test_answers_stay_in_the_link_until_the_voter_says_that_they_arrived(voter):
     voter.press(["Backspace", "t"])
     assert [answer.winner for answer in voter.answers()] == ["tie", "a", "b"]
     voter.send()
-    voter.page.keyboard.press("Enter")
-    voter.press("n")
+    voter.press(["Tab", "Enter", "n"])
     assert [answer.winner for answer in voter.answers()] == ["neither"]
 
     with voter.page.expect_download() as download:
@@ -122,14 +121,14 @@ def test_long_notes_are_sent_sooner_and_in_several_links(voter):
     assert {answer.note for answer in sent} == {"译" * 300}
 
 
-def test_a_held_key_a_shortcut_and_a_double_click_give_no_extra_vote(voter):
+def test_a_held_key_a_shortcut_a_double_click_and_space_give_no_extra_vote(voter):
     voter.shown()
     for _ in range(3):
         voter.page.keyboard.down("a")
     voter.page.keyboard.up("a")
     voter.press(["Control+b"])
     voter.page.get_by_role("button", name="Tie").dblclick()
-    voter.shown()
+    voter.press(["Space"])
     voter.page.dispatch_event("body", "keydown", {"key": "ى", "code": "KeyN"})
     assert [answer.winner for answer in voter.answers()] == ["a", "tie", "neither"]
 

@@ -31,7 +31,7 @@ function showSending(isFinished) {
   inLink = settings.repository ? answersThatFit(answersToSend()) : [];
   byId("send").hidden = !inLink.length;
   byId("send").textContent = isAllSent ? "Send again" : `Send ${inLink.length}`;
-  byId("send").classList.toggle("quiet", !fresh.length);
+  byId("send").classList.toggle("quiet", isAllSent);
   if (inLink.length) byId("send").href = byId("prompt-send").href = ballotLink(inLink);
 
   const text = handedOver ? NEXT_STEP[handedOver.how] : reasonToSend(fresh, isFinished);
@@ -58,7 +58,8 @@ function handOver(answers, how) {
   handedOver = { keys: notYetSent.map((answer) => answer.key), how };
   setState(handedOver.keys, "handed");
   refresh();
-  byId("confirm").focus();
+  // Not the button: a stray Enter or Space must not say that the ballot arrived.
+  byId("prompt").focus();
 }
 
 function send(event) {

@@ -132,9 +132,12 @@ for (const button of document.querySelectorAll("[data-action]")) {
     // The second click of a double click would answer a pair that nobody has read.
     const isDoubleAnswer = event.detail > 1 && action in SAID && stopwatch.read() < 0.4;
     if (!isDoubleAnswer) act(action);
+    // After a click or tap, Space should scroll the next pair and not answer it.
+    if (event.detail) document.activeElement.blur();
   });
-  // So would Enter, held down on a button.
-  button.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
+  button.addEventListener("keydown", (event) => {
+    if (event.repeat && event.key === "Enter") event.preventDefault(); // a held key is one answer
+  });
 }
 
 /** Follow another tab, which may have answered this pair or shown its authors. */
@@ -146,14 +149,13 @@ function followOtherTabs() {
 addEventListener("storage", followOtherTabs);
 addEventListener("pageshow", followOtherTabs);
 
-let secondsWhenHidden = 0;
 document.addEventListener("visibilitychange", () => {
   if (!current) return;
   if (document.hidden) {
-    secondsWhenHidden = stopwatch.read();
+    stopwatch.start(stopwatch.read());
     rememberCurrent();
   } else {
-    stopwatch.start(secondsWhenHidden);
+    stopwatch.start(stopwatch.earlier); // the time away does not count
   }
 });
 
