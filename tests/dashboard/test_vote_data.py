@@ -58,6 +58,16 @@ def test_a_text_whose_author_a_reveal_named_is_left_out(store):
     assert {pair["item"] for pair in described(store)} == {"sentence-1", "sentence-2"}
 
 
+def test_a_reveal_also_gives_away_the_text_that_equals_the_reference(store):
+    term = entry("term-1", "bond", "债券")
+    store.add_seeded("test", [term])
+    for name, text in zip(SYSTEMS, ("债券", "债卷"), strict=True):
+        add_system(store, name, [(term, text)])
+    publish(store)
+    store.judgments.add("votes", [judgment(term, "公债", "契约", issue=7)])
+    assert described(store) == []
+
+
 def test_a_term_comes_with_its_use_and_is_revealed_by_its_twin(store):
     term = entry("term-1", "bond", "债券", contexts=(Context(text="A *bond* pays."),))
     store.add_seeded("test", [term, entry("term-2", "Bond", "邦德")])
@@ -65,7 +75,7 @@ def test_a_term_comes_with_its_use_and_is_revealed_by_its_twin(store):
         add_system(store, name, [(term, text)])
     publish(store)
     [pair] = described(store)
-    assert pair["contexts"] == [("In use", "<p>A <em>bond</em> pays.\n</p>")]
+    assert pair["contexts"] == [("In use", "<p>A <em>bond</em> pays.\n</p>", False)]
     assert pair["revealedBy"] == ["term-1", "term-2"]
 
 
@@ -79,7 +89,7 @@ def test_a_passage_comes_with_its_context_and_is_revealed_by_its_document(store)
         add_system(store, name, [(document, text(last))])
     publish(store)
     [pair] = described(store)
-    assert [label for label, _ in pair["contexts"]] == ["Section", "Before"]
+    assert [context.label for context in pair["contexts"]] == ["Section", "Before"]
     assert pair["revealedBy"] == ["document-1"]
 
 

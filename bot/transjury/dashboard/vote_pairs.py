@@ -11,15 +11,21 @@ from transjury.analysis.items import BEFORE, HEADING, find_entry
 from transjury.dashboard.rendering import markup_pair, render, render_pair
 from transjury.records.entries import Entry
 
-_CONTEXT_LABELS = {HEADING: "Section", BEFORE: "Before"}
+
+class _Context(NamedTuple):
+    """Something that helps to understand the source. A long one may show only its last lines."""
+
+    label: str
+    html: str
+    shows_only_end: bool = False
 
 
 class _Source(NamedTuple):
-    """The HTML of what was translated. Each context has a label."""
+    """The HTML of what was translated."""
 
     rendered: str
     markup: str
-    contexts: list[tuple[str, str]]
+    contexts: list[_Context]
 
 
 def describe_pairs(corpus: Corpus, deck: ShownDeck) -> Iterator[dict[str, object]]:
@@ -45,10 +51,16 @@ def describe_pairs(corpus: Corpus, deck: ShownDeck) -> Iterator[dict[str, object
 
 
 def _describe_source(entry: Entry) -> _Source:
+    return _Source(render(entry.source), escape(entry.source, quote=False), _contexts(entry))
+
+
+def _contexts(entry: Entry) -> list[_Context]:
+    if not entry.is_passage:
+        return [_Context("In use", render(context.text)) for context in entry.contexts[:1]]
     contexts = []
-    if entry.is_passage:
-        for context in entry.contexts:
-            contexts.append((_CONTEXT_LABELS[context.origin], render(context.text)))
-    elif entry.contexts:
-        contexts.append(("In use", render(entry.contexts[0].text)))
-    return _Source(render(entry.source), escape(entry.source, quote=False), contexts)
+    for context in entry.contexts:
+        if context.origin == HEADING:
+            contexts.append(_Context("Section", render(context.text)))
+        elif context.origin == BEFORE:
+            contexts.append(_Context("Before", render(context.text), shows_only_end=True))
+    return contexts

@@ -44,17 +44,18 @@ function showNoPair(message) {
   byId("no-pair").textContent = message;
 }
 
-function drawContext([label, html]) {
+function drawContext([label, html, showsOnlyEnd]) {
   const { lang, dir } = byId("source");
   const text = element("div", { className: "reading", lang, dir, translate: false, innerHTML: html });
-  return element("div", { className: "context" }, element("b", {}, label), element("div", {}, text));
+  const box = element("div", { className: showsOnlyEnd ? "only-end" : "" }, text);
+  return element("div", { className: "context" }, element("b", {}, label), box);
 }
 
 /** A wide formula or a long context scrolls, so the keyboard must be able to reach it. */
 function letKeyboardScroll() {
-  const boxes = byId("pair").querySelectorAll(".formula, p:has(math), .context > div");
+  const boxes = byId("pair").querySelectorAll(".formula, p:has(math), .only-end");
   for (const box of boxes) {
-    const isTall = box.matches(".context > div") && box.scrollHeight > box.clientHeight;
+    const isTall = box.matches(".only-end") && box.scrollHeight > box.clientHeight;
     box.classList.toggle("clipped", isTall);
     if (isTall || box.scrollWidth > box.clientWidth) box.tabIndex = 0;
   }
