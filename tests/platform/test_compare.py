@@ -190,6 +190,15 @@ def test_the_answer_goes_to_the_board_if_the_issue_is_locked(project):
     assert "@owner" in answer.body
 
 
+def test_a_question_that_nobody_asked_is_answered_on_the_board(project):
+    project.ask("/benchmark model=old,new")
+    project.add_votes("new-1", voters=[1, 2])
+    project.sync()
+    [answer] = project.answers()
+    assert project.github.issues[answer.issue].title.startswith("Start here")
+    assert "The votes have settled which system to ship." in answer.body
+
+
 def test_cancel_stops_the_comparison_of_its_own_issue(project, said):
     project.ask()
     elsewhere = project.github.open_issue(project.owner)
@@ -274,9 +283,14 @@ def test_who_may_ask_and_where(project):
     github.comment(project.owner, pair, ASK)
     github.comment(project.owner, pull, ASK)
     github.comment(project.owner, project.desk, "/compare nwe")
+    github.comment(project.owner, outsiders, "/stats")
+    github.comment(project.owner, pair, "/stats")
     project.sync()
-    assert "write access" in project.replies(outsiders)[-1]
-    assert "not a blind pair" in project.replies(pair)[-1]
+    refusal, stats = project.replies(outsiders)
+    assert "write access" in refusal
+    assert stats.startswith("Which should we ship: <code>old-1")
+    assert "not a blind pair" in project.replies(pair)[0]
+    assert not any("old-1" in reply or "new-1" in reply for reply in project.replies(pair))
     assert "Merge it first" in project.replies(pull)[-1]
     assert "Did you mean" in project.replies()[-1]
     assert len(list(project.stored().requests)) == 1

@@ -23,7 +23,7 @@ _SYNC_WORKFLOW = "sync.yml"
 @click.option("--shard", metavar="VALUE", help="Do one of the shards that --matrix listed.")
 @click.pass_obj
 def command(root: Path, matrix: bool, shard: str | None) -> None:
-    """Carry out accepted /benchmark and /eval commands. The work workflow runs this."""
+    """Carry out accepted /compare, /benchmark and /eval commands, as the work workflow does."""
     if matrix and shard is not None:
         raise UserError("Give --matrix or --shard, not both.")
     Store(root).config()

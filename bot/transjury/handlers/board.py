@@ -18,14 +18,7 @@ def keep_board(sync_pass: SyncPass) -> None:
     if not _needs_update(sync_pass, "board"):
         return
     voters = sync_pass.permissions.voters.description
-    comparison = current_comparison(sync_pass.corpus)
-    body = message(
-        "board",
-        **_overview(sync_pass),
-        voters=voters,
-        question=question_sentence(sync_pass.corpus, comparison) if comparison else None,
-        asked_on=comparison.issue if comparison else None,
-    )
+    body = message("board", **_overview(sync_pass), voters=voters)
     _keep_issue(sync_pass, "board", _BOARD_TITLE, body)
 
 
@@ -63,7 +56,10 @@ def _overview(sync_pass: SyncPass) -> dict[str, object]:
     pairs = [pair for pair in corpus.open_pairs if is_open_to_votes(sync_pass, pair)]
     needing_votes = {pair.id for pair in pairs_in_quota(sync_pass)}
     pairs.sort(key=lambda pair: pair.id not in needing_votes)
+    comparison = current_comparison(corpus)
     return {
+        "question": question_sentence(corpus, comparison) if comparison else None,
+        "asked_on": comparison.issue if comparison else None,
         "standings": sync_pass.standings,
         "coverage": coverage(corpus),
         "leaders": sync_pass.contributors[:_LEADERS_LISTED],
