@@ -1,6 +1,7 @@
 """Whether a change to inline markup is harmless, may be deliberate, or is a fault."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from transjury_scoring.checks.links import is_localised
@@ -75,7 +76,8 @@ def may_be_left_out(lost: Span, match: Match) -> bool:
         # A role that lost a colon or a brace is still there, as code.
         text = " ".join(block.text for block in match.target)
         return is_named_again and text.count(lost.text[1:]) == text.count(lost.text)
-    if is_named_again:
+    code = [kept.key for kept in spans_of(match.target) if kept.kind == "code"]
+    if is_named_again or lost.key in _NAME.findall(" ".join(code)):
         return True
     is_a_sign = not any(map(str.isalnum, lost.key))  # `*` may become "the star"
     quoted = [quotation[1:-1].strip() for quotation in QUOTATION.findall(prose_of(match.target))]
@@ -85,23 +87,30 @@ def may_be_left_out(lost: Span, match: Match) -> bool:
 def _is_renamed_example(old: Span, new: Span, match: Match) -> bool:
     """Say whether code differs only in names that the translation gives to an example.
 
-    Such a name stands for anything, as `foo` does, or is replaced in several pieces of code.
+    Such a name stands for anything, as `foo` does. Or the passage shows that its examples are
+    translated, by replacing a name in several pieces of code.
     """
     if _NAME.sub("", old.key) != _NAME.sub("", new.key):
         return False
     source_code = {span.key for span in spans_of(match.source) if span.kind == "code"}
     target_code = {span.key for span in spans_of(match.target) if span.kind == "code"}
-    for old_name, new_name in zip(_NAME.findall(old.key), _NAME.findall(new.key), strict=False):
-        if old_name == new_name or old_name in _EXAMPLE_NAMES:
-            continue
-        replaced = min(_uses(old_name, source_code), _uses(new_name, target_code))
-        if replaced < 2 or _uses(old_name, target_code):
-            return False
-    return True
+    names = zip(_NAME.findall(old.key), _NAME.findall(new.key), strict=False)
+    renamed = [old_name for old_name, new_name in names if old_name != new_name]
+    if set(renamed) <= _EXAMPLE_NAMES:
+        return True
+    gone = _names_only_in(source_code, target_code)
+    come = _names_only_in(target_code, source_code)
+    is_on_purpose = max(gone.values(), default=0) > 1 and max(come.values(), default=0) > 1
+    return is_on_purpose and all(name in gone for name in renamed)
 
 
-def _uses(name: str, pieces: set[str]) -> int:
-    return sum(name in _NAME.findall(piece) for piece in pieces)
+def _names_only_in(pieces: set[str], others: set[str]) -> Counter[str]:
+    """Count in how many pieces of code each name stands that the other pieces lack."""
+    kept = set(_NAME.findall(" ".join(others)))
+    counts: Counter[str] = Counter()
+    for piece in pieces:
+        counts.update(set(_NAME.findall(piece)) - kept)
+    return counts
 
 
 def may_be_added(added: Span, match: Match) -> bool:

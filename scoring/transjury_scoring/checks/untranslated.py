@@ -15,12 +15,15 @@ _CODE_OR_MATH = re.compile(r"`[^`]{1,400}`|\$[^$]{1,400}\$|\{[{%*][^{}]{1,1000}\
 _SIGN_OF_A_COMMAND = re.compile(
     r"\[[<-]|> [<\[]| --[a-z]|^>>> |\w\((?!e?s\))\w*[,)]| = ", re.MULTILINE
 )
+# A word whose first letters are marked, to show what an abbreviation stands for: **C**reate.
+_MARKED_INITIAL = re.compile(r"(?<!\w)(`|\*\*)[A-Za-z]{1,2}\1[a-z]{2}")
 _TAG = re.compile(r"<[^<>]{1,400}>")
 _WORD_OR_BAR = re.compile(r"[A-Za-z\u00c0-\u052f]+|[^\W\d_]+|\|")
 _IMPORTED_NAME = re.compile(r"^(?:import|from|using) (\w+)", re.MULTILINE)
 _PUNCTUATION = re.compile(r"[\W_]+")
 _SHORTEST_WORD = 3
 _FEW_WORDS = 3
+_BORROWED_COMMON_WORDS = 2  # as in "state of the art"
 _COPIED_WORDS = 7  # in a row
 _LOWER_CASE_WORDS = 6  # of those, since a title in capitals may be kept
 _SHARED_LETTERS = 6  # a short term may be written alike in Chinese and Japanese
@@ -68,6 +71,8 @@ class UntranslatedText:
         in_the_open = SET_APART.sub(" ", _CODE_OR_MATH.sub("] ", block.text).removeprefix("("))
         if "quote" in block.within or not WORD.search(in_the_open):
             return True
+        if _MARKED_INITIAL.search(block.text):
+            return True
         words = WORD.findall(block.prose)
         if self._is_a_string and _SIGN_OF_A_COMMAND.search(block.prose):
             return True
@@ -114,10 +119,12 @@ class UntranslatedText:
         found = other_language(in_the_open, self._target_lang)
         if found is None or found.base_code != self._source_lang.base_code:
             return False
-        # Borrowed terms mislead the identifier, but nobody borrows words such as "the" and "of".
+        # Borrowed terms mislead the identifier, but bring few words such as "the" and "of".
         words = set(WORD.findall(in_the_open.lower()))
         of_the_source = len(words & self._source_lang.common_words)
-        return of_the_source > max(len(words & self._target_lang.common_words), 1)
+        return of_the_source > max(
+            len(words & self._target_lang.common_words), _BORROWED_COMMON_WORDS
+        )
 
     def _has_ordinary_words(self, translation: str, block: Block, has_target_script: bool) -> bool:
         """Say whether kept text holds words that are no names, and so needed translating."""

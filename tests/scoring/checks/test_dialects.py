@@ -113,6 +113,7 @@ def test_a_localised_link_is_a_warning(old, new, found):
             "Use `[a, *resto]` o `(a, *resto)`.",
             ["inline_code?"] * 2,
         ),
+        ("Give `n`, as in `f(n)`.", "Indíquelo como en `f(n)`.", ["inline_code?"]),
         ("Call `save()` first.", "Llame antes a `guardar()`.", ["inline_code"]),
         ("Set it to `auto` first.", "Póngalo antes en «auto».", ["inline_code?"]),
         ('Use an <abbr title="x">ORM</abbr>.', "Utilice un ORM.", ["html?"]),

@@ -94,6 +94,8 @@ def test_a_phrase_alone_is_no_fault(target, source, translation):
     ("target", "source", "translation", "found"),
     [
         ("ru", "## Visual Studio Code", "## Visual Studio Code", ["untranslated?"]),
+        ("ru", "* **r**ead and **w**rite it", "* **r**ead and **w**rite it", ["untranslated?"]),
+        ("de", "The model is state of the art.", "Unser Modell bleibt state of the art.", []),
         ("ru", "## Saving data", "## Saving data", ["untranslated"]),
         ("es", "## How to save the data", "## How to save the data", ["untranslated"]),
         ("es", "> All is well that ends well.", "> All is well that ends well.", ["untranslated?"]),

@@ -29,6 +29,7 @@ def kinds(source, translation, target="fr", plural_sources=()):
         ("Welcome, {{name}}!", "Bienvenue, {name} !"),
         ("Welcome, {name}!", "Bienvenue, ｛name｝ !"),
         ("Page {} of {}", "Page {} en tout"),
+        ("Page %1 of %2", "Page %1 en tout"),
         ("Open $t(menu.file) now", "Ouvrez $t(menu.fichier)"),
         (FILES, "{n, plural, un {{name} a un fichier} other {{name} a # fichiers}}"),
         (FILES, "{n, plural, one {{name} a un fichier} other {{name} a des fichiers}}"),
