@@ -36,14 +36,14 @@ _LAST_DAY = 31
 def number_findings(match: Match, source: str, translation: str, rules: Rules) -> Iterator[Finding]:
     """Yield a finding for each number that another has replaced.
 
-    A number that is only lost or only added is no fault, since words can replace digits.
+    A number that is only lost is at most a warning, since words can replace digits.
     """
-    if not _DIGIT.search(source) or not _DIGIT.search(translation):
+    if not _DIGIT.search(source):
         return
     expected = read_numbers(source, rules.source)[:_MOST_COMPARED]
     found = read_numbers(translation, rules.target)[:_MOST_COMPARED]
     lost, added = _without_counterpart(expected, found, rules)
-    if not lost or not added:
+    if not lost:
         return
     if len(expected) != len(found):
         # The source may name a number once and the translation twice.
@@ -54,7 +54,11 @@ def number_findings(match: Match, source: str, translation: str, rules: Rules) -
         lost = [old for old in lost if not _may_be_a_day(old)]
     for old in lost:
         if not added:
-            return
+            if _is_exact(old):
+                yield text_finding(
+                    "number", match, "A number is missing", old.text, ""
+                ).as_warning()
+            continue
         new = min(added, key=partial(_distance, old))
         added.remove(new)
         finding = text_finding("number", match, "A number differs", old.text, new.text)
@@ -152,6 +156,11 @@ def _changes_calendar(expected: list[Number], found: list[Number], rules: Rules)
         if any(old.parts != new.parts and _is_same_year(old, new, rules) for new in found):
             return True
     return False
+
+
+def _is_exact(number: Number) -> bool:
+    """Say whether a number is one that is seldom written in words."""
+    return len(number.digits) > 2 and not _COUNTED_DIFFERENTLY.match(number.after)
 
 
 def _may_be_a_day(number: Number) -> bool:

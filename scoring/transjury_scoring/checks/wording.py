@@ -35,6 +35,7 @@ _LETTERS_PER_HOLE = 6  # a formula may be put into words
 _LEEWAY_SHORTER = Leeway(2.0, slack=25)
 _LEEWAY_WITH_FEWER_SENTENCES = Leeway(1.316, slack=16.4)
 _LEEWAY_WITH_MORE_SENTENCES = Leeway(1.45, slack=20)
+_LEEWAY_FOR_A_WARNING = Leeway(1.2, slack=10, spells_out_acronyms=False)
 _FEW_WORDS = 3
 _FINAL_MARKS = tuple(".!?:。！？：")
 _SHOWN_OF_THE_END = 60
@@ -98,11 +99,23 @@ def _prose_findings(
         texts = (match.source[0].text, match.target[-1].text)
         problem = "Says much less than its source"
         yield block_finding("shortened", match.source[0], match.target[0], problem, *texts)
-    elif not is_too_long and lengths.is_too_long(_LEEWAY_WITH_MORE_SENTENCES):
+    elif not is_too_long:
+        yield from _sentence_warnings(match, source, translation, lengths)
+
+
+def _sentence_warnings(
+    match: Match, source: str, translation: str, lengths: Lengths
+) -> Iterator[Finding]:
+    """Yield a warning if both the length and the number of sentences differ in one direction."""
+    if lengths.is_too_long(_LEEWAY_WITH_MORE_SENTENCES):
         sentences = split_sentences(translation)
         if len(sentences) > len(_sentences(source)):
             problem = "A sentence may have been added"
             yield text_finding("added", match, problem, "", sentences[-1]).as_warning()
+    is_short = lengths.is_too_short(_LEEWAY_FOR_A_WARNING)
+    if is_short and len(_sentences(translation)) < len(split_sentences(source)):
+        problem = "A sentence may be missing"
+        yield text_finding("shortened", match, problem, "", translation).as_warning()
 
 
 def _stops_short(match: Match, source: str, translation: str, lengths: Lengths) -> bool:

@@ -78,6 +78,7 @@ def test_values_are_compared(target, source, right, wrong):
         ("fr", "The share is 0.25.", "La part est de 25 %.", []),
         ("fr", "It needs version 3.10.2.", "Il faut la version 3.11.2.", ["number"]),
         ("de", "The road is 10 miles long.", "Die Straße ist 16 km lang.", ["number?"]),
+        ("de", "It takes 500 MB of space.", "Es braucht etwas Platz dafür.", ["number?"]),
         ("de", "We close at 5 pm.", "Wir schließen um 17 Uhr.", ["number?"]),
         ("zh-cn", "Everything is 20% off.", "全场商品打8折。", ["number?"]),
     ],
