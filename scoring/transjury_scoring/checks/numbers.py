@@ -54,7 +54,7 @@ def number_findings(match: Match, source: str, translation: str, rules: Rules) -
         lost = [old for old in lost if not _may_be_a_day(old)]
     for old in lost:
         if not added:
-            if _is_exact(old):
+            if _is_exact(old) and not any(_is_same(old, new, rules) for new in found):
                 yield text_finding(
                     "number", match, "A number is missing", old.text, ""
                 ).as_warning()

@@ -40,14 +40,16 @@ print(Scorecards(Corpus(store)).summarise(store.outputs).means["length"].value)
 """
 
 
-def test_a_line_of_format_1_opens_and_is_written_back_unchanged(store):
+def test_a_line_of_format_1_opens_and_is_written_back_whole(store):
     line = json.dumps(FORMAT_1_LINE, separators=(",", ":")) + "\n"
     path = store.scores.path("old")
     path.parent.mkdir(parents=True)
     path.write_text(line)
     (scores,) = store.scores
     assert (scores.chrf, scores.exact, scores.findings[0].source_line) == (52.25, False, 2)
-    assert store.scores.serialise([scores]) == line
+    written = json.loads(store.scores.serialise([scores]))
+    findings = [finding | {"is_warning": False} for finding in FORMAT_1_LINE["findings"]]
+    assert written == FORMAT_1_LINE | {"findings": findings, "fault_count": 0, "warnings": []}
 
 
 def test_a_new_row_is_computed_stored_and_averaged(store):
