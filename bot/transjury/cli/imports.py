@@ -120,7 +120,7 @@ def entries(
     Give one CSV, TSV, gettext or XLIFF file. Or give a JSON catalogue or a text file, and then
     its TRANSLATION.
 
-    Columns: source, reference and domain. Optional: type, difficulty, alternatives, context,
+    Columns: source and domain. Optional: reference, type, difficulty, alternatives, context,
     origin and id.
     """
     summary = import_entries(
