@@ -21,7 +21,7 @@ from threading import Thread
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, CDPSession, sync_playwright
 
 from benchmarks.documents import Bench
 from transjury_scoring.documents.differences import words
@@ -103,18 +103,28 @@ def measure_first_pair(browser: Browser, url: str) -> None:
 
 
 def measure_next_pair(browser: Browser, url: str) -> None:
-    times = []
+    """Time each vote by the clock, and by the page's CPU time, which varies less."""
+    clock_times = []
+    cpu_times = []
     with browser.new_page() as page:
+        devtools = page.context.new_cdp_session(page)
         page.goto(url)
+        devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
         page.locator("#pair").wait_for()
         for _ in range(VOTES):
             page.wait_for_timeout(READING_MS)
-            times.append(page.evaluate(TIME_ONE_VOTE))
-    slow = statistics.quantiles(times, n=20)[-1]
-    print(
-        f"next pair: median {statistics.median(times):.0f} ms, 95% within {slow:.0f} ms "
-        f"(load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores)"
-    )
+            before = cpu_ms(devtools)
+            clock_times.append(page.evaluate(TIME_ONE_VOTE))
+            cpu_times.append(cpu_ms(devtools) - before)
+    for name, times in (("by the clock", clock_times), ("of CPU", cpu_times)):
+        slow = statistics.quantiles(times, n=20)[-1]
+        print(f"next pair, {name}: median {statistics.median(times):.0f} ms, 95% {slow:.0f} ms")
+    print(f"load average: {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
+
+
+def cpu_ms(devtools: CDPSession) -> float:
+    metrics = devtools.send("Performance.getMetrics")["metrics"]
+    return next(1000 * metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
 
 
 def measure_in_browser(site: Path) -> None:
