@@ -94,11 +94,15 @@ def run(root: Path, words: str, server: ModelServer) -> float:
     return time.perf_counter() - started
 
 
-def kill_after(process: "subprocess.Popen[bytes]", server: ModelServer, answers: int) -> None:
-    while len(server.billed) < answers and process.poll() is None:
+def kill_after(process: "subprocess.Popen[bytes]", server: ModelServer, answers: int) -> bool:
+    """Kill a process once so many answers are billed. Return False if it ended before that."""
+    while len(server.billed) < answers:
+        if process.poll() is not None:
+            return False
         time.sleep(0.001)
     os.killpg(process.pid, 9)  # its own group, with any git that it started
     process.wait()
+    return True
 
 
 def spent(root: Path) -> float:
@@ -186,12 +190,15 @@ def jobs(bench: Bench) -> None:
 
     remote = requested(bench.copy())
     with bench.server(latency=LATENCY) as server:
-        for _ in range(6):
+        killed = 0
+        while killed < 6:
             process = start(fresh_clone(remote), "work", server)
-            kill_after(process, server, len(server.billed) + 40)
+            if not kill_after(process, server, len(server.billed) + 40):
+                break  # too little is left of the command's cap
+            killed += 1
         time.sleep(LATENCY)  # the calls in flight are billed too
     counted = spent(fresh_clone(remote))
-    print(f"six killed jobs: {len(server.billed)} calls, ${counted:.2f} in the ledger")
+    print(f"{killed} killed jobs: {len(server.billed)} calls, ${counted:.2f} in the ledger")
 
 
 def documents(bench: Bench, folder: Path) -> None:
@@ -205,8 +212,9 @@ def documents(bench: Bench, folder: Path) -> None:
     reserved = sum(spend.dollars for spend in Store(clone).spending if spend.reserved)
     print(f"{len(server.billed)} calls, {server.most_in_flight} at once")
     print(f"${reserved:.2f} reserved, ${spent(clone):.2f} spent")
-    forecast = re.search(r"at about (\$[\d.]*\d)", next(iter(Store(clone).reports)).markdown)
-    print(f"estimated: {forecast[1] if forecast else 'unknown'}")
+    reports = " ".join(report.markdown for report in Store(clone).reports)
+    forecast = re.search(r"at about \S*?(\d+\.\d+)", reports)
+    print(f"estimated, in dollars: {forecast[1] if forecast else 'unknown'}")
 
 
 def requested(root: Path, words: str = WORDS) -> Path:

@@ -4,7 +4,9 @@ import json
 import os
 import subprocess
 import sys
+import threading
 import time
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
@@ -12,7 +14,7 @@ from pydantic import ValidationError
 
 from tests.builders import NOW, entry
 from tests.runs.harness import Project, configure, spent
-from transjury.git import git
+from transjury.git import GitError, git
 from transjury.git.credentials import credentials_withheld
 from transjury.records.runs import Batch
 from transjury.setup.workflows import WORK, workflow_files
@@ -49,8 +51,17 @@ def test_it_gets_the_entry_without_its_reference(benchmark, store):
     assert spent(store) > 0
 
 
-def test_json_gives_the_cost(benchmark, store):
-    install(store, "print(json.dumps({'translation': '词', 'cost': 0.25}))")
+@pytest.mark.parametrize(
+    "script",
+    [
+        "print(json.dumps(answer))",
+        "print(json.dumps(answer, indent=2))",
+        "print('Loading the model'); print(json.dumps(answer))",
+        "sys.stdout.buffer.write((json.dumps(answer) + '\\r\\n').encode('utf-8-sig'))",
+    ],
+)
+def test_json_gives_the_cost(script, benchmark, store):
+    install(store, "answer = {'translation': '词', 'cost': 0.25}\n" + script)
     done = benchmark("model=mine n=2")
     assert [(output.text, output.cost) for output in store.outputs] == [("词", 0.25)] * 2
     assert "This command spent $0.50." in done.output
@@ -222,3 +233,22 @@ def test_git_still_has_the_credentials_that_left_its_config(store, server):
         assert git(root, "config", "http.extraheader").endswith(TOKEN)
     assert git(root, "config", "--local", "remote.origin.url") == url
     assert not any(TOKEN in value for value in os.environ.values())
+
+
+def test_git_sends_a_withheld_header_once(store, server, monkeypatch):
+    root = Project(store, server).job().repository.root
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    sent = []
+
+    class Remote(BaseHTTPRequestHandler):
+        def do_GET(self):
+            sent.append(self.headers.get_all("authorization"))
+            self.send_error(404)
+
+    with HTTPServer(("127.0.0.1", 0), Remote) as remote:
+        url = f"http://127.0.0.1:{remote.server_port}/"
+        git(root, "config", f"http.{url}.extraheader", f"AUTHORIZATION: basic {TOKEN}")
+        threading.Thread(target=remote.handle_request, daemon=True).start()
+        with credentials_withheld(root, os.environ), pytest.raises(GitError):
+            git(root, "ls-remote", f"{url}a/b")
+    assert sent == [[f"basic {TOKEN}"]]

@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+from tests.builders import entry
 from tests.rigs import missing
 from tests.rigs.aimock import aimock
 from tests.runs.harness import spent
@@ -57,3 +58,16 @@ def test_llmock_takes_direct_calls_and_both_kinds_of_batch(benchmark, store, llm
     outputs = list(store.outputs)
     assert all(output.status == "ok" and output.cost for output in outputs)
     assert spent(store) == pytest.approx(sum(output.cost for output in outputs))
+
+
+def test_both_servers_stream_a_document(benchmark, store, llmock, tmp_path):
+    store.add_seeded("long", [entry("document-1", "# Wages\n\nWages rise.", "")])
+    assert benchmark("model=claude,openai type=document", **llmock).exit_code == 0
+    assert [output.status for output in store.outputs if output.text] == ["ok", "ok"]
+
+    text = "# 工资\n\n" + "工资上涨。" * 30
+    reply = {"content": text, "reasoning": "A thinking block comes first."}
+    with aimock(tmp_path, [{"match": {"userMessage": "Wages"}, "response": reply}]) as url:
+        urls = {"ANTHROPIC_BASE_URL": url, "OPENAI_BASE_URL": f"{url}/v1"}
+        benchmark("model=claude,openai type=document prompt=academic", **urls)
+    assert [output.status for output in store.outputs if output.text == text] == ["ok", "ok"]

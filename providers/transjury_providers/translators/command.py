@@ -103,14 +103,24 @@ def _read_reply(output: bytes, source: str) -> Reply:
         text = output.decode("utf-8-sig").replace("\r\n", "\n")
     except UnicodeDecodeError:
         raise LostReplyError("The program's output is not UTF-8.") from None
-    if not _FIELD_OF_AN_ANSWER.match(text):
+    printed_json = _find_json(text)
+    if printed_json is None:
         return Reply(text)
     try:
-        answer = _Answer.model_validate_json(text)
+        answer = _Answer.model_validate_json(printed_json)
     except ValidationError as error:
-        if _FIELD_OF_AN_ANSWER.match(source):  # the source is such JSON, and so is its translation
+        if _find_json(source):  # the source is such JSON, and so is its translation
             return Reply(text)
         problem = error.errors()[0]
         where = "".join(f"{field}: " for field in problem["loc"])
         raise LostReplyError(f"The program's JSON is wrong. {where}{problem['msg']}.") from None
     return Reply(answer.translation, answer.status, cost=answer.cost)
+
+
+def _find_json(text: str) -> str | None:
+    """Return what looks like a program's JSON: a whole text, or its last line after messages."""
+    last_line = text.rstrip().rpartition("\n")[2]
+    for candidate in (last_line, text):
+        if _FIELD_OF_AN_ANSWER.match(candidate):
+            return candidate
+    return None
