@@ -153,7 +153,8 @@ def test_nothing_that_it_started_outlives_it(ending, benchmark, store):
         ({"version": None}, "'version' is required"),
         ({"version": 1.10}, "quotation marks"),
         ({"variables": ["GITHUB_TOKEN"]}, "GITHUB_TOKEN belongs to the job"),
-        ({"variables": ["GIT_CONFIG_VALUE_0"]}, "belongs to the job"),
+        ({"variables": "MY_KEY, GIT_CONFIG_VALUE_0"}, "GIT_CONFIG_VALUE_0 belongs to the job"),
+        ({"variables": {"MY_KEY": "secret"}}, "list only the names"),
         ({"command": "./translate | tr a b"}, "no shell reads this '|'"),
         ({"command": "./translate"}, "./translate, is missing or cannot be run"),
         ({"provider": "openai", "id": "gpt-6-luna"}, "'command' cannot be set"),
@@ -192,7 +193,7 @@ def run_job(root):
 
 def test_a_job_installs_it_and_takes_the_token_off_the_disk(store, server, tmp_path):
     look = f"env; git config --list; cat .git/config {tmp_path}/credentials.config"
-    install(store, "", command=["sh", "-c", f"cat seen; {look}"], install=f"({look}) > seen")
+    install(store, "", command=["sh", "-c", f"cat seen; {look}"], install=[f"({look}) > seen"])
     project = Project(store, server)
     project.request("model=mine n=1")
     root = project.job().repository.root

@@ -95,6 +95,18 @@ class ModelConfig(Frozen):
             raise ValueError('put it in quotation marks, as in "1.10", which is not 1.1')
         return str(typed) if isinstance(typed, int | date) else typed
 
+    @field_validator("install", mode="before")
+    @classmethod
+    def _lines_of_a_script(cls, typed: object) -> object:
+        return "\n".join(map(str, typed)) if isinstance(typed, list) else typed
+
+    @field_validator("variables", mode="before")
+    @classmethod
+    def _list_of_names(cls, typed: object) -> object:
+        if isinstance(typed, dict):
+            raise ValueError("list only the names, as in [MY_KEY]; a value belongs in a secret")
+        return typed.replace(",", " ").split() if isinstance(typed, str) else typed
+
     @field_validator("variables")
     @classmethod
     def _refuse_the_jobs_token(cls, names: tuple[str, ...] | None) -> tuple[str, ...] | None:
