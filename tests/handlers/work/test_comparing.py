@@ -1,5 +1,7 @@
 """A comparison that takes the worker more than one job."""
 
+import html
+
 from tests.handlers.work.test_work import run_shards
 from transjury.handlers.work import work
 
@@ -22,5 +24,5 @@ def test_a_missing_key_fails_the_request_and_asks_nothing(project):
     project.request("claude openai", command="compare", issue=4)
     work(project.job(environ={}))
     assert project.report().state == "failed"
-    assert "ANTHROPIC_API_KEY" in project.report().markdown
+    assert "ANTHROPIC_API_KEY" in html.unescape(project.report().markdown)
     assert not list(project.pushed().comparisons)
