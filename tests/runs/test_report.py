@@ -29,3 +29,10 @@ def test_three_calls_forecast_what_the_whole_run_is_then_billed(benchmark, store
     benchmark("model=claude prompt=action-new type=term n=100")
     assert len(server.billed) == 100
     assert forecast == pytest.approx(spent(store), rel=0.1)
+
+
+def test_a_warning_is_shown_and_counts_against_no_system(benchmark, server):
+    server.respond = lambda asked: "工资 $w_t$ 随[通货膨胀](https://example.org)上升。"
+    shown = benchmark("model=claude prompt=default type=sentence").output
+    assert row(shown, "Quality")[2] == "100%"
+    assert row(shown, "Warnings (not counted)")[1:] == ["none", "link 1"]

@@ -21,6 +21,8 @@ _ENDING = 20  # characters that are searched for those
 _LEEWAY_FOR_A_SENTENCE = Leeway(1.25, slack=5)
 _LEEWAY_FOR_A_MESSAGE = Leeway(1.55, slack=6, spells_out_acronyms=False)
 _LEEWAY_FOR_A_PHRASE = Leeway(1.7, slack=8)
+_LEEWAY_FOR_A_TERM = Leeway(1.54, slack=19)  # a language may have one short word for it
+_WORDS_OF_A_TERM = 5
 _LEAST_SHARE_OF_A_BODY = 0.7
 _FEWEST_MISSING = 2  # a single lost block at the end is reported as missing
 _SHOWN_OF_THE_END = 60
@@ -81,10 +83,10 @@ def stops_short(source: str, translation: str, lengths: Lengths) -> bool:
     if _looks_finished(source, translation):
         return False
     # A message or a lead-in is often written without its final mark, so that alone is no sign.
-    has_lost_its_mark = ends_sentence(source) or source.endswith((":", "："))
-    return lengths.is_too_short(
-        _LEEWAY_FOR_A_MESSAGE if has_lost_its_mark else _LEEWAY_FOR_A_PHRASE
-    )
+    if ends_sentence(source) or source.endswith((":", "：")):
+        return lengths.is_too_short(_LEEWAY_FOR_A_MESSAGE)
+    is_a_term = len(source.split()) <= _WORDS_OF_A_TERM
+    return lengths.is_too_short(_LEEWAY_FOR_A_TERM if is_a_term else _LEEWAY_FOR_A_PHRASE)
 
 
 def _looks_finished(source: str, translation: str) -> bool:

@@ -41,6 +41,7 @@ def test_each_is_one_finding(source, answer, kind):
     ("source", "answer"),
     [
         ("GDP", "GDP"),
+        ("Independent and identically distributed", "独立同分布"),
         ("NumPy", "NumPy"),
         ("NBER", "美国国家经济研究局（NBER）"),
         ("Gross domestic product", "GDP"),
