@@ -118,7 +118,7 @@ def summary(runs: list[Run]) -> dict[str, Any]:
         if still_open:
             forecast = np.median([run.forecasts[at] for run in still_open])
             taken = np.median([run.votes - at for run in still_open])
-            forecasts[at] = round(forecast / max(taken, 1), 2)
+            forecasts[at] = round(float(forecast / max(taken, 1)), 2)
     return {
         "median": float(np.median(votes)),
         "p90": round(float(np.quantile(votes, 0.9))),

@@ -9,6 +9,8 @@ from transjury_scoring.ratings.free_pairs import FreePairs
 _FUTURES = 100
 _DRAWS = 100  # For each future's expected loss.
 _MOST_SYSTEMS = 12  # Only the likeliest winners are followed.
+# Real votes come in batches and are less well aimed than the simulated ones.
+_WORTH_OF_A_VOTE = 0.7
 _WORTH_OF_A_PAIR = 2  # Three people can vote on one pair, and that is worth two votes.
 _STEPS = (10, 20, 30, 40, 60, 80, 100, 150, 200, 300, 400, 600, 800, 1_000, 1_500, 2_000, 3_000)
 
@@ -20,7 +22,7 @@ def votes_needed(decision: Decision) -> int:
     settled = np.zeros(_FUTURES, bool)
     cast = 0
     for step in _STEPS:
-        futures.add_votes(step - cast)
+        futures.add_votes(_WORTH_OF_A_VOTE * (step - cast))
         cast = step
         if cast >= at_least:
             settled |= futures.are_settled()
@@ -91,7 +93,7 @@ class _Futures:
         is_shown = (chances_ahead >= self._required[leader]).all(1)
         return np.asarray(is_shown & (expected_loss < TOLERATED_LOSS))
 
-    def add_votes(self, count: int) -> None:
+    def add_votes(self, count: float) -> None:
         """Let each future's leader meet its rivals, in proportion to the threat that they are."""
         threat = np.maximum(self._leads_of_rivals(), 0).mean(0) + 1e-12
         share = threat / threat.sum(1, keepdims=True)

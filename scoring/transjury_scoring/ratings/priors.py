@@ -16,22 +16,21 @@ from transjury_scoring.ratings.signals import SIGNALS
 SPREADS = {0.2: 0.65, 0.4: 0.25, 0.8: 0.07, 1.6: 0.03}
 # The correlation between a system's strengths on two types.
 ACROSS_TYPES = 0.5
-# The standard deviation of a signal's weight on one text, and of a judge's.
+# The standard deviation of the weight that a signal or a judge's score has on one text.
 SIGNAL_SD = 0.2
-JUDGE_SD = 0.3
 
 # The odds that no opinion is right, that the signals' is, and that some judge's is.
 NO_OPINION = 1.0
 SIGNALS_ARE_RIGHT = 1.0
-JUDGE_IS_RIGHT = 3.0
+JUDGE_IS_RIGHT = 4.0
 # If an opinion is right, a system's strength is about this many times its mean result.
 SIGNAL_SLOPES = {"chrf": 0.5, "faults": -0.5, "length": 0.5, "untranslated": -0.5}
-JUDGE_SLOPE = 1.2
+JUDGE_SLOPE = 1.5
 # That slope is known to within this share of itself.
 SLOPE_ERROR = 0.4
 # Around a right opinion, the strengths keep this share of their spread.
 LEFT_BY_SIGNALS = 0.8
-LEFT_BY_JUDGE = 0.6
+LEFT_BY_JUDGE = 0.4
 
 
 class Prior(NamedTuple):
@@ -95,8 +94,8 @@ def _opinions(pool: Pool) -> list[_Opinion]:
 
 def _extend(pool: Pool, mean: Floats, covariance: Floats, chance: float) -> Prior:
     """Extend a belief about the strengths with the signals' weights, which start at zero."""
-    deviations = [SIGNAL_SD] * len(SIGNALS) + [JUDGE_SD] * len(pool.judged)
-    whole = np.diag(np.concatenate([np.zeros(len(mean)), np.square(deviations)]))
+    signals = pool.signals.shape[2]
+    whole = SIGNAL_SD**2 * np.eye(len(mean) + signals)
     whole[: len(mean), : len(mean)] = covariance
-    means = np.concatenate([mean, np.zeros(len(deviations))])
+    means = np.concatenate([mean, np.zeros(signals)])
     return Prior(means, whole, chance, has_opinion=bool(mean.any()))

@@ -28,7 +28,7 @@ def fair_weights(pool: Pool, votes: Votes, trust: Floats) -> Floats:
     `trust` holds the trust in each vote's voter.
     """
     relative = say(votes) * length_factors(pool, votes.item, trust)[votes.item]
-    weight = np.zeros(votes.size)
+    weight: Floats = np.zeros(votes.size)
     for item_type in range(pool.types):
         of_type = pool.type[votes.item] == item_type
         weight[of_type] = effective_weights(relative[of_type], trust[of_type])
@@ -38,7 +38,7 @@ def fair_weights(pool: Pool, votes: Votes, trust: Floats) -> Floats:
 def say(votes: Votes) -> Floats:
     """Return each vote's say beside the others. It falls as its voter casts more."""
     cast = np.bincount(votes.voter)[votes.voter]
-    return 1 / (1 + cast / MOST_SAY)
+    return np.asarray(1 / (1 + cast / MOST_SAY))
 
 
 def effective_weights(relative: Floats, trust: Floats) -> Floats:
@@ -46,7 +46,7 @@ def effective_weights(relative: Floats, trust: Floats) -> Floats:
 
     Equal weights all become 1, so five equally busy voters lose nothing by their levelling off.
     """
-    scale = (trust @ relative) / max(trust @ relative**2, 1e-12)
+    scale = float(trust @ relative) / max(float(trust @ relative**2), 1e-12)
     return np.asarray(trust * relative * scale)
 
 
