@@ -47,6 +47,8 @@ class Users:
             self._close_pair: 2,
         }
         done = not self.paid and self._benchmark()  # even the shortest soak has a paid command
+        if not done and not self.senders.answers:
+            done = self.senders.send()  # and a ballot
         while not done:
             done = self._rng.choices(list(weights), list(weights.values()))[0]()
 
