@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _MONEY = re.compile(r"\$\d[^$\\^_={}]{0,500}+(?:\$(?=\d)|(?<=\w\w )\$(?=[\w\\]))")
 # The dollar sign of `%1$s` or `${name}`.
 _IN_PLACEHOLDER = re.compile(r"(?:(?<=%\d)|(?<=%\d\d))\$[\d.]*[a-z@]|\$\{\w\w+\}(?![$_^\\{])")
+_LONGEST_CHOICE = 1_000
 _SUBSTITUTION = re.compile(r"\{\{[^{}]{1,500}\}\}")
 # The inline marks that start with each character, by the name of their token.
 _MARKS = {
@@ -64,8 +65,7 @@ def _marks_rule(state: "StateInline", silent: bool) -> bool:
     """Read a template tag, a substitution, an attribute list, or a role or link of reST."""
     for name, pattern in _MARKS.get(state.src[state.pos], {}).items():
         mark = pattern.match(state.src, state.pos, state.posMax)
-        # In an ICU message, two braces may open a branch and a placeholder.
-        if not mark or (name == "substitution" and CHOICE.search(state.src, 0, state.pos)):
+        if not mark or (name == "substitution" and _is_in_a_choice(state)):
             continue
         if not silent:
             token = state.push(name, "", 0)
@@ -74,6 +74,11 @@ def _marks_rule(state: "StateInline", silent: bool) -> bool:
         state.pos = mark.end()
         return True
     return False
+
+
+def _is_in_a_choice(state: "StateInline") -> bool:
+    """Say whether an ICU choice has opened. There two braces open a branch and a placeholder."""
+    return bool(CHOICE.search(state.src, max(state.pos - _LONGEST_CHOICE, 0), state.pos))
 
 
 def _footnote_rule(state: "StateInline", silent: bool) -> bool:
