@@ -16,6 +16,12 @@ def described(store):
     return list(describe_pairs(corpus, current_deck(corpus)))
 
 
+def page_and_assets(site):
+    page = site / "vote.html"
+    names = re.findall(r'(?:src|href)="(assets/[^"?]+)', page.read_text("utf-8"))
+    return [page, *(site / name for name in names)]
+
+
 def test_no_system_is_named_in_the_page_its_data_or_the_deck(store):
     add_texts(store, 60)
     texts = Corpus(store).outputs
@@ -27,9 +33,7 @@ def test_no_system_is_named_in_the_page_its_data_or_the_deck(store):
     add_system(store, "otter:plain", [(each, prose(each.id)) for each in store.entries().values()])
     site = publish(store)
 
-    page = (site / "vote.html").read_text("utf-8")
-    loaded = [site / name for name in re.findall(r'(?:src|href)="(assets/[^"?]+)', page)]
-    files = [site / "vote.html", *loaded, *(site / "vote").iterdir()]
+    files = [*page_and_assets(site), *(site / "vote").iterdir()]
     files += [path for path in store.decks.folder.rglob("*") if path.is_file()]
     assert len(files) > 15
     everything = " ".join(path.read_text("utf-8") for path in files)
@@ -37,6 +41,17 @@ def test_no_system_is_named_in_the_page_its_data_or_the_deck(store):
     for system in store.systems:
         assert system.id not in everything
         assert system.model.partition("-")[0] not in everything
+
+
+def test_the_first_pair_needs_under_150_kb_even_with_long_formulas(store):
+    formulas = " ".join(f"$x_{n} + y^{n}$" for n in range(40))
+    entries = [entry(f"paragraph-{n}", f"{prose(n)} {formulas}", "") for n in range(20)]
+    store.add_seeded("test", entries)
+    for name in SYSTEMS:
+        add_system(store, name, [(each, f"{name[0]} {each.source}") for each in entries])
+    site = publish(store)
+    largest_piece = max(path.stat().st_size for path in (site / "vote").iterdir())
+    assert sum(path.stat().st_size for path in page_and_assets(site)) + largest_piece < 150_000
 
 
 def test_a_check_has_the_same_fields_as_any_pair(store):

@@ -2,6 +2,7 @@
 
 // Putting a pair on the screen. Its HTML was made, and made safe, when the site was built.
 
+const LONG_SOURCE = 250; // characters; such a pair seldom fits, and measuring it twice is slow
 const byId = (id) => document.getElementById(id);
 
 function showPair(pair, wantsMarkup) {
@@ -19,8 +20,8 @@ function showPair(pair, wantsMarkup) {
   byId("pair").hidden = false;
   byId("no-pair").hidden = true;
   // A pair that does not fit gets smaller type, and three columns on a wide screen.
-  byId("texts").classList.remove("long");
-  byId("texts").classList.toggle("long", hiddenHeight() > 0);
+  byId("texts").classList.toggle("long", pair.markup[0].length > LONG_SOURCE);
+  if (hiddenHeight() > 0) byId("texts").classList.add("long");
   letKeyboardScroll();
 }
 
