@@ -48,6 +48,7 @@ def make_world(strength: Floats, items: int, rng: np.random.Generator) -> World:
         texts=texts,
         signals=standardise(np.take_along_axis(signals, texts[..., None], 1)),
         judged=np.zeros((0, len(strength))),
+        model=np.arange(len(strength)),
         types=1,
         type=np.zeros(items, int),
         document=np.arange(items),

@@ -160,6 +160,14 @@ def test_by_model_leaves_out_votes_between_its_own_prompts(store):
     assert [(row.system, row.votes) for row in by_model] == [("big", 4), ("small", 4)]
 
 
+def test_many_prompts_do_not_make_a_model_well_known(store):
+    made = [system(f"{model}:{prompt}") for model in ("big", "small") for prompt in "abcd"]
+    store.systems.add("all", made)
+    for big, small in zip(made[:4], made[4:], strict=True):
+        add_votes(store, named(big.id, small.id, ["tie"]))
+    assert all(width(row) > 100 for row in standings(Corpus(store)).by_model)
+
+
 @pytest.mark.parametrize("removed", [False, True])
 def test_votes_on_an_old_source_stay_with_those_who_wrote_for_it(store, removed):
     (old,) = sentences(store, 1)

@@ -19,6 +19,7 @@ def make_pool(texts, judges=(), signals=None, **fields):
     if signals is None:
         signals = np.zeros((*texts.shape, len(SIGNALS)))
     defaults = {
+        "model": np.arange(texts.shape[1]),
         "types": 1,
         "type": np.zeros(items, int),
         "document": np.arange(items),

@@ -71,6 +71,12 @@ class Evidence:
         return known[entry_filter]
 
     @cached_property
+    def models(self) -> list[str]:
+        """The name of each system's language model."""
+        records = self.corpus.systems
+        return [records[one].model if one in records else one for one in self.systems]
+
+    @cached_property
     def model(self) -> Model:
         return Model(self.pool, self.votes, self.conduct)
 
@@ -152,6 +158,7 @@ class Evidence:
             texts=texts,
             signals=signals,
             judged=self._judged(),
+            model=np.unique(self.models, return_inverse=True)[1],
             types=len(self.parts),
             type=np.concatenate([self._parts[1][rows], types]).astype(int),
             document=np.concatenate([table.document_numbers[rows], document_numbers]).astype(int),

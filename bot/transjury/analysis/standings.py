@@ -86,9 +86,7 @@ class Scope:
         evidence = self.evidence
         columns: dict[str, list[int]] = {}
         for column in np.flatnonzero(self.ratings.votes_by_system).tolist():
-            record = evidence.corpus.systems.get(evidence.systems[column])
-            model = record.model if record else evidence.systems[column]
-            columns.setdefault(model, []).append(column)
+            columns.setdefault(evidence.models[column], []).append(column)
 
         members = np.zeros((len(evidence.systems), len(columns)), np.float32)
         models = []

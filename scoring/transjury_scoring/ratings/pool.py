@@ -25,6 +25,8 @@ class Pool:
     signals: Floats
     # [judge, system]: the share of the system's texts that the judge has scored.
     judged: Floats
+    # For each system, a number that the prompts of one model share.
+    model: Ints
     # How many types there are, and each item's type, numbered from 0. Systems may differ by type.
     types: int
     type: Ints

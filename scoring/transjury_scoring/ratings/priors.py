@@ -53,10 +53,13 @@ class _Opinion(NamedTuple):
 def priors(pool: Pool) -> list[Prior]:
     """Return a prior for each spread and each opinion."""
     of_types = ACROSS_TYPES + (1 - ACROSS_TYPES) * np.eye(pool.types)
-    correlations = np.kron(of_types, np.eye(pool.systems))
+    # The prompts of one model rise and fall together, besides differing as any systems do.
+    same_model = pool.model[:, None] == pool.model
+    of_systems = np.eye(pool.systems) + same_model * (same_model.sum(1) > 1)
+    shape = np.kron(of_types, of_systems)
     found = []
     for opinion in _opinions(pool):
-        left = correlations * np.outer(opinion.left, opinion.left)
+        left = shape * np.outer(opinion.left, opinion.left)
         of_slope = SLOPE_ERROR**2 * np.outer(opinion.strengths, opinion.strengths)
         for spread, chance in SPREADS.items():
             covariance = spread**2 * left + of_slope
