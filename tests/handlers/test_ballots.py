@@ -2,12 +2,14 @@ import re
 
 import pytest
 
+from tests.builders import add_system
 from tests.handlers.harness import ANA, BO, NEWCOMER, SYSTEMS, Bench, account, raises
 from tests.voting.decks import add_texts, ballot, check_numbers, prose, real_numbers
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.decks import current_deck
 from transjury.github import TrackerError
 from transjury.parsing.ballots import write_ballot
+from transjury.records.requests import Report, Request
 
 
 @pytest.fixture
@@ -240,3 +242,22 @@ def test_the_board_links_to_the_page_only_where_one_is_served(bench):
     bench.configure(voting={"page_url": "https://intranet.example/vote.html"})
     bench.attempt(has_pages=False)
     assert "(https://intranet.example/vote.html)" in bench.issues("board")[0].body
+
+
+def test_a_new_deck_waits_for_the_end_of_a_run(bench):
+    store = bench.store
+    request = Request(id="7", command="benchmark", words="", at=bench.time)
+
+    def start_run():
+        store.requests.add(request.id, [request])
+        store.add_report(Report(request=request.id, state="running", markdown="", at=bench.time))
+        texts = [(one, prose(one.source)) for one in store.entries().values()]
+        add_system(store, "third:plain", texts)
+
+    bench.push(start_run)
+    bench.attempt()
+    assert store.latest_deck() == bench.deck
+    done = Report(request=request.id, state="done", markdown="", at=bench.time)
+    bench.push(lambda: store.add_report(done))
+    bench.sync()
+    assert len(store.latest_deck().pairs) > len(bench.deck.pairs)

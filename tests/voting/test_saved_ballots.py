@@ -2,10 +2,11 @@ import json
 
 import pytest
 
-from tests.builders import NOW
-from tests.voting.decks import add_texts, ballot, check_numbers, real_numbers
+from tests.builders import NOW, add_system, entry
+from tests.voting.decks import SYSTEMS, add_texts, ballot, check_numbers, prose, real_numbers
 from transjury.analysis.conduct import check_results
 from transjury.analysis.corpus import Corpus
+from transjury.analysis.decks import current_deck
 from transjury.parsing.ballots import Answer, write_ballot
 from transjury.records.base import Person
 from transjury.voting.ballots import BallotBox, SentBallots
@@ -88,3 +89,25 @@ def test_checks_enter_no_rating_and_show_in_the_maintainers_view(store, deck, cl
     ]
     assert (rows[0]["checks_failed"], rows[0]["hasty"]) == (1, 1)
     assert "Held votes" in cli("--root", store.root, "ratings", "--voters").output
+
+
+def test_a_ballot_on_passages_still_counts_after_its_document_changed(store, bring):
+    def document(author):
+        return "\n\n".join(f"## {n}\n\n{prose(f'{author} {n}') * 6}" for n in range(3))
+
+    lecture = entry("document-1", document("source"), "")
+    store.add_seeded("test", [lecture])
+    for name in SYSTEMS:
+        add_system(store, name, [(lecture, document(name))])
+    deck = renew_deck(Corpus(store), NOW)
+    shown = current_deck(Corpus(store)).pairs
+    stored = "".join(path.read_text() for path in store.decks.files() + store.deck_texts.files())
+    assert [name for name in SYSTEMS if name.partition(":")[0] in stored] == []
+
+    store.update_entries([lecture.model_copy(update={"source": document("rewritten")})])
+    output = bring(write_ballot(ballot(deck, range(len(shown)))), "--voter", "mei").output
+    assert output == f"New votes: {len(shown)}\n"
+    assert len(shown) > 1
+    assert [(vote.a.text, vote.b.text) for vote in store.judgments] == [
+        (pair.a, pair.b) for pair in shown
+    ]
