@@ -181,20 +181,7 @@ class Standings(Scope):
     @cached_property
     def head_to_head(self) -> dict[tuple[str, str], Tally]:
         """The first system's results against the second, in both orders, for those that met."""
-        if not self.votes:
-            return {}
-        score = self.evidence.votes.score
-        left = (self.ratings.sides > 0).astype(np.float32)
-        right = (self.ratings.sides < 0).astype(np.float32)
-        wins = left[score == 1].T @ right[score == 1] + right[score == 0].T @ left[score == 0]
-        ties = left[score == 0.5].T @ right[score == 0.5]
-        ties = ties + ties.T
-
-        tallies = {}
-        for a, b in np.argwhere(wins + ties + wins.T):
-            names = (self.candidates[a].name, self.candidates[b].name)
-            tallies[names] = Tally(int(wins[a, b]), int(ties[a, b]), int(wins[b, a]))
-        return tallies
+        return tallies(self.ratings, self.candidates) if self.votes else {}
 
     @cached_property
     def history(self) -> list[Snapshot]:
@@ -215,6 +202,22 @@ def standings(
 ) -> Standings:
     """Return the standings, with a verdict on the given question or else on the current one."""
     return Standings(Evidence(corpus, cards, question))
+
+
+def tallies(ratings: Ratings, candidates: list[Candidate]) -> dict[tuple[str, str], Tally]:
+    """Count each system's wins, ties and losses against each that it met, by their names."""
+    score = ratings.model.votes.score[ratings.has_vote]
+    left = (ratings.sides > 0).astype(np.float32)
+    right = (ratings.sides < 0).astype(np.float32)
+    wins = left[score == 1].T @ right[score == 1] + right[score == 0].T @ left[score == 0]
+    ties = left[score == 0.5].T @ right[score == 0.5]
+    ties = ties + ties.T
+
+    found = {}
+    for a, b in np.argwhere(wins + ties + wins.T):
+        names = (candidates[a].name, candidates[b].name)
+        found[names] = Tally(int(wins[a, b]), int(ties[a, b]), int(wins[b, a]))
+    return found
 
 
 def _rows(posterior: Normal, sides: Floats, candidates: list[Candidate]) -> list[Rated]:

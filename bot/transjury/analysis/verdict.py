@@ -13,6 +13,7 @@ from transjury.reports import phrase
 from transjury_scoring.ratings import forecast
 from transjury_scoring.ratings.arrays import Mask
 from transjury_scoring.ratings.decision import Decision, Ending
+from transjury_scoring.ratings.table import rating_table
 
 # A vote takes this long, plus a second for so many characters of its source.
 SECONDS_A_VOTE = 6
@@ -32,7 +33,7 @@ class Verdict:
     systems: tuple[str, ...] = ()  # Those that the question is between.
     leader: str | None = None  # None while no system stands out.
     probability_best: float | None = None  # The leader's.
-    level_with: tuple[str, ...] = ()  # The contenders that are not clearly behind the leader.
+    level_with: tuple[str, ...] = ()  # Contenders not clearly behind the leader, nor ranked lower.
     cheapest: str | None = None  # Of `ship` and `level_with`.
     cost: float | None = None  # The dollars for `ship` to translate the entries in question.
     rival: str | None = None  # What `ship` is measured against: production, or the next best.
@@ -104,7 +105,7 @@ def _without_contest(contest: Contest, found: Verdict) -> Verdict:
 def _settled(contest: Contest, decision: Decision, found: Verdict) -> Verdict:
     choice = contest.candidates[decision.choice]
     rival = contest.candidates[decision.rival]
-    level = _candidates(contest, decision.level_with(decision.choice) & ~contest.incomplete)
+    level = _candidates(contest, _level_with(contest, decision, decision.choice))
     priced = [candidate for candidate in (choice, *level) if candidate.cost is not None]
     cheapest = min(priced, key=lambda candidate: candidate.cost or 0, default=None)
 
@@ -148,7 +149,7 @@ def _open(contest: Contest, decision: Decision, found: Verdict) -> Verdict:
         return replace(found, headline=phrase("verdict.nothing_differs"), needs_entries=True)
 
     if decision.leader is not None:
-        level = decision.level_with(decision.leader) & ~contest.incomplete
+        level = _level_with(contest, decision, decision.leader)
         found = replace(
             found,
             leader=contest.candidates[decision.leader].name,
@@ -171,6 +172,13 @@ def _open(contest: Contest, decision: Decision, found: Verdict) -> Verdict:
         needs_entries=forecast.lacks_items(decision, needed),
     )
     return replace(found, sentence=phrase("verdict.outlook", verdict=found))
+
+
+def _level_with(contest: Contest, decision: Decision, system: int) -> Mask:
+    """Return the contenders that are not clearly behind this one, and not ranked lower."""
+    ratings = contest.ratings
+    rank = rating_table(ratings.posterior, ratings.linked, ratings.votes_by_system).rank
+    return np.asarray(decision.level_with(system) & ~contest.incomplete & (rank <= rank[system]))
 
 
 def _remarks(contest: Contest, found: Verdict) -> str:
