@@ -44,6 +44,9 @@ def test_another_language_pair_gets_nothing_chinese(tmp_path, cli):
     store = Store(tmp_path)
     assert dict(store.config().language_pair) == {"source": "de", "target": "no"}
     assert (store.entries(), store.config().glossary_path) == ({}, None)
+    assert store.config().domains == ("general",)
+    for path in (store.config_path, form(tmp_path), *store.prompts_folder.iterdir()):
+        assert "econom" not in path.read_text(encoding="utf-8").lower()
     for path in (form(tmp_path), tmp_path / "README.md"):
         assert "German" in path.read_text(encoding="utf-8")
         assert not re.search("Chinese|English", path.read_text(encoding="utf-8"))

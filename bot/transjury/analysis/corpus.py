@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from transjury.analysis.costs import Costs
     from transjury.analysis.items import Item
     from transjury.analysis.text_table import TextTable
+    from transjury.analysis.update_items import UpdateParts
 
 
 class Corpus:
@@ -33,6 +34,7 @@ class Corpus:
         # `analysis/items.py` keeps here what it has worked out, by the id of the document.
         self.passages: dict[str, list[Entry]] = {}
         self.passage_items: dict[str, list[Item]] = {}
+        self.update_parts: dict[str, UpdateParts] = {}
         # The ratings keep here what votes do not change, since one pass rates several times.
         self.text_table: TextTable | None = None
         self.costs: dict[EntryFilter, Costs] = {}

@@ -1,15 +1,19 @@
-"""Items: what people and the judge compare. An item is a whole entry, or a passage of a document.
+"""Items: what people and the judge compare. An item is a whole entry, or a passage of one.
 
+A document is cut into passages, and so is what changed in an update.
 A passage is given an `Entry` of its own, so pairs, votes and scores name it as they name any entry.
 """
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from transjury.analysis.corpus import Corpus
 from transjury.records.entries import Context, Entry, document_id, passage_id
 from transjury_scoring.text import composed, with_plain_line_ends
+
+if TYPE_CHECKING:
+    from transjury.analysis.update_items import UpdateParts
 
 HEADING = "heading"  # the origins of a passage's two contexts
 BEFORE = "before"
@@ -57,10 +61,11 @@ class Item(NamedTuple):
 
 def items_of(corpus: Corpus, entry: Entry) -> list[Item]:
     """Return the items of a stored entry, in reading order."""
-    if not entry.has_passages:
+    if not entry.is_divided:
         return [_whole_item(corpus, entry)]
     if entry.id not in corpus.passage_items:
-        corpus.passage_items[entry.id] = _passage_items(corpus, entry)
+        divide = _update_items if entry.is_update else _passage_items
+        corpus.passage_items[entry.id] = divide(corpus, entry)
     return corpus.passage_items[entry.id]
 
 
@@ -87,7 +92,7 @@ def find_entry(corpus: Corpus, item_id: str) -> Entry | None:
     if item_id in corpus.entries:
         return corpus.entries[item_id]
     document = corpus.entries.get(document_id(item_id))
-    if document is None or not document.has_passages:
+    if document is None or not document.is_divided:
         return None
     for passage in passages_of(corpus, document):
         if passage.id == item_id:
@@ -96,7 +101,9 @@ def find_entry(corpus: Corpus, item_id: str) -> Entry | None:
 
 
 def passages_of(corpus: Corpus, document: Entry) -> list[Entry]:
-    """Return the passages of a document that have words to translate, each as an entry."""
+    """Return the passages of a document that have words, or an update's changes, as entries."""
+    if document.is_update:
+        return _update_parts(corpus, document).changes
     if document.id not in corpus.passages:
         corpus.passages[document.id] = _passage_entries(corpus, document)
     return corpus.passages[document.id]
@@ -104,8 +111,10 @@ def passages_of(corpus: Corpus, document: Entry) -> list[Entry]:
 
 def texts_by_item(corpus: Corpus, entry: Entry, text: str) -> list[tuple[Entry, str]]:
     """Cut any translation of a stored entry into its items' texts. Lost passages are left out."""
-    if not entry.has_passages:
+    if not entry.is_divided:
         return [(entry, text)]
+    if entry.is_update:
+        return _update_parts(corpus, entry).texts_of(text)
     found = []
     passages = passages_of(corpus, entry)
     for passage, written in zip(passages, texts_of_passages(corpus, entry, text), strict=True):
@@ -152,6 +161,23 @@ def _whole_item(corpus: Corpus, entry: Entry) -> Item:
         else:
             failed.add(output.system)
     return Item(entry, entry.id, texts, frozenset(failed))
+
+
+def _update_parts(corpus: Corpus, update: Entry) -> "UpdateParts":
+    from transjury.analysis.update_items import UpdateParts  # It loads the parser.
+
+    if update.id not in corpus.update_parts:
+        corpus.update_parts[update.id] = UpdateParts(update, corpus.config.language_pair)
+    return corpus.update_parts[update.id]
+
+
+def _update_items(corpus: Corpus, update: Entry) -> list[Item]:
+    whole = _whole_item(corpus, update)
+    items = []
+    for entry, texts in _update_parts(corpus, update).parts(whole.texts):
+        failed = whole.failed | (whole.texts.keys() - texts.keys())
+        items.append(Item(entry, update.id, texts, frozenset(failed)))
+    return items
 
 
 def _passage_items(corpus: Corpus, document: Entry) -> list[Item]:

@@ -152,7 +152,7 @@ class Scorecards:
                 if output.status == "ok":
                     key = digest(self._entry_scores(entry).key, output.text)
                     texts[key] = (entry, output.text)
-            if entry.has_passages:
+            if entry.is_divided:
                 for item in items_of(self._corpus, entry):
                     for text in item.texts.values():
                         texts[digest(self._entry_scores(item.entry).key, text)] = (item.entry, text)
@@ -162,6 +162,8 @@ class Scorecards:
         known = self._by_entry.get(entry.id)
         if known is None or known.entry is not entry:
             parts = (entry.type, entry.source, entry.reference, *entry.alternatives)
+            if entry.is_update:
+                parts += (entry.old_source, entry.old_translation)
             known = _EntryScores(entry, digest(self._settings_digest, *parts), {})
             self._by_entry[entry.id] = known
         return known

@@ -8,15 +8,18 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from transjury.analysis.update_items import read_update
 from transjury.records.check_config import CheckConfig
 from transjury.records.config import Config, LanguagePair
 from transjury.records.entries import Entry
 from transjury.records.scores import MAX_STORED_FINDINGS, Scores
 from transjury_scoring import checks, documents
+from transjury_scoring.checks.inherited import without_inherited
 from transjury_scoring.glossary import Matcher, Term
 from transjury_scoring.languages import language
 from transjury_scoring.metrics import METRICS, Sample
 from transjury_scoring.text import composed
+from transjury_scoring.updates.changes import Update
 
 _ENTRIES_KEPT = 256
 _TEXTS_PER_TASK = 2_000
@@ -43,6 +46,8 @@ class _ParsedEntry:
     reference_prose: tuple[str, ...]
     terms: list[Term]
     rules: checks.Rules
+    update: Update | None = None
+    old_report: checks.Report | None = None  # of an update's old translation
 
 
 class Scorer:
@@ -50,6 +55,7 @@ class Scorer:
 
     def __init__(self, config: Config, terms: list[Term]) -> None:
         languages = config.language_pair
+        self._languages = languages
         self._rules = rules_for(languages, config.checks)
         self._glossary = Matcher(terms, languages.source, languages.target)
         self._recent: dict[str, _ParsedEntry] = {}
@@ -58,6 +64,8 @@ class Scorer:
         """Check a translation of the entry, and measure it by every metric."""
         parsed = self._parsed(entry)
         report = checks.compare(parsed.source, text, parsed.rules, parsed.reference_prose)
+        if parsed.old_report:
+            report = without_inherited(report, parsed.old_report)
         sample = Sample(
             text=text,
             prose=documents.prose_of(report.target),
@@ -67,8 +75,11 @@ class Scorer:
             reference_prose=parsed.reference_prose,
             terms=parsed.terms,
             glossary=self._glossary,
+            update=parsed.update.outcome(text) if parsed.update else None,
         )
         values: dict[str, Any] = {name: metric.score(sample) for name, metric in METRICS.items()}
+        if parsed.old_report:
+            values |= _inherited_misses(values, replace(sample, report=parsed.old_report))
         kinds = {finding.kind for finding in report.findings}
         findings = report.findings[:MAX_STORED_FINDINGS]
         return Scores(
@@ -98,7 +109,22 @@ class Scorer:
         references = entry.references
         all_prose = map(documents.prose, references)
         reference_prose = tuple(prose for prose in all_prose if prose)
-        return _ParsedEntry(entry, source, references, reference_prose, terms, rules)
+        parsed = _ParsedEntry(entry, source, references, reference_prose, terms, rules)
+        if entry.is_update:
+            parsed = replace(parsed, update=read_update(entry, self._languages))
+        if entry.old_source and entry.old_translation:
+            old_report = checks.check(entry.old_source, entry.old_translation, rules)
+            parsed = replace(parsed, old_report=old_report)
+        return parsed
+
+
+def _inherited_misses(values: dict[str, Any], old: Sample) -> dict[str, None]:
+    """Return "not applicable" for each measure of markup that the old translation missed too."""
+    missed = []
+    for name, metric in METRICS.items():
+        if metric.scope == "markup" and values[name] is False and metric.score(old) is False:
+            missed.append(name)
+    return dict.fromkeys(missed)
 
 
 def score_all(

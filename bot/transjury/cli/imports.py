@@ -15,6 +15,7 @@ from transjury.dataset.importers.qebench import import_qebench
 from transjury.dataset.importers.scores import import_scores
 from transjury.dataset.importers.summary import ImportSummary
 from transjury.dataset.importers.translated_folder import import_translated_folder
+from transjury.dataset.importers.updates import import_updates
 from transjury.dataset.importers.votes import named_voter, read_votes
 from transjury.records.entries import ENTRY_TYPES, EntryType
 from transjury.records.errors import UserError
@@ -22,9 +23,11 @@ from transjury.reports import phrase
 from transjury.store import Store
 from transjury.voting.judgments import store_once
 from transjury.voting.saved_ballots import describe, import_ballots, is_saved_ballot
+from transjury_scoring.documents import format_of
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+_FILE_OR_FOLDER = click.Path(exists=True, path_type=Path)
 
 
 @click.group("import")
@@ -50,6 +53,39 @@ def documents(root: Path, folder: Path, references: Path | None, domain: str | N
 
 
 @command.command()
+@click.argument("old_source", type=_FILE_OR_FOLDER)
+@click.argument("new_source", type=_FILE_OR_FOLDER)
+@click.argument("old_translation", type=_FILE_OR_FOLDER)
+@click.option("--references", type=_FILE_OR_FOLDER, help="The translation after the update.")
+@click.option("--domain", help="For all of them.  [default: by the terms that each uses]")
+@click.pass_obj
+def updates(
+    root: Path,
+    old_source: Path,
+    new_source: Path,
+    old_translation: Path,
+    references: Path | None,
+    domain: str | None,
+) -> None:
+    """Add each section that changed between two versions of a source as an update.
+
+    Give three folders, whose files are matched by path, or three files.
+    """
+    summary = import_updates(
+        Store(root),
+        old_source,
+        new_source,
+        old_translation,
+        environment.now(),
+        references=references,
+        domain=domain,
+        progress=_show_progress,
+    )
+    _report(summary)
+    refresh_scores(Store(root), _show_progress)
+
+
+@command.command()
 @click.argument("path", type=_FOLDER)
 @click.pass_obj
 def qebench(root: Path, path: Path) -> None:
@@ -63,17 +99,30 @@ def qebench(root: Path, path: Path) -> None:
 
 
 @command.command()
-@click.argument("path", type=click.Path(exists=True, path_type=Path), metavar="FILE_OR_DIR")
+@click.argument("path", type=_FILE_OR_FOLDER, metavar="FILE_OR_DIR")
 @click.option("--system", required=True, metavar="NAME", help="Such as deepl or qwen-3:default.")
 @click.option("--shown-glossary", is_flag=True, help="The system was given the glossary.")
 @click.option(
     "--source", type=_FILE, help="The aligned lines or JSON catalogue that FILE translates."
 )
+@click.option(
+    "--type",
+    "entry_type",
+    type=click.Choice(("document", "update"), case_sensitive=False),
+    help="What a folder answers, if documents and updates both have its paths.",
+)
 @click.pass_obj
-def outputs(root: Path, path: Path, system: str, shown_glossary: bool, source: Path | None) -> None:
+def outputs(
+    root: Path,
+    path: Path,
+    system: str,
+    shown_glossary: bool,
+    source: Path | None,
+    entry_type: str | None,
+) -> None:
     """Enter translations made elsewhere: a folder of documents, a table, a catalogue or lines.
 
-    A folder's files are matched to the documents by path.
+    A folder's files are matched by path to the documents, or to the updates.
 
     In JSONL, CSV or TSV, each row has a translation, and the entry's id or source. Optional:
     input_tokens, output_tokens, cost (US dollars) and latency_ms.
@@ -82,8 +131,10 @@ def outputs(root: Path, path: Path, system: str, shown_glossary: bool, source: P
     now = environment.now()
     if path.is_dir() and source:
         raise click.UsageError("--source goes with a file, and not with a folder.")
-    if path.is_dir():
-        summary = import_translated_folder(store, path, system, now, shown_glossary=shown_glossary)
+    if path.is_dir() or (format_of(path) and not source):
+        summary = import_translated_folder(
+            store, path, system, now, shown_glossary=shown_glossary, entry_type=entry_type
+        )
     else:
         summary = import_outputs(
             store,

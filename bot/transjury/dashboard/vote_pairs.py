@@ -51,7 +51,24 @@ def describe_pairs(corpus: Corpus, deck: ShownDeck) -> Iterator[dict[str, object
 
 
 def _describe_source(entry: Entry) -> _Source:
+    if entry.is_update:
+        return _describe_change(entry)
     return _Source(render(entry.source), escape(entry.source, quote=False), _contexts(entry))
+
+
+def _describe_change(entry: Entry) -> _Source:
+    """Show an update's source with its change marked, below what it replaces."""
+    contexts = _contexts(entry)
+    if not entry.old_source:
+        contexts.append(_Context("Update", "<p>This text was added to the source.</p>"))
+        return _Source(render(entry.source), escape(entry.source, quote=False), contexts)
+
+    old, new = render_pair(entry.old_source, entry.source)
+    old_markup, new_markup = markup_pair(entry.old_source, entry.source)
+    if old == new:  # A reader sees no difference, as when only an address changed.
+        old, new = f"<pre>{old_markup}</pre>", f"<pre>{new_markup}</pre>"
+    contexts.append(_Context("Judge only what changed. Old source", old))
+    return _Source(new, new_markup, contexts)
 
 
 def _contexts(entry: Entry) -> list[_Context]:

@@ -21,7 +21,7 @@ def reference_problems(entry: Entry, config: Config) -> list[str]:
     if unprintable:
         return [f"The text {unprintable}."]
     # A document's reference is used passage by passage, so a part that it lacks does no harm.
-    if not entry.reference or entry.has_passages:
+    if not entry.reference or entry.is_divided:
         return []
     pair = config.language_pair
     return misalignments(entry.source, entry.reference, entry.type, pair.source, pair.target)

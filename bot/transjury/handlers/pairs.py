@@ -178,11 +178,14 @@ def _body(sync_pass: SyncPass, pair: Pair, entry: Entry | None) -> str:
         "url": sync_pass.tracker.url,
         "page": sync_pass.voting_page,
     }
+    old_source = entry.old_source if entry else ""
+    sources = differences(old_source, pair.source) if old_source else ("", pair.source)
     marked_a, marked_b = differences(pair.a, pair.b)
-    body = message("pair", a=marked_a, b=marked_b, marked=True, **values)
+    body = message("pair", sources=sources, a=marked_a, b=marked_b, marked=True, **values)
     if len(body) <= MAX_POST_LENGTH:
         return body
-    return message("pair", a=pair.a, b=pair.b, marked=False, **values)
+    sources = (old_source, pair.source)
+    return message("pair", sources=sources, a=pair.a, b=pair.b, marked=False, **values)
 
 
 def _title(source: str) -> str:

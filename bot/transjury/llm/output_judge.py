@@ -47,6 +47,13 @@ misled or has to guess; "critical" if the text cannot be used, or is no translat
 
 List each error once. A good translation has an empty list.
 Reply with JSON alone: {{"errors": [{{"span": "...", "reason": "...", "severity": "..."}}]}}"""
+_ABOUT_UPDATES = """
+
+This translation is an update. "old_source" is what the source said before, and \
+"old_translation" is how that was translated; both are empty if the text is new. Judge only how \
+the difference between the two sources was carried over. A change that was not made is an error, \
+and so is a rewording that the change does not call for. An error that "old_translation" already \
+had, in words whose source did not change, is not to be listed."""
 
 
 class OutputJudge:
@@ -128,7 +135,11 @@ class OutputJudge:
         if entry.contexts:
             context["nearby"] = [each.text for each in entry.contexts[:2]]
         evidence = {"context": context, "source": entry.source, "translation": text}
-        return Call((evidence_turn(evidence),), self._instructions, errors_schema())
+        instructions = self._instructions
+        if entry.is_update:
+            evidence |= {"old_source": entry.old_source, "old_translation": entry.old_translation}
+            instructions += _ABOUT_UPDATES
+        return Call((evidence_turn(evidence),), instructions, errors_schema())
 
     def _ask(self, entry: Entry, text: str, executor: Executor, now: datetime) -> JudgeScore:
         costs: list[float | None] = []

@@ -13,8 +13,9 @@ from transjury.store.files import read_text
 
 MAX_PROMPT_LENGTH = 200_000
 REQUIRED = ("source_lang", "target_lang", "domain", "text")
-PLACEHOLDERS = (*REQUIRED, "glossary", "glossary_matches")
-_PER_ENTRY = frozenset({"domain", "text", "glossary_matches"})
+_OLD_TEXTS = ("old_text", "old_translation")
+PLACEHOLDERS = (*REQUIRED, "glossary", "glossary_matches", *_OLD_TEXTS)
+_PER_ENTRY = frozenset({"domain", "text", "glossary_matches", *_OLD_TEXTS})
 _MOST_PROBLEMS = 10
 # A doubled brace, a name in braces (group 1), or a lone brace.
 _BRACES = re.compile(r"\{\{|\}\}|\{([^{}\n]{0,80})\}|[{}]")
@@ -34,6 +35,11 @@ class Prompt:
     @property
     def needs_glossary(self) -> bool:
         return bool(self.placeholders & {"glossary", "glossary_matches"})
+
+    @property
+    def needs_update(self) -> bool:
+        """Whether it shows an old source or an old translation, which only an update has."""
+        return not self.placeholders.isdisjoint(_OLD_TEXTS)
 
     @property
     def repeats_glossary(self) -> bool:

@@ -39,6 +39,9 @@ class Entry(Frozen):
     `alternatives` are other accepted translations of a term. `key_terms` are the ids of the term
     entries that the source uses, and `features` are the kinds of markup in it. `path` is a
     document's path within its folder.
+
+    An update's `source` is a section as it is now. `old_source` and `old_translation` are empty if
+    the section is new. `document` is the digest of the whole new source, which is stored beside it.
     """
 
     id: Id
@@ -53,6 +56,9 @@ class Entry(Frozen):
     features: tuple[Feature, ...] = ()
     origin: str = ""
     path: str = ""
+    old_source: OptionalText = ""
+    old_translation: OptionalText = ""
+    document: Annotated[str, StringConstraints(pattern=r"^([0-9a-f]{16})?$")] = ""
     model_written: bool = False
     author: Person | None = None
     added: AwareDatetime | None = None
@@ -67,6 +73,8 @@ class Entry(Frozen):
     @property
     def source_digest(self) -> str:
         """A hash of the source. Outputs and votes keep it, to show which text they were for."""
+        if self.is_update and not self.is_passage:
+            return digest(self.source, self.old_source, self.old_translation)
         return digest(self.source)
 
     @property
@@ -78,8 +86,18 @@ class Entry(Frozen):
 
     @property
     def is_passage(self) -> bool:
-        """Whether this is one passage of a document, and so is not stored."""
-        return TYPE_RULES[self.type].has_passages and document_id(self.id) != self.id
+        """Whether this is one passage of a document or an update, and so is not stored."""
+        rules = TYPE_RULES[self.type]
+        return (rules.has_passages or rules.is_update) and document_id(self.id) != self.id
+
+    @property
+    def is_update(self) -> bool:
+        return TYPE_RULES[self.type].is_update
+
+    @property
+    def is_divided(self) -> bool:
+        """Whether people and the judge compare parts of it: passages, or an update's changes."""
+        return self.has_passages or (self.is_update and not self.is_passage)
 
     @property
     def has_passages(self) -> bool:

@@ -37,6 +37,8 @@ class TypeRules:
     has_form: bool = False
     # Whether it is too long to be judged whole, so that people vote on its passages.
     has_passages: bool = False
+    # Whether it holds an old source and an old translation, and people vote on what changed.
+    is_update: bool = False
     # The fields that hold its texts, where a source and a reference are not enough.
     text_fields: tuple[FormField, ...] = ()
     # An entry earns a point of difficulty for each of these lengths that its prose exceeds.
@@ -52,7 +54,7 @@ class TypeRules:
     @property
     def max_translation_length(self) -> int:
         """The most characters in a reference. A document's may be far longer than its source."""
-        return 4 * self.max_length if self.has_passages else self.max_length
+        return 4 * self.max_length if self.has_passages or self.is_update else self.max_length
 
     @property
     def fields(self) -> tuple[FormField, ...]:
@@ -95,6 +97,8 @@ _TABLE = (
         long_prose=(5_000, 20_000),
         difficulty_points=(4, 8),
     ),
+    # A model has to write the whole section in one reply.
+    TypeRules(name="update", max_length=40_000, is_update=True, long_prose=(1_000, 4_000)),
 )
 
 TYPE_RULES: dict[str, TypeRules] = {rules.name: rules for rules in _TABLE}

@@ -14,6 +14,7 @@ from transjury.records.entries import Entry
 from transjury.records.entry_filter import ALL_ENTRIES
 from transjury.records.errors import UserError, collecting
 from transjury.runs.floors import FLOORS
+from transjury.runs.prompt_fit import fit_to_prompts
 from transjury.runs.pull_request import Changes, read_changes
 from transjury.runs.sampling import sample
 from transjury.store import Store
@@ -110,7 +111,7 @@ def parse_benchmark(
     with collecting(problems):
         repeats = as_count("repeats", given.get("repeats", "1"), MAX_REPEATS)
     with collecting(problems):
-        entries = _read_entries(given, store, config)
+        entries = _read_entries(given, store, config, prompts)
     if problems:
         raise UserError(*problems)
 
@@ -197,7 +198,11 @@ def _read_prompts(typed: str, store: Store, changes: Changes) -> list[Prompt]:
     if not names:
         names = list(changes.prompts)
     if not names and changes.glossary:
-        names = [name for name in known if Prompt(name, text_of(name)).needs_glossary]
+        for name in known:
+            prompt = Prompt(name, text_of(name))
+            # A prompt for updates would keep all other entries out of the trial.
+            if prompt.needs_glossary and not prompt.needs_update:
+                names.append(name)
     if not names:
         names = ["default"]
     return [parse_prompt(name, text_of(name)) for name in dict.fromkeys(names)]
@@ -207,7 +212,9 @@ def _read_batching(typed: str) -> Batching:
     return "always" if typed.casefold() == "always" else as_switch("batch", typed)
 
 
-def _read_entries(given: Mapping[str, str], store: Store, config: Config) -> list[Entry]:
+def _read_entries(
+    given: Mapping[str, str], store: Store, config: Config, prompts: list[Prompt]
+) -> list[Entry]:
     """Return the entries that pass the filter, or a sample of `n=` of them."""
     entries = list(store.entries().values())
     domains = {*config.domains, *(entry.domain for entry in entries)}
@@ -222,6 +229,7 @@ def _read_entries(given: Mapping[str, str], store: Store, config: Config) -> lis
     if problems:
         raise UserError(*problems)
 
+    entry_filter = fit_to_prompts(entry_filter, prompts, entries)
     selected = entry_filter.select(entries)
     if not selected:
         asked = entry_filter.describe()

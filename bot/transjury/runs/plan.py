@@ -11,6 +11,7 @@ from transjury.reports import phrase
 from transjury.runs.batches import batches_hold_money, calls_in_batches, collect_batches
 from transjury.runs.missing import Missing, find_missing
 from transjury.runs.options import Options
+from transjury.runs.prompt_fit import notes_on_fit
 from transjury.runs.results import Results
 from transjury.runs.routing import Routes, route
 from transjury.runs.run import ActiveRun, Job, open_run, save_run
@@ -46,6 +47,7 @@ def plan_run(store: Store, options: Options, job: Job, executor: Executor) -> Pl
     routes = route(to_make, options.batch)
     run.notes.extend(dict.fromkeys(routes.notes))
     run.notes.extend(_notes_on_parts(routes))
+    run.notes.extend(notes_on_fit(options.grid, options.entries))
 
     # The judge's turn comes when the last batch is in, so it is no reason to start before that.
     only_awaits_batches = not to_make and not in_batches.isdisjoint(missing.calls)
@@ -103,7 +105,7 @@ def _judge_calls(run: ActiveRun, routes: Routes) -> list[PlannedCall]:
     slots = dict.fromkeys((blank.system, blank.entry) for blank in blanks if blank.repeat == 0)
     for number, (_, entry_id) in enumerate(slots):
         entry = entries[entry_id]
-        for item in passages_of(results.corpus, entry) if entry.has_passages else [entry]:
+        for item in passages_of(results.corpus, entry) if entry.is_divided else [entry]:
             # The number makes each of these texts a new one.
             to_come.append((item, f"{item.reference or item.source} {number}"))
     return run.judge.planned_calls(run.judge.unscored([*results.texts(), *to_come]))

@@ -37,6 +37,8 @@ def report_tables(results: Results) -> list[Table]:
 
 def _quality_table(results: Results, systems: list[System]) -> Table:
     metrics = [metric for metric in METRICS.values() if metric.short_label]
+    if not any(entry.is_update for entry in results.options.entries):
+        metrics = [metric for metric in metrics if metric.scope != "update"]
     header = ["System", "Answers", "Intact", *[metric.short_label for metric in metrics]]
     if results.judge:
         header.append("Model-judged")

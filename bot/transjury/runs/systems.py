@@ -87,7 +87,7 @@ class ModelSystem:
                 (turn,), max_tokens=limit, is_document=is_document, entry=self._about(entry)
             )
 
-        values = self._values | {"domain": entry.domain, "text": source}
+        values = self._values | {"domain": entry.domain, "text": source} | _old_texts(entry)
         if "glossary_matches" in self.prompt.placeholders:
             values["glossary_matches"] = glossary_lines(self._terms.within(source))
         turn = Turn("user", fill(self.prompt.user_template, values))
@@ -111,6 +111,8 @@ class ModelSystem:
             about |= {"id": entry.id, "type": entry.type, "domain": entry.domain}
             if entry.path:
                 about["path"] = entry.path
+            if entry.is_update:
+                about |= _old_texts(entry)
         return about
 
     def _spellings_of_settings(self, known: KnownSystems) -> list[str]:
@@ -149,6 +151,10 @@ def model_systems(
             new.baseline = by_id.setdefault(old.system.id, old)
         by_id[new.system.id] = new
     return list(by_id.values())
+
+
+def _old_texts(entry: Entry) -> dict[str, str]:
+    return {"old_text": entry.old_source, "old_translation": entry.old_translation}
 
 
 def _parameters(model: Model) -> dict[str, Any]:

@@ -81,7 +81,10 @@ def _start_benchmark(
     """
     defaults = starting_config()
     starter = Store(bundled("data").parent)
-    config = defaults.model_copy(update={"language_pair": pair or defaults.language_pair})
+    config = defaults
+    if pair and pair != defaults.language_pair:
+        # The starter's domains go with its entries, and say nothing of another benchmark's subject.
+        config = Config(language_pair=pair)
     missing_prompts = set(starter.prompt_names()) - set(store.prompt_names())
     for name in sorted(missing_prompts):
         result.write(store.prompts_folder / f"{name}.txt", starter.prompt(name))

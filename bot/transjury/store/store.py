@@ -23,7 +23,7 @@ from transjury.records.scores import Scores
 from transjury.records.spending import Spend
 from transjury.records.suites import CaseProgress, SuiteRun
 from transjury.records.translations import Exercise, Explanation, Translation
-from transjury.store.files import read_json, read_text, read_yaml, write_json
+from transjury.store.files import read_json, read_text, read_yaml, write_json, write_text
 from transjury.store.language_pair import LanguagePairFile, check_against_entries
 from transjury.store.record_folder import RecordFolder
 
@@ -138,6 +138,13 @@ class Store:
         """Return the path for an entry that came on its own, through a form."""
         return self._entry_folder(entry_type) / digest(entry_id)[0] / f"{entry_id}.json"
 
+    def add_updated_document(self, text: str) -> None:
+        """Keep the whole new source that updates were cut from, under its digest."""
+        write_text(self._updated_document_path(digest(text)), text)
+
+    def updated_document(self, text_digest: str) -> str:
+        return read_text(self._updated_document_path(text_digest))
+
     def add_seeded(self, name: str, entries: Iterable[Entry]) -> None:
         """Append new entries to the `_seed_NAME.json` of their type."""
         entries = list(entries)
@@ -202,6 +209,9 @@ class Store:
 
     def _entry_folder(self, entry_type: EntryType) -> Path:
         return self.root / "data" / TYPE_RULES[entry_type].plural
+
+    def _updated_document_path(self, text_digest: str) -> Path:
+        return self._entry_folder("update") / "documents" / f"{text_digest}.txt"
 
     def _system_files(self) -> list[Path]:
         return self.systems.files()

@@ -29,7 +29,7 @@ def choose_entries(
     seen = _seen_by(person, translations, corpus.store.exercises)
     hidden = HiddenEntries(corpus)  # the reply to an exercise shows the reference
     entries = [entry for entry in candidates if entry.id not in seen and entry.id not in hidden]
-    entries = [entry for entry in entries if not entry.has_passages]  # too long for a comment
+    entries = [entry for entry in entries if not entry.is_divided]  # too long for a comment
     rng.shuffle(entries)
     if uniform:
         return entries[:count]

@@ -127,6 +127,8 @@ def _can_be_shown(evidence: Evidence) -> Mask:
     """Return, for each item and system of the pool, whether it has a text that fits."""
     usable = evidence.pool.texts >= 0
     for row, item in enumerate(_items(evidence)):
+        if item.length + len(item.entry.old_source) > MAX_SHOWN:
+            usable[row] = False
         for system, text in item.texts.items():
             if len(text) > MAX_SHOWN:
                 usable[row, evidence.column[system]] = False

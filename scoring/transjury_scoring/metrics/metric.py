@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Literal
 if TYPE_CHECKING:
     from transjury_scoring.checks import Report
     from transjury_scoring.glossary import Matcher, Term
+    from transjury_scoring.updates.changes import Outcome
 
 Direction = Literal["higher", "lower"]
 # What a metric holds a translation against: the source's markup, the conventions of the target
-# language, the glossary, or the entry's reference.
-Scope = Literal["markup", "style", "glossary", "reference"]
+# language, the glossary, the entry's reference, or an update's old texts.
+Scope = Literal["markup", "style", "glossary", "reference", "update"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,7 @@ class Sample:
     reference_prose: tuple[str, ...]  # the prose of those that have any
     terms: "list[Term]"  # the glossary's terms that the source uses
     glossary: "Matcher"
+    update: "Outcome | None" = None  # what it did to the old translation, if there is one
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,6 +13,7 @@ from transjury_scoring.metrics import (
     fullwidth_punctuation,
     glossary,
     overlap,
+    updating,
 )
 from transjury_scoring.metrics.metric import Metric
 
@@ -91,6 +92,41 @@ _ROWS = (
         scope="reference",
         measure=exact.measure,
         miss_label="No exact match",
+    ),
+    Metric(
+        name="update_score",
+        label="Update score",
+        short_label="Update score",
+        direction="higher",
+        scope="update",
+        measure=updating.overall,
+    ),
+    Metric(
+        name="left_alone",
+        label="Unchanged passages left alone",
+        short_label="Left alone",
+        direction="higher",
+        scope="update",
+        measure=updating.left_alone,
+        miss_label="An unchanged passage rewritten",
+    ),
+    Metric(
+        name="changes_made",
+        label="Changes made",
+        short_label="Changes made",
+        direction="higher",
+        scope="update",
+        measure=updating.changes_made,
+        miss_label="A change not made",
+    ),
+    Metric(
+        name="own_lines_kept",
+        label="Translation's own lines kept",
+        short_label="Own lines kept",
+        direction="higher",
+        scope="update",
+        measure=updating.own_lines_kept,
+        miss_label="A line of the translation's own lost",
     ),
 )
 METRICS = {metric.name: metric for metric in _ROWS}

@@ -1,6 +1,7 @@
 """`import documents`: each file of a folder as one entry."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
 from transjury.analysis.corpus import Corpus
@@ -50,7 +51,7 @@ def import_documents(
         domain = choose(domain, corpus.config.domains, "domain")
     sources = read_folder(folder, _RULES.max_length, besides=references)
     translations = _read_references(references, folder, sources) if references else {}
-    _check_languages(sources, translations, corpus.config.language_pair)
+    check_languages(sources, translations, corpus.config.language_pair)
 
     collector = _DocumentCollector(corpus, sources, domain)
     for name in with_progress(list(sources), "Documents read", progress):
@@ -67,11 +68,11 @@ def import_documents(
     store.update_entries(collector.changed)
 
     notes = collector.notes()
-    _add_note(notes, f"Left out, as they are not in {source_language}", collector.foreign)
+    add_note(notes, f"Left out, as they are not in {source_language}", collector.foreign)
     if references:
-        _add_note(notes, "With no reference", sources.keys() - translations.keys())
-        _add_note(notes, "References with no document", translations.keys() - sources.keys())
-    _add_note(
+        add_note(notes, "With no reference", sources.keys() - translations.keys())
+        add_note(notes, "References with no document", translations.keys() - sources.keys())
+    add_note(
         notes,
         "Left out, as they are not Markdown",
         set(find_other_documents(folder)) - sources.keys(),
@@ -82,9 +83,14 @@ def import_documents(
 
 def read_folder(folder: Path, max_length: int, besides: Path | None = None) -> dict[str, Document]:
     """Return a folder's documents by path, or raise one error that names every bad file."""
+    return read_files(find_documents_and_texts(folder, besides), max_length)
+
+
+def read_files(paths: dict[str, Path], max_length: int) -> dict[str, Document]:
+    """Return these files under the same names, or raise one error that names every bad one."""
     documents = {}
     problems: list[str] = []
-    for name, path in find_documents_and_texts(folder, besides).items():
+    for name, path in paths.items():
         try:
             document = read_document(name, path)
         except UserError as error:
@@ -114,9 +120,10 @@ def _read_references(
     return {name: document for name, document in translations.items() if document.text.strip()}
 
 
-def _check_languages(
+def check_languages(
     sources: dict[str, Document], translations: dict[str, Document], languages: LanguagePair
 ) -> None:
+    """Raise an error if the sources and their translations are not in the benchmark's languages."""
     texts = []
     for name in [name for name in sources if name in translations][:_SAMPLED_DOCUMENTS]:
         source = sources[name].text[:_SAMPLED_CHARACTERS]
@@ -136,7 +143,7 @@ class _DocumentCollector:
         self._corpus = corpus
         self._domain = domain
         self._guesser = DomainGuesser(corpus)
-        self._by_path = {entry.path: entry for entry in corpus.entries.values() if entry.path}
+        self._by_path = documents_by_path(corpus.entries.values())
         self._absent = {path: entry for path, entry in self._by_path.items() if path not in sources}
         self._follow_moves(sources)
         self._wordless: set[str] = set()
@@ -167,9 +174,9 @@ class _DocumentCollector:
 
     def notes(self) -> list[str]:
         notes: list[str] = []
-        _add_note(notes, "Left out, as they have no words to translate", self._wordless)
-        _add_note(notes, "Changed, so their old reference was dropped", self._lost_reference)
-        _add_note(notes, "Kept, though they are not in this folder", set(self._absent))
+        add_note(notes, "Left out, as they have no words to translate", self._wordless)
+        add_note(notes, "Changed, so their old reference was dropped", self._lost_reference)
+        add_note(notes, "Kept, though they are not in this folder", set(self._absent))
         return notes
 
     def _accept(self, document: Document) -> bool:
@@ -201,24 +208,29 @@ class _DocumentCollector:
             source=document.text,
             reference=reference,
             path=document.name,
-            domain=self._domain or self._guess_domain(document),
+            domain=self._domain or self._guesser.of_document(document.blocks),
         )
         return complete(entry, self._corpus)
 
-    def _guess_domain(self, document: Document) -> str:
-        counts = self._guesser.count_terms_in_blocks(document.blocks)
-        return max(sorted(counts), key=counts.__getitem__, default=self._guesser.fallback)
-
     def _new_id(self, path: str) -> str:
-        words = re.findall(r"[a-z0-9]+", PurePosixPath(path).stem.lower())
-        start = "-".join([_RULES.name, *words])[:_LONGEST_NAME_IN_ID]
         ending = digest(path)
         # A document that was moved keeps the id of its first path.
-        while f"{start}-{ending[:8]}" in self._corpus.entries:
+        while id_from_path(_RULES.name, path, ending) in self._corpus.entries:
             ending = digest(ending)
-        return f"{start}-{ending[:8]}"
+        return id_from_path(_RULES.name, path, ending)
 
 
-def _add_note(notes: list[str], subject: str, names: set[str]) -> None:
+def id_from_path(entry_type: str, path: str, ending: str) -> str:
+    """Return an id with the words of a file's name, and the start of the digest `ending`."""
+    words = re.findall(r"[a-z0-9]+", PurePosixPath(path).stem.lower())
+    start = "-".join([entry_type, *words])[:_LONGEST_NAME_IN_ID]
+    return f"{start}-{ending[:8]}"
+
+
+def documents_by_path(entries: Iterable[Entry]) -> dict[str, Entry]:
+    return {entry.path: entry for entry in entries if entry.path and entry.has_passages}
+
+
+def add_note(notes: list[str], subject: str, names: set[str]) -> None:
     if names:
         notes.append(f"{subject}: {name_some(sorted(names))}.")

@@ -19,7 +19,7 @@ class RatedTexts:
         self._entries: dict[str, Entry] = {}
         for entry in corpus.entries.values():
             self._entries[entry.id.casefold()] = entry
-            if entry.path:
+            if entry.path and entry.has_passages:
                 self._entries[entry.path.casefold()] = entry
 
     def items(self, typed: str) -> list[Item]:

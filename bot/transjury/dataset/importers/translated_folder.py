@@ -3,11 +3,14 @@
 from datetime import datetime
 from pathlib import Path
 
-from transjury.dataset.importers.documents import read_folder
+from transjury.dataset.files import Document
+from transjury.dataset.importers.documents import documents_by_path, read_files, read_folder
 from transjury.dataset.importers.outputs import imported_system
 from transjury.dataset.importers.storing import add_outputs
 from transjury.dataset.importers.summary import ImportSummary
+from transjury.dataset.importers.updated_folder import cut_updates, latest_updates
 from transjury.dataset.wording import name_some
+from transjury.records.entries import Entry
 from transjury.records.entry_types import TYPE_RULES
 from transjury.records.errors import UserError
 from transjury.records.outputs import Output
@@ -15,34 +18,76 @@ from transjury.store import Store
 
 
 def import_translated_folder(
-    store: Store, folder: Path, name: str, now: datetime, *, shown_glossary: bool = False
+    store: Store,
+    folder: Path,
+    name: str,
+    now: datetime,
+    *,
+    shown_glossary: bool = False,
+    entry_type: str | None = None,
 ) -> ImportSummary:
-    """Store all the files of a folder as one system's outputs, or none of them."""
+    """Store all the files of a folder, or one document, as one system's outputs: all or none.
+
+    They translate the documents that have their paths. If none has, they carry out the updates.
+    """
     store.config()  # This raises the error for a folder that is not a benchmark.
     system = imported_system(name, now, shown_glossary=shown_glossary)
-    by_path = {entry.path: entry for entry in store.entries().values() if entry.path}
-    if not by_path:
-        raise UserError("There are no documents yet. Run 'transjury import documents DIR' first.")
-    translations = read_folder(folder, TYPE_RULES["document"].max_translation_length)
-    matched = [path for path in translations if path in by_path]
-    if not matched:
+    entries = store.entries().values()
+    documents = {} if entry_type == "update" else documents_by_path(entries)
+    updates = {} if entry_type == "document" else latest_updates(entries)
+    known_paths = documents.keys() | updates.keys()
+    if not known_paths:
+        kind = f"{entry_type or 'document'}s"
+        raise UserError(f"There are no {kind} yet. Run 'transjury import {kind}' first.")
+    translations = _read(folder, known_paths)
+    if known_paths.isdisjoint(translations):
         raise UserError(
             f"No file in {folder} has the path of a document: the folder holds "
-            f"{next(iter(translations))}, and the benchmark {min(by_path)}."
+            f"{next(iter(translations))}, and the benchmark {min(known_paths)}."
         )
+
+    notes = []
+    texts: list[tuple[Entry, str]] = []
+    if documents.keys().isdisjoint(translations):
+        by_path = updates
+        for path in sorted(updates.keys() & translations.keys()):
+            texts += cut_updates(store, updates[path], translations[path])
+    else:
+        by_path = {path: [entry] for path, entry in documents.items()}
+        for path in sorted(documents.keys() & translations.keys()):
+            texts.append((documents[path], translations[path].text))
+        if not updates.keys().isdisjoint(translations):
+            notes.append("Updates have these paths too. For them, import again with --type update.")
 
     earlier = {}
     for output in store.outputs.under(system.id):
         earlier[output.entry, output.source_digest] = output.text
+    outputs = _outputs(system.id, texts, earlier)
+    store.systems.add(system.id, [system])
+    added = add_outputs(store, system.id, outputs)
+    unmatched = sorted(translations.keys() - by_path.keys())
+    if unmatched:
+        notes.append(f"Left out, as no document has their path: {name_some(unmatched)}.")
+    untranslated = []
+    for path, (entry, *_) in sorted(by_path.items()):
+        if path not in translations and (entry.id, entry.source_digest) not in earlier:
+            untranslated.append(path)
+    if untranslated:
+        notes.append(f"Documents that {system.name} has not translated: {name_some(untranslated)}.")
+    return ImportSummary({"outputs": added}, notes)
+
+
+def _outputs(
+    system_id: str, texts: list[tuple[Entry, str]], earlier: dict[tuple[str, str], str]
+) -> list[Output]:
+    """Return the texts as outputs, or raise an error if the system already has other ones."""
     outputs = []
     differing = []
-    for path in matched:
-        entry = by_path[path]
-        text = translations[path].text
+    for entry, text in texts:
         if earlier.get((entry.id, entry.source_digest), text) != text:
-            differing.append(path)
+            differing.append(entry.origin if entry.is_update else entry.path)
         outputs.append(
-            Output(system=system.id, entry=entry.id, source_digest=entry.source_digest, text=text)
+            Output(system=system_id, entry=entry.id, source_digest=entry.source_digest, text=text)
         )
     if differing:
         raise UserError(
@@ -51,16 +96,13 @@ def import_translated_folder(
             "Nothing was imported.",
         )
 
-    store.systems.add(system.id, [system])
-    added = add_outputs(store, system.id, outputs)
-    notes = []
-    unmatched = sorted(translations.keys() - by_path.keys())
-    if unmatched:
-        notes.append(f"Left out, as no document has their path: {name_some(unmatched)}.")
-    untranslated = []
-    for path, entry in sorted(by_path.items()):
-        if path not in translations and (entry.id, entry.source_digest) not in earlier:
-            untranslated.append(path)
-    if untranslated:
-        notes.append(f"Documents that {system.name} has not translated: {name_some(untranslated)}.")
-    return ImportSummary({"outputs": added}, notes)
+    return outputs
+
+
+def _read(path: Path, known_paths: set[str]) -> dict[str, Document]:
+    """Return a folder's documents. One file needs no fitting name if only one path is known."""
+    longest = TYPE_RULES["document"].max_translation_length
+    if path.is_dir():
+        return read_folder(path, longest)
+    name = min(known_paths) if len(known_paths) == 1 else path.name
+    return read_files({name: path}, longest)

@@ -50,6 +50,11 @@ class DomainGuesser:
                 counts.update(self.count_terms(block.prose))
         return counts
 
+    def of_document(self, blocks: Iterable[Block]) -> str:
+        """Return the domain whose terms a document uses most."""
+        counts = self.count_terms_in_blocks(blocks)
+        return max(sorted(counts), key=counts.__getitem__, default=self.fallback)
+
     def choose(self, own: Counter[str], surrounding: Counter[str]) -> str | None:
         """Return the likeliest domain, given the counts of terms in a text and around it."""
         highest = max(surrounding.values(), default=1)

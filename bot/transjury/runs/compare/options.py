@@ -18,6 +18,7 @@ from transjury.runs.compare.names import (
     read_system,
 )
 from transjury.runs.options import MAX_CALLS, MAX_SYSTEMS, Options, check_options
+from transjury.runs.prompt_fit import fit_to_prompts
 from transjury.runs.pull_request import read_changes
 from transjury.runs.sampling import sample
 
@@ -63,6 +64,8 @@ def parse_compare(words: str, corpus: Corpus) -> CompareOptions:
     if problems:
         raise UserError(*problems)
 
+    prompts = [system.prompt for system in systems if isinstance(system, Runnable)]
+    entry_filter = fit_to_prompts(entry_filter, prompts, corpus.entries.values())
     entries = _comparable_entries(corpus, systems, entry_filter)
     documents = [entry for entry in entries if entry.type == "document"]
     if documents and "type" not in given:
