@@ -74,10 +74,11 @@ class Budget:
         if estimate > self.left:
             raise self._refusal(f"This would cost about {dollars(estimate)}")
 
-    def reserve_ahead(self, worst_case: float) -> None:
+    def reserve_ahead(self, worst_case: float, *, more_follow: bool = False) -> None:
         """Reserve for calls that are about to start together, so that one push covers them."""
+        wanted = worst_case * _HEADROOM if more_follow else worst_case
         with self._changed:
-            target = min(worst_case, self.left * self._reservable_part)
+            target = min(wanted, self.left * self._reservable_part)
             if self._publish and not self.halted and target > self._reserved * _LEAST_GROWTH:
                 self._reserve(target - self._reserved + _ROUNDING)
 

@@ -56,12 +56,12 @@ def _call_directly(run: ActiveRun, calls: Sequence[MissingCall]) -> None:
     # A system's stored outputs show which reply limit it needs. For a new one, a call must tell.
     with_outputs = run.outputs.system_ids()
     has_new_system = any(each.system.id not in with_outputs for each in run.model_systems)
-    run.executor.budget.reserve_ahead(_worst_case_at_once(run, calls))
+    _reserve_for_first_calls(run, calls)
     run.executor.run(tasks, lambda: write_run(run), first_call_alone=has_new_system)
 
 
-def _worst_case_at_once(run: ActiveRun, calls: Sequence[MissingCall]) -> float:
-    """Return the worst case of the calls that can start together."""
+def _reserve_for_first_calls(run: ActiveRun, calls: Sequence[MissingCall]) -> None:
+    """Reserve the worst case of the calls that can start together."""
     started: Counter[Model] = Counter()
     dollars = 0.0
     for missing in calls:
@@ -69,7 +69,7 @@ def _worst_case_at_once(run: ActiveRun, calls: Sequence[MissingCall]) -> float:
         if started[missing.model] < client.concurrency:
             started[missing.model] += 1
             dollars += client.worst_case(missing.call)
-    return dollars
+    run.executor.budget.reserve_ahead(dollars, more_follow=started.total() < len(calls))
 
 
 def _ask(run: ActiveRun, missing: MissingCall) -> None:
