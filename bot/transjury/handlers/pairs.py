@@ -179,7 +179,9 @@ def _body(sync_pass: SyncPass, pair: Pair, entry: Entry | None) -> str:
         "page": sync_pass.voting_page,
     }
     old_source = entry.old_source if entry else ""
-    sources = differences(old_source, pair.source) if old_source else ("", pair.source)
+    sources: tuple[object, object] = ("", pair.source)
+    if old_source:
+        sources = differences(old_source, pair.source)
     marked_a, marked_b = differences(pair.a, pair.b)
     body = message("pair", sources=sources, a=marked_a, b=marked_b, marked=True, **values)
     if len(body) <= MAX_POST_LENGTH:
