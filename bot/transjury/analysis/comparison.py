@@ -94,10 +94,12 @@ COST = Measure(
 )
 
 
-def usual_measures() -> list[Measure]:
+def usual_measures(*, of_updates: bool = True) -> list[Measure]:
     """Return the measures that a comparison shows: faults, the main metrics and cost."""
-    metrics = [metric_measure(metric) for metric in METRICS.values() if metric.short_label]
-    return [INTACT, *metrics, COST]
+    metrics = [metric for metric in METRICS.values() if metric.short_label]
+    if not of_updates:
+        metrics = [metric for metric in metrics if metric.scope != "update"]
+    return [INTACT, *map(metric_measure, metrics), COST]
 
 
 def pair_by_entry(

@@ -20,7 +20,8 @@ _WORDS_FOR_COST = {"better": "cheaper", "worse": "dearer"}
 
 def comparison_table(title: str, subject: str, entries: Collection[PairedEntry]) -> Table:
     """Return a row for each of the usual measures. `subject` names the two systems."""
-    rows = [_row(measure, entries) for measure in usual_measures()]
+    has_updates = any(paired.before[0].entry.is_update for paired in entries)
+    rows = [_row(measure, entries) for measure in usual_measures(of_updates=has_updates)]
     caption = f"Paired on {plural(len(entries), 'entry', 'entries')}."
     return Table(title, _HEADER, rows, caption, subject)
 

@@ -17,6 +17,7 @@ MOST_REGRESSIONS = 5
 _LONGEST_EXCERPT = 600
 _CHRF_NOISE = 5  # a smaller fall is no regression
 
+_UPDATE = metric_measure(METRICS["update_score"])
 _GLOSSARY = metric_measure(METRICS["glossary"])
 _CHRF = metric_measure(METRICS["chrf"])
 
@@ -37,6 +38,7 @@ class _Changes(NamedTuple):
     """How one entry's scores changed. The order of the fields is their order of importance."""
 
     intact: float
+    update: float
     glossary: float
     chrf: float
 
@@ -44,7 +46,7 @@ class _Changes(NamedTuple):
     def is_regression(self) -> bool:
         if self.intact != 0:
             return self.intact < 0
-        return self.glossary < 0 or self.chrf <= -_CHRF_NOISE
+        return self.update < 0 or self.glossary < 0 or self.chrf <= -_CHRF_NOISE
 
 
 def compare_with_baselines(results: Results) -> tuple[list[Table], list[Regression]]:
@@ -60,7 +62,8 @@ def compare_with_baselines(results: Results) -> tuple[list[Table], list[Regressi
         subject = new.name if new.name == old.name else f"{old.name} → {new.name}"
         tables.append(comparison_table("What this pull request changes", subject, entries.values()))
         for entry_id, entry in entries.items():
-            changes = _Changes(INTACT.change(entry), _GLOSSARY.change(entry), _CHRF.change(entry))
+            measures = (INTACT, _UPDATE, _GLOSSARY, _CHRF)
+            changes = _Changes(*(measure.change(entry) for measure in measures))
             if changes.is_regression and entry_id not in hidden:
                 found.append((changes, _describe(results, new.name, entry, changes)))
     found.sort(key=lambda item: (item[0], item[1].entry))
@@ -73,6 +76,8 @@ def _describe(results: Results, system: str, entry: PairedEntry, changes: _Chang
     after = min(entry.after, key=_merit)
     if changes.intact < 0:
         why = phrase("run.now_broken", faults=after.faults)
+    elif changes.update < 0:
+        why = f"{_UPDATE.label} {_UPDATE.show_change(changes.update)}"
     elif changes.glossary < 0:
         why = phrase("run.misses_a_term")
     else:
