@@ -214,7 +214,10 @@ def with_a_judge(asked):
 def test_a_lost_runner_costs_one_chunk_of_the_judges_scores(project, server, monkeypatch):
     monkeypatch.setattr(pool, "MOST_UNSAVED", 4)
     server.respond = with_a_judge
-    project = project()
+    # One call at a time, or all twelve scores may arrive before the first chunk is saved.
+    project = project(
+        "models: {claude: {provider: anthropic, id: claude-opus-5-6, concurrency: 1}}"
+    )
     project.request("model=openai judge=true")
     hook = project.refuse_pushes('git ls-tree -r "$2" | grep -q judge-scores')
     with pytest.raises(GitError):
