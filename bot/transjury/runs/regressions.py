@@ -110,6 +110,7 @@ def _worst_passage(
         was, now = results.cards.of(passage, old), results.cards.of(passage, new)
         changes = _Changes(
             intact=now.ok - was.ok,
+            update=0,
             glossary=(now.glossary or 0) - (was.glossary or 0),
             chrf=(now.chrf or 0) - (was.chrf or 0),
         )
