@@ -77,6 +77,7 @@ def test_it_runs_what_is_missing_and_reports_before_any_vote(compare, store, ser
 def test_with_no_words_it_shows_the_progress(compare, store):
     assert "Name two different systems" in compare().output
     two_imported(store)
+    assert "This benchmark has Agency draft 2, DeepL Pro." in compare().output
     first = compare("Agency draft 2", "DeepL Pro", keys=False)
     before = contents(store.root)
     shown = compare(keys=False)

@@ -1,5 +1,6 @@
 """`transjury import`."""
 
+import math
 from pathlib import Path
 
 import click
@@ -29,6 +30,12 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _FILE_OR_FOLDER = click.Path(exists=True, path_type=Path)
 
+_AFTER_DOCUMENTS = """
+Next, compare two models on five of them:
+  transjury compare claude:default openai:default n=5
+Or add a translation that you have, which needs no key:
+  transjury import outputs DIR --system NAME --cost DOLLARS"""
+
 
 @click.group("import")
 def command() -> None:
@@ -50,6 +57,8 @@ def documents(root: Path, folder: Path, references: Path | None, domain: str | N
     )
     _report(summary)
     refresh_scores(Store(root), _show_progress)
+    if not Store(root).systems.names():
+        click.echo(_AFTER_DOCUMENTS)
 
 
 @command.command()
@@ -111,6 +120,12 @@ def qebench(root: Path, path: Path) -> None:
     type=click.Choice(("document", "update"), case_sensitive=False),
     help="What a folder answers, if documents and updates both have its paths.",
 )
+@click.option(
+    "--cost",
+    type=float,
+    metavar="DOLLARS",
+    help="What the folder's translations cost in all. Without it, their price is unknown.",
+)
 @click.pass_obj
 def outputs(
     root: Path,
@@ -119,6 +134,7 @@ def outputs(
     shown_glossary: bool,
     source: Path | None,
     entry_type: str | None,
+    cost: float | None,
 ) -> None:
     """Enter translations made elsewhere: a folder of documents, a table, a catalogue or lines.
 
@@ -131,10 +147,20 @@ def outputs(
     now = environment.now()
     if path.is_dir() and source:
         raise click.UsageError("--source goes with a file, and not with a folder.")
+    if cost is not None and not 0 <= cost < math.inf:
+        raise click.UsageError("--cost must be a number of dollars, such as 12.50.")
     if path.is_dir() or (format_of(path) and not source):
         summary = import_translated_folder(
-            store, path, system, now, shown_glossary=shown_glossary, entry_type=entry_type
+            store,
+            path,
+            system,
+            now,
+            shown_glossary=shown_glossary,
+            entry_type=entry_type,
+            cost=cost,
         )
+    elif cost is not None:
+        raise click.UsageError("--cost goes with documents. In a table, add a column named cost.")
     else:
         summary = import_outputs(
             store,

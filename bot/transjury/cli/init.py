@@ -13,12 +13,17 @@ from transjury.setup.origin import Origin
 from transjury.store import Store
 
 _NEXT_STEPS = """
-Next:
+Next, in that folder:
+  1. Add your documents:     transjury import documents DIR
+  2. Name the system in use: set 'production' in config.yaml
+  3. Compare another to it:  transjury compare openai:default n=5
+
+To vote as a team on GitHub:
   1. Push this folder to a new GitHub repository.
   2. Settings > Actions > General: allow Actions to create pull requests.
   3. Settings > Pages: set the source to GitHub Actions.
   4. Settings > Secrets and variables > Actions: add ANTHROPIC_API_KEY or OPENAI_API_KEY.
-  5. Comment on any issue: /compare claude:default claude:academic
+  5. Comment on any issue: /compare openai:default n=5
 'transjury doctor' checks these settings."""
 
 
@@ -55,7 +60,7 @@ def command(
     if result.starter_entries:
         click.echo(f"Added {result.starter_entries} starter entries. They are model-written.")
     elif is_new:
-        click.echo("There are no entries yet: see 'transjury import' and 'transjury seed'.")
+        click.echo("There are no entries yet.")
     if result.origin:
         _print_origin(result.origin, folder)
     if result.problem:

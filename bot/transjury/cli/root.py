@@ -28,7 +28,7 @@ COMMANDS = {
     "site": ("site", "Build the dashboard."),
     "check": ("check", "Find what a translation broke."),
     "validate": ("validate", "Check every stored file."),
-    "import": ("imports", "Bring in entries, outputs or a qebench checkout."),
+    "import": ("imports", "Bring in documents, translations, votes and more."),
     "seed": ("seed", "Grow the data set from lectures or the glossary."),
     "glossary": ("glossary", "Refresh or review the glossary."),
     "eval": ("suites", "List, validate or run regression suites."),

@@ -30,6 +30,7 @@ def command(root: Path, out: Path) -> None:
         _renew_deck(store, on_github=repository is not None)
     index = build_site(store, out, environment.now(), repository, review)
     click.echo(f"Wrote {index}")
+    click.echo(f"To vote, open {out / 'vote.html'} in a browser.")
 
 
 def _renew_deck(store: Store, *, on_github: bool) -> None:

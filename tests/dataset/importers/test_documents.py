@@ -47,6 +47,23 @@ def test_two_translated_folders_are_compared_with_no_reference_and_no_key(store,
     assert run("validate", "--strict").exit_code == 0
 
 
+def test_the_cost_of_a_folder_prices_all_the_documents(run, folder):
+    sources = {"a.md": ENGLISH, "b.md": ENGLISH * 2, "c.md": ENGLISH * 3}
+    assert "Next, compare two models" in run("import", "documents", folder("en", sources)).output
+    half = folder("half", {"a.md": CHINESE, "b.md": CHINESE * 2})
+
+    def price_after(*options):
+        assert run("import", "outputs", half, "--system", "half", *options).exit_code == 0
+        return json.loads(run("stats", "--json").stdout)["costs"]["half"]["document"]
+
+    assert price_after() is None
+    assert price_after("--cost", "30") == pytest.approx(60)
+    assert price_after() == pytest.approx(60)
+    assert price_after("--cost", "0") == 0
+    for wrong in ("-1", "nan", "inf", "1,200"):
+        assert run("import", "outputs", half, "--system", "half", "--cost", wrong).exit_code == 2
+
+
 @pytest.mark.parametrize(
     ("sheet", "references"),
     [

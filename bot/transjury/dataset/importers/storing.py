@@ -56,6 +56,23 @@ def add_outputs(store: Store, system_id: str, outputs: list[Output]) -> int:
     return len(new)
 
 
+def share_cost(store: Store, system_id: str, entries: list[Entry], dollars: float) -> None:
+    """Divide a total among a system's stored outputs for these entries, by their sources' size."""
+    sizes = {(entry.id, entry.source_digest): len(entry.source.encode()) for entry in entries}
+    total_size = sum(sizes.values())
+    for name in store.outputs.names():
+        if not name.startswith(f"{system_id}/"):
+            continue
+        outputs = []
+        for output in store.outputs.get(name):
+            size = sizes.get((output.entry, output.source_digest))
+            if size is None:
+                outputs.append(output)
+            else:
+                outputs.append(replace(output, cost=dollars * size / total_size))
+        store.outputs.replace(name, outputs)
+
+
 def _fill_files(outputs: list[Output]) -> Iterator[list[Output]]:
     """Yield the outputs in lists that each fill one file. A few documents are enough for that."""
     chunk: list[Output] = []

@@ -6,7 +6,7 @@ from pathlib import Path
 from transjury.dataset.files import Document
 from transjury.dataset.importers.documents import documents_by_path, read_files, read_folder
 from transjury.dataset.importers.outputs import imported_system
-from transjury.dataset.importers.storing import add_outputs
+from transjury.dataset.importers.storing import add_outputs, share_cost
 from transjury.dataset.importers.summary import ImportSummary
 from transjury.dataset.importers.updated_folder import cut_updates, latest_updates
 from transjury.dataset.wording import name_some
@@ -14,6 +14,7 @@ from transjury.records.entries import Entry
 from transjury.records.entry_types import TYPE_RULES
 from transjury.records.errors import UserError
 from transjury.records.outputs import Output
+from transjury.reports import plural
 from transjury.store import Store
 
 
@@ -25,10 +26,12 @@ def import_translated_folder(
     *,
     shown_glossary: bool = False,
     entry_type: str | None = None,
+    cost: float | None = None,
 ) -> ImportSummary:
     """Store all the files of a folder, or one document, as one system's outputs: all or none.
 
     They translate the documents that have their paths. If none has, they carry out the updates.
+    `cost` is what all of them cost, in dollars. It can also be given in a later import.
     """
     store.config()  # This raises the error for a folder that is not a benchmark.
     system = imported_system(name, now, shown_glossary=shown_glossary)
@@ -65,16 +68,28 @@ def import_translated_folder(
     outputs = _outputs(system.id, texts, earlier)
     store.systems.add(system.id, [system])
     added = add_outputs(store, system.id, outputs)
-    unmatched = sorted(translations.keys() - by_path.keys())
+    if cost is not None:
+        share_cost(store, system.id, [entry for entry, _ in texts], cost)
+        notes.append(f"Stored their cost: ${cost:,.2f} for {plural(len(texts), 'translation')}.")
+    notes += _unmatched_notes(system.name, set(translations), by_path, earlier)
+    return ImportSummary({"outputs": added}, notes)
+
+
+def _unmatched_notes(
+    name: str, paths: set[str], by_path: dict[str, list[Entry]], earlier: dict[tuple[str, str], str]
+) -> list[str]:
+    """Name the files that have no document, and the documents that have no translation."""
+    notes = []
+    unmatched = sorted(paths - by_path.keys())
     if unmatched:
         notes.append(f"Left out, as no document has their path: {name_some(unmatched)}.")
     untranslated = []
     for path, (entry, *_) in sorted(by_path.items()):
-        if path not in translations and (entry.id, entry.source_digest) not in earlier:
+        if path not in paths and (entry.id, entry.source_digest) not in earlier:
             untranslated.append(path)
     if untranslated:
-        notes.append(f"Documents that {system.name} has not translated: {name_some(untranslated)}.")
-    return ImportSummary({"outputs": added}, notes)
+        notes.append(f"Documents that {name} has not translated: {name_some(untranslated)}.")
+    return notes
 
 
 def _outputs(

@@ -23,6 +23,7 @@ from transjury.runs.pull_request import read_changes
 from transjury.runs.sampling import sample
 
 _KEYS = ("type", "domain", "n", "judge", "dry-run")
+_MOST_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -121,9 +122,14 @@ def _too_few_systems(corpus: Corpus) -> UserError:
         problem = f"Name a system to compare with {production}, which is in production."
     else:
         problem = "Name two different systems, or name one and set 'production' in config.yaml."
-    return UserError(
-        f"{problem} A system is model:prompt, as in claude:default, or an imported name."
+    problem += " A system is model:prompt, as in claude:default, or an imported name."
+    stored = sorted(
+        corpus.names[each.id] for each in corpus.systems.values() if each.kind != "floor"
     )
+    if stored:
+        problem += f" This benchmark has {', '.join(stored[:_MOST_NAMED])}"
+        problem += " and more." if len(stored) > _MOST_NAMED else "."
+    return UserError(problem)
 
 
 def _comparable_entries(
