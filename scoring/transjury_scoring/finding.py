@@ -48,6 +48,8 @@ Kind = Literal[
     "number",
 ]
 NON_TRANSLATIONS = frozenset(get_args(NonTranslation))
+# These quote prose of the source. It should be translated, so a message must not call it expected.
+_QUOTING_PROSE = NON_TRANSLATIONS | {"missing", "added", "shortened", "heading", "list", "table"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +73,8 @@ class Finding:
         """The problem with its excerpts. It holds users' text, so escape it before showing it."""
         details = []
         if self.expected:
-            details.append(f"expected “{self.expected}”")
+            label = "source" if self.kind in _QUOTING_PROSE else "expected"
+            details.append(f"{label} “{self.expected}”")
         if self.found:
             details.append(f"found “{self.found}”")
         if not details:
