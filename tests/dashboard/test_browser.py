@@ -13,6 +13,8 @@ from transjury.glossary.review import review
 from transjury.records.base import digest
 
 PHONE = {"width": 360, "height": 740}
+DESKTOP = {"width": 1280, "height": 720}
+ON_BOTH_SCREENS = pytest.mark.parametrize("viewport", [DESKTOP, PHONE], ids=["desktop", "phone"])
 
 
 def reveal(page):
@@ -118,7 +120,7 @@ def test_authors_and_the_reference_are_shown_only_when_asked_for(visit, site):
 
 def test_a_filter_by_system_reveals_only_the_entries_that_are_opened(visit, site):
     page = visit(site.as_uri(), f"entries.html#q=bond&system={GOOD.id}")
-    expect(page.get_by_role("status")).to_have_text("2 entries")
+    expect(page.get_by_role("status")).to_have_text("2 outputs in 2 entries")
     expect(page.locator("#list")).not_to_contain_text(SECRET)
     page.locator(".entry summary").first.click()
     expect(page.locator(".version.chosen")).to_contain_text(GOOD.name)

@@ -20,8 +20,11 @@ WORDS += ["https://a.org/x_(y)", "https://a.org/z", "[it](b/c.md)", "سعر", "�
 
 
 def marks(pieces):
-    """Return each character of a text, with whether it is marked."""
-    return [(character, differs) for text, differs in pieces for character in text]
+    """Return each character of a text, with whether it is marked. An omission is ""."""
+    marked = []
+    for text, differs, *_ in pieces:
+        marked += [(character, differs) for character in text or [""]]
+    return marked
 
 
 def random_text(rng):

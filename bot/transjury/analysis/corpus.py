@@ -1,6 +1,6 @@
 """A benchmark's facts, read once and joined."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -39,6 +39,7 @@ class Corpus:
         self.text_table: TextTable | None = None
         self.costs: dict[EntryFilter, Costs] = {}
         self._stored_output_count: int | None = None
+        self._stale_counts: Counter[str] = Counter()
 
     def follow(self, changed: Iterable[Path]) -> "Corpus":
         """Return the corpus as it is after these files changed.
@@ -114,6 +115,8 @@ class Corpus:
             if digests.get(output.entry) == output.source_digest and output.system in self.systems:
                 _share_strings(output, strings)
                 by_entry[output.entry].append(output)
+            elif output.system in self.systems:
+                self._stale_counts[output.entry] += 1
         self._stored_output_count = count
         return {entry: _one_each(outputs) for entry, outputs in by_entry.items()}
 
@@ -134,6 +137,11 @@ class Corpus:
         if self._stored_output_count is None:
             self._stored_output_count = sum(1 for _ in self.store.outputs)
         return self._stored_output_count
+
+    def count_stale_outputs(self, entry: str) -> int:
+        """Count the outputs that were made from an earlier source of this entry."""
+        _ = self.outputs  # Reading the outputs counts them.
+        return self._stale_counts[entry]
 
     def translations(self, entry: str) -> dict[str, str]:
         """Return the text that each system puts before voters, by system id."""

@@ -1,4 +1,4 @@
-"""The entry browser's data files: an index, each system's filters, and the details in parts."""
+"""The entry browser's data files: an index, and what is loaded only when it is needed."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -13,9 +13,12 @@ from transjury.dashboard.browser_entries import (
     SHOWN_METRICS,
     EntryDescriber,
     Row,
+    words_to_search,
 )
+from transjury.dashboard.browser_votes import VoteDescriber
 from transjury.dashboard.facts import Facts
 from transjury.dashboard.profiles import Profile
+from transjury.dashboard.rendering import direction
 from transjury.records.entries import DIFFICULTIES, ENTRY_TYPES, Entry
 from transjury_scoring.documents.differences import ADDRESS
 
@@ -26,8 +29,10 @@ _TAGS = [
     ("fault", "A fidelity fault"),
     ("warning", "A warning"),
     ("votes", "Votes"),
+    ("voted", "Votes, also those outside the ratings"),
     ("judged", "A model-judged score"),
     ("people", "A translation by a person"),
+    ("stale", "Only stale outputs"),
 ]
 
 
@@ -54,19 +59,28 @@ def write_browser_data(
     folder.mkdir()
     # The longest types come first: there are fewest of them, and most goes wrong there.
     entries = sorted(facts.corpus.entries.values(), key=lambda each: -ENTRY_TYPES.index(each.type))
-    describer = EntryDescriber(facts, systems)
-    _write_script(folder, build, "index", _rows_and_parts(facts, describer, entries, folder, build))
+    votes = VoteDescriber(facts, systems)
+    describer = EntryDescriber(facts, systems, votes)
+    _write_script(folder, build, "index", _rows_and_parts(describer, entries, folder, build))
+    _write_script(folder, build, "words", (words_to_search(facts, entry) for entry in entries))
+    for position, entry in enumerate(entries):
+        if entry.has_passages:
+            # A document is large, so its passages have a file of their own.
+            passages = describe_passages(facts, entry, votes)
+            _write_script(folder, build, f"document-{position}", passages)
     for system in systems:
-        positions = describer.positions_by_tag(system.id)
+        positions = describer.positions_by_tag(system)
         _write_script(folder, build, f"system-{system.place}", positions.items())
 
+    languages = facts.corpus.config.language_pair.model_dump()
     settings: dict[str, object] = {
         "build": build,
         "repository": repository,
         "columns": COLUMNS,
         "address_pattern": ADDRESS.pattern,
         "part_size": PART_SIZE,
-        "languages": facts.corpus.config.language_pair.model_dump(),
+        "languages": languages,
+        "directions": {side: direction(code) for side, code in languages.items()},
         "checks": {metric.name: metric.miss_label.lower() for metric in MISSABLE_METRICS},
         "metrics": [(each.name, each.short_label, each.is_share) for each in SHOWN_METRICS],
         "systems": [_system_settings(system) for system in systems],
@@ -75,17 +89,13 @@ def write_browser_data(
 
 
 def _rows_and_parts(
-    facts: Facts, describer: EntryDescriber, entries: list[Entry], folder: Path, build: str
+    describer: EntryDescriber, entries: list[Entry], folder: Path, build: str
 ) -> Iterator[Row]:
     """Yield the rows of the index, and write their details on the way, so that few are held."""
     for start in range(0, len(entries), PART_SIZE):
         part = []
         for position, entry in enumerate(entries[start : start + PART_SIZE], start):
             row, details = describer.describe(entry, position)
-            if entry.has_passages:
-                # A document is large, so its passages have a file of their own.
-                passages = describe_passages(facts, entry)
-                _write_script(folder, build, f"document-{position}", passages)
             part.append(details)
             yield row
         _write_script(folder, build, f"part-{start // PART_SIZE}", part)

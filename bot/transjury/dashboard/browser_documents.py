@@ -1,8 +1,10 @@
 """What the entry browser is told about a document's passages. `assets/document.js` draws them."""
 
 from collections import defaultdict
+from functools import partial
 
 from transjury.analysis.items import passages_of, texts_of_passages
+from transjury.dashboard.browser_votes import VoteDescriber
 from transjury.dashboard.facts import Facts
 from transjury.records.entries import Entry
 from transjury.records.judgments import Judgment, Side
@@ -19,7 +21,9 @@ def outline(facts: Facts, document: Entry) -> str:
     return " · ".join([document.path or document.id, *headings])
 
 
-def describe_passages(facts: Facts, document: Entry) -> list[dict[str, object]]:
+def describe_passages(
+    facts: Facts, document: Entry, describer: VoteDescriber
+) -> list[dict[str, object]]:
     """Describe each passage: its source, its part of each distinct output, and the votes on it."""
     corpus = facts.corpus
     outputs = [text.outputs[0].text for text in facts.texts[document.id]]
@@ -34,6 +38,7 @@ def describe_passages(facts: Facts, document: Entry) -> list[dict[str, object]]:
     described: list[dict[str, object]] = []
     for number, passage in enumerate(passages_of(corpus, document)):
         texts = [of_one_output[number] for of_one_output in by_output]
+        label = partial(_label, texts=texts)
         fields: dict[str, object] = {
             "origin": passage.origin,
             "source": passage.source,
@@ -41,7 +46,7 @@ def describe_passages(facts: Facts, document: Entry) -> list[dict[str, object]]:
             "texts": texts,
             "findings": [_findings(facts, passage, text) for text in texts],
             "errors": [_judge_errors(facts, passage, text) for text in texts],
-            "votes": [_describe_vote(vote, texts) for vote in votes[passage.id]],
+            "votes": [describer.describe(vote, label) for vote in votes[passage.id]],
             "people": suggestions[passage.id],
         }
         described.append(fields)
@@ -56,12 +61,6 @@ def _findings(facts: Facts, passage: Entry, text: str | None) -> list[tuple[str,
 def _judge_errors(facts: Facts, passage: Entry, text: str | None) -> list[tuple[str, str, str]]:
     errors = facts.judge_errors(passage, text) if text else ()
     return [(error.severity, error.span, error.reason) for error in errors]
-
-
-def _describe_vote(vote: Judgment, texts: list[str | None]) -> tuple[object, ...]:
-    a = (_label(vote.a, texts), vote.a.accuracy, vote.a.fluency)
-    b = (_label(vote.b, texts), vote.b.accuracy, vote.b.fluency)
-    return vote.at.date(), vote.voter.login, a, b, vote.winner, vote.note, vote.issue
 
 
 def _label(side: Side, texts: list[str | None]) -> str:

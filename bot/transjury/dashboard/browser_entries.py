@@ -1,13 +1,13 @@
 """What the entry browser is told about one entry. `assets/entry.js` draws it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 
 from transjury.dashboard.browser_documents import outline
+from transjury.dashboard.browser_votes import VoteDescriber
 from transjury.dashboard.facts import DistinctText, Facts
 from transjury.dashboard.profiles import Profile
 from transjury.records.entries import Entry
-from transjury.records.judgments import Judgment, Side
+from transjury.records.judgments import Side
 from transjury.records.outputs import Output
 from transjury.reports.figures import judge_score
 from transjury_scoring.metrics import METRICS
@@ -37,14 +37,15 @@ Details = dict[str, object]
 class EntryDescriber:
     """Describes entries, and notes which tags each system earns on them, for the filters."""
 
-    def __init__(self, facts: Facts, systems: list[Profile]) -> None:
+    def __init__(self, facts: Facts, systems: list[Profile], votes: VoteDescriber) -> None:
         self._facts = facts
+        self._votes = votes
         self._places = {system.id: system.place for system in systems}
-        self._positions: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+        self._positions: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
 
-    def positions_by_tag(self, system: str) -> dict[str, list[int]]:
-        """Return, for each tag, the positions of the entries where the system earned it."""
-        return self._positions[system]
+    def positions_by_tag(self, system: Profile) -> dict[str, list[int]]:
+        """Return, for each tag, an entry's position for each output or vote that earned it."""
+        return self._positions[system.place]
 
     def describe(self, entry: Entry, position: int) -> tuple[Row, Details]:
         """Return an entry's row in the index, and its details."""
@@ -62,12 +63,15 @@ class EntryDescriber:
             tags.update(text_tags)
             if translations:
                 text_tags.append("people")
-            self._note([output.system for output in text.outputs], text_tags, position)
+            for output in text.outputs:
+                positions = self._positions[self._places[output.system]]
+                for tag in text_tags:
+                    positions[tag].append(position)
+        stale = 0 if texts else facts.corpus.count_stale_outputs(entry.id)
+        if stale:
+            tags.add("stale")
         if translations:
             tags.add("people")
-        if votes:
-            tags.add("votes")
-            self._note(self._voted_systems(votes), ["votes"], position)
 
         issue = facts.hidden.issue(entry.id) if entry.id in facts.hidden else None
         shown = (
@@ -79,33 +83,31 @@ class EntryDescriber:
             # Its texts and votes are described passage by passage, in another file.
             for described in described_texts:
                 del described["text"]
-            return row, {"has_passages": True, "texts": described_texts}
+            for vote in votes:
+                self._note_vote(self._votes.systems_by_tag(vote), position)
+            return row, {"has_passages": True, "texts": described_texts, "stale": stale}
 
-        described_votes, earlier_texts = self._describe_votes(votes, texts)
+        labels = _SideLabels(texts if votes else [], facts.evidence.names)
+        described_votes = [self._votes.describe(vote, labels.of) for vote in votes]
+        for described_vote in described_votes:
+            self._note_vote(described_vote["systems"], position)
         details: Details = {
             "origin": entry.origin,
             "model_written": entry.model_written,
             "alternatives": entry.alternatives,
             "context": entry.contexts[0].text if entry.contexts else None,
             "texts": described_texts,
+            "stale": stale,
             "people": [(each.author, each.text, each.saw_others) for each in translations],
             "votes": described_votes,
-            "earlier": earlier_texts,
+            "earlier": labels.earlier_texts,
         }
         return row, details
 
-    def _note(self, systems: Iterable[str], tags: list[str], position: int) -> None:
-        for system in systems:
-            positions = self._positions[system]
-            for tag in tags:
-                positions[tag].append(position)
-
-    def _voted_systems(self, votes: list[Judgment]) -> set[str]:
-        systems: set[str] = set()
-        for vote in votes:
-            systems.update(self._facts.authors(vote, vote.a))
-            systems.update(self._facts.authors(vote, vote.b))
-        return systems
+    def _note_vote(self, systems_by_tag: dict[str, list[int]], position: int) -> None:
+        for tag, places in systems_by_tag.items():
+            for place in places:
+                self._positions[place][tag].append(position)
 
     def _describe_text(self, text: DistinctText, missed: list[str]) -> Details:
         scores = text.scores
@@ -125,22 +127,6 @@ class EntryDescriber:
         place = self._places[output.system]
         saw_answer = self._facts.cards.shown_answer(output)
         return place, output.repeat, output.status, output.cost, output.latency_ms, saw_answer
-
-    def _describe_votes(
-        self, votes: list[Judgment], texts: list[DistinctText]
-    ) -> tuple[list[Row], list[str]]:
-        """Return the votes, and the texts that were voted on and are no longer an output."""
-        if not votes:
-            return [], []
-        labels = _SideLabels(texts, self._facts.evidence.names)
-        described: list[Row] = []
-        for vote in votes:
-            a = (labels.of(vote.a), vote.a.accuracy, vote.a.fluency)
-            b = (labels.of(vote.b), vote.b.accuracy, vote.b.fluency)
-            outcome = "consensus" if vote.via == "consensus" else vote.winner
-            day = vote.at.date()
-            described.append((day, vote.voter.login, a, b, outcome, vote.note, vote.issue))
-        return described, labels.earlier_texts
 
 
 class _SideLabels:
@@ -163,6 +149,20 @@ class _SideLabels:
             self.earlier_texts.append(text)
             self._by_text[text] = f"Earlier text {len(self.earlier_texts)}"
         return self._by_text[text]
+
+
+def words_to_search(facts: Facts, entry: Entry) -> str:
+    """Return the words that a search should find, besides those in the entry's row.
+
+    A search looks for each of its words apart, so every word is given only once.
+    """
+    texts = list(entry.alternatives)
+    if entry.has_passages:
+        texts += [entry.source, entry.reference]
+    texts += [text.outputs[0].text for text in facts.texts[entry.id]]
+    texts += [translation.text for translation in facts.translations.get(entry.id, ())]
+    words = " ".join(texts).split()
+    return " ".join(dict.fromkeys(words))
 
 
 def _missed_metrics(text: DistinctText) -> list[str]:

@@ -20,6 +20,7 @@ from transjury.dashboard.facts import Facts
 from transjury.dashboard.folder import replacing
 from transjury.dashboard.pages import Pages
 from transjury.dashboard.profiles import profiles
+from transjury.dashboard.rendering import direction
 from transjury.dashboard.vote_page import write_vote_page
 from transjury.records.base import digest
 from transjury.records.issues import PAIR_LABEL
@@ -102,7 +103,7 @@ def _language_names(corpus: Corpus) -> str:
 
 def _write_review(pages: Pages, review: GlossaryReview) -> dict[str, list[str]]:
     """Write the glossary review's page, and return the terms of each kind of proposal."""
-    pages.write("glossary.html", review=review)
+    pages.write("glossary.html", review=review, direction=direction)
     terms = {}
     for kind, proposals in review.proposals.items():
         terms[kind] = [proposal.term.source for proposal in proposals]

@@ -1,146 +1,134 @@
 "use strict";
 
-// Search and filters. Data arrives as scripts, because a page opened from disk may not fetch.
+// The list of entries.
 
 const PAGE = 40;
-const form = document.getElementById("filters");
-const [list, counter, clear, more] = ["list", "count", "clear", "more"].map((id) =>
-  document.getElementById(id),
-);
+const SAVE_DELAY_MS = 400; // browsers limit how often a page may change its history
+const list = document.getElementById("list");
+const counter = document.getElementById("count");
+const notice = document.getElementById("link-notice");
+const clear = document.getElementById("clear");
+const more = document.getElementById("more");
 const revealAll = document.getElementById("reveal-all");
-const loads = new Map();
-const arrived = new Map();
-let matches = [];
-let latest = 0;
 
-/** Called by each data file. One from another build would put outputs under the wrong entry. */
-function receive(build, name, data) {
-  if (build === settings.build) arrived.set(name, data);
-}
+let view = { rows: [] };
+let latestUpdate = 0;
+let isUpdating = false;
+let saveTimer = 0;
 
-function load(name) {
-  if (!loads.has(name)) {
-    const script = element("script", { src: `entries/${name}.js?${settings.build}` });
-    const loading = new Promise((resolve, reject) => {
-      script.onload = script.onerror = () => {
-        if (arrived.has(name)) return resolve(arrived.get(name));
-        loads.delete(name);
-        reject(new Error("This could not be loaded. The site may have been rebuilt: reload the page."));
-      };
-    });
-    loads.set(name, loading);
-    document.head.append(script);
+/** Draw the list that the filters ask for, at the place where the reader left it. */
+async function update({ filters, problems }) {
+  const thisUpdate = ++latestUpdate;
+  const place = history.state;
+  isUpdating = true;
+  if (filters.q.trim() && !arrived.has("words")) counter.textContent = "Searching…";
+
+  const found = await findEntries(filters).catch((error) => ({ rows: [], error }));
+  if (thisUpdate !== latestUpdate) return;
+  view = found;
+  counter.textContent = view.error ? view.error.message : describeCount(view);
+  if (filters.entry && !view.error && !indexRows.some((row) => row.id === filters.entry)) {
+    problems.push(`This link asks for the entry “${filters.entry}”, which is not in the benchmark now.`);
   }
-  return loads.get(name);
-}
+  notice.textContent = problems.join(" ");
+  clear.hidden = !Object.values(filters).some(Boolean);
 
-const fold = (text) => text.normalize("NFKC").toLowerCase();
-
-const everyRow = load("index").then((rows) =>
-  rows.map((cells, position) => {
-    const row = { position };
-    settings.columns.forEach((column, index) => (row[column] = cells[index]));
-    row.words = fold([row.id, row.source, row.reference].join("\n"));
-    return row;
-  }),
-);
-
-async function filter(wanted) {
-  const words = fold(wanted.q).split(/\s+/).filter(Boolean);
-  const system = settings.systems.findIndex(({ id }) => id === wanted.system);
-  const tagged = system >= 0 && new Map(await load(`system-${system}`));
-  const ofSystem = tagged && new Set(tagged.get(wanted.show || "output"));
-  return (await everyRow).filter(
-    (row) =>
-      (!wanted.entry || row.id === wanted.entry) &&
-      ["type", "domain", "difficulty"].every((key) => !wanted[key] || row[key] === wanted[key]) &&
-      (ofSystem ? ofSystem.has(row.position) : !wanted.show || row.tags.includes(wanted.show)) &&
-      words.every((word) => row.words.includes(word)),
-  );
-}
-
-async function update(entry) {
-  const turn = ++latest;
-  try {
-    const found = await filter({ ...Object.fromEntries(new FormData(form)), entry });
-    const all = await everyRow;
-    if (turn !== latest) return;
-    clear.hidden = found.length === all.length;
-    matches = found;
-    counter.textContent = matches.length ? count(matches.length, "entry", "entries") : "No entry matches.";
-  } catch (error) {
-    matches = [];
-    counter.textContent = error.message;
-  }
   list.replaceChildren();
-  const first = showMore();
-  if (matches.length === 1) first.open = true;
+  const cards = showMore(Math.max(place?.length ?? 0, PAGE));
+  const wasOpen = cards.filter((card) => place?.open.includes(card.dataset.id));
+  const toOpen = cards.length === 1 && !place ? cards : wasOpen;
+  await Promise.all(toOpen.map((card) => card.openAndFill()));
+  if (thisUpdate !== latestUpdate) return;
+  if (place) scrollTo(0, place.scroll);
+  isUpdating = false;
 }
 
-function showMore() {
+/** Add entries to the list, and return their cards. */
+function showMore(number) {
   const shown = list.children.length;
-  const rows = matches.slice(shown, shown + PAGE);
+  const rows = view.rows.slice(shown, shown + number);
   if (revealAll.checked) noteRevealed(rows.map((row) => row.id));
   const revealed = revealedEntries();
-  const cards = rows.map((row) => drawEntry(row, revealed.has(row.id)));
+  const cards = rows.map((row) => drawCard(row, view, revealed.has(row.id)));
   list.append(...cards);
-  more.hidden = list.children.length >= matches.length;
-  return cards[0];
+  more.hidden = list.children.length >= view.rows.length;
+  return cards;
 }
 
-function drawEntry(row, isRevealed) {
+function drawCard(row, view, isRevealed) {
   const body = element("div", {});
-  const card = element("details", { className: "entry card" }, drawSummary(row, isRevealed), body);
+  const summary = drawSummary(row, view, isRevealed);
+  const card = element("details", { className: "entry card" }, summary, body);
+  card.dataset.id = row.id;
+  let filling = null;
+  card.openAndFill = () => {
+    card.open = true;
+    filling ??= fill(summary, body, row, view).catch((error) => {
+      filling = null;
+      body.replaceChildren(element("p", {}, error.message));
+    });
+    return filling;
+  };
   card.addEventListener("toggle", () => {
-    if (card.open) fill(body, row).catch((error) => body.replaceChildren(element("p", {}, error.message)));
+    if (card.open) card.openAndFill();
+    savePlaceSoon();
   });
   return card;
 }
 
-async function fill(body, row) {
-  const part = await load(`part-${Math.floor(row.position / settings.part_size)}`);
-  const details = part[row.position % settings.part_size];
-  const passages = details.has_passages && (await load(`document-${row.position}`));
-  const drawPassages = (reveal) =>
-    body.replaceChildren(...drawDocument(row, details, passages, form.elements.system.value, reveal));
-  const buttons = () => [...body.querySelectorAll("button")];
-  const draw = (base, pressed) => {
-    const place = buttons().indexOf(pressed);
-    body.replaceChildren(...drawDetails(row, details, form.elements.system.value, base, draw));
-    buttons()[place]?.focus();
+async function fill(summary, body, row, view) {
+  const details = await loadDetails(row);
+  const show = (parts) => body.replaceChildren(element("div", {}, parts));
+  const compareWith = (base, pressed) => {
+    const place = [...body.querySelectorAll("button")].indexOf(pressed);
+    show(drawDetails(row, details, view, base, compareWith));
+    body.querySelectorAll("button")[place]?.focus();
   };
   const reveal = () => {
     noteRevealed([row.id]);
-    if (passages) drawPassages(null);
-    else draw(row.reference || details.texts[0]?.text || "");
+    summary.replaceChildren(...drawSummary(row, view, true).childNodes);
+    if (details.passages) show(drawDocument(row, details, view, null));
+    else compareWith(firstBase(row, details, view));
   };
-  // A filter by system asks who wrote what, just as the button does.
-  if (form.elements.system.value || revealedEntries().has(row.id)) return reveal();
   const revealAndKeepFocus = () => {
     reveal();
-    body.previousSibling.focus();
+    summary.focus();
   };
-  if (passages) drawPassages(revealAndKeepFocus);
-  else body.replaceChildren(...drawBlind(row, details, revealAndKeepFocus));
+  // A filter by system asks who wrote what, just as the button does.
+  if (view.system >= 0 || revealedEntries().has(row.id)) reveal();
+  else if (details.passages) show(drawDocument(row, details, view, revealAndKeepFocus));
+  else show(drawBlind(row, details, revealAndKeepFocus));
 }
 
-/** The address holds the filters, so that any view can be linked to. */
-function readAddress() {
-  const wanted = new URLSearchParams(location.hash.slice(1) || location.search);
-  for (const field of form.elements) {
-    field.value = wanted.get(field.name) ?? "";
-    if (field.selectedIndex < 0) field.value = "";
-  }
-  update(wanted.get("entry"));
+function savePlaceNow() {
+  clearTimeout(saveTimer);
+  if (!isUpdating) savePlace(list);
+}
+
+function savePlaceSoon() {
+  clearTimeout(saveTimer);
+  saveTimer = setTimeout(savePlaceNow, SAVE_DELAY_MS);
 }
 
 form.addEventListener("input", () => {
-  const wanted = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
-  update();
-  history.replaceState(null, "", `${location.pathname}#${wanted}`);
+  writeAddress();
+  update({ filters: readForm(), problems: [] });
 });
 form.addEventListener("submit", (event) => event.preventDefault());
-more.addEventListener("click", () => showMore().firstChild.focus());
-revealAll.addEventListener("change", readAddress);
-addEventListener("hashchange", readAddress);
-readAddress();
+more.addEventListener("click", () => {
+  showMore(PAGE)[0].firstChild.focus();
+  savePlaceSoon();
+});
+revealAll.addEventListener("change", () => {
+  savePlaceNow();
+  update(readAddress());
+});
+addEventListener("click", (event) => {
+  if (event.target.closest("a")) savePlaceNow();
+});
+addEventListener("scroll", savePlaceSoon);
+addEventListener("hashchange", () => {
+  if (!history.state) scrollTo(0, 0);
+  update(readAddress());
+});
+update(readAddress());

@@ -7,7 +7,10 @@
 const MAX_COMPARISONS = 25_000_000;
 const wordBreaker = new Intl.Segmenter("en", { granularity: "word" });
 
-/** Return `text` as [piece, isMissingFromBase] pairs, or null if the texts are too long. */
+/**
+ * Return `text` as [piece, isMissingFromBase, wordsOfBase] lists, or null if the texts are too long.
+ * An empty piece stands where only `base` has words.
+ */
 function differences(base, text) {
   const baseWords = splitWords(base);
   const words = splitWords(text);
@@ -16,12 +19,21 @@ function differences(base, text) {
   const composed = (word) => word.normalize("NFC");
   const shared = sharedPositions(baseWords.map(composed), words.map(composed));
   const pieces = [];
-  words.forEach((word, position) => {
-    const differs = !shared.has(position);
+  let baseStart = 0;
+  let start = 0;
+  // The last pair stands for the ends of both texts.
+  for (const [basePosition, position] of [...shared, [baseWords.length, words.length]]) {
+    const onlyInBase = baseWords.slice(baseStart, basePosition).join("");
+    const onlyInText = words.slice(start, position).join("");
+    // A missing space is no omission.
+    if (onlyInText || onlyInBase.trim()) pieces.push([onlyInText, true, onlyInBase]);
+    if (position === words.length) break;
     const last = pieces.at(-1);
-    if (last && last[1] === differs) last[0] += word;
-    else pieces.push([word, differs]);
-  });
+    if (last && !last[1]) last[0] += words[position];
+    else pieces.push([words[position], false, ""]);
+    baseStart = basePosition + 1;
+    start = position + 1;
+  }
   return pieces;
 }
 
@@ -33,20 +45,20 @@ function splitWords(text) {
   return parts.flatMap((part, position) => (position % 2 ? [part] : plainWords(part)));
 }
 
-/** Return the positions in `right` of a longest common subsequence of two lists. */
+/** Return a longest common subsequence of two lists, as [left position, right position] pairs. */
 function sharedPositions(left, right) {
-  const shared = new Set();
+  const shared = [];
   let start = 0;
   let leftEnd = left.length;
   let rightEnd = right.length;
   while (start < leftEnd && start < rightEnd && left[start] === right[start]) {
-    shared.add(start);
+    shared.push([start, start]);
     start++;
   }
   while (start < leftEnd && start < rightEnd && left[leftEnd - 1] === right[rightEnd - 1]) {
     leftEnd--;
     rightEnd--;
-    shared.add(rightEnd);
+    shared.push([leftEnd, rightEnd]);
   }
 
   // Walk back through the rest. Of equally long subsequences, this takes the one that Python does.
@@ -62,10 +74,10 @@ function sharedPositions(left, right) {
     j--;
     if (addsNothing(i, j)) {
       i--;
-      shared.add(start + j);
+      shared.push([start + i, start + j]);
     }
   }
-  return shared;
+  return shared.sort((one, other) => one[0] - other[0]);
 }
 
 /** Return a table whose [i][j] is the length of the longest subsequence of both lists' starts. */

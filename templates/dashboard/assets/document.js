@@ -1,80 +1,94 @@
 "use strict";
 
-// A document's outputs side by side, passage by passage. Stored text only ever becomes a text node.
+// A document's outputs side by side, passage by passage.
 
 /** `reveal` is null once the reader has asked for the authors. Until then it is the way to ask. */
-function drawDocument(row, details, passages, chosenSystem, reveal) {
-  const isRevealed = !reveal;
-  const drawn = passages.map((each) => drawPassage(each, isRevealed));
-  const note = element(
-    "p",
-    { className: "soft" },
-    `${count(passages.length, "passage")}. Long code is left out. Highlights show what differs from the first translation.`,
-  );
-  if (!isRevealed) return [drawRevealButton(row, reveal), note, ...drawn];
+function drawDocument(row, details, view, reveal) {
+  const passages = drawPassages(details, view, !reveal);
+  if (reveal) return [drawRevealButton(row, reveal), drawNoOutput(details), passages];
 
-  const outputs = details.texts.map((text, index) => drawWholeOutput(text, index, chosenSystem));
+  const outputs = chosenFirst(details.texts, view).map((position) => drawWholeOutput(details.texts[position], position, view));
   return [
-    element("p", { className: "soft" }, element("a", { href: `#entry=${row.id}` }, row.id), ` · ${row.domain} · ${row.difficulty}`),
-    ...section("Distinct outputs", outputs.length ? [element("div", { className: "side-by-side" }, outputs)] : []),
+    drawFacts(row, details),
+    drawNoOutput(details),
+    outputs.length > 0 && [element("h2", {}, "Distinct outputs"), element("div", { className: "side-by-side" }, outputs)],
     element("h2", {}, "Passages"),
-    note,
-    ...drawn,
+    passages,
   ];
 }
 
-function drawColumn(title, ...content) {
-  return element("div", { className: "version" }, element("div", { className: "heading" }, element("b", {}, title)), content);
-}
-
-function drawFindings(findings) {
-  return findings.length && element("ul", { className: "findings" }, findings.map(drawFinding));
-}
-
-function drawWarnings(warnings, draw) {
-  return warnings.length && element("ul", { className: "findings warnings" }, warnings.map(draw));
-}
-
-function drawWholeOutput(text, index, chosenSystem) {
+function drawWholeOutput(text, position, view) {
   const unlisted = text.fault_count - text.findings.length;
-  const column = drawColumn(
-    `Output ${index + 1}`,
+  const column = drawVersion(
+    bold(`Output ${position + 1}`),
     drawScores(text),
-    element("ul", {}, text.by.map(drawAuthor)),
+    drawList("authors", text.by.map(drawAuthor)),
     drawFindings(text.findings),
     unlisted > 0 && soft(`And ${count(unlisted, "more fault")}.`),
-    drawWarnings(text.warnings, drawWarning),
+    drawWarnings(text.warnings),
   );
-  column.classList.toggle("chosen", text.by.some(([system]) => settings.systems[system].id === chosenSystem));
+  column.classList.toggle("chosen", isChosen(text, view));
   return column;
 }
 
-function drawPassage(each, isRevealed) {
-  const { source, target } = settings.languages;
-  const reference = isRevealed && each.reference;
-  const base = reference || each.texts.find(Boolean);
-  const outputs = each.texts.map((text, index) => {
-    const title = `Output ${index + 1}`;
-    if (text === null) return drawColumn(title, soft("(joined to another passage)"));
-    if (!text) return drawColumn(title, tag("lost", "bad"));
-    const findings = isRevealed ? each.findings[index] : [];
-    const errors = isRevealed ? each.errors[index] : [];
-    const lines = findings.map(([, line]) => line);
-    const marked = passage(target, markUp(text, base, lines));
-    return drawColumn(title, marked, drawFindings(findings), drawWarnings(errors, drawJudgeError));
+/** Draw the passages that the reader looks for, with a button that shows the rest. */
+function drawPassages(details, view, isRevealed) {
+  const all = details.passages;
+  const box = element("div", { tabIndex: -1 });
+  const comparison = isRevealed ? "the reference, or else with the first of the others" : "the first of the others";
+  const draw = (passages) => {
+    const button = element("button", { className: "quiet" }, "Show every passage");
+    button.addEventListener("click", () => {
+      draw(all);
+      box.focus();
+    });
+    const isPart = passages.length < all.length;
+    const note = isPart
+      ? hint(`Matching passages: ${passages.length} of ${all.length}. `, button)
+      : hint(`${count(all.length, "passage")}. Long code is left out. Each output is compared with ${comparison}.`);
+    box.replaceChildren(note, ...passages.map((passage) => drawPassage(passage, details, view, isRevealed)));
+  };
+  const matching = all.filter((passage) => isWanted(passage, view, isRevealed));
+  draw(matching.length ? matching : all);
+  return box;
+}
+
+/** Say whether a passage holds the searched words, and a vote if the view is about votes. */
+function isWanted(passage, view, isRevealed) {
+  if (isRevealed && VOTE_TAGS.includes(view.show) && !votesInView(passage.votes, view).length) return false;
+  if (!view.words.length) return true;
+  const texts = [passage.source, isRevealed ? passage.reference : "", ...passage.texts];
+  return holdsWords(fold(texts.join("\n")), view.words);
+}
+
+function drawPassage(passage, details, view, isRevealed) {
+  const reference = isRevealed && passage.reference;
+  const outputs = chosenFirst(details.texts, view).map((position) => {
+    const base = reference || firstOther(passage.texts, position);
+    const column = drawVersion(bold(`Output ${position + 1}`), drawPassageOutput(passage, position, base, isRevealed));
+    column.classList.toggle("chosen", isChosen(details.texts[position], view));
+    return column;
   });
-  const people = each.people.map(([login, text]) => drawColumn(login, passage(target, markUp(text, base ?? text, []))));
-  return element(
-    "div",
-    { className: "passage" },
-    element(
-      "div",
-      { className: "side-by-side" },
-      drawColumn(each.origin, passage(source, each.source)),
-      reference && drawColumn("Reference", passage(target, reference)),
-      outputs,
-      isRevealed && people,
-    ),
-    isRevealed && each.votes.length && element("ul", { className: "feed" }, each.votes.map(drawVote)),
+  const people = passage.people.map(([login, text]) =>
+    drawVersion(bold(login), drawTranslation(text, { base: reference || firstOther(passage.texts) })),
   );
+  const sideBySide = element(
+    "div",
+    { className: "side-by-side" },
+    drawVersion(bold(passage.origin), drawText("source", passage.source)),
+    reference && drawVersion(bold("Reference"), drawText("target", reference)),
+    outputs,
+    isRevealed && people,
+  );
+  return element("div", { className: "passage" }, sideBySide, isRevealed && drawVotes(passage.votes, view));
+}
+
+function drawPassageOutput(passage, position, base, isRevealed) {
+  const text = passage.texts[position];
+  if (text === null) return soft("(joined to another passage)");
+  if (!text) return tag("lost", "bad");
+  if (!isRevealed) return drawText("target", text, { base });
+  const findings = passage.findings[position];
+  const errors = passage.errors[position];
+  return [drawText("target", text, { base, findings, errors }), drawFindings(findings), drawJudgeErrors(errors)];
 }

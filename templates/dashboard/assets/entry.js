@@ -1,47 +1,81 @@
 "use strict";
 
-// One entry, drawn from its row in the index and its details. Stored text only ever becomes a
-// text node.
+// One entry, drawn from its row in the index and its details.
 
-const tag = (text, tone = "") => [element("span", { className: `tag ${tone}` }, text), " "];
-const soft = (...children) => element("span", { className: "soft" }, ...children);
-const passage = (lang, ...children) => element("span", { className: "text", lang }, ...children);
-const percent = (share) => `${Math.round(share * 100)}%`;
-const section = (title, items) => (items.length ? [element("h2", {}, title), ...items] : []);
-const issueLink = (number, text) =>
-  number && settings.repository
-    ? element("a", { href: `${settings.repository}/issues/${number}` }, text)
-    : text;
+const bold = (text) => element("b", {}, text);
+const hint = (...children) => element("p", { className: "soft" }, ...children);
+const columns = (items) => element("div", { className: "columns" }, items);
+const section = (title, items) => items.length > 0 && [element("h2", {}, title), columns(items)];
 
-function drawSummary(row, isRevealed) {
-  const { source, target } = settings.languages;
+function drawSummary(row, view, isRevealed) {
+  const faults = faultsIn(row, view).map(kindName);
+  const facts = [row.type];
+  if (row.texts) facts.push(count(row.texts, "text"));
+  const votes = VOTE_TAGS.includes(view.show) ? countIn(row, view) : row.votes;
+  if (votes) facts.push(count(votes, "vote"));
   return element(
     "summary",
     {},
-    passage(source, row.source),
-    passage(target, isRevealed && row.reference),
+    drawText("source", row.source),
+    isRevealed && row.reference && drawText("target", row.reference),
     soft(
-      row.tags.includes("fault") && tag("fault", "bad"),
+      faults.length > 0 && tag(`fault: ${faults.join(", ")}`, "bad"),
+      row.tags.includes("stale") && tag("stale outputs", "warn"),
       row.issue && tag("open pair", "warn"),
-      [row.type, row.texts && count(row.texts, "text"), row.votes && count(row.votes, "vote")]
-        .filter(Boolean)
-        .join(" · "),
+      element("span", { className: "facts" }, facts.join(" · ")),
     ),
   );
 }
 
+/** A box with one text in it. */
+function drawVersion(heading, ...content) {
+  return element("div", { className: "version" }, element("div", { className: "heading" }, heading), content);
+}
+
+function drawTranslation(text, marks) {
+  return text.trim() ? drawText("target", text, marks) : soft("(empty)");
+}
+
+/** Say why an entry has no output, if it has none. */
+function drawNoOutput(details) {
+  if (details.texts.length) return null;
+  if (!details.stale) return hint("No system has translated this entry yet.");
+  const sentences = [
+    `This entry has only stale outputs: its source has changed since ${count(details.stale, "output was", "outputs were")} made.`,
+    "Stale outputs are not shown or scored. The next run on this entry translates the new source.",
+  ];
+  return element("p", { className: "caution" }, sentences.join(" "));
+}
+
+function isChosen(text, view) {
+  return text.by.some(([system]) => system === view.system);
+}
+
+/** Return the positions of an entry's texts, with those of the chosen system first. */
+function chosenFirst(texts, view) {
+  const positions = [...texts.keys()];
+  const chosen = positions.filter((position) => isChosen(texts[position], view));
+  const others = positions.filter((position) => !chosen.includes(position));
+  return [...chosen, ...others];
+}
+
+/** Return what a text is compared with where no reference is shown: the first other text. */
+function firstOther(texts, position) {
+  return texts.find((text, other) => text && other !== position) ?? null;
+}
+
 /** An entry without its authors, its reference, or the scores and votes that would hint at them. */
 function drawBlind(row, details, reveal) {
-  const { source, target } = settings.languages;
-  const version = (title, text) =>
-    element("div", { className: "version" }, element("div", { className: "heading" }, element("b", {}, title)), text);
-  const outputs = details.texts.map(({ text }, index) =>
-    version(`Output ${index + 1}`, text.trim() ? passage(target, markUp(text, details.texts[0].text, [])) : soft("(empty)")),
+  const texts = details.texts.map(({ text }) => text);
+  const outputs = texts.map((text, position) =>
+    drawVersion(bold(`Output ${position + 1}`), drawTranslation(text, { base: firstOther(texts, position) })),
   );
   return [
     drawRevealButton(row, reveal),
-    version("Source", passage(source, row.source)),
-    element("div", { className: "columns" }, outputs),
+    drawVersion(bold("Source"), drawText("source", row.source)),
+    drawNoOutput(details),
+    columns(outputs),
+    texts.length > 1 && hint("Each output is compared with the first of the others."),
   ];
 }
 
@@ -57,156 +91,59 @@ function drawRevealButton(row, reveal) {
   );
 }
 
-/** `base` is the text that differences are marked against. */
-function drawDetails(row, details, chosenSystem, base, compareWith) {
-  const { source, target } = settings.languages;
-  const version = (text, heading, { chosen, lines } = {}, ...rest) => {
+/** The entry's id, as a link to it alone, and where it belongs. */
+function drawFacts(row, details) {
+  const link = element("a", { href: `#${new URLSearchParams({ entry: row.id })}` }, row.id);
+  const facts = [row.domain, row.difficulty, details.origin].filter(Boolean);
+  return hint(link, ` · ${facts.join(" · ")} `, details.model_written && tag("model-written", "warn"));
+}
+
+/** Return the text that differences are marked against, until the reader picks another. */
+function firstBase(row, details, view) {
+  const other = details.texts.find((text) => text.text && !isChosen(text, view));
+  return row.reference || (other ?? details.texts[0])?.text || null;
+}
+
+/** An entry with all that is known of it. Differences are marked against `base`. */
+function drawDetails(row, details, view, base, compareWith) {
+  const comparable = (title, text, marks, ...rest) => {
     const button = element("button", { className: "quiet", ariaPressed: text === base });
     button.textContent = text === base ? "Basis of comparison" : "Compare with this";
     button.addEventListener("click", () => compareWith(text, button));
-    return element(
-      "div",
-      { className: chosen ? "version chosen" : "version" },
-      element("div", { className: "heading" }, element("span", {}, ...heading), button),
-      text.trim() ? passage(target, markUp(text, base, lines ?? [])) : soft("(empty)"),
-      ...rest,
-    );
+    return drawVersion([element("span", {}, title), button], drawTranslation(text, { base, ...marks }), rest);
   };
-  const outputs = details.texts.map((text, index) =>
-    version(
+
+  const context = details.context && hint("In use: ", drawText("source", details.context));
+  const source = drawVersion(bold("Source"), drawText("source", row.source), context);
+  const alternatives = details.alternatives.join(" / ");
+  const accepted = alternatives && hint("Also accepted: ", drawText("target", alternatives));
+  const reference = row.reference && comparable(bold("Reference"), row.reference, {}, accepted);
+
+  const outputs = chosenFirst(details.texts, view).map((position) => {
+    const text = details.texts[position];
+    const output = comparable(
+      [bold(`Output ${position + 1} `), drawScores(text)],
       text.text,
-      [element("b", {}, `Output ${index + 1} `), ...drawScores(text)],
-      {
-        chosen: text.by.some(([system]) => settings.systems[system].id === chosenSystem),
-        lines: text.findings.map(([, line]) => line),
-      },
-      text.findings.length && element("ul", { className: "findings" }, text.findings.map(drawFinding)),
-      text.warnings.length && element("ul", { className: "findings warnings" }, text.warnings.map(drawWarning)),
-      text.errors.length && element("ul", { className: "findings warnings" }, text.errors.map(drawJudgeError)),
-      element("ul", {}, text.by.map(drawAuthor)),
-    ),
-  );
-  const people = details.people.map(([login, text, sawOthers]) =>
-    version(text, [element("b", {}, `${login} `), sawOthers && tag("made after seeing others")]),
-  );
-  const earlier = details.earlier.map((text, index) =>
-    version(text, [element("b", {}, `Earlier text ${index + 1}`)]),
-  );
-  const grid = (items) => (items.length ? [element("div", { className: "columns" }, items)] : []);
-  const list = (items) => (items.length ? [element("ul", { className: "feed" }, items)] : []);
-  return [
-    element(
-      "p",
-      { className: "soft" },
-      element("a", { href: `#entry=${row.id}` }, row.id),
-      ["", row.domain, row.difficulty, details.origin].join(" · ").replace(/ · $/, " "),
-      " ",
-      details.model_written && tag("model-written", "warn"),
-    ),
-    ...grid([
-      element(
-        "div",
-        { className: "version" },
-        element("div", { className: "heading" }, element("b", {}, "Source")),
-        passage(source, row.source),
-        details.context && element("p", { className: "soft" }, "In use: ", passage(source, details.context)),
-      ),
-      row.reference && version(
-        row.reference,
-        [element("b", {}, "Reference")],
-        {},
-        details.alternatives.length &&
-          element("p", { className: "soft" }, "Also accepted: ", passage(target, details.alternatives.join(" / "))),
-      ),
-    ]),
-    ...section("Distinct outputs", grid(outputs)),
-    ...section("Texts that were judged, and are no longer an output", grid(earlier)),
-    ...section("Translations by people", grid(people)),
-    ...section("Votes", list(details.votes.map(drawVote))),
-  ];
-}
-
-/** The text with what `base` lacks highlighted, and a bar beside each line that has a finding. */
-function markUp(text, base, faultyLines) {
-  const lines = [[]];
-  for (const [piece, differs] of differences(base, text) ?? [[text]]) {
-    for (const part of piece.split(/(?<=\n)/)) {
-      lines.at(-1).push(differs && part.trim() ? element("mark", {}, part) : part);
-      if (part.endsWith("\n")) lines.push([]);
-    }
-  }
-  return lines.flatMap((parts, index) =>
-    faultyLines.includes(index + 1) ? element("span", { className: "faulty" }, parts) : parts,
-  );
-}
-
-/** A tag with the value of each main metric, and one for every other check that the text missed. */
-function drawScores(text) {
-  const tags = [];
-  const missed = new Set(text.missed);
-  settings.metrics.forEach(([name, label, isShare], position) => {
-    const value = text.metrics[position];
-    if (typeof value !== "number") return; // it does not apply, or it is a yes or no
-    const figure = isShare ? percent(value) : value.toFixed(0);
-    tags.push(tag(`${label} ${figure}`, missed.has(name) ? "warn" : ""));
-    missed.delete(name);
+      { findings: text.findings, errors: text.errors },
+      drawFindings(text.findings),
+      drawWarnings(text.warnings),
+      drawJudgeErrors(text.errors),
+      drawList("authors", text.by.map(drawAuthor)),
+    );
+    output.classList.toggle("chosen", isChosen(text, view));
+    return output;
   });
-  if (text.judge !== null) tags.push(tag(`model-judged ${text.judge}`));
-  for (const name of missed) tags.push(tag(settings.checks[name]));
-  return tags;
-}
-
-function drawFinding([kind, line, message]) {
-  return element("li", {}, element("b", {}, kind.replaceAll("_", " ")), line ? `, line ${line}: ` : ": ", message);
-}
-
-/** An error that the judge model listed. It may be wrong, so it is named as the judge's. */
-function drawJudgeError([severity, span, reason]) {
-  const quoted = element("q", {}, element("bdi", {}, span));
-  return element("li", {}, element("b", {}, `judge: ${severity} error`), " ", quoted, " ", reason);
-}
-
-function drawWarning([kind, line, message]) {
-  return drawFinding([`${kind} (warning)`, line, message]);
-}
-
-function drawAuthor([index, repeat, status, cost, latency, sawAnswer]) {
-  const system = settings.systems[index];
-  const facts = [
-    repeat && `repeat ${repeat + 1}`,
-    latency !== null && `${(latency / 1000).toFixed(1)} s`,
-    system.floor ? null : cost === null ? "cost unknown" : `$${Number(cost.toPrecision(2))}`,
+  const earlier = details.earlier.map((text, index) => comparable(bold(`Earlier text ${index + 1}`), text, {}));
+  const people = details.people.map(([login, text, sawOthers]) =>
+    comparable([bold(`${login} `), sawOthers && tag("made after seeing others")], text, {}),
+  );
+  return [
+    drawFacts(row, details),
+    columns([source, reference]),
+    drawNoOutput(details),
+    section("Distinct outputs", outputs),
+    section("Texts that were judged, and are no longer an output", earlier),
+    section("Translations by people", people),
+    details.votes.length > 0 && [element("h2", {}, "Votes"), drawVotes(details.votes, view)],
   ];
-  return element(
-    "li",
-    {},
-    element("a", { href: system.page }, system.name),
-    " ",
-    system.floor && tag("floor"),
-    sawAnswer && tag("its prompt showed the answer", "warn"),
-    status !== "ok" && tag(status, "bad"),
-    soft(facts.filter(Boolean).join(" · ")),
-  );
-}
-
-function describeSide([label, accuracy, fluency]) {
-  const marks = Object.entries({ accuracy, fluency }).filter(([, mark]) => mark !== null);
-  return marks.length ? `${label} (${marks.map((mark) => mark.join(" ")).join(", ")})` : label;
-}
-
-function drawVote([day, login, sideA, sideB, winner, note, issue]) {
-  const [a, b] = [sideA, sideB].map(describeSide);
-  const outcome = {
-    a: [" preferred ", element("b", {}, a), ` to ${b}`],
-    b: [" preferred ", element("b", {}, b), ` to ${a}`],
-    tie: [` called a tie between ${a} and ${b}`],
-    neither: [` accepted neither ${a} nor ${b}`],
-    consensus: [` rated a text that ${a} and ${b} shared`],
-  }[winner];
-  return element(
-    "li",
-    {},
-    element("time", {}, day),
-    element("span", {}, login, outcome, issue && [" (", issueLink(issue, `#${issue}`), ")"], note && soft(" — ", passage("", note))),
-  );
 }
