@@ -1,10 +1,11 @@
-"""Every plain sentence of a run's report and of the verdict, against a saved copy."""
+"""Every plain sentence of a run's report, the verdict and the refusals, against a saved copy."""
 
 from dataclasses import replace
 from types import SimpleNamespace
 
 from transjury.analysis.contest import Candidate
 from transjury.analysis.verdict import Verdict
+from transjury.records.config import Voting
 from transjury.reports import phrase
 from transjury_providers import Price
 
@@ -89,3 +90,29 @@ def test_the_sentences_of_a_verdict(said):
         ),
     ]
     said("verdict", "\n".join(sentences) + "\n")
+
+
+def test_the_sentences_of_a_refusal(said):
+    sentences = [
+        phrase("refusals.not_a_voter", voters="collaborators"),
+        phrase("refusals.access_not_confirmed"),
+        phrase("refusals.needs_write_access"),
+        phrase("refusals.too_many_posts"),
+        phrase("refusals.too_many_commands", most=5),
+        phrase("refusals.report_on_a_pair"),
+        phrase("refusals.compare_unmerged"),
+        phrase("refusals.nothing_to_cancel"),
+        phrase("refusals.vote_on_another_issue", issue=7),
+        phrase("refusals.no_open_pair"),
+        phrase("refusals.suggestion_length", most=4_000),
+        phrase("refusals.suggestion_without_entry"),
+        phrase("refusals.no_entry_left"),
+        phrase("refusals.not_your_exercise"),
+        phrase("refusals.entry_not_translated", number=2),
+        phrase("refusals.which_entry"),
+        phrase("refusals.entry_already_proposed", issue=7, type="term"),
+        phrase("refusals.entry_already_stored", entry="term-001", type="term"),
+    ]
+    for rules in ({"voters": ["ana"]}, {"voters": "collaborators"}, {"min_account_days": 0}, {}):
+        sentences.append(phrase("refusals.who_may_vote", voting=Voting(**rules)))
+    said("refusals", "\n".join(sentences) + "\n")

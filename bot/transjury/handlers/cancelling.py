@@ -15,7 +15,7 @@ from transjury.handlers.sync_pass import SyncPass, require_readable
 from transjury.records.errors import UserError
 from transjury.records.issues import Issue
 from transjury.records.requests import Cancellation, Report, Request
-from transjury.reports import message
+from transjury.reports import message, phrase
 
 # A workflow run can seem a little older than the moment at which the bot started it.
 _CLOCK_DIFFERENCE = timedelta(seconds=5)
@@ -40,7 +40,7 @@ def cancel(sync_pass: SyncPass, command: PostedCommand) -> str:
     store = sync_pass.store
     stopped = [one.request for one in store.cancellations if one.comment == comment.id]
     if not stopped:
-        raise UserError("No run of this issue is queued or running, and it has no open comparison.")
+        raise UserError(phrase("refusals.nothing_to_cancel"))
     runs = [name for name in stopped if name not in store.comparisons]
     return message("cancelling", count=len(runs), comparison=len(runs) < len(stopped))
 

@@ -30,7 +30,7 @@ from transjury.parsing.words import choose
 from transjury.records.base import digest
 from transjury.records.errors import DamagedFileError, UserError
 from transjury.records.issues import Account, Comment
-from transjury.reports import message
+from transjury.reports import message, phrase
 
 MAX_COMMANDS = 25
 _PAID_COMMANDS = ("compare", "benchmark", "eval")
@@ -178,10 +178,7 @@ def _reply_marker(comment: Comment) -> Marker:
 
 
 def _refuse_all(sync_pass: SyncPass, command: PostedCommand) -> str | None:
-    raise UserError(
-        f"A comment can hold at most {MAX_COMMANDS} commands, and one /compare, /benchmark or "
-        "/eval. Commas make a grid, as in model=claude,openai."
-    )
+    raise UserError(phrase("refusals.too_many_commands", most=MAX_COMMANDS))
 
 
 def _refuse_unknown(sync_pass: SyncPass, command: PostedCommand) -> str | None:

@@ -13,7 +13,7 @@ from transjury.records.entries import DIFFICULTIES, Entry, EntryType, duplicate_
 from transjury.records.entry_types import FORMS
 from transjury.records.errors import UserError
 from transjury.records.issues import ENTRY_LABEL, Issue
-from transjury.reports import message
+from transjury.reports import message, phrase
 
 # The marker of the bot's reply says which version of the form it answers, or one of these states.
 _NO_FORM = "no-form"
@@ -74,7 +74,9 @@ def _note_repeats(forms: list[_Form]) -> None:
             continue
         key = (form.type, duplicate_key(form.entry.source))
         if key in first_issue:
-            form.problems.append(f"Issue {first_issue[key]} already proposes this {form.type}.")
+            issue = first_issue[key]
+            problem = phrase("refusals.entry_already_proposed", issue=issue, type=form.type)
+            form.problems.append(problem)
         else:
             first_issue[key] = form.issue.number
 
@@ -131,7 +133,8 @@ class _FormAnswerer:
         problems = []
         stored_id = self._stored_ids.get((form.type, duplicate_key(source)))
         if stored_id:
-            problems.append(f"The benchmark already has this {form.type}, as {stored_id}.")
+            problem = phrase("refusals.entry_already_stored", entry=stored_id, type=form.type)
+            problems.append(problem)
         if source and reference:
             pair = self._sync_pass.corpus.config.language_pair
             problems += misalignments(source, reference, form.type, pair.source, pair.target)

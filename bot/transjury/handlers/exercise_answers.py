@@ -16,7 +16,7 @@ from transjury.parsing.exercise_answers import REASONS, parse_answers, parse_why
 from transjury.records.entries import Entry
 from transjury.records.errors import UserError
 from transjury.records.translations import Exercise, Explanation, Translation
-from transjury.reports import message
+from transjury.reports import message, phrase
 
 ASK_WHY_BELOW = 0.85  # similarity to the reference
 # A mailbox that answers by itself would otherwise keep the bot talking.
@@ -61,7 +61,7 @@ def record_reason(sync_pass: SyncPass, command: PostedCommand) -> str:
     """Answer `/why`: store the reason why a translation differs from the reference."""
     exercise = exercise_at(sync_pass, command.comment.issue)
     if exercise is None or exercise.person.id != command.author.id:
-        raise UserError("/why works on your own exercise. /translate starts one.")
+        raise UserError(phrase("refusals.not_your_exercise"))
     why = parse_why(command.words)
     translation = _translation_meant(sync_pass, exercise, why.number)
     explanation = Explanation(
@@ -130,12 +130,12 @@ def _translation_meant(sync_pass: SyncPass, exercise: Exercise, number: int | No
         first_tries.setdefault(_number_of(exercise, translation), translation)
     if number is not None:
         if number not in first_tries:
-            raise UserError(f"You have not translated entry {number} in this exercise.")
+            raise UserError(phrase("refusals.entry_not_translated", number=number))
         return first_tries[number]
     results = _results(sync_pass, exercise, list(first_tries.values()))
     asked_about = [result for result in results if result.similarity < ASK_WHY_BELOW]
     if len(asked_about) != 1:
-        raise UserError("Say which entry you mean, as in /why 2 context.")
+        raise UserError(phrase("refusals.which_entry"))
     return asked_about[0].translation
 
 

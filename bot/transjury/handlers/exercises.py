@@ -9,7 +9,7 @@ from transjury.records.entries import Entry
 from transjury.records.errors import UserError
 from transjury.records.issues import EXERCISE_LABEL, Issue
 from transjury.records.translations import Exercise
-from transjury.reports import MAX_POST_LENGTH, message
+from transjury.reports import MAX_POST_LENGTH, message, phrase
 from transjury.voting.exercise_choice import choose_entries
 
 MOST_ENTRIES = 20
@@ -97,7 +97,7 @@ def _new_exercise(sync_pass: SyncPass, command: PostedCommand) -> Exercise:
     """Return the exercise that a command asks for, shortened until its issue fits."""
     entries = _choose_entries(sync_pass, command)
     if not entries:
-        raise UserError("No entry that fits is left for you. Try another domain or difficulty.")
+        raise UserError(phrase("refusals.no_entry_left"))
     while True:
         exercise = Exercise(
             id=command.id,

@@ -9,6 +9,7 @@ from transjury.handlers.write_limits import WriteLimits
 from transjury.records.config import Voting
 from transjury.records.errors import UserError
 from transjury.records.issues import Account
+from transjury.reports import phrase
 from transjury.voting.voters import Voters
 
 
@@ -25,10 +26,7 @@ class Permissions:
     def require_voter(self, account: Account) -> None:
         """Raise unless this account may vote."""
         if not self.voters.may_vote(account):
-            raise UserError(
-                f"This is open to {self.voters.description}, which leaves your account out for "
-                "now. A maintainer can change that."
-            )
+            raise UserError(phrase("refusals.not_a_voter", voters=self.voters.description))
 
     def require_writer(self, account: Account) -> None:
         """Raise unless GitHub confirms that this account has write access."""
@@ -37,11 +35,9 @@ class Permissions:
         except RateLimitError:
             raise
         except TrackerError:
-            raise UserError(
-                "GitHub did not confirm that you have write access, so nothing was run."
-            ) from None
+            raise UserError(phrase("refusals.access_not_confirmed")) from None
         if not allowed:
-            raise UserError("This command spends money, so it needs write access.")
+            raise UserError(phrase("refusals.needs_write_access"))
 
     def may_cause_posts(self, account: Account, posts: int = 1) -> bool:
         """Return whether this person may cause more posts. Write access lifts the limit."""
@@ -63,4 +59,4 @@ class Permissions:
     def require_posts(self, account: Account, posts: int) -> None:
         """Count posts against the person who causes them. Raise if they are too many."""
         if not self.allow_posts(account, posts):
-            raise UserError("That is more than one person can ask for now. Try again in an hour.")
+            raise UserError(phrase("refusals.too_many_posts"))

@@ -11,6 +11,7 @@ from transjury.handlers.posted_command import PostedCommand
 from transjury.handlers.sync_pass import SyncPass
 from transjury.records.errors import UserError
 from transjury.records.requests import Request
+from transjury.reports import phrase
 
 WORK_WORKFLOW = "work.yml"
 # A request stays pending when its runner is lost, or while its batch is not ready.
@@ -84,15 +85,12 @@ def _new_request(sync_pass: SyncPass, command: PostedCommand, name: PaidCommand)
     sync_pass.permissions.require_writer(command.author)
     comment = command.comment
     if pair_at(sync_pass, comment.issue):
-        raise UserError("A report names systems, so ask on an issue that is not a blind pair.")
+        raise UserError(phrase("refusals.report_on_a_pair"))
     files = {}
     if name != "eval" and comment.on_pull:
         files = _trial_files(sync_pass, comment.issue)
     if name == "compare" and files:
-        raise UserError(
-            "/compare uses only merged prompts and the merged glossary, and this pull request "
-            "changes them. Merge it first, or try it with /benchmark."
-        )
+        raise UserError(phrase("refusals.compare_unmerged"))
     return Request(
         id=command.id,
         command=name,

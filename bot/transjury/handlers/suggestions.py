@@ -8,16 +8,14 @@ from transjury.parsing.markers import marker_of
 from transjury.records.base import digest
 from transjury.records.errors import UserError
 from transjury.records.translations import Translation
-from transjury.reports import message
+from transjury.reports import message, phrase
 
 
 def suggest(sync_pass: SyncPass, command: PostedCommand) -> str:
     """Answer `/suggest`: store the translation, and thank its author."""
     sync_pass.permissions.require_voter(command.author)
     if not 0 < len(command.text) <= MAX_ANSWER_LENGTH:
-        raise UserError(
-            f"Put your translation, of at most {MAX_ANSWER_LENGTH:,} characters, after /suggest."
-        )
+        raise UserError(phrase("refusals.suggestion_length", most=MAX_ANSWER_LENGTH))
     entry_id, source_digest = _entry_shown(sync_pass, command.comment.issue)
     suggestion = Translation(
         id=f"{command.id}-suggestion",
@@ -45,4 +43,4 @@ def _entry_shown(sync_pass: SyncPass, number: int) -> tuple[str, str | None]:
         judgments = sync_pass.store.judgments.get(marker.key)
         if judgments:
             return judgments[0].entry, judgments[0].source_digest
-    raise UserError("/suggest works on a judging issue, where it is clear which entry you mean.")
+    raise UserError(phrase("refusals.suggestion_without_entry"))

@@ -16,7 +16,7 @@ from transjury.handlers.sync_pass import SyncPass
 from transjury.parsing.votes import Vote, count_votes, named_issue, parse_vote, votes_meant_here
 from transjury.records.errors import UserError
 from transjury.records.judgments import Judgment, Pair
-from transjury.reports import message
+from transjury.reports import message, phrase
 from transjury.voting.judgments import store_once
 from transjury.voting.pairs import count_is_due
 
@@ -58,16 +58,14 @@ def check_vote(sync_pass: SyncPass, command: PostedCommand) -> str | None:
     choice = parse_vote(command.text)
     meant_for = named_issue(choice)
     if meant_for not in (None, command.comment.issue):
-        raise UserError(
-            f"A vote counts only in its pair's own issue. Open issue {meant_for} and vote there."
-        )
+        raise UserError(phrase("refusals.vote_on_another_issue", issue=meant_for))
     if pair is None and _was_counted(sync_pass, command):
         return None
     voters = sync_pass.permissions.voters
     if voters.is_refused(command.author):
         sync_pass.permissions.require_voter(command.author)
     if pair is None:
-        raise UserError("There is no open pair here to vote on. /pairs opens some.")
+        raise UserError(phrase("refusals.no_open_pair"))
     if voters.is_held(command.author):
         return message("held", logins=[], voters=voters.description)
     if re.search("[/／]suggest", choice.note):

@@ -1,4 +1,4 @@
-"""Who may vote. The rules are the same for every way of voting."""
+"""Whose votes count, and whose are held or refused, for every way of voting."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -8,6 +8,7 @@ from typing import Protocol
 from transjury.analysis.corpus import is_admitted, is_listed
 from transjury.records.config import Voting
 from transjury.records.issues import Account
+from transjury.reports import phrase
 
 
 class AccountLookup(Protocol):
@@ -59,11 +60,4 @@ class Voters:
     @property
     def description(self) -> str:
         """Who may vote, in words that can follow "open to"."""
-        voting = self._voting
-        if isinstance(voting.voters, tuple):
-            return "invited voters"
-        if voting.voters == "collaborators":
-            return "collaborators"
-        if voting.min_account_days == 0:
-            return "everyone"
-        return f"collaborators and accounts at least {voting.min_account_days} days old"
+        return phrase("refusals.who_may_vote", voting=self._voting)
