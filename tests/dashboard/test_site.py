@@ -28,7 +28,7 @@ def test_it_opens_with_the_verdict_and_ratings_of_the_ratings_command(site, cli)
     expected = json.loads(cli("--root", site.parent, "ratings", "--json").output)
     text = words(site / "index.html")
     assert expected["verdict"]["sentence"].startswith("Ship good:glossary")
-    assert text.index(expected["verdict"]["sentence"]) < text.index("Vote on a blind pair") < 600
+    assert text.index(expected["verdict"]["sentence"]) < text.index("Vote on blind pairs") < 900
     shown = [r for r in table(site, "ratings") if (r["entry_type"], r["by"]) == ("all", "system")]
     assert [{key: row[key] for key in expected["by_system"][0]} for row in shown] == (
         expected["by_system"]
@@ -89,7 +89,7 @@ def test_an_empty_benchmark_says_what_to_do_first(store, cli, tmp_path):
     assert result.exit_code == 0
     text = words(tmp_path / "site" / "index.html")
     assert "What to do first Add entries" in text
-    assert "/benchmark model=" in text
+    assert "/compare claude openai" in text
 
 
 def test_outside_actions_the_link_to_vote_comes_from_the_remote_less_its_token(

@@ -46,11 +46,10 @@ def recent_events(facts: Facts) -> list[Event]:
     events = []
     for (day, kind), counts in logins.items():
         what = plural(counts.total(), kind, _PLURALS.get(kind))
-        events.append(Event(day, f"{what} by {_most_active(counts)}"))
-    for run in reversed(facts.corpus.runs):
-        if not run.trial:
-            who_ran = f"{run.author.login} ran" if run.author else "Ran"
-            events.append(Event(_day(run.started), f"{who_ran} {run.words}"))
+        events.append(
+            Event(day, f"{what} by {_first_two([login for login, _ in counts.most_common()])}")
+        )
+    events += _runs(facts)
     events.sort(key=lambda event: event.day, reverse=True)
     return events[:MAX_EVENTS]
 
@@ -83,10 +82,23 @@ def _contributions(facts: Facts) -> Iterator[_Contribution]:
             yield _Contribution(entry.added, entry.author.login, "new entry")
 
 
-def _most_active(logins: Counter[str]) -> str:
-    """Name the two most active people, and count the rest."""
-    named = ", ".join(login for login, _ in logins.most_common(2))
-    others = len(logins) - 2
+def _runs(facts: Facts) -> Iterator[Event]:
+    """Yield the systems that each person ran on each day, newest first."""
+    names = facts.corpus.names
+    systems: dict[tuple[date, str], list[str]] = defaultdict(list)
+    for run in reversed(facts.corpus.runs):
+        if not run.trial:
+            who_ran = f"{run.author.login} ran" if run.author else "New outputs from"
+            systems[_day(run.started), who_ran] += [one for one in run.systems if one in names]
+    for (day, who_ran), ran in systems.items():
+        if ran:
+            yield Event(day, f"{who_ran} {_first_two([names[one] for one in dict.fromkeys(ran)])}")
+
+
+def _first_two(names: list[str]) -> str:
+    """Give the first two names, and count the rest."""
+    named = ", ".join(names[:2])
+    others = len(names) - 2
     return f"{named} and {plural(others, 'other')}" if others > 0 else named
 
 

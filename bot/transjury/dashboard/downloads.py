@@ -11,13 +11,18 @@ from transjury.analysis.standings import Scope
 from transjury.dashboard.facts import Facts
 from transjury.dashboard.profiles import Figures, Profile
 from transjury.dashboard.table_files import Cell, write_table
+from transjury.dashboard.vote_counts import VoteCounts
 from transjury_scoring.metrics import METRICS
 
 Rows = Iterator[Sequence[Cell]]
 
 
 def write_downloads(
-    facts: Facts, systems: list[Profile], people: list[Contributor], folder: Path
+    facts: Facts,
+    systems: list[Profile],
+    people: list[Contributor],
+    vote_counts: VoteCounts,
+    folder: Path,
 ) -> dict[str, int]:
     """Write every table and the verdict, and return each table's number of rows."""
     tables = {
@@ -26,7 +31,7 @@ def write_downloads(
         "systems": _systems(systems),
         "entries": _entries(facts),
         "outputs": _outputs(facts),
-        "votes": _votes(facts),
+        "votes": _votes(facts, vote_counts),
         "translations": _translations(facts),
         "contributors": _contributors(people),
     }
@@ -107,20 +112,19 @@ def _outputs(facts: Facts) -> Rows:
                 )
 
 
-def _votes(facts: Facts) -> Rows:
+def _votes(facts: Facts, vote_counts: VoteCounts) -> Rows:
     columns = ["entry", "at", "voter", "via", "winner", "note", "issue"]
     for letter in ("a", "b"):
         for name in ("systems", "is_reference", "text", "accuracy", "fluency"):
             columns.append(f"{letter}_{name}")
-    yield columns
-    for votes in facts.votes.values():
-        for vote in votes:
-            row: list[Cell] = [vote.entry, vote.at.isoformat(), vote.voter.login, vote.via]
-            row += [vote.winner, vote.note, vote.issue]
-            for side in (vote.a, vote.b):
-                names = sorted(facts.evidence.names[system] for system in facts.authors(vote, side))
-                row += ["\n".join(names), side.is_reference, side.text, side.accuracy, side.fluency]
-            yield row
+    yield [*columns, "use"]
+    for vote, use in vote_counts.votes:
+        row: list[Cell] = [vote.entry, vote.at.isoformat(), vote.voter.login, vote.via]
+        row += [vote.winner, vote.note, vote.issue]
+        for side in (vote.a, vote.b):
+            names = sorted(facts.evidence.names[system] for system in facts.authors(vote, side))
+            row += ["\n".join(names), side.is_reference, side.text, side.accuracy, side.fluency]
+        yield [*row, use]
 
 
 def _translations(facts: Facts) -> Rows:

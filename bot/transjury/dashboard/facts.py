@@ -16,8 +16,10 @@ from transjury.records.judgments import Judgment, Side
 from transjury.records.outputs import Output
 from transjury.records.scores import Scores
 from transjury_scoring.error_list import ListedError
+from transjury_scoring.metrics import METRICS
 from transjury_scoring.text import composed
 
+_MISSABLE = [metric.name for metric in METRICS.values() if metric.miss_label]
 _SCORES_OF_A_FAILURE = {
     "refused": Scores(faults=("refusal",)),
     "truncated": Scores(faults=("truncated",)),
@@ -35,6 +37,15 @@ class DistinctText(NamedTuple):
     def for_json(self) -> str:
         """Return a copy of the text. The original would keep its encoded form in memory."""
         return self.outputs[0].text.encode().decode()
+
+    def missed_metrics(self) -> list[str]:
+        """Return the metrics on which a good translation scores 1, and this one scores less."""
+        missed = []
+        for name in _MISSABLE:
+            value = getattr(self.scores, name)
+            if value is not None and value < 1:
+                missed.append(name)
+        return missed
 
 
 class ShownTranslation(NamedTuple):

@@ -2,6 +2,7 @@
 
 from functools import cache
 from pathlib import Path
+from unicodedata import east_asian_width
 from urllib.parse import urlencode
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -10,6 +11,7 @@ from transjury.analysis.scored_outputs import is_flattered
 from transjury.bundled import bundled
 from transjury.reports import dollars, number, percent, plural, seconds
 from transjury.reports.figures import judge_score
+from transjury_scoring import xp
 from transjury_scoring.metrics import METRICS
 
 
@@ -42,6 +44,11 @@ def share(value: float | None) -> str:
     return percent(value)
 
 
+def text_width(text: str) -> int:
+    """Return how many Latin letters would take as much room as the text."""
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
+
+
 @cache
 def _templates() -> Environment:
     templates = Environment(
@@ -53,7 +60,7 @@ def _templates() -> Environment:
         optimized=False,  # folding constants takes longer than it saves
     )
     templates.globals.update(
-        entries_link=entries_link, is_flattered=is_flattered, METRICS=list(METRICS.values())
+        entries_link=entries_link, is_flattered=is_flattered, METRICS=list(METRICS.values()), xp=xp
     )
     templates.filters.update(
         dollars=dollars,
@@ -62,6 +69,7 @@ def _templates() -> Environment:
         plural=plural,
         number=number,
         seconds=seconds,
+        text_width=text_width,
         words=lambda name: name.replace("_", " "),
     )
     return templates

@@ -1,6 +1,6 @@
 """Each system's figures. They rest on the entries that can be shown, so each can be traced."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from statistics import median
 from string import ascii_uppercase
@@ -14,6 +14,7 @@ from transjury.dashboard.facts import Facts
 from transjury.records.base import digest
 from transjury.records.entries import ENTRY_TYPES, EntryType
 from transjury.records.outputs import Output, System
+from transjury_scoring.metrics import METRICS, Metric
 
 COLOURS = 8
 
@@ -27,6 +28,7 @@ class Figures:
     latency: Mean  # its value is the median, in milliseconds
     cost: Cost
     rated: Rated | None
+    misses: Counter[str]  # how many outputs fell short, by the name of the metric
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,7 @@ class _Outputs:
 
     outputs: list[Output] = field(default_factory=list)
     judge_scores: list[float] = field(default_factory=list)
+    misses: list[str] = field(default_factory=list)  # a metric's name for each time it was missed
 
 
 def profiles(facts: Facts) -> list[Profile]:
@@ -87,6 +90,7 @@ def profiles(facts: Facts) -> list[Profile]:
                 by_type[entry_type] = _figures(facts, system, entry_type, of_type)
                 everything.outputs += of_type.outputs
                 everything.judge_scores += of_type.judge_scores
+                everything.misses += of_type.misses
         name = facts.corpus.names[system.id]
         profile = Profile(
             record=system,
@@ -98,6 +102,16 @@ def profiles(facts: Facts) -> list[Profile]:
             by_type=by_type,
         )
         found.append(profile)
+    return found
+
+
+def main_metrics(systems: list[Profile]) -> list[Metric]:
+    """Return the metrics for the first page: the main ones that apply to some output."""
+    found = []
+    for metric in METRICS.values():
+        applies = any(system.overall.scores.means[metric.name].count for system in systems)
+        if metric.short_label and applies:
+            found.append(metric)
     return found
 
 
@@ -116,9 +130,11 @@ def _shown_outputs(facts: Facts) -> dict[tuple[str, EntryType], _Outputs]:
     grouped: dict[tuple[str, EntryType], _Outputs] = defaultdict(_Outputs)
     for entry in facts.entries.values():
         for text in facts.texts[entry.id]:
+            missed = text.missed_metrics()
             for output in text.outputs:
                 group = grouped[output.system, entry.type]
                 group.outputs.append(output)
+                group.misses += missed
                 if text.judge is not None:
                     group.judge_scores.append(text.judge)
     return grouped
@@ -136,4 +152,5 @@ def _figures(
         latency=Mean(median(times) if times else None, len(times)),
         cost=facts.evidence.costs.of(system.id, entry_type),
         rated=ratings.get(facts.corpus.names[system.id]),
+        misses=Counter(shown.misses),
     )

@@ -19,8 +19,10 @@ from transjury.dashboard.downloads import write_downloads
 from transjury.dashboard.facts import Facts
 from transjury.dashboard.folder import replacing
 from transjury.dashboard.pages import Pages
-from transjury.dashboard.profiles import profiles
+from transjury.dashboard.profiles import main_metrics, profiles
+from transjury.dashboard.question import shown_question
 from transjury.dashboard.rendering import direction
+from transjury.dashboard.vote_counts import VoteCounts
 from transjury.dashboard.vote_page import write_vote_page
 from transjury.records.base import digest
 from transjury.records.issues import PAIR_LABEL
@@ -74,8 +76,13 @@ def build_site(
         browser = write_browser_data(facts, systems, folder / "entries", build, repository_url)
         pages.write("entries.html", settings=browser.settings, menus=browser.menus)
         has_pairs = write_vote_page(corpus, pages, folder / "vote", build, repository_url)
+        vote_counts = VoteCounts(facts.standings)
+        pages.write("contributors.html", leaderboard=people)
         pages.write(
             "index.html",
+            question=shown_question(facts.standings, systems),
+            vote_counts=vote_counts,
+            main_metrics=main_metrics(systems),
             vote_url="vote.html" if has_pairs else _judging_issues_url(repository_url),
             pages_url=pages_url(repository_url),
             charts=charts,
@@ -87,7 +94,7 @@ def build_site(
             leaderboard=people,
             events=activity.recent_events(facts),
             suites=activity.suite_history(store),
-            downloads=write_downloads(facts, systems, people, folder / "downloads"),
+            downloads=write_downloads(facts, systems, people, vote_counts, folder / "downloads"),
         )
         pages.write("entry-types.css", types=facts.standings.by_type)
         pages.write("badge.svg", verdict=facts.standings.verdict)

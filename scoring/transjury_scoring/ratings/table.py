@@ -10,6 +10,7 @@ from transjury_scoring.ratings.posterior import Normal
 ELO = 400 / np.log(10)  # The points in one unit of log-odds.
 CENTRE = 1500.0
 Z95 = 1.96
+Z95_ONE_SIDED = 1.645
 WELL_KNOWN = 25  # A system with this many votes is part of the field that intervals refer to.
 
 
@@ -31,19 +32,20 @@ def rating_table(posterior: Normal, linked: Mask, votes: Ints) -> RatingTable:
     variance = ((against_field @ posterior.covariance) * against_field).sum(1)
     margin = ELO * Z95 * np.sqrt(np.maximum(variance, 0))
 
-    # A rank is one more than the number of systems that are clearly better.
-    rank = 1 + (linked & clearly_behind(posterior)).sum(1)
+    # A rank is one more than the number of systems that are 95% likely to be better. A verdict
+    # says "better" at that same chance, so its words agree with the ranks.
+    rank = 1 + (linked & clearly_behind(posterior, Z95_ONE_SIDED)).sum(1)
     # It is never better than the rank of a system with a higher rating.
     at_least_as_high = linked & (rating >= rating[:, None])
     rank = np.where(at_least_as_high, rank, 1).max(1)
     return RatingTable(rating, rating - margin, rating + margin, rank)
 
 
-def clearly_behind(posterior: Normal) -> Mask:
-    """[system, other]: whether the other's lead is more than the 95% interval of their gap."""
+def clearly_behind(posterior: Normal, errors: float = Z95) -> Mask:
+    """[system, other]: whether the other's lead is more than this many standard errors."""
     lead_of_other = posterior.mean - posterior.mean[:, None]
     error = np.sqrt(gap_variances(posterior.covariance))
-    return np.asarray(lead_of_other > Z95 * error + 1e-4)
+    return np.asarray(lead_of_other > errors * error + 1e-4)
 
 
 def _centring(linked: Mask, weight: Floats) -> Floats:
