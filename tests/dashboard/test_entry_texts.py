@@ -3,8 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.builders import NOW, add_system, entry, output
+from tests.builders import NOW, add_system, entry, judgment, output
 from tests.dashboard.test_browser import ON_BOTH_SCREENS, check_accessible, reveal
+from transjury.analysis.corpus import Corpus
+from transjury.analysis.items import items_of
 from transjury.dashboard import build_site
 from transjury.glossary.review import review
 from transjury.records.base import digest
@@ -24,11 +26,20 @@ EDITED = entry("term-edited", "real wage", "الأجر الحقيقي")
 SOURCE = "# Prices\n\nPrices rise in winter.\n\n# Wages\n\nWages fall during a drought.\n"
 DOCUMENT = entry("document-1", SOURCE, "", path="prices.md")
 TRANSLATION = "# الأسعار\n\nترتفع الأسعار في الشتاء.\n\n# الأجور\n\nتنخفض الأجور أثناء الجفاف.\n"
+UPDATE = entry(
+    "update-1",
+    "# Rent\n\nRent is high in summer.\n",
+    "",
+    old_source="# Rent\n\nRent is low in summer.\n",
+    old_translation="# الإيجار\n\nالإيجار منخفض في الصيف.\n",
+)
+UPDATED = UPDATE.old_translation.replace("منخفض", "مرتفع")
 CARELESS = [
     (NEGATION, "السعر يرتفع."),
     (FORMULA, "$x_t + 1$ هو الراتب القديم اليوم."),
     (TAX, "# جِباية"),
     (DOCUMENT, TRANSLATION.replace("الجفاف", "القحط")),
+    (UPDATE, UPDATED.replace("مرتفع", "باهظ")),
 ]
 
 
@@ -38,13 +49,16 @@ def arabic_site(tmp_path_factory):
     (root / "config.yaml").write_text("language_pair: {source: en, target: ar}\n")
     store = Store(root)
     short = [NEGATION, FORMULA, PYTHON, DOLLAR, TAX]
-    store.add_seeded("test", [*short, EDITED, DOCUMENT])
+    store.add_seeded("test", [*short, EDITED, DOCUMENT, UPDATE])
     store.save_glossary(Glossary(terms=[GlossaryTerm(source=TAX.source, target=TAX.reference)]))
     careful = [(each, each.reference) for each in short]
+    careful.append((UPDATE, UPDATED))
     before_the_edit = entry(EDITED.id, "wage", "الأجر")
     add_system(store, "careful", [*careful, (DOCUMENT, TRANSLATION), (before_the_edit, "الأجر")])
     careless = add_system(store, "careless", CARELESS)
     store.outputs.add("repeat", [output(careless, TAX, "# جِباية", repeat=1)])
+    change = items_of(Corpus(store), UPDATE)[0]
+    store.judgments.add("vote", [judgment(change.entry, *change.texts.values())])
     score = JudgeScore(
         entry=FORMULA.id,
         source_digest=FORMULA.source_digest,
@@ -109,7 +123,7 @@ def test_a_judges_error_is_marked_in_the_output_once_the_scores_are_shown(browse
 
 def test_search_finds_what_only_a_system_wrote_however_it_is_typed(browse):
     page = browse("")
-    expect(page.get_by_role("status")).to_have_text("7 entries")
+    expect(page.get_by_role("status")).to_have_text("8 entries")
     assert page.evaluate("[...loads.keys()]") == ["index"]
     for words, found in (("جباية", TAX), ("geary-khamis", DOLLAR), ("القحط", DOCUMENT)):
         page.get_by_role("searchbox").fill(words)
@@ -140,6 +154,15 @@ def test_an_entry_whose_outputs_are_all_stale_says_so(browse):
     expect(note).to_be_visible()
     reveal(page)
     expect(note).to_be_visible()
+
+
+def test_an_update_shows_what_changed_in_the_source_and_in_each_output(browse):
+    page = browse(f"entry={UPDATE.id}")
+    changes = ["low", "high", "باهظ", "مرتفع"]
+    expect(page.locator(".version mark")).to_have_text(changes)
+    reveal(page)
+    expect(page.locator(".feed")).to_contain_text("preferred a change in Output")
+    expect(page.locator(".version mark")).to_have_text(changes)
 
 
 def test_the_glossary_reviews_evidence_is_on_the_screen(visit, arabic_site, viewport):

@@ -2,16 +2,15 @@
 
 from collections import defaultdict
 
+from transjury.analysis.items import texts_by_item
 from transjury.dashboard.browser_documents import outline
-from transjury.dashboard.browser_votes import VoteDescriber
+from transjury.dashboard.browser_votes import SideLabels, VoteDescriber
 from transjury.dashboard.facts import DistinctText, Facts
 from transjury.dashboard.profiles import Profile
 from transjury.records.entries import Entry
-from transjury.records.judgments import Side
 from transjury.records.outputs import Output
 from transjury.reports.figures import judge_score
 from transjury_scoring.metrics import METRICS
-from transjury_scoring.text import composed
 
 # The cells of a row in the index. Only an entry that is being judged has an issue.
 COLUMNS = (
@@ -58,7 +57,7 @@ class EntryDescriber:
         described_texts = []
         for text in texts:
             missed = _missed_metrics(text)
-            described_texts.append(self._describe_text(text, missed))
+            described_texts.append(self._describe_text(entry, text, missed))
             text_tags = _tags_of(text, missed)
             tags.update(text_tags)
             if translations:
@@ -79,43 +78,57 @@ class EntryDescriber:
         )
         row: Row = (entry.id, entry.type, entry.domain, entry.difficulty, *shown)
         row += (len(texts), len(votes), sorted(tags), issue)
+        details: Details = {"texts": described_texts, "stale": stale}
         if entry.has_passages:
             # Its texts and votes are described passage by passage, in another file.
             for described in described_texts:
                 del described["text"]
             for vote in votes:
                 self._note_vote(self._votes.systems_by_tag(vote), position)
-            return row, {"has_passages": True, "texts": described_texts, "stale": stale}
+            return row, details | {"has_passages": True}
+        return row, details | self._other_details(entry, position)
 
-        labels = _SideLabels(texts if votes else [], facts.evidence.names)
-        described_votes = [self._votes.describe(vote, labels.of) for vote in votes]
-        for described_vote in described_votes:
-            self._note_vote(described_vote["systems"], position)
+    def _other_details(self, entry: Entry, position: int) -> Details:
+        """Return all but the outputs of an entry that is shown whole."""
+        facts = self._facts
+        translations = facts.translations.get(entry.id, [])
         details: Details = {
             "origin": entry.origin,
             "model_written": entry.model_written,
             "alternatives": entry.alternatives,
             "context": entry.contexts[0].text if entry.contexts else None,
-            "texts": described_texts,
-            "stale": stale,
             "people": [(each.author, each.text, each.saw_others) for each in translations],
-            "votes": described_votes,
-            "earlier": labels.earlier_texts,
+            "votes": [],
+            "earlier": [],
         }
-        return row, details
+        if entry.is_update:
+            details["update"] = {"source": entry.old_source, "translation": entry.old_translation}
+        if entry.id in facts.votes:
+            labels = SideLabels(facts, entry)
+            votes = [self._votes.describe(vote, labels.of) for vote in facts.votes[entry.id]]
+            for vote in votes:
+                self._note_vote(vote["systems"], position)
+            details["votes"] = votes
+            details["earlier"] = labels.earlier_texts
+        return details
 
     def _note_vote(self, systems_by_tag: dict[str, list[int]], position: int) -> None:
         for tag, places in systems_by_tag.items():
             for place in places:
                 self._positions[place][tag].append(position)
 
-    def _describe_text(self, text: DistinctText, missed: list[str]) -> Details:
+    def _describe_text(self, entry: Entry, text: DistinctText, missed: list[str]) -> Details:
         scores = text.scores
+        errors = list(text.judge_errors)
+        if entry.is_update and text.judge is not None:
+            # The judge reads an update change by change.
+            for change, written in texts_by_item(self._facts.corpus, entry, text.outputs[0].text):
+                errors += self._facts.judge_errors(change, written)
         return {
             "text": text.for_json(),
             "metrics": [getattr(scores, metric.name) for metric in SHOWN_METRICS],
             "judge": None if text.judge is None else judge_score(text.judge),
-            "errors": [(each.severity, each.span, each.reason) for each in text.judge_errors],
+            "errors": [(each.severity, each.span, each.reason) for each in errors],
             "missed": missed,
             "fault_count": scores.fault_count,
             "findings": [(each.kind, each.line, each.message) for each in scores.findings],
@@ -129,28 +142,6 @@ class EntryDescriber:
         return place, output.repeat, output.status, output.cost, output.latency_ms, saw_answer
 
 
-class _SideLabels:
-    """Names the sides of an entry's votes as the page does, such as "Output 2"."""
-
-    def __init__(self, texts: list[DistinctText], system_names: dict[str, str]) -> None:
-        self.earlier_texts: list[str] = []
-        self._system_names = system_names
-        self._by_text = {}
-        for number, text in enumerate(texts, 1):
-            self._by_text[composed(text.outputs[0].text)] = f"Output {number}"
-
-    def of(self, side: Side) -> str:
-        if side.is_reference:
-            return "the reference"
-        if side.text is None:
-            return self._system_names.get(side.system or "", "an unknown text")
-        text = composed(side.text)
-        if text not in self._by_text:
-            self.earlier_texts.append(text)
-            self._by_text[text] = f"Earlier text {len(self.earlier_texts)}"
-        return self._by_text[text]
-
-
 def words_to_search(facts: Facts, entry: Entry) -> str:
     """Return the words that a search should find, besides those in the entry's row.
 
@@ -159,6 +150,8 @@ def words_to_search(facts: Facts, entry: Entry) -> str:
     texts = list(entry.alternatives)
     if entry.has_passages:
         texts += [entry.source, entry.reference]
+    if entry.is_update:
+        texts += [entry.old_source, entry.old_translation]
     texts += [text.outputs[0].text for text in facts.texts[entry.id]]
     texts += [translation.text for translation in facts.translations.get(entry.id, ())]
     words = " ".join(texts).split()

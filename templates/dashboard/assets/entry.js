@@ -64,18 +64,32 @@ function firstOther(texts, position) {
   return texts.find((text, other) => text && other !== position) ?? null;
 }
 
+/** The source. That of an update has its change marked. */
+function drawSource(row, details) {
+  const source = drawText("source", row.source, { base: details.update?.source || null });
+  const context = details.context && hint(details.update ? "Section: " : "In use: ", drawText("source", details.context));
+  const isNew = details.update && !details.update.source;
+  return drawVersion(bold("Source"), source, context, isNew && hint("This section is new."));
+}
+
+function drawOldSource(row, { update }) {
+  return update?.source && drawVersion(bold("Old source"), drawText("source", update.source, { base: row.source }));
+}
+
 /** An entry without its authors, its reference, or the scores and votes that would hint at them. */
 function drawBlind(row, details, reveal) {
   const texts = details.texts.map(({ text }) => text);
+  const old = details.update?.translation;
   const outputs = texts.map((text, position) =>
-    drawVersion(bold(`Output ${position + 1}`), drawTranslation(text, { base: firstOther(texts, position) })),
+    drawVersion(bold(`Output ${position + 1}`), drawTranslation(text, { base: old || firstOther(texts, position) })),
   );
   return [
     drawRevealButton(row, reveal),
-    drawVersion(bold("Source"), drawText("source", row.source)),
+    columns([drawOldSource(row, details), drawSource(row, details)]),
+    old && drawVersion(bold("Old translation"), drawText("target", old)),
     drawNoOutput(details),
     columns(outputs),
-    texts.length > 1 && hint("Each output is compared with the first of the others."),
+    texts.length > 1 && hint(`Each output is compared with ${old ? "the old translation" : "the first of the others"}.`),
   ];
 }
 
@@ -101,7 +115,7 @@ function drawFacts(row, details) {
 /** Return the text that differences are marked against, until the reader picks another. */
 function firstBase(row, details, view) {
   const other = details.texts.find((text) => text.text && !isChosen(text, view));
-  return row.reference || (other ?? details.texts[0])?.text || null;
+  return details.update?.translation || row.reference || (other ?? details.texts[0])?.text || null;
 }
 
 /** An entry with all that is known of it. Differences are marked against `base`. */
@@ -113,8 +127,8 @@ function drawDetails(row, details, view, base, compareWith) {
     return drawVersion([element("span", {}, title), button], drawTranslation(text, { base, ...marks }), rest);
   };
 
-  const context = details.context && hint("In use: ", drawText("source", details.context));
-  const source = drawVersion(bold("Source"), drawText("source", row.source), context);
+  const old = details.update?.translation;
+  const oldTranslation = old && comparable(bold("Old translation"), old, {});
   const alternatives = details.alternatives.join(" / ");
   const accepted = alternatives && hint("Also accepted: ", drawText("target", alternatives));
   const reference = row.reference && comparable(bold("Reference"), row.reference, {}, accepted);
@@ -139,7 +153,7 @@ function drawDetails(row, details, view, base, compareWith) {
   );
   return [
     drawFacts(row, details),
-    columns([source, reference]),
+    columns([drawOldSource(row, details), drawSource(row, details), oldTranslation, reference]),
     drawNoOutput(details),
     section("Distinct outputs", outputs),
     section("Texts that were judged, and are no longer an output", earlier),
