@@ -6,6 +6,7 @@ from types import SimpleNamespace
 from transjury.analysis.contest import Candidate
 from transjury.analysis.verdict import Verdict
 from transjury.records.config import Voting
+from transjury.records.entry_filter import EntryFilter
 from transjury.reports import phrase
 from transjury_providers import Price
 
@@ -73,13 +74,14 @@ def test_the_sentences_of_a_verdict(said):
         phrase("verdict.cheapest", cheapest=B),
         phrase("verdict.rests_on", votes=20, voters=1),
         phrase("verdict.open", votes=0, leader=None, chance=None),
+        phrase("verdict.open", votes=0, leader=None, chance=None, careless_votes=28),
         phrase("verdict.open", votes=9, leader=None, chance=None),
         phrase("verdict.open", votes=9, leader="A", chance=0.7),
         phrase("verdict.outlook", verdict=still_open),
         phrase("verdict.outlook", verdict=replace(still_open, votes=0, needs_entries=True)),
         phrase(
             "verdict.remarks",
-            entries="type=term",
+            entries=EntryFilter(types=("term", "document"), domains=("economics",)),
             production_not_run="old:default",
             careless_votes=300,
             failed=[E],

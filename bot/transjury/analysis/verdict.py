@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from transjury.analysis.contest import Candidate, Contest
+from transjury.records.entry_filter import ALL_ENTRIES
 from transjury.reports import phrase
 from transjury_scoring.ratings import forecast
 from transjury_scoring.ratings.arrays import Mask
@@ -157,7 +158,11 @@ def _open(contest: Contest, decision: Decision, found: Verdict) -> Verdict:
             level_with=_names(contest, level),
         )
     headline = phrase(
-        "verdict.open", votes=found.votes, leader=found.leader, chance=found.probability_best
+        "verdict.open",
+        votes=found.votes,
+        leader=found.leader,
+        chance=found.probability_best,
+        careless_votes=found.careless_votes,
     )
     found = replace(found, headline=headline)
     if decision.ending is not None:
@@ -191,7 +196,7 @@ def _remarks(contest: Contest, found: Verdict) -> str:
     corpus = contest.evidence.corpus
     return phrase(
         "verdict.remarks",
-        entries=contest.evidence.question.entry_filter.describe() if not contest.entry_type else "",
+        entries=ALL_ENTRIES if contest.entry_type else contest.evidence.question.entry_filter,
         production_not_run=corpus.config.production if contest.lacks_production else None,
         careless_votes=found.careless_votes,
         failed=_candidates(contest, contest.failed),
