@@ -172,3 +172,19 @@ def test_each_open_form_is_parsed_once_a_pass(quiet, monkeypatch):
     monkeypatch.setattr(entries, "read_fields", read_fields)
     assert quiet.attempt().failures == []
     assert (len(quiet.github.pulls), read_fields.call_count) == (2, 3)
+
+
+def test_a_pull_request_that_is_merged_during_a_pass_is_not_opened_again(quiet):
+    number = submit(quiet, form())
+    [pull] = quiet.github.pulls
+
+    def merge(branch):
+        git(quiet.remote, "update-ref", "refs/heads/main", f"refs/heads/{branch}")
+        quiet.github.close_issue(pull)
+
+    quiet.github.edit_issue(number, "New entry", form(reference="通胀"))
+    quiet.tracker.before["open_pull_for"] = merge
+    assert quiet.attempt().failures == []
+    quiet.sync()
+    assert list(quiet.github.pulls) == [pull]
+    assert not quiet.github.issues[number].open

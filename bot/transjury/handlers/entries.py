@@ -116,7 +116,10 @@ class _FormAnswerer:
 
         sync_pass = self._sync_pass
         entry = complete(entry, sync_pass.corpus)
-        pull = entry_pulls.propose(sync_pass, issue, entry)
+        try:
+            pull = entry_pulls.propose(sync_pass, issue, entry)
+        except entry_pulls.AlreadyMergedError:
+            return  # the merge closes the form, or else the next pass does
         if pull is None:
             self._pulls_forbidden = True
             version += _PULL_FORBIDDEN

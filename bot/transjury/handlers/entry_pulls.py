@@ -1,10 +1,16 @@
 """The branch and the pull request that add one form's entry."""
 
+from contextlib import suppress
+
 from transjury.github import ForbiddenError
 from transjury.handlers.sync_pass import SyncPass
 from transjury.records.entries import Entry
 from transjury.records.issues import Issue
 from transjury.reports import message
+
+
+class AlreadyMergedError(Exception):
+    """The form's pull request was merged after this pass had read the form."""
 
 
 def propose(sync_pass: SyncPass, issue: Issue, entry: Entry) -> int | None:
@@ -14,10 +20,15 @@ def propose(sync_pass: SyncPass, issue: Issue, entry: Entry) -> int | None:
     """
     branch = _branch(issue)
     title = f"Add the {entry.type} from issue {issue.number}"
-    _push(sync_pass, branch, title, entry)
     body = message("entry_pull", entry=entry, issue=issue.number)
-    try:
+    pull = None
+    with suppress(ForbiddenError):  # then opening one is forbidden too
         pull = sync_pass.tracker.open_pull_for(branch)
+    # In this order no merge is missed, because a merge pushes before it closes the pull request.
+    if pull is None and _is_merged(sync_pass, entry):
+        raise AlreadyMergedError
+    _push(sync_pass, branch, title, entry)
+    try:
         writer = sync_pass.writer(sync_pass.services.pulls)
         if pull is None:
             return writer.open_pull(branch, sync_pass.services.repository.branch, title, body)
@@ -39,6 +50,12 @@ def compare_url(sync_pass: SyncPass, issue: Issue) -> str:
     """Return the address at which a maintainer can open the pull request by hand."""
     base = sync_pass.services.repository.branch
     return f"{sync_pass.tracker.url}/compare/{base}...{_branch(issue)}?expand=1"
+
+
+def _is_merged(sync_pass: SyncPass, entry: Entry) -> bool:
+    repository = sync_pass.services.repository
+    path = sync_pass.store.entry_path(entry.type, entry.id)
+    return repository.has_file(repository.fetch(), path)
 
 
 def _push(sync_pass: SyncPass, branch: str, title: str, entry: Entry) -> None:
