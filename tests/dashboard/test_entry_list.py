@@ -61,8 +61,11 @@ def test_a_link_whose_filter_is_gone_says_so(browse):
 
 def test_the_chosen_systems_output_comes_first_and_the_list_names_its_faults(browse):
     page = browse("type=sentence")
-    faults = page.locator("summary .tag.bad")
+    faults = page.locator(".entry summary .tag.bad")
     expect(faults).to_have_text("fault: inline math, untranslated")
+    page.get_by_text("What the scores and faults mean").click()
+    expect(page.locator(".meanings div", has_text="inline math")).to_contain_text("A formula")
+    check_accessible(page)
     for system, fault in ((POOR, "inline math"), (FLOOR, "untranslated")):
         page.locator("[name=system]").select_option(system.id)
         expect(faults).to_have_text(f"fault: {fault}")

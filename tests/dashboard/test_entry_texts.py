@@ -149,7 +149,7 @@ def test_a_number_of_faults_leads_to_that_many_outputs_and_the_source_is_not_exp
 
 def test_an_entry_whose_outputs_are_all_stale_says_so(browse):
     page = browse("show=stale")
-    expect(page.locator("summary")).to_contain_text("real wagestale outputs")
+    expect(page.locator(".entry summary")).to_contain_text("real wagestale outputs")
     note = page.get_by_text("its source has changed since 1 output was made")
     expect(note).to_be_visible()
     reveal(page)

@@ -56,7 +56,7 @@ class EntryDescriber:
         tags: set[str] = set()
         described_texts = []
         for text in texts:
-            missed = _missed_metrics(text)
+            missed = text.missed_metrics()
             described_texts.append(self._describe_text(entry, text, missed))
             text_tags = _tags_of(text, missed)
             tags.update(text_tags)
@@ -156,15 +156,6 @@ def words_to_search(facts: Facts, entry: Entry) -> str:
     texts += [translation.text for translation in facts.translations.get(entry.id, ())]
     words = " ".join(texts).split()
     return " ".join(dict.fromkeys(words))
-
-
-def _missed_metrics(text: DistinctText) -> list[str]:
-    missed = []
-    for metric in MISSABLE_METRICS:
-        value = getattr(text.scores, metric.name)
-        if value is not None and value < 1:
-            missed.append(metric.name)
-    return missed
 
 
 def _tags_of(text: DistinctText, missed: list[str]) -> list[str]:
