@@ -46,9 +46,8 @@ def recent_events(facts: Facts) -> list[Event]:
     events = []
     for (day, kind), counts in logins.items():
         what = plural(counts.total(), kind, _PLURALS.get(kind))
-        events.append(
-            Event(day, f"{what} by {_first_two([login for login, _ in counts.most_common()])}")
-        )
+        most_active_first = [login for login, _ in counts.most_common()]
+        events.append(Event(day, f"{what} by {_first_two(most_active_first)}"))
     events += _runs(facts)
     events.sort(key=lambda event: event.day, reverse=True)
     return events[:MAX_EVENTS]
