@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 # Stands in prose where math, code or a role was, so that the words on either side stay apart.
 HOLE = "\ufffc"
@@ -48,6 +49,14 @@ def excerpt(text: str, most: int = EXCERPT_LENGTH) -> str:
     if len(line) <= most:
         return line
     return line[: most - 1] + "…"
+
+
+def name_some(names: Sequence[str], most: int = 5) -> str:
+    """Return the first few names, and how many more there are."""
+    named = ", ".join(names[:most])
+    if len(names) > most:
+        return f"{named} and {len(names) - most:,} more"
+    return named
 
 
 def _spelled_out(control: re.Match[str]) -> str:

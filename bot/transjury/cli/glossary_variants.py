@@ -46,7 +46,7 @@ def command(root: Path, source_dir: Path, translation_dir: Path, as_json: bool) 
 def _count(corpus: Corpus, source_dir: Path, translation_dir: Path) -> "list[TermVariants]":
     from transjury.analysis.term_variants import known_renderings, renderings_in, segments_of
     from transjury.dataset.files import pair_files, read_document
-    from transjury.dataset.wording import name_some
+    from transjury_scoring.text import name_some
     from transjury_scoring.variants import Segment
 
     if not known_renderings(corpus):

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from transjury.dataset.entry_checks import length_problem, reference_problems
-from transjury.dataset.wording import name_some
 from transjury.parsing.words import choose
 from transjury.records.config import Config
 from transjury.records.entries import Entry, document_id, duplicate_key
@@ -18,6 +17,7 @@ from transjury.reports import plural
 from transjury.store import Store
 from transjury.store.files import read_text
 from transjury.store.record_folder import RecordFolder
+from transjury_scoring.text import name_some
 
 _ID = re.compile(r'"id"\s*:\s*"([^"\\]+)"')
 

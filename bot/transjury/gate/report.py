@@ -5,19 +5,16 @@ The lines are not templates, because loading those would take longer than checki
 
 from transjury.gate.results import CheckResult
 from transjury.reports import cut_to_fit, message, plural
-from transjury_scoring.text import excerpt
+from transjury_scoring.text import excerpt, name_some
 
 _MOST_SUMMARY_BYTES = 1_000_000  # GitHub drops a summary of more than 1 MiB
-_MOST_NAMES = 5
 
 
 def closing_lines(result: CheckResult) -> list[str]:
     """Return the lines that follow the findings. The last one counts the faults."""
     lines = []
     if result.left_out:
-        names = ", ".join(excerpt(name) for name in result.left_out[:_MOST_NAMES])
-        if len(result.left_out) > _MOST_NAMES:
-            names += f" and {len(result.left_out) - _MOST_NAMES:,} more"
+        names = name_some([excerpt(name) for name in result.left_out])
         lines.append(f"Not checked, as settings, data or files with no source: {names}.")
     if result.accepted:
         lines.append(f"Accepted in the baseline: {plural(result.accepted, 'finding')}.")

@@ -5,7 +5,7 @@ import re
 from transjury_scoring.checks.length import Leeway, Lengths
 from transjury_scoring.documents import Block, math_key, parse, prose_of
 from transjury_scoring.languages import Language, language
-from transjury_scoring.text import excerpt
+from transjury_scoring.text import excerpt, name_some
 
 # Short texts vary more in length. Every other type of entry is treated as a paragraph.
 _LEEWAY = {"term": Leeway(4.0), "sentence": Leeway(2.0)}
@@ -103,7 +103,4 @@ def _only_in(markup: dict[str, str], other: dict[str, str]) -> list[str]:
 
 
 def _listed(texts: list[str]) -> str:
-    named = ", ".join(excerpt(text) for text in texts[:_MOST_NAMED])
-    if len(texts) <= _MOST_NAMED:
-        return named
-    return f"{named} and {len(texts) - _MOST_NAMED} more"
+    return name_some([excerpt(text) for text in texts], _MOST_NAMED)

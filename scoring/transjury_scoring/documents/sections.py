@@ -61,11 +61,12 @@ def align_by_section(
 
 
 def _keeps_headings(match: Match) -> bool:
-    in_source = sum(map(_starts_section, match.source))
-    return in_source == sum(map(_starts_section, match.target))
+    in_source = sum(map(starts_section, match.source))
+    return in_source == sum(map(starts_section, match.target))
 
 
-def _starts_section(block: Block) -> bool:
+def starts_section(block: Block) -> bool:
+    """Say whether a block is a heading that stands in no list, quote or directive."""
     return block.kind == "heading" and not block.within
 
 
@@ -76,7 +77,7 @@ def _count_paired(matches: list[Match]) -> int:
 def _sections(blocks: Sequence[Block], language: Language) -> list[_Section]:
     groups: list[list[Block]] = [[]]
     for block in blocks:
-        if _starts_section(block):
+        if starts_section(block):
             groups.append([])
         groups[-1].append(block)
 

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Indel
 
 from transjury_scoring.documents.blocks import Block
 from transjury_scoring.documents.formats import MYST, Format, parse
-from transjury_scoring.documents.sections import align_by_section
+from transjury_scoring.documents.sections import align_by_section, starts_section
 from transjury_scoring.languages import Language
 from transjury_scoring.text import composed, with_plain_line_ends
 
@@ -70,7 +70,7 @@ def sections_of(version: Version) -> list[Section]:
     """Return a text's sections. What stands before the first heading is one of them."""
     groups: list[list[Block]] = [[]]
     for block in version.blocks:
-        if _is_title(block):
+        if starts_section(block):
             labels: list[Block] = []
             while groups[-1] and _is_label(groups[-1][-1]):
                 labels.insert(0, groups[-1].pop())
@@ -79,7 +79,7 @@ def sections_of(version: Version) -> list[Section]:
 
     sections = []
     for group in filter(None, groups):
-        title = next((block.text for block in group if _is_title(block)), "")
+        title = next((block.text for block in group if starts_section(block)), "")
         keys = tuple(version.keys[block] for block in group)
         sections.append(Section(tuple(group), title, version.text_of(group), keys))
     return sections
@@ -163,10 +163,6 @@ def translated_sections(
             number = translates.get(block, number)
             found[number].append(block)
     return [translation.text_of(blocks) for blocks in found]
-
-
-def _is_title(block: Block) -> bool:
-    return block.kind == "heading" and not block.within
 
 
 def _is_label(block: Block) -> bool:

@@ -16,7 +16,6 @@ from transjury.dataset.files import (
 from transjury.dataset.importers.summary import ImportSummary
 from transjury.dataset.language_check import is_in_another_language, refuse_other_languages
 from transjury.dataset.seeding.domains import DomainGuesser
-from transjury.dataset.wording import name_some
 from transjury.parsing.words import choose
 from transjury.records.base import digest
 from transjury.records.config import LanguagePair
@@ -27,6 +26,7 @@ from transjury.store import Store
 from transjury_scoring.documents import prose_of
 from transjury_scoring.documents.passages import has_words
 from transjury_scoring.languages import language
+from transjury_scoring.text import name_some
 
 _RULES = TYPE_RULES["document"]
 _LONGEST_NAME_IN_ID = 60

@@ -13,7 +13,6 @@ from transjury.dataset.importers.sheet import Row, Sheet
 from transjury.dataset.importers.storing import add_entries
 from transjury.dataset.importers.summary import ImportSummary
 from transjury.dataset.language_check import refuse_other_languages
-from transjury.dataset.wording import name_some
 from transjury.parsing.forms import parse_entry
 from transjury.parsing.words import choose, choose_type
 from transjury.records.base import ID_PATTERN, digest
@@ -27,6 +26,7 @@ from transjury.records.entries import (
 from transjury.records.entry_types import TYPE_RULES
 from transjury.records.errors import UserError
 from transjury.store import Store
+from transjury_scoring.text import name_some
 
 # For guessing the type of a row that gives none, in characters.
 _LONGEST_TERM = 60

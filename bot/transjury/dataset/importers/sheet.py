@@ -10,10 +10,10 @@ from typing import TypeVar
 from transjury.analysis.progress import Progress, silent, with_progress
 from transjury.dataset.importers.columns import Columns, Header
 from transjury.dataset.importers.delimited import split_rows
-from transjury.dataset.wording import name_some
 from transjury.records.entries import control_character_problem
 from transjury.records.errors import UserError, group_problems
 from transjury.store.files import read_text
+from transjury_scoring.text import name_some
 
 T = TypeVar("T")
 Row = dict[str, str]  # The text of every field. A field with no column is empty.

@@ -9,13 +9,13 @@ from transjury.dataset.importers.outputs import imported_system
 from transjury.dataset.importers.storing import add_outputs, share_cost
 from transjury.dataset.importers.summary import ImportSummary
 from transjury.dataset.importers.updated_folder import cut_updates, latest_updates
-from transjury.dataset.wording import name_some
 from transjury.records.entries import Entry
 from transjury.records.entry_types import TYPE_RULES
 from transjury.records.errors import UserError
 from transjury.records.outputs import Output
 from transjury.reports import plural
 from transjury.store import Store
+from transjury_scoring.text import name_some
 
 
 def import_translated_folder(

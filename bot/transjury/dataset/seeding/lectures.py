@@ -9,8 +9,8 @@ from transjury.dataset.language_check import refuse_other_languages
 from transjury.dataset.seeding.domains import DomainGuesser
 from transjury.dataset.seeding.picker import Picker, find_candidates
 from transjury.dataset.seeding.summary import SeedSummary
-from transjury.dataset.wording import name_some
 from transjury.store import Store
+from transjury_scoring.text import name_some
 
 # Paragraphs go first, because they are scarcer.
 _SEEDED_TYPES = ("paragraph", "sentence")

@@ -14,12 +14,12 @@ from transjury.dataset.importers.qebench.settings import (
 )
 from transjury.dataset.importers.storing import add_entries, add_outputs, chunks
 from transjury.dataset.importers.summary import ImportSummary
-from transjury.dataset.wording import name_some
 from transjury.records.base import digest
 from transjury.records.entries import Entry, duplicate_key
 from transjury.records.errors import UserError
 from transjury.store import Store
 from transjury.store.record_folder import RecordFolder
+from transjury_scoring.text import name_some
 
 T = TypeVar("T")
 
