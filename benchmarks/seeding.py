@@ -21,7 +21,7 @@ from pathlib import Path
 from transjury.analysis.corpus import Corpus
 from transjury.bundled import bundled
 from transjury.dataset.files import pair_files, read_document
-from transjury.dataset.seeding.passages import PassageFinder
+from transjury.dataset.seeding.extracts import ExtractFinder
 from transjury.store import Store
 
 Parts = list[list[str]]  # sections, each a list of top-level blocks
@@ -110,7 +110,7 @@ CHANGES: dict[str, Change] = {
 
 def count_misaligned(store: Store, folders: list[Path], rounds: int, prose_only: bool) -> None:
     print("Headings and plain prose only:" if prose_only else "Whole lectures:")
-    finder = PassageFinder(Corpus(store))
+    finder = ExtractFinder(Corpus(store))
     paths = store.root / "source.md", store.root / "target.md"
 
     def pairs(sides: list[Parts]) -> set[tuple[str, str]]:

@@ -19,7 +19,7 @@ import numpy as np
 from transjury_scoring.ratings.arrays import Floats, Ints, logistic
 from transjury_scoring.ratings.choice import Aim, choose
 from transjury_scoring.ratings.decision import Decision
-from transjury_scoring.ratings.model import Model, Ratings
+from transjury_scoring.ratings.model import RatingModel, Ratings
 from transjury_scoring.ratings.pool import Pool, Votes
 from transjury_scoring.ratings.signals import SIGNALS, standardise
 from transjury_scoring.ratings.table import CENTRE, ELO, rating_table
@@ -73,7 +73,7 @@ def vote(world: World, item: Ints, a: Ints, b: Ints, rng: np.random.Generator) -
 
 
 def rate_and_choose(pool: Pool, votes: Votes, count: int, rng: np.random.Generator) -> Ints:
-    ratings = Ratings(Model(pool, votes))
+    ratings = Ratings(RatingModel(pool, votes))
     everyone = np.ones(pool.systems, bool)
     decision = Decision(ratings, everyone, np.ones(pool.systems))
     aim = Aim(ratings, None if decision.ending else decision, pool.texts >= 0)
@@ -88,7 +88,7 @@ def history(world: World, rng: np.random.Generator) -> Iterator[Ratings]:
         pairs = rate_and_choose(world.pool, votes, round(batch / 1.2), rng)
         votes = votes.followed_by(vote(world, *np.resize(pairs, (batch, 3)).T, rng))
         if votes.size in CHECKED_AT:
-            yield Ratings(Model(world.pool, votes))
+            yield Ratings(RatingModel(world.pool, votes))
 
 
 def coverage(spread: float, histories: int, rng: np.random.Generator) -> str:

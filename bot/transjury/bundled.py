@@ -6,6 +6,6 @@ _PACKAGE = Path(__file__).parent
 
 
 def bundled(name: str) -> Path:
-    """A top-level folder of the project, inside a wheel or in an editable checkout."""
+    """Return a top-level folder of the project, inside a wheel or in an editable checkout."""
     packed = _PACKAGE / "_bundled" / name
     return packed if packed.exists() else _PACKAGE.parents[1] / name

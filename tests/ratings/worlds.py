@@ -4,7 +4,7 @@ import numpy as np
 
 from transjury_scoring.ratings.arrays import gap_variances
 from transjury_scoring.ratings.decision import Decision
-from transjury_scoring.ratings.model import Model, Ratings
+from transjury_scoring.ratings.model import RatingModel, Ratings
 from transjury_scoring.ratings.pool import Pool, Votes
 from transjury_scoring.ratings.signals import SIGNALS, standardise
 
@@ -47,7 +47,7 @@ def random_votes(strength, count, rng):
 
 
 def rate(pool, votes, conduct=()):
-    return Ratings(Model(pool, votes, conduct))
+    return Ratings(RatingModel(pool, votes, conduct))
 
 
 def decide(pool, votes, production=None, conduct=()):

@@ -8,7 +8,9 @@ from transjury.records.entries import DIFFICULTIES, ENTRY_TYPES, Difficulty, Ent
 
 
 @dataclass(frozen=True)
-class Progress:
+class TargetCount:
+    """How many entries there are, and how many the config asks for."""
+
     count: int
     target: int
 
@@ -22,7 +24,7 @@ class Progress:
 class Coverage:
     """`domains` counts by type, in the config's order, and includes those with no entry."""
 
-    types: dict[EntryType, Progress]
+    types: dict[EntryType, TargetCount]
     domains: dict[str, dict[EntryType, int]]
     difficulty: dict[Difficulty, int]
 
@@ -37,7 +39,7 @@ def coverage(corpus: Corpus) -> Coverage:
     targets = corpus.config.targets
     types = {}
     for entry_type in ENTRY_TYPES:
-        types[entry_type] = Progress(by_type[entry_type], targets.of(entry_type))
+        types[entry_type] = TargetCount(by_type[entry_type], targets.of(entry_type))
 
     domains_in_use = sorted({entry.domain for entry in entries})
     domains = {}

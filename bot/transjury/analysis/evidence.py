@@ -17,7 +17,7 @@ from transjury.records.entries import EntryType, document_id
 from transjury.records.entry_filter import ALL_ENTRIES, EntryFilter
 from transjury.records.judgments import Judgment, Side
 from transjury_scoring.ratings.arrays import FAILED, MISSING, Floats, Ints
-from transjury_scoring.ratings.model import Model
+from transjury_scoring.ratings.model import RatingModel
 from transjury_scoring.ratings.pool import Pool, Votes
 from transjury_scoring.ratings.signals import SIGNALS
 from transjury_scoring.ratings.voters import Conduct
@@ -77,8 +77,8 @@ class Evidence:
         return [records[one].model if one in records else one for one in self.systems]
 
     @cached_property
-    def model(self) -> Model:
-        return Model(self.pool, self.votes, self.conduct)
+    def model(self) -> RatingModel:
+        return RatingModel(self.pool, self.votes, self.conduct)
 
     @cached_property
     def counted(self) -> list[Judgment]:

@@ -20,7 +20,7 @@ from transjury.analysis.vote_quality import VoteQuality, vote_quality
 from transjury.analysis.voter_weights import VoterWeight, voter_weights
 from transjury.records.entries import ENTRY_TYPES, EntryType
 from transjury_scoring.ratings.arrays import Floats, gap_variances, logistic
-from transjury_scoring.ratings.model import Model, Ratings, linked_by
+from transjury_scoring.ratings.model import RatingModel, Ratings, linked_by
 from transjury_scoring.ratings.posterior import Normal
 from transjury_scoring.ratings.table import rating_table
 
@@ -191,7 +191,7 @@ class Standings(Scope):
         snapshots = []
         for count in np.unique(counts).astype(int).tolist()[1:]:
             first_votes = evidence.votes.where(np.arange(count))
-            ratings = Ratings(Model(evidence.pool, first_votes, evidence.conduct))
+            ratings = Ratings(RatingModel(evidence.pool, first_votes, evidence.conduct))
             rows = _rows(ratings.posterior, ratings.sides, self.candidates)
             snapshots.append(Snapshot(evidence.counted[count - 1].at, count, rows))
         return snapshots

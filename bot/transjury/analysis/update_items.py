@@ -15,7 +15,7 @@ from transjury_scoring.languages import language
 from transjury_scoring.updates.changes import Outcome, Update
 
 
-class Part(NamedTuple):
+class UpdatePart(NamedTuple):
     """A part of an update, and each system's text for it. A system that lost it has none."""
 
     entry: Entry
@@ -53,7 +53,7 @@ class UpdateParts:
                 found.append((change, text))
         return found
 
-    def parts(self, translations: dict[str, str]) -> list[Part]:
+    def parts(self, translations: dict[str, str]) -> list[UpdatePart]:
         """Return the changes, and then the other parts that some system got wrong.
 
         Parts that all systems left alone are not listed, so that they hide no difference.
@@ -61,14 +61,16 @@ class UpdateParts:
         parts = []
         for number, change in self._by_number.items():
             texts = {system: self._text_for(number, text) for system, text in translations.items()}
-            parts.append(Part(change, {system: text for system, text in texts.items() if text}))
+            parts.append(
+                UpdatePart(change, {system: text for system, text in texts.items() if text})
+            )
 
         outcomes = {system: self._outcome(text) for system, text in translations.items()}
         for number, (source, old_text, passed) in enumerate(self._checked_parts(outcomes)):
             if len(passed) < len(outcomes) and source.strip() and old_text.strip():
                 entry = self._part(passage_id(self._entry.id, "no vote", number), source)
                 # All who passed get the same text, so they tie and are never paired.
-                parts.append(Part(entry, dict.fromkeys(passed, old_text)))
+                parts.append(UpdatePart(entry, dict.fromkeys(passed, old_text)))
         return parts
 
     def _checked_parts(self, outcomes: dict[str, Outcome]) -> Iterator[tuple[str, str, list[str]]]:

@@ -29,7 +29,7 @@ def variables(root: Path) -> dict[str, str]:
 
 
 def repository_url() -> str | None:
-    """The repository's page on GitHub, when the environment names one."""
+    """Return the repository's page on GitHub, when the environment names one."""
     server = os.environ.get("GITHUB_SERVER_URL", "https://github.com")
     name = os.environ.get("GITHUB_REPOSITORY")
     return f"{server}/{name}" if name else None
@@ -44,12 +44,12 @@ def set_output(name: str, value: str) -> None:
 
 
 def run_name() -> str:
-    """Who holds a lease: this Actions run, or else this process."""
+    """Return the name in which to hold a lease: this Actions run, or else this process."""
     return os.environ.get("GITHUB_RUN_ID") or f"{_machine()}:{os.getpid()}"
 
 
 def has_finished(holder: str, actions_run_finished: Callable[[str], bool]) -> bool:
-    """Whether a lease's holder is known to be gone. If we cannot tell, its term has to run out."""
+    """Say whether a lease's holder is known to be gone. If not, its term has to run out."""
     machine, _, process = holder.rpartition(":")
     if not machine:
         return actions_run_finished(holder)

@@ -89,17 +89,17 @@ def _published_sentences(
 ) -> Iterator["PublishedPassage"]:
     """Yield the sentences of some lectures, each with its published translation."""
     from transjury.dataset.files import pair_files
-    from transjury.dataset.seeding.passages import PassageFinder
+    from transjury.dataset.seeding.extracts import ExtractFinder
     from transjury.glossary.evidence import PublishedPassage
 
     # A known term is a clue, so asking for clues would favour the glossary's own renderings.
-    finder = PassageFinder(corpus, needs_clues=False)
+    finder = ExtractFinder(corpus, needs_clues=False)
     files, _ = pair_files(source_dir, target_dir)
     for name, paths in files.items():
-        _, passages = finder.read(name, paths)
-        for passage in passages:
-            if passage.type == "sentence":
-                yield PublishedPassage(f"{name}:{passage.line}", passage.prose, passage.reference)
+        _, extracts = finder.read(name, paths)
+        for extract in extracts:
+            if extract.type == "sentence":
+                yield PublishedPassage(f"{name}:{extract.line}", extract.prose, extract.reference)
 
 
 def _print_proposals(found: "Review") -> None:

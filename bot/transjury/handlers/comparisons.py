@@ -35,13 +35,15 @@ def cancel_open(sync_pass: SyncPass, comment: Comment) -> None:
     decks.keep_deck(sync_pass)
 
 
-def _voting_on(sync_pass: SyncPass, comparison: Comparison) -> status.Voting:
+def _voting_on(sync_pass: SyncPass, comparison: Comparison) -> status.VotingStatus:
     corpus = sync_pass.corpus
     if comparison.id in corpus.store.cancellations:
-        return status.Voting("stopped")
+        return status.VotingStatus("stopped")
     decision = stored_decision(corpus, question_of(comparison))
     if decision:
-        return status.Voting("decided", decision.sentence)
+        return status.VotingStatus("decided", decision.sentence)
     if comparison != current_comparison(corpus):
-        return status.Voting("replaced")
-    return status.Voting("open", sync_pass.standings.verdict.sentence, sync_pass.voting_page or "")
+        return status.VotingStatus("replaced")
+    return status.VotingStatus(
+        "open", sync_pass.standings.verdict.sentence, sync_pass.voting_page or ""
+    )

@@ -18,7 +18,7 @@ from transjury.reports import message
 _UNFINISHED = "unfinished"
 
 
-class Voting(NamedTuple):
+class VotingStatus(NamedTuple):
     """How the voting on a comparison stands. `sentence` gives the progress or the answer."""
 
     state: Literal["open", "decided", "replaced", "stopped"]
@@ -45,7 +45,7 @@ def show_status(sync_pass: SyncPass) -> None:
             update(sync_pass, request_id)
 
 
-def update(sync_pass: SyncPass, request_id: str, voting: Voting | None = None) -> None:
+def update(sync_pass: SyncPass, request_id: str, voting: VotingStatus | None = None) -> None:
     """Show a followed request's latest report. Stop following it when nothing more can change."""
     shown = sync_pass.memo.shown_status
     stored = sync_pass.store.requests.get(request_id)
@@ -77,7 +77,7 @@ def _post(
     issue: Issue,
     request: Request,
     report: Report | None,
-    voting: Voting | None,
+    voting: VotingStatus | None,
 ) -> None:
     """Post or edit the status comment. It is written last, so a pass that is cut off goes on."""
     has_ended = report is not None and report.final

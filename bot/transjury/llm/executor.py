@@ -11,7 +11,7 @@ from functools import partial
 from transjury.llm.budget import Budget, OverBudgetError
 from transjury.llm.clients import Clients
 from transjury.llm.costs import counted_cost
-from transjury.llm.pool import MOST_UNSAVED, Pool, Work
+from transjury.llm.pool import MOST_UNSAVED, ThreadPool, Work
 from transjury.llm.reply_limit import larger_limit
 from transjury_providers import Call, Client, Connect, FatalError, Model, ProviderError, Reply
 from transjury_providers.errors import StoppedError
@@ -64,7 +64,7 @@ class Executor:
         self.problems = Problems()
         self._out_of_time = out_of_time
         self._progress = progress
-        self._pool = Pool(MOST_UNSAVED)
+        self._pool = ThreadPool(MOST_UNSAVED)
         self._lock = threading.Lock()
         self._is_over_budget = False
         self._crash: BaseException | None = None
@@ -87,7 +87,7 @@ class Executor:
         `write` stores the results so far. It is called after `save_after` replies at the latest,
         and at the end. Calls in flight are paid for, so even an interrupt waits for them.
         """
-        self._pool = Pool(save_after)
+        self._pool = ThreadPool(save_after)
         self._first_call_alone = first_call_alone
         try:
             self._check_time()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from transjury.records.errors import UserError
-from transjury.records.run_config import Budget as Caps
+from transjury.records.run_config import BudgetConfig as Caps
 from transjury.records.spending import Spend
 from transjury.reports import dollars
 from transjury.store import Store

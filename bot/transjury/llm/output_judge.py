@@ -164,7 +164,7 @@ class OutputJudge:
         )
 
     def _deserves_another_try(self, score: JudgeScore) -> bool:
-        """Whether the reply was cut off at a limit that has been raised since."""
+        """Say whether the reply was cut off at a limit that has been raised since."""
         if score.score is not None or score.cut_off_at is None:
             return False
         return self.model.max_tokens is None or self.model.max_tokens > score.cut_off_at

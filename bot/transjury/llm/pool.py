@@ -10,8 +10,11 @@ MOST_UNSAVED = 200
 Work = Callable[[], bool]  # returns whether its thread should go on
 
 
-class Pool:
-    """`ended` counts the pieces of work that are over, and `unsaved` the replies at risk."""
+class ThreadPool:
+    """The threads of one call of `Executor.run`.
+
+    `ended` counts the pieces of work that are over, and `unsaved` the replies at risk.
+    """
 
     def __init__(self, save_after: int) -> None:
         self.ended = 0

@@ -1,6 +1,7 @@
 """How many tokens a reply may take, and how that limit grows when a reply is cut off.
 
 A model's thinking counts against the limit, and nobody knows beforehand how long it thinks.
+`llm.executor` asks again with the larger limit.
 """
 
 import json

@@ -9,7 +9,7 @@ from transjury.records.base import Frozen, Record
 from transjury.records.check_config import CheckConfig
 from transjury.records.entry_types import TYPE_RULES
 from transjury.records.judging import JudgeConfig
-from transjury.records.run_config import Budget, ModelConfig, Schedule
+from transjury.records.run_config import BudgetConfig, ModelConfig, Schedule
 
 
 def _language_code(typed: str) -> str:
@@ -79,7 +79,7 @@ class Config(Frozen):
     retired: tuple[str, ...] = ()
     voting: Voting = Voting()
     models: dict[str, ModelConfig] = Field(default_factory=dict)
-    budget: Budget = Budget()
+    budget: BudgetConfig = BudgetConfig()
     schedule: Schedule = Schedule()
     checks: CheckConfig = CheckConfig()
     judge: JudgeConfig = JudgeConfig()

@@ -140,7 +140,7 @@ class ModelConfig(Frozen):
         return parameters
 
 
-class Budget(Frozen):
+class BudgetConfig(Frozen):
     """The caps on spending, in dollars, and on the size of one job."""
 
     per_command: NonNegativeFloat = 5

@@ -53,7 +53,7 @@ def calls_in_batches(store: Store) -> set[str]:
 
 
 def batches_hold_money(run: ActiveRun) -> bool:
-    """Whether batches of this run's systems hold part of the caps, which they will mostly free."""
+    """Say whether batches of this run's systems still have money reserved."""
     if not run.options.batch:
         return False
     ours = {system.id for system in run.systems}

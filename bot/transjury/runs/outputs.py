@@ -143,7 +143,7 @@ def fill_output(blank: Output, reply: Reply) -> Output:
 
 
 def _replaces(new: Output, old: Output | None) -> bool:
-    """Whether `new` takes the place of `old`, which it does only if `old` was cut off."""
+    """Say whether `new` takes the place of `old`. It does only if `old` was cut off."""
     if old is None:
         return True
     if old.status != "truncated":

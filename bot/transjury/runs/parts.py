@@ -122,7 +122,7 @@ def _rank(before: Block, block: Block) -> int | None:
 
 
 def _at_direct_price(output: Output) -> Output:
-    """An output is either batched or not. So in a mixed one, every part counts as direct."""
+    """Price a part as a direct call, because an output cannot be only partly batched."""
     if not output.batched or output.cost is None:
         return output
     cache_write_cost = (output.cache_write_cost or 0) * BATCH_DISCOUNT

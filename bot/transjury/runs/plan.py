@@ -86,7 +86,7 @@ def _notes_on_parts(routes: Routes) -> list[str]:
 
 
 def _lacks_room(run: ActiveRun, routes: Routes) -> bool:
-    """Whether the calls do not fit the caps now, but may when earlier batches have come back."""
+    """Say whether the calls exceed the caps now, but may fit once earlier batches are back."""
     if not batches_hold_money(run):
         return False
     worst_case = sum(prices.worst_case(each.model, each.call, batch=True) for each in routes.calls)

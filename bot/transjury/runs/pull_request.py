@@ -30,7 +30,7 @@ class Changes:
 
 
 def is_trial_file(path: str, config: Config) -> bool:
-    """Whether `/benchmark` can try out a change to this file."""
+    """Say whether `/benchmark` can try out a change to this file."""
     return _prompt_name(path) is not None or path in (_SNAPSHOT, _glossary_source(config))
 
 

@@ -78,7 +78,7 @@ def _cached_for_an_hour(missing: MissingCall) -> MissingCall:
 
 
 def _batch_may_cost_more(group: Sequence[MissingCall]) -> bool:
-    """Whether a batch that misses the prompt cache costs more than direct calls that hit it."""
+    """Say whether a batch that misses the prompt cache costs more than cached direct calls."""
     model = group[0].model
     if not likely_usage(group[0], "read").cache_read:
         return False

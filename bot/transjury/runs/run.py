@@ -35,7 +35,7 @@ class Job:
         return self.shard[1] > 1
 
     def makes_call(self, key: str) -> bool:
-        """Whether the call with this key falls to this job."""
+        """Say whether this job is the one to make the call with this key."""
         index, count = self.shard
         return int(key, 16) % count == index
 

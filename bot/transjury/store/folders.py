@@ -10,8 +10,9 @@ _SKIPPED_FOLDERS = ("_build", "node_modules")
 
 
 def visible_files(folder: Path, besides: Path | None = None) -> Iterator[tuple[str, Path]]:
-    """Yield each visible file with its path in the folder. macOS spells accents apart in names.
+    """Yield each visible file with its path in the folder.
 
+    The paths are composed, because macOS stores a letter and its accent as two characters.
     `besides` is the folder of the other language, which may be inside this one.
     """
     other_language = besides.resolve() if besides else None

@@ -5,7 +5,7 @@ from dataclasses import replace
 from transjury.llm.executor import Executor
 from transjury.llm.reply_limit import MOST_TOKENS
 from transjury.suites.cases import Case
-from transjury.suites.progress import Progress
+from transjury.suites.progress import RunningCase
 from transjury.suites.results import Latency
 from transjury_providers import Call, Model, ProviderError, Turn
 from transjury_providers.error_text import rejects_parameter
@@ -16,7 +16,7 @@ _THINKING_TOKENS = 4_096
 _LEAST_LIMIT_AT_A_VENDOR = 8_192
 
 
-def translate_by_chat(executor: Executor, case: Case, plain: Model, progress: Progress) -> None:
+def translate_by_chat(executor: Executor, case: Case, plain: Model, progress: RunningCase) -> None:
     """Add an output to `progress` for each input. `plain` is the model without a temperature."""
     progress.warn_of_unsent_settings(case, plain, _SETTINGS_TAKEN)
     model = with_temperature(plain, case)

@@ -6,7 +6,7 @@ from transjury.llm.executor import Executor
 from transjury.llm.judge import ask_judge, rubric_call
 from transjury.records.errors import UserError
 from transjury.suites.cases import Case
-from transjury.suites.progress import Progress
+from transjury.suites.progress import RunningCase
 from transjury.suites.results import CaseOutput, OutputEvaluation
 from transjury_providers import Model
 from transjury_scoring.languages import language
@@ -20,7 +20,7 @@ class UnusableJudgeError(UserError):
     """The judge replied, but gave no scores that could be read."""
 
 
-def add_evaluations(executor: Executor, judge: Model, case: Case, progress: Progress) -> None:
+def add_evaluations(executor: Executor, judge: Model, case: Case, progress: RunningCase) -> None:
     """Give an evaluation to each output that has none. One that fails does not stop the others."""
 
     def add_evaluation(index: int) -> None:
@@ -37,7 +37,7 @@ def add_evaluations(executor: Executor, judge: Model, case: Case, progress: Prog
 
 
 def _evaluation(
-    executor: Executor, judge: Model, case: Case, progress: Progress, index: int
+    executor: Executor, judge: Model, case: Case, progress: RunningCase, index: int
 ) -> OutputEvaluation:
     fault = progress.outputs[index].fault
     if fault:

@@ -14,7 +14,7 @@ from transjury_providers import Call, Model, Reply
 
 
 @dataclass
-class Progress:
+class RunningCase:
     """The outputs, costs and warnings of one case. They are kept when a later step fails."""
 
     outputs: list[CaseOutput] = field(default_factory=list)
@@ -71,15 +71,15 @@ class Checkpoint:
     def __init__(self, store: Store | None = None, request: str = "") -> None:
         self._store = store
         self._request = request
-        self._running: dict[str, tuple[Case, Progress]] = {}
+        self._running: dict[str, tuple[Case, RunningCase]] = {}
         self._saved: dict[str, CaseProgress] = {}
         if store:
             self._saved = {saved.case: saved for saved in store.suite_progress.get(request)}
 
-    def resume(self, case: Case, instruction: Instruction) -> Progress:
+    def resume(self, case: Case, instruction: Instruction) -> RunningCase:
         """Return what an earlier job finished of this case. A case that was edited starts again."""
         key = digest(case.model_dump_json(), instruction.name)
-        progress = Progress()
+        progress = RunningCase()
         if key in self._saved:
             saved = self._saved[key]
             progress.outputs = [CaseOutput.model_validate(output) for output in saved.outputs]
@@ -99,7 +99,7 @@ class Checkpoint:
             self._store.suite_progress.replace(self._request, self._saved.values())
 
 
-def _as_record(key: str, progress: Progress) -> CaseProgress:
+def _as_record(key: str, progress: RunningCase) -> CaseProgress:
     outputs = [output.model_dump(mode="json", exclude_none=True) for output in progress.outputs]
     return CaseProgress(
         case=key,

@@ -25,7 +25,7 @@ from transjury.suites.folder import Suite
 from transjury.suites.instructions import OWN, Instruction
 from transjury.suites.models import model_id, speech_protocol
 from transjury.suites.options import EvalOptions
-from transjury.suites.progress import Checkpoint, Progress
+from transjury.suites.progress import Checkpoint, RunningCase
 from transjury.suites.results import CaseOutput, CaseResult, Environment, Failure, OutputEvaluation
 from transjury.suites.speech import conversation_class, translate_by_speech
 from transjury.suites.validation import case_warnings
@@ -104,7 +104,7 @@ class Runner:
         self, suite: Suite, case: Case, instruction: Instruction, checkpoint: Checkpoint
     ) -> CaseResult:
         started = time.perf_counter()
-        progress = Progress()
+        progress = RunningCase()
         failure = None
         try:
             case = instruction.apply(case)
@@ -136,7 +136,7 @@ class Runner:
             error=failure,
         )
 
-    def _translate_and_judge(self, suite: Suite, case: Case, progress: Progress) -> None:
+    def _translate_and_judge(self, suite: Suite, case: Case, progress: RunningCase) -> None:
         model = self._open_model(case)
         # The judge is opened first, so that no translation is bought that cannot be judged.
         judge = self._open_judge(case)
@@ -148,7 +148,7 @@ class Runner:
         if judge:
             add_evaluations(self._executor, judge, case, progress)
 
-    def _translate(self, suite: Suite, case: Case, model: Model, progress: Progress) -> None:
+    def _translate(self, suite: Suite, case: Case, model: Model, progress: RunningCase) -> None:
         executor = self._executor
         protocol = speech_protocol(case)
         if protocol is None:

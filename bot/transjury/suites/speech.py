@@ -10,7 +10,7 @@ from transjury.llm.models import NotSetUpError
 from transjury.llm.reply_limit import MOST_TOKENS
 from transjury.suites.cases import Case, Input
 from transjury.suites.folder import Suite
-from transjury.suites.progress import Progress
+from transjury.suites.progress import RunningCase
 from transjury.suites.results import Latency
 from transjury_providers import Model, Turn
 from transjury_providers.errors import MissingExtraError
@@ -30,7 +30,7 @@ def translate_by_speech(
     model: Model,
     protocol: SpeechProtocol,
     environ: Mapping[str, str],
-    progress: Progress,
+    progress: RunningCase,
 ) -> None:
     """Add an output to `progress` for each input."""
     # Every recording is read before anything is paid for.

@@ -28,7 +28,7 @@ class StreamedReply(ABC):
         self.length += len(text)
 
     def _add_usage(self, counts: dict[str, Any] | None) -> None:
-        """Each count is a total so far, and a count that has not changed may be null."""
+        """Take over the newest counts. Each is a total so far, or null if it has not changed."""
         for name, count in (counts or {}).items():
             if count is not None:
                 self._usage[name] = count

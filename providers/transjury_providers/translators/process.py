@@ -98,6 +98,6 @@ def _kill_group(process: "subprocess.Popen[bytes]") -> None:
 
 @atexit.register
 def _kill_all() -> None:
-    """A program in a session of its own does not hear the Ctrl-C that ends this process."""
+    """Kill the programs that still run. They do not hear the Ctrl-C that ends this process."""
     for process in _running.copy():
         _kill_group(process)

@@ -142,7 +142,11 @@ def _remove_followed_links(
 def _without_closing_tags(spans: list[_Unmatched]) -> list[_Unmatched]:
     """Leave out each closing tag whose opening is in the list, so that an element counts once."""
     openings = [one for one in spans[:_MOST_COMPARED] if one.span.kind == "tag"]
-    return [one for one in spans if not any(_closes(one, opening) for opening in openings)]
+    kept = []
+    for one in spans:
+        if not any(_closes(one, opening) for opening in openings):
+            kept.append(one)
+    return kept
 
 
 def _closes(tag: _Unmatched, opening: _Unmatched) -> bool:

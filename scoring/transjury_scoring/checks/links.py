@@ -52,7 +52,9 @@ class Anchors:
 
     def dead_links(self, match: Match) -> Iterator[Finding]:
         """Yield a finding for each link that was kept although its heading was translated."""
-        kept = {span.key for block in match.source for span in block.spans}
+        kept: set[str] = set()
+        for block in match.source:
+            kept.update(span.key for span in block.spans)
         for block in match.target:
             for link in block.spans:
                 place = _place_of(link, self._in_source)

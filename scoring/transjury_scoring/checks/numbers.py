@@ -47,7 +47,7 @@ def number_findings(match: Match, source: str, translation: str, rules: Rules) -
         return
     if len(expected) != len(found):
         # The source may name a number once and the translation twice.
-        added = [new for new in added if not any(_is_same(old, new, rules) for old in expected)]
+        added = [new for new in added if not _is_among(new, expected, rules)]
     added = [new for new in added if not _is_spelled_out(new, source, rules.source)]
     lost = [old for old in lost if not _is_spelled_out(old, translation, rules.target)]
     if _changes_calendar(expected, found, rules):
@@ -94,6 +94,10 @@ def _without_counterpart(
         else:
             unused.remove(counterpart)
     return lost, unused
+
+
+def _is_among(new: Number, expected: list[Number], rules: Rules) -> bool:
+    return any(_is_same(old, new, rules) for old in expected)
 
 
 def _is_same(old: Number, new: Number, rules: Rules) -> bool:

@@ -18,7 +18,7 @@ from transjury_scoring.ratings.weights import Overlaps, fair_weights, untied_sha
 WIDE_SPREAD = 0.8
 
 
-class Model:
+class RatingModel:
     """The votes, fitted. `conduct` lists what else is known about each voter, by number."""
 
     def __init__(self, pool: Pool, votes: Votes, conduct: Sequence[Conduct] = ()) -> None:
@@ -63,7 +63,7 @@ class Model:
 class Ratings:
     """A model's view of some types, or of all. Tables, decisions and pairs all come from it."""
 
-    def __init__(self, model: Model, types: Sequence[int] | None = None) -> None:
+    def __init__(self, model: RatingModel, types: Sequence[int] | None = None) -> None:
         self.model = model
         self.pool = model.pool
         included = np.ones(self.pool.types, bool)

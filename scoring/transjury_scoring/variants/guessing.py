@@ -104,8 +104,7 @@ class _Guesser:
         """Say whether a phrase has all the words of a known rendering, inflected or spread out."""
         for known in self._known:
             if self._index.target_lang.spaced:
-                found = [any(_share_a_root(one, word) for word in phrase.words) for one in known]
-                if all(found):
+                if all(_has_root_of(word, phrase) for word in known):
                     return True
             elif LCSseq.similarity(stems_of(phrase.words), stems_of(known)) == len(known):
                 return True
@@ -204,6 +203,10 @@ def _may_overlap(one: Sequence[Word], other: Sequence[Word]) -> bool:
     """Say whether two phrases could share a word where they stand in a text."""
     stems = stems_of(other)
     return one[0].stem in stems or one[-1].stem in stems
+
+
+def _has_root_of(word: Word, phrase: _Phrase) -> bool:
+    return any(_share_a_root(word, other) for other in phrase.words)
 
 
 def _share_a_root(one: Word, other: Word) -> bool:

@@ -31,7 +31,7 @@ def seed_lectures(store: Store, source_dir: Path, target_dir: Path) -> SeedSumma
 
     domains = DomainGuesser(corpus)
     candidates = find_candidates(corpus, files, domains)
-    texts = [(candidate.passage.source, candidate.passage.reference) for candidate in candidates]
+    texts = [(candidate.extract.source, candidate.extract.reference) for candidate in candidates]
     refuse_other_languages(texts, corpus.config.language_pair, "folders")
 
     picker = Picker(corpus, candidates, domains.fallback, source_dir.resolve().name)

@@ -1,4 +1,4 @@
-"""Picking the passages that become entries, spread over domains and lectures."""
+"""Picking the extracts that become entries, spread over domains and lectures."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from transjury.analysis.corpus import Corpus
 from transjury.dataset.completion import complete
 from transjury.dataset.entry_checks import objections
 from transjury.dataset.seeding.domains import DomainGuesser
-from transjury.dataset.seeding.passages import Passage, PassageFinder
+from transjury.dataset.seeding.extracts import Extract, ExtractFinder
 from transjury.dataset.seeding.sentences import is_near_duplicate
 from transjury.records.base import digest
 from transjury.records.entries import Entry, EntryType, duplicate_key, id_from_content
@@ -18,7 +18,7 @@ _MOST_TERMS_COUNTED = 2
 
 
 class _Merit(NamedTuple):
-    """How good a passage would be as an entry. The fields are compared in order."""
+    """How good an extract would be as an entry. The fields are compared in order."""
 
     markup_kinds: int
     terms: int
@@ -27,9 +27,9 @@ class _Merit(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """A passage that could become an entry. `domain` is None if it shows no sign of one."""
+    """An extract that could become an entry. `domain` is None if it shows no sign of one."""
 
-    passage: Passage
+    extract: Extract
     lecture: str
     domain: str | None
     merit: _Merit
@@ -38,17 +38,17 @@ class Candidate:
 def find_candidates(
     corpus: Corpus, files: dict[str, tuple[Path, Path]], domains: DomainGuesser
 ) -> list[Candidate]:
-    """Return the passages of all the lectures, each with its domain and its merit."""
-    finder = PassageFinder(corpus)
+    """Return the extracts of all the lectures, each with its domain and its merit."""
+    finder = ExtractFinder(corpus)
     candidates = []
     for name, paths in files.items():
-        document, passages = finder.read(name, paths)
+        document, extracts = finder.read(name, paths)
         lecture_terms = domains.count_terms_in_blocks(document.blocks)
-        for passage in passages:
-            terms = domains.count_terms(passage.prose)
+        for extract in extracts:
+            terms = domains.count_terms(extract.prose)
             term_count = min(terms.total(), _MOST_TERMS_COUNTED)
-            merit = _Merit(passage.markup_kinds, term_count, digest(passage.source))
-            candidates.append(Candidate(passage, name, domains.choose(terms, lecture_terms), merit))
+            merit = _Merit(extract.markup_kinds, term_count, digest(extract.source))
+            candidates.append(Candidate(extract, name, domains.choose(terms, lecture_terms), merit))
     return candidates
 
 
@@ -64,13 +64,13 @@ class Picker:
         self._fallback_domain = fallback_domain
         self._folder_name = folder_name
         self._taken_ids = set(corpus.entries)
-        passages = [entry for entry in corpus.entries.values() if entry.type != "term"]
-        self._taken_sources = [duplicate_key(entry.source) for entry in passages]
+        longer_entries = [entry for entry in corpus.entries.values() if entry.type != "term"]
+        self._taken_sources = [duplicate_key(entry.source) for entry in longer_entries]
 
     def pick(self, entry_type: EntryType, count: int, *, allow_parts: bool = False) -> list[Entry]:
         """Return up to `count` new entries. Each goes to the domain that has fewest.
 
-        `allow_parts` also takes a passage that is part of an entry, like a paragraph's sentence.
+        `allow_parts` also takes an extract that is part of an entry, like a paragraph's sentence.
         """
         queues = self._queues(entry_type)
         stored = [entry for entry in self._corpus.entries.values() if entry.type == entry_type]
@@ -93,24 +93,24 @@ class Picker:
         """Group one type's candidates by domain and then by lecture. The best of each is last."""
         queues: dict[str, dict[str, list[Candidate]]] = defaultdict(lambda: defaultdict(list))
         for candidate in self._candidates:
-            if candidate.passage.type == entry_type:
+            if candidate.extract.type == entry_type:
                 domain = candidate.domain or self._fallback_domain
                 queues[domain][candidate.lecture].append(candidate)
         return queues
 
     def _make_entry(self, candidate: Candidate, domain: str, allow_parts: bool) -> Entry | None:
         """Return the candidate as an entry, unless it repeats one or would fail a check."""
-        passage = candidate.passage
-        source_key = duplicate_key(passage.source)
+        extract = candidate.extract
+        source_key = duplicate_key(extract.source)
         if not allow_parts and any(source_key in taken for taken in self._taken_sources):
             return None
         entry = Entry(
-            id=id_from_content(passage.type, passage.source),
-            type=passage.type,
-            source=passage.source,
-            reference=passage.reference,
+            id=id_from_content(extract.type, extract.source),
+            type=extract.type,
+            source=extract.source,
+            reference=extract.reference,
             domain=domain,
-            origin=f"{self._folder_name}/{candidate.lecture}:{passage.line}",
+            origin=f"{self._folder_name}/{candidate.lecture}:{extract.line}",
         )
         if entry.id in self._taken_ids or is_near_duplicate(source_key, self._taken_sources):
             return None

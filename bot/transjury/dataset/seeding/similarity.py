@@ -67,7 +67,7 @@ class Similarity:
         source, target = match.source[0].prose, match.target[0].prose
         kept, lost = _count_terms(self._source_terms, source, target)
         _, added = _count_terms(self._target_terms, target, source)
-        # Any two passages of a lecture may share its topic, so differing terms count against.
+        # Any two blocks of a lecture may share its topic, so differing terms count against.
         return kept > lost + added
 
     def differ_in_terms(self, source: str, target: str) -> bool:

@@ -35,7 +35,7 @@ def seed_terms(store: Store) -> SeedSummary:
 
     store.add_seeded("glossary", added)
     if added:
-        _link_passages(store, {entry.id for entry in added})
+        _link_seeded_entries(store, {entry.id for entry in added})
     if without_domain:
         notes.insert(0, domains.fallback_note(without_domain))
     return SeedSummary(added, notes)
@@ -63,8 +63,8 @@ def _term_entry(listings: list[GlossaryTerm], domain: str) -> Entry:
     )
 
 
-def _link_passages(store: Store, new_term_ids: set[str]) -> None:
-    """Add new terms to the key terms of seeded passages, so that the order of seeding is free."""
+def _link_seeded_entries(store: Store, new_term_ids: set[str]) -> None:
+    """Add new terms to the key terms of seeded entries, so that the order of seeding is free."""
     entries = store.entries().values()
     index = TermIndex(entries, store.config().language_pair)
     changed = []

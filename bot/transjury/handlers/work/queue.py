@@ -1,7 +1,7 @@
 """Taking the pending requests in turn, oldest first."""
 
 from transjury.handlers.work.job import WorkerServices, WorkJob
-from transjury.handlers.work.steps import Progress, handle_request, handle_shard
+from transjury.handlers.work.steps import JobResult, handle_request, handle_shard
 from transjury.records.errors import UserError
 from transjury.records.requests import Request
 from transjury.runs.shards import parse_shard
@@ -19,18 +19,18 @@ def work(services: WorkerServices, *, matrix: bool = False) -> list[str]:
     shards: list[str] = []
     try:
         handled = _handle_pending(job, may_split=matrix)
-        too_large = [request for request, progress in handled if progress.shards]
+        too_large = [request for request, result in handled if result.shards]
         if too_large:
             # Split again, because the other requests have spent part of what the shards share.
             # Only one request is split. The last job of the workflow does any others.
-            progress = handle_request(job, too_large[0], may_split=True)
-            handled.append((too_large[0], progress))
-            shards = progress.shards
+            result = handle_request(job, too_large[0], may_split=True)
+            handled.append((too_large[0], result))
+            shards = result.shards
     finally:
         job.publisher.announce()
         if not shards:
             job.publisher.release_lease()
-    crashes = [progress.crash for _, progress in handled if progress.crash]
+    crashes = [result.crash for _, result in handled if result.crash]
     if crashes and not shards:  # a failed job would keep the shards from starting
         raise UserError(*crashes)
     return shards
@@ -64,9 +64,9 @@ def _begin(job: WorkJob) -> bool:
     return True
 
 
-def _handle_pending(job: WorkJob, *, may_split: bool) -> list[tuple[Request, Progress]]:
+def _handle_pending(job: WorkJob, *, may_split: bool) -> list[tuple[Request, JobResult]]:
     """Handle each pending request once, including those that arrive during this job."""
-    handled: list[tuple[Request, Progress]] = []
+    handled: list[tuple[Request, JobResult]] = []
     seen: set[str] = set()
     while True:
         unseen = [request for request in job.store.pending_requests() if request.id not in seen]

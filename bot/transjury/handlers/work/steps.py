@@ -28,7 +28,7 @@ _MAX_PROBLEMS = 30
 
 
 @dataclass(frozen=True)
-class Progress:
+class JobResult:
     """How far a job got with a request.
 
     `state` and `markdown` become its report. `shards` is set if the request is too large for one
@@ -41,19 +41,19 @@ class Progress:
     crash: str = ""
 
 
-def handle_request(job: WorkJob, request: Request, *, may_split: bool) -> Progress:
+def handle_request(job: WorkJob, request: Request, *, may_split: bool) -> JobResult:
     """Carry out a request as far as this job can, and push its report."""
     notice_cancelled_job(job, request)
     if request.id not in job.store.cancellations:
-        progress = _carry_out_safely(job, request, may_split=may_split)
+        result = _carry_out_safely(job, request, may_split=may_split)
         # Catch up with the remote, where a cancellation or a new request may have arrived.
         job.publisher.publish(f"Save answers and spending for request {request.id}")
         job.services.repository.pull()
     if request.id in job.store.cancellations:
-        progress = Progress(*finish_cancelled(job, request))
-    publish_report(job, request, progress.state, progress.markdown)
-    job.services.say(f"Request {request.id}: {progress.state}")
-    return progress
+        result = JobResult(*finish_cancelled(job, request))
+    publish_report(job, request, result.state, result.markdown)
+    job.services.say(f"Request {request.id}: {result.state}")
+    return result
 
 
 def handle_shard(job: WorkJob, request: Request) -> list[str]:
@@ -68,7 +68,7 @@ def handle_shard(job: WorkJob, request: Request) -> list[str]:
         return carry_out(plan).problems
 
 
-def _carry_out_safely(job: WorkJob, request: Request, *, may_split: bool) -> Progress:
+def _carry_out_safely(job: WorkJob, request: Request, *, may_split: bool) -> JobResult:
     """Carry out a request, and turn an error into a failed report."""
     if job.out_of_time():
         return _out_of_time()
@@ -94,7 +94,7 @@ def _carry_out_safely(job: WorkJob, request: Request, *, may_split: bool) -> Pro
 
 def _run_benchmark(
     job: WorkJob, request: Request, executor: Executor, *, may_split: bool
-) -> Progress:
+) -> JobResult:
     options = parse_benchmark(request.words, job.store, request.files)
     plan = _plan(job, request, executor, options)
     if options.dry_run:
@@ -105,7 +105,7 @@ def _run_benchmark(
 
 def _run_comparison(
     job: WorkJob, request: Request, executor: Executor, *, may_split: bool
-) -> Progress:
+) -> JobResult:
     def before_judging(sentence: str) -> None:
         report_start(job, request, RunReport("waiting", [sentence]).markdown)
 
@@ -119,7 +119,7 @@ def _run_comparison(
     return _from_report(carry_out_comparison(plan, options, request.issue, before_judging))
 
 
-def _start(job: WorkJob, request: Request, plan: Plan, *, may_split: bool) -> Progress | None:
+def _start(job: WorkJob, request: Request, plan: Plan, *, may_split: bool) -> JobResult | None:
     """Approve a plan and report its start. If it is too large for one job, return its shards."""
     forecast = approve(plan)
     if forecast is None:
@@ -127,7 +127,7 @@ def _start(job: WorkJob, request: Request, plan: Plan, *, may_split: bool) -> Pr
     jobs_needed = math.ceil(forecast.calls / job.store.config().budget.calls_per_job)
     if may_split and jobs_needed > 1 and not plan.run.options.batch:
         shards = split(request.id, jobs_needed, plan.run.executor.budget.left)
-        return Progress("running", forecast.markdown, shards)
+        return JobResult("running", forecast.markdown, shards)
     report_start(job, request, forecast.markdown)
     return None
 
@@ -138,7 +138,7 @@ def _plan(job: WorkJob, request: Request, executor: Executor, options: Options) 
     return plan_run(job.store, options, run, executor)
 
 
-def _run_suite(job: WorkJob, request: Request, executor: Executor) -> Progress:
+def _run_suite(job: WorkJob, request: Request, executor: Executor) -> JobResult:
     from transjury.suites.request import run_request  # slow to import
 
     report_start(job, request, RunReport("waiting", [phrase("work.suite_running")]).markdown)
@@ -148,16 +148,16 @@ def _run_suite(job: WorkJob, request: Request, executor: Executor) -> Progress:
     )
     if markdown is None:
         return _out_of_time()
-    return Progress("done", markdown)
+    return JobResult("done", markdown)
 
 
-def _from_report(report: RunReport) -> Progress:
-    return Progress(report.state, report.markdown)
+def _from_report(report: RunReport) -> JobResult:
+    return JobResult(report.state, report.markdown)
 
 
-def _out_of_time() -> Progress:
+def _out_of_time() -> JobResult:
     return _from_report(RunReport("waiting", [phrase("work.out_of_time")]))
 
 
-def _failed(problems: list[str], crash: str = "") -> Progress:
-    return Progress("failed", RunReport("failed", problems=problems).markdown, crash=crash)
+def _failed(problems: list[str], crash: str = "") -> JobResult:
+    return JobResult("failed", RunReport("failed", problems=problems).markdown, crash=crash)

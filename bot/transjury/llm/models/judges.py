@@ -57,7 +57,7 @@ def judge_provider(environ: Mapping[str, str]) -> str | None:
 
 
 def _can_serve(model_id: str, provider: str | None, has_fallback: bool, today: date) -> bool:
-    """Whether the case's own judge is to be used. `has_fallback` says if JUDGE_MODEL is set."""
+    """Say whether to use the case's own judge. `has_fallback` says if JUDGE_MODEL is set."""
     shutdown = retirement(model_id)
     if has_fallback and shutdown and shutdown.on <= today:
         return False

@@ -11,7 +11,7 @@ from transjury.records.config import Config
 from transjury.records.errors import DamagedFileError
 from transjury.reports import plural
 from transjury.setup.blank_issues import blank_issues_problem
-from transjury.setup.doctor.results import CheckResult, Line, fail, ok
+from transjury.setup.doctor.results import Diagnosis, Line, fail, ok
 from transjury.setup.pinning import SOURCE
 from transjury.setup.validation import validate
 from transjury.setup.workflows import (
@@ -45,7 +45,7 @@ def check_files(store: Store, config: Config) -> Iterator[Line]:
         yield "Install", _check_source(store.root / SOURCE)
 
 
-def _check_data(store: Store) -> list[CheckResult]:
+def _check_data(store: Store) -> list[Diagnosis]:
     errors = validate(store).errors
     if errors:
         results = [fail(error) for error in errors[:_MAX_ERRORS_SHOWN]]
@@ -60,7 +60,7 @@ def _check_data(store: Store) -> list[CheckResult]:
     return [ok(f"{plural(count, 'entry', 'entries')}; every stored file is valid.")]
 
 
-def _check_workflows(root: Path, config: Config) -> list[CheckResult]:
+def _check_workflows(root: Path, config: Config) -> list[Diagnosis]:
     failures = []
     names = list(WORKFLOWS)
     if has_old_sync(root):
@@ -73,7 +73,7 @@ def _check_workflows(root: Path, config: Config) -> list[CheckResult]:
     return failures or [ok("Each has its triggers and its token permissions.")]
 
 
-def _check_ballots(root: Path) -> CheckResult:
+def _check_ballots(root: Path) -> Diagnosis:
     """Check that a ballot can arrive as an issue, and that one in a comment wakes the bot."""
     try:
         problem = blank_issues_problem(root)
@@ -139,7 +139,7 @@ def _workflows_install_from_source(root: Path) -> bool:
     return any(path.exists() and SOURCE in read_text(path) for path in paths)
 
 
-def _check_source(path: Path) -> CheckResult:
+def _check_source(path: Path) -> Diagnosis:
     source = read_text(path).strip() if path.exists() else ""
     if source and not source.startswith("git+file:"):
         return ok(f"The workflows install {source}.")

@@ -4,13 +4,13 @@ from collections.abc import Container
 
 from transjury.llm.models import aliases
 from transjury.records.config import Config
-from transjury.setup.doctor.results import CheckResult, fail, ok
+from transjury.setup.doctor.results import Diagnosis, fail, ok
 from transjury_providers import key_variable
 
 SECRETS_PAGE = "Settings > Secrets and variables > Actions"
 
 
-def check_keys(config: Config, names: Container[str], where: str) -> CheckResult:
+def check_keys(config: Config, names: Container[str], where: str) -> Diagnosis:
     """Pass if at least one model has its key. `names` are the secrets or variables that are set."""
     ready = []
     missing = []

@@ -3,7 +3,7 @@
 from fnmatch import fnmatch
 
 from transjury.github.api import Json
-from transjury.setup.doctor.results import CheckResult, fail, ok
+from transjury.setup.doctor.results import Diagnosis, fail, ok
 
 # The events that each workflow needs.
 _EVENTS = {
@@ -16,7 +16,7 @@ _EVENTS = {
 _ACTIONS_BOT_ID = 41898282
 
 
-def check_policies(policies: list[Json]) -> CheckResult:
+def check_policies(policies: list[Json]) -> Diagnosis:
     """Check the policies that `Settings.workflow_policies` returns."""
     problems = []
     for policy in policies:

@@ -10,7 +10,7 @@ from transjury.records.config import Config
 from transjury.records.issues import LABELS
 from transjury.setup.doctor.keys import SECRETS_PAGE, check_keys
 from transjury.setup.doctor.policies import check_policies
-from transjury.setup.doctor.results import CheckResult, Line, fail, ok, skip
+from transjury.setup.doctor.results import Diagnosis, Line, fail, ok, skip
 
 OWN_TOKEN = "TRANSJURY_TOKEN"
 _ACTIONS_PAGE = "Settings > Actions > General"
@@ -28,7 +28,7 @@ def check_repository(config: Config, tracker: Reader, settings: Settings) -> Ite
     except TrackerError as error:
         yield "GitHub", fail(f"{error} Set GITHUB_TOKEN to a token that can read {tracker.url}.")
         return
-    checks: dict[str, Callable[[], CheckResult]] = {
+    checks: dict[str, Callable[[], Diagnosis]] = {
         "Issues": lambda: _check_issues(settings, tracker.url),
         "Actions": lambda: _check_actions(settings),
         "Policies": lambda: check_policies(settings.workflow_policies()),
@@ -52,7 +52,7 @@ def check_repository(config: Config, tracker: Reader, settings: Settings) -> Ite
         yield "Minutes", ok(_SCHEDULE_COST)
 
 
-def check_own_token(settings: Settings) -> CheckResult:
+def check_own_token(settings: Settings) -> Diagnosis:
     """Check TRANSJURY_TOKEN. `settings` must be read with that token."""
     advice = f"Give {OWN_TOKEN} write access to this repository's contents and pull requests."
     try:
@@ -62,7 +62,7 @@ def check_own_token(settings: Settings) -> CheckResult:
     return ok(f"{OWN_TOKEN} may push.") if can_push else fail(advice)
 
 
-def _check_issues(settings: Settings, url: str) -> CheckResult:
+def _check_issues(settings: Settings, url: str) -> Diagnosis:
     if not settings.has_issues:
         return fail(f"Turn on {_FEATURES_PAGE} > Issues.")
     if not settings.anyone_may_open_issues():
@@ -73,13 +73,13 @@ def _check_issues(settings: Settings, url: str) -> CheckResult:
     return ok(f"Open at {url}/issues.")
 
 
-def _check_actions(settings: Settings) -> CheckResult:
+def _check_actions(settings: Settings) -> Diagnosis:
     if settings.actions_enabled():
         return ok("Enabled.")
     return fail(f"Allow actions under {_ACTIONS_PAGE} > Actions permissions.")
 
 
-def _check_workflow(settings: Settings, file: str) -> CheckResult:
+def _check_workflow(settings: Settings, file: str) -> Diagnosis:
     state = settings.workflow_state(file)
     if state == "active":
         return ok(f"{file} is enabled.")
@@ -90,7 +90,7 @@ def _check_workflow(settings: Settings, file: str) -> CheckResult:
     return fail(f"{file} was disabled{why}. Choose Actions > {name} > Enable workflow.")
 
 
-def _check_labels(tracker: Reader) -> CheckResult:
+def _check_labels(tracker: Reader) -> Diagnosis:
     present = {name.casefold() for name in tracker.label_names()}
     missing = [label.name for label in LABELS if label.name not in present]
     if not missing:
@@ -99,7 +99,7 @@ def _check_labels(tracker: Reader) -> CheckResult:
     return fail(f"Missing: {', '.join(missing)}. {advice}")
 
 
-def _check_pull_requests(settings: Settings) -> CheckResult:
+def _check_pull_requests(settings: Settings) -> Diagnosis:
     page = f"{_FEATURES_PAGE} > Pull requests"
     if not settings.has_pull_requests:
         return fail(f"The bot proposes entries as pull requests. Turn on {page}.")
@@ -116,7 +116,7 @@ def _check_pull_requests(settings: Settings) -> CheckResult:
     return fail(f"Under {_ACTIONS_PAGE}, turn on '{switch}'.")
 
 
-def _check_branch(settings: Settings) -> CheckResult:
+def _check_branch(settings: Settings) -> Diagnosis:
     branch = settings.default_branch
     rules = ", ".join(settings.push_obstacles())
     if not rules:
@@ -130,7 +130,7 @@ def _check_branch(settings: Settings) -> CheckResult:
     )
 
 
-def _check_pages(settings: Settings) -> CheckResult:
+def _check_pages(settings: Settings) -> Diagnosis:
     if settings.pages_source() == "workflow":
         return ok("The dashboard is deployed by Actions.")
     with suppress(ForbiddenError):  # only an admin may read a variable

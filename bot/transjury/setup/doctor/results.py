@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 
-class CheckResult(NamedTuple):
+class Diagnosis(NamedTuple):
     """`text` is plain text. A failure says what to change, and a skip says how to run the check."""
 
     status: Literal["ok", "FAIL", "skip"]
@@ -11,16 +11,16 @@ class CheckResult(NamedTuple):
 
 
 # One line of the report: what was checked, such as "Labels", and the result.
-Line = tuple[str, CheckResult]
+Line = tuple[str, Diagnosis]
 
 
-def ok(text: str) -> CheckResult:
-    return CheckResult("ok", text)
+def ok(text: str) -> Diagnosis:
+    return Diagnosis("ok", text)
 
 
-def fail(text: str) -> CheckResult:
-    return CheckResult("FAIL", text)
+def fail(text: str) -> Diagnosis:
+    return Diagnosis("FAIL", text)
 
 
-def skip(text: str) -> CheckResult:
-    return CheckResult("skip", text)
+def skip(text: str) -> Diagnosis:
+    return Diagnosis("skip", text)

@@ -53,7 +53,8 @@ def string_findings(strings: list[StringPair], rules: Rules) -> Iterator[Finding
         changed = [string for string in places if string.new != string.old]
         if not changed:
             continue
-        renamings = {use: _renaming(use, places) for use in {string.use for string in changed}}
+        uses = {string.use for string in changed}
+        renamings = {use: _renaming(use, places) for use in uses}
         for string in changed:
             problem = _problem(string, renamings[string.use], rules)
             if problem:

@@ -26,7 +26,7 @@ _MOST_CHARACTERS = 1_500
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class Extract:
     """A source text and its translation.
 
     `prose` is the source without its markup. `markup_kinds` counts the kinds of markup in the
@@ -41,31 +41,31 @@ class Passage:
     markup_kinds: int
 
 
-class PassageFinder:
-    """Finds passages in lectures. `needs_clues` leaves out prose that only its length pairs."""
+class ExtractFinder:
+    """Finds extracts in lectures. `needs_clues` leaves out prose that only its length pairs."""
 
     def __init__(self, corpus: Corpus, *, needs_clues: bool = True) -> None:
         self._similarity = Similarity(corpus.config.language_pair, _known_terms(corpus))
         self._source_lang = self._similarity.source_lang
         self._needs_clues = needs_clues
 
-    def read(self, name: str, paths: tuple[Path, Path]) -> tuple[Document, list[Passage]]:
-        """Return a lecture, and those of its passages whose translation is beyond doubt."""
+    def read(self, name: str, paths: tuple[Path, Path]) -> tuple[Document, list[Extract]]:
+        """Return a lecture, and those of its extracts whose translation is beyond doubt."""
         source = read_document(name, paths[0])
         target = read_document(name, paths[1])
         # The only block of a file cannot be mistaken for another one.
         body_blocks = sum(block.kind != "heading" for block in (*source.blocks, *target.blocks))
         needs_clues = self._needs_clues and body_blocks > 2
 
-        passages: list[Passage] = []
+        extracts: list[Extract] = []
         for section in trusted_sections(source.blocks, target.blocks, self._similarity):
             for run in trusted_runs(section, self._similarity, needs_clues=needs_clues):
                 for match in run:
-                    passages += self._sentences(match)
-                passages += self._paragraphs(run, source, target)
-        return source, passages
+                    extracts += self._sentences(match)
+                extracts += self._paragraphs(run, source, target)
+        return source, extracts
 
-    def _sentences(self, match: Match) -> Iterator[Passage]:
+    def _sentences(self, match: Match) -> Iterator[Extract]:
         """Yield a block's whole sentences, if each of its sentences pairs with one translated."""
         block = match.source[0]
         if block.kind not in ("paragraph", "item"):
@@ -84,11 +84,11 @@ class PassageFinder:
             is_whole = is_whole_sentence(source) and ends_sentence(reference)
             if is_whole and sentences.has_good_length(prose, self._source_lang):
                 has_markup = any(span.text in source for span in block.spans)
-                yield Passage("sentence", source, reference, prose, block.line, int(has_markup))
+                yield Extract("sentence", source, reference, prose, block.line, int(has_markup))
 
     def _paragraphs(
         self, run: list[Match], source: Document, target: Document
-    ) -> Iterator[Passage]:
+    ) -> Iterator[Extract]:
         """Yield the shortest series of block groups that say enough. They do not overlap."""
         gathered: list[Match] = []
         for group in block_groups(run):
@@ -111,7 +111,7 @@ class PassageFinder:
                 reference = target.text_of(target_blocks)
                 fenced = {block.kind for block in source_blocks if block.kind in FENCED_KINDS}
                 line = source_blocks[0].line
-                yield Passage("paragraph", text, reference, prose, line, len(fenced))
+                yield Extract("paragraph", text, reference, prose, line, len(fenced))
 
     def _is_one_sentence(self, blocks: list[Block]) -> bool:
         return len(blocks) == 1 and len(sentences.split(blocks[0], self._source_lang)) == 1
@@ -132,7 +132,7 @@ def _known_terms(corpus: Corpus) -> list[Term]:
 
 
 def _can_end_after(blocks: list[Block], document: Document) -> bool:
-    """Say whether a passage can end here, and not in the middle of a directive or a table."""
+    """Say whether an extract can end here, and not in the middle of a directive or a table."""
     following = document.next_block.get(blocks[-1])
     if following is None:
         return True
