@@ -83,10 +83,11 @@ def _system_row(system: Profile, entry_type: str, figures: Figures) -> list[Cell
 
 def _entries(facts: Facts) -> Rows:
     fields = ["id", "type", "domain", "difficulty", "source", "reference", "origin"]
-    yield [*fields, "model_written", "alternatives"]
+    yield [*fields, "model_written", "alternatives", "old_source", "old_translation"]
     for entry in facts.entries.values():
         values = [getattr(entry, name) for name in fields]
-        yield [*values, entry.model_written, "\n".join(entry.alternatives)]
+        values += [entry.model_written, "\n".join(entry.alternatives)]
+        yield [*values, entry.old_source, entry.old_translation]
 
 
 def _outputs(facts: Facts) -> Rows:
