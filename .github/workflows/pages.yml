@@ -1,4 +1,4 @@
-# Written by transjury (e918996f6c133465), which keeps your edits.
+# Written by transjury (a4a71ea4263ecbde), which keeps your edits.
 # Builds and deploys the dashboard. The bot starts this after it has pushed, because GitHub names a
 # deployment after the commit that started its run. The bot starts it again if it fails.
 name: pages
@@ -25,6 +25,16 @@ jobs:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
+      # The dashboard holds every entry, and a private repository's Pages site can be public.
+      - name: Keep a private repository's texts private
+        if: github.event.repository.private && vars.TRANSJURY_PAGES != 'public'
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          if [ "$(gh api "repos/$GITHUB_REPOSITORY/pages" --jq .public)" != false ]; then
+            echo "::error::This repository is private, but its Pages site is not. Make the site private under Settings > Pages. Or set the variable TRANSJURY_PAGES: 'public' publishes your texts, and 'false' builds no dashboard."
+            exit 1
+          fi
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false

@@ -1,6 +1,8 @@
 """What the workflows promise. tests/platform lints and runs them."""
 
+import os
 import re
+import subprocess
 
 import pytest
 import yaml
@@ -41,3 +43,16 @@ def test_only_work_has_keys_and_only_validate_runs_a_pull_request():
         "work.yml": {"workflow_dispatch"},
         "validate.yml": {"pull_request", "push"},
     }
+
+
+@pytest.mark.parametrize(
+    ("gh", "deploys"), [("echo false", True), ("echo true", False), ("exit 1", False)]
+)
+def test_a_private_repository_deploys_only_to_a_private_site(tmp_path, gh, deploys):
+    step = yaml.safe_load(TEXTS["pages.yml"])["jobs"]["pages"]["steps"][0]
+    assert step["if"] == "github.event.repository.private && vars.TRANSJURY_PAGES != 'public'"
+    (tmp_path / "gh").write_text(f"#!/bin/sh\n{gh}\n")
+    (tmp_path / "gh").chmod(0o755)
+    environ = {"PATH": f"{tmp_path}:{os.defpath}", "GITHUB_REPOSITORY": "team/benchmark"}
+    result = subprocess.run(["sh", "-ec", step["run"]], env=environ, check=False)
+    assert (result.returncode == 0) == deploys
