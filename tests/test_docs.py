@@ -17,7 +17,8 @@ from transjury.runs.options import parse_benchmark
 from transjury.setup.init import init
 
 ROOT = Path(__file__).parents[1]
-PAGES = {path: path.read_text() for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}
+_PATHS = (ROOT / "README.md", ROOT / "CHANGELOG.md", *(ROOT / "docs").glob("*.md"))
+PAGES = {path: path.read_text() for path in _PATHS}
 pages = pytest.mark.parametrize("page", sorted(PAGES), ids=lambda path: path.name)
 
 
@@ -44,6 +45,11 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors(target.read_text()), link
 
 
+def test_the_readme_links_every_page():
+    for page in (ROOT / "docs").glob("*.md"):
+        assert f"(docs/{page.name}" in PAGES[ROOT / "README.md"]
+
+
 def test_every_command_and_key_is_listed():
     for name in (*COMMANDS, *(f"/{name}" for name in NAMES)):
         assert f"`{name}" in manual("commands")
@@ -53,7 +59,7 @@ def test_every_command_and_key_is_listed():
             assert re.search(rf"[`.]{key}[`.]", manual("configuration")), key
 
 
-@pytest.mark.parametrize("name", ["configuration", "runs", "translators", "checks"])
+@pytest.mark.parametrize("name", ["configuration", "runs", "translators", "checks", "voting"])
 def test_config_examples_load(store, name):
     found = [text for text in examples(manual(name), "yaml") if "run:" not in text]
     assert found
