@@ -31,13 +31,15 @@ class Contest:
     def __init__(self, evidence: Evidence, entry_type: EntryType | None = None) -> None:
         self.evidence = evidence
         self.entry_type = entry_type
-        parts = list(enumerate(evidence.parts))
+        strata = list(enumerate(evidence.strata))
         if entry_type:
-            parts = [(number, part) for number, part in parts if part.entry_type == entry_type]
-        asked = [number for number, part in parts if part.in_question]
+            strata = [
+                (number, stratum) for number, stratum in strata if stratum.entry_type == entry_type
+            ]
+        asked = [number for number, stratum in strata if stratum.in_question]
         # A type that the question leaves out still gets a verdict of its own.
         self.has_entries = bool(asked or entry_type)
-        self.ratings = Ratings(evidence.model, asked or [number for number, _ in parts])
+        self.ratings = Ratings(evidence.model, asked or [number for number, _ in strata])
         self._is_in_question = bool(asked)
 
     @cached_property

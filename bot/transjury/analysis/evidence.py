@@ -28,15 +28,26 @@ SAMPLED_TEXTS = 8_000
 SMALLEST_SAMPLE = 200
 
 
-class Part(NamedTuple):
-    """The items of one entry type, inside the question or outside it. The model calls it a type."""
+class Stratum(NamedTuple):
+    """The items of one entry type, inside the question or outside it.
+
+    The ratings library calls a stratum a type.
+    """
 
     entry_type: EntryType | None
     in_question: bool
 
 
+class _Strata(NamedTuple):
+    all: list[Stratum]
+    of_item: Ints  # for each row of the text table, its place in `all`
+
+
 class Evidence:
-    """The pool's columns are `systems`. Its rows are `rows` of the text table, then extra rows."""
+    """The texts and votes of one benchmark, as the ratings library takes them.
+
+    The pool's columns are `systems`. Its rows are `rows` of the text table, then extra rows.
+    """
 
     def __init__(
         self, corpus: Corpus, cards: Scorecards | None = None, question: Question | None = None
@@ -121,9 +132,9 @@ class Evidence:
         return [] if side.text is None else self._vote_rows.authors(vote, side.text)
 
     @property
-    def parts(self) -> list[Part]:
+    def strata(self) -> list[Stratum]:
         """What each of the pool's types stands for."""
-        return self._parts[0]
+        return self._strata.all
 
     @cached_property
     def rows(self) -> Ints:
@@ -151,7 +162,9 @@ class Evidence:
                 texts[row, columns] = columns[0]
             document_numbers.append(documents.setdefault(document_id(item_id), len(documents)))
             present = table.row.get(item_id)
-            types.append(self._type_of(item_id) if present is None else self._parts[1][present])
+            types.append(
+                self._type_of(item_id) if present is None else self._strata.of_item[present]
+            )
             lengths.append(np.nan if present is None else table.lengths[present])
 
         return Pool(
@@ -159,8 +172,8 @@ class Evidence:
             signals=signals,
             judged=self._judged(),
             model=np.unique(self.models, return_inverse=True)[1],
-            types=len(self.parts),
-            type=np.concatenate([self._parts[1][rows], types]).astype(int),
+            types=len(self.strata),
+            type=np.concatenate([self._strata.of_item[rows], types]).astype(int),
             document=np.concatenate([table.document_numbers[rows], document_numbers]).astype(int),
             length=np.concatenate([table.lengths[rows], lengths]),
             stands_for=np.concatenate([self._stands_for[rows], np.zeros(len(extra))]),
@@ -198,29 +211,28 @@ class Evidence:
         return np.concatenate([places, len(rows) + np.arange(extra)])
 
     @cached_property
-    def _parts(self) -> tuple[list[Part], Ints]:
-        """The parts, and the number of each item's part."""
+    def _strata(self) -> _Strata:
         examples, kind_of_item = self.table.kinds
-        part_of_kind = []
+        stratum_of_kind = []
         for row in examples:
             entry = self.table.items[row].entry
-            part_of_kind.append(Part(entry.type, self.question.entry_filter.matches(entry)))
-        parts = sorted(set(part_of_kind)) or [Part(None, True)]
-        numbers = np.array([parts.index(part) for part in part_of_kind], int)
-        return parts, numbers[kind_of_item]
+            stratum_of_kind.append(Stratum(entry.type, self.question.entry_filter.matches(entry)))
+        strata = sorted(set(stratum_of_kind)) or [Stratum(None, True)]
+        numbers = np.array([strata.index(stratum) for stratum in stratum_of_kind], int)
+        return _Strata(strata, numbers[kind_of_item])
 
     def _type_of(self, item_id: str) -> int:
-        """Return the part for votes on an item that has no outputs now, going by its id."""
+        """Return the stratum for votes on an item that has no outputs now, going by its id."""
         entry = self.corpus.entries.get(document_id(item_id))
         entry_type = entry.type if entry else item_id.partition("-")[0]
-        for number, part in enumerate(self.parts):
-            if part.entry_type == entry_type:
+        for number, stratum in enumerate(self.strata):
+            if stratum.entry_type == entry_type:
                 return number
-        return self._largest_part
+        return self._largest_stratum
 
     @cached_property
-    def _largest_part(self) -> int:
-        return int(np.bincount(self._parts[1], self.table.lengths, minlength=1).argmax())
+    def _largest_stratum(self) -> int:
+        return int(np.bincount(self._strata.of_item, self.table.lengths, minlength=1).argmax())
 
     @cached_property
     def _stands_for(self) -> Floats:
@@ -229,7 +241,8 @@ class Evidence:
         is_voted = np.zeros(len(table.items), int)
         is_voted[self._voted_rows] = 1
         # Voted items, and those that a newcomer was run on, are sampled apart from the rest.
-        groups = (self._parts[1] * 2 + is_voted) * (len(table.systems) + 1) + table.systems_run
+        by_stratum_and_vote = self._strata.of_item * 2 + is_voted
+        groups = by_stratum_and_vote * (len(table.systems) + 1) + table.systems_run
         size = max(SAMPLED_TEXTS // max(len(table.systems), 1), SMALLEST_SAMPLE)
 
         stands_for = np.ones(len(table.items))

@@ -120,8 +120,8 @@ class Scope:
         if self._entry_type is None:
             return Ratings(self.evidence.model)
         types = []
-        for number, part in enumerate(self.evidence.parts):
-            if part.entry_type == self._entry_type:
+        for number, stratum in enumerate(self.evidence.strata):
+            if stratum.entry_type == self._entry_type:
                 types.append(number)
         return Ratings(self.evidence.model, types)
 
@@ -157,7 +157,7 @@ class Standings(Scope):
     @cached_property
     def by_type(self) -> dict[EntryType, Scope]:
         """A scope for each type that has outputs."""
-        present = {part.entry_type for part in self.evidence.parts}
+        present = {stratum.entry_type for stratum in self.evidence.strata}
         types = [entry_type for entry_type in ENTRY_TYPES if entry_type in present]
         return {entry_type: Scope(self.evidence, entry_type) for entry_type in types}
 

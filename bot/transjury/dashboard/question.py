@@ -34,7 +34,7 @@ def shown_question(standings: Standings, profiles: list[Profile]) -> ShownQuesti
     evidence = standings.evidence
     contest = standings.contest
     comparison = current_comparison(evidence.corpus)
-    types = {part.entry_type for part in evidence.parts if part.in_question}
+    types = {stratum.entry_type for stratum in evidence.strata if stratum.in_question}
     return ShownQuestion(
         sentence=question_sentence(evidence.corpus, comparison) if comparison else "",
         entry_type=types.pop() if len(types) == 1 else None,
