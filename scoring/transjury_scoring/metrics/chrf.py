@@ -22,12 +22,6 @@ def chrf(text: str, *references: str) -> float:
     return float(_sacrebleu_metric(references).corpus_score([text], None).score)
 
 
-def chrf_signature() -> str:
-    """Return sacrebleu's record of the settings that the score was computed with."""
-    signature = _sacrebleu_metric(("one reference",)).get_signature()
-    return f"chrF2|{signature}"
-
-
 # Cached because it keeps the references' n-grams, which all translations of an entry share.
 @lru_cache(maxsize=16)
 def _sacrebleu_metric(references: tuple[str, ...]) -> Any:
