@@ -41,7 +41,7 @@ def classroom(folder: Path, people: int, votes: int, entries: int, *, one_pass: 
     add_texts(store, entries)
     scratch.start(store.root, folder / "remote.git")
     with LoopbackGitHub(folder / "remote.git", strict=False) as github:
-        _sync(store, github)
+        run_pass(store, github)
         github.wait(hours=2)
         github.calls.clear()
         deck = store.latest_deck()
@@ -49,11 +49,11 @@ def classroom(folder: Path, people: int, votes: int, entries: int, *, one_pass: 
         ballots = []
         seconds = []
         for number in range(people):
-            line = _ballot(deck, f"{number:08}", votes, rng)
+            line = ballot_line(deck, f"{number:08}", votes, rng)
             ballots.append(github.open_issue(github.user(f"student{number}"), ISSUE_TITLE, line))
             github.wait(seconds=3_600 // people)
             if not one_pass or len(ballots) == people:
-                seconds.append(_sync(store, github))
+                seconds.append(run_pass(store, github))
 
     judgments = list(store.judgments)
     choices = sum(pair.plain_winner is None for pair in deck.pairs)
@@ -86,7 +86,7 @@ def missed_targets(figures: dict, people: int, votes: int) -> list[str]:
     return [name for name, met in is_met.items() if not met]
 
 
-def _ballot(deck: Deck, browser: str, votes: int, rng: random.Random) -> str:
+def ballot_line(deck: Deck, browser: str, votes: int, rng: random.Random) -> str:
     """Return the ballot of someone who answers until this many answers are no checks."""
     answers = []
     for number in rng.sample(range(len(deck.pairs)), len(deck.pairs)):
@@ -100,7 +100,7 @@ def _ballot(deck: Deck, browser: str, votes: int, rng: random.Random) -> str:
     return write_ballot(Ballot(deck.id, browser, tuple(answers)))
 
 
-def _sync(store: Store, github: LoopbackGitHub) -> float:
+def run_pass(store: Store, github: LoopbackGitHub) -> float:
     """Run a pass on GitHub's clock, and return its CPU seconds, the loopback server's included."""
     variables = github.environ | {"TRANSJURY_DEPLOY": "on_change"}
     start = time.process_time()

@@ -1,5 +1,6 @@
 """Large benchmarks to time: a qebench checkout multiplied, and a year of simulated votes."""
 
+import csv
 import json
 import random
 import shutil
@@ -14,6 +15,9 @@ from transjury.analysis.corpus import Corpus
 from transjury.records.base import Person, digest
 from transjury.records.judgments import Judgment, Side
 from transjury.store import Store
+
+PRODUCTION = "in-use"
+CHALLENGER = "challenger"
 
 _FORM_FIELDS = {
     "Source term": "Sunspot equilibrium",
@@ -105,6 +109,56 @@ def write_imports(store: Store, folder: Path) -> tuple[Path, Path]:
     terms = (f"Price index {number},价格指数{number},economics\n" for number in range(100))
     entries.write_text("source,reference,domain\n" + "".join(terms), encoding="utf-8")
     return outputs, entries
+
+
+def write_question(store: Store, folder: Path) -> None:
+    """Write two systems' outputs for every entry, a judge's scores of them, and 1,000 votes."""
+    rng = random.Random(0)
+    entries = list(store.entries().values())
+    scores = [("entry", "system", "score")]
+    for number, system in enumerate((PRODUCTION, CHALLENGER)):
+        rows = [(entry.id, _numbered(entry.reference, number)) for entry in entries]
+        _write_csv(folder / f"{system}.csv", [("id", "translation"), *rows])
+        scores += [(entry.id, system, f"{rng.random():.3f}") for entry in entries]
+    _write_csv(folder / "scores.csv", scores)
+
+    votes = [("entry", "system_a", "system_b", "winner", "voter")]
+    for number in range(1_000):
+        winner = rng.choice(("a", "b", "tie"))
+        votes.append((rng.choice(entries).id, PRODUCTION, CHALLENGER, winner, f"v{number % 20}"))
+    _write_csv(folder / "votes.csv", votes)
+
+
+def _write_csv(path: Path, rows: list[tuple[str, ...]]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(rows)
+
+
+def write_ballots(store: Store, count: int) -> list[str]:
+    """Return ballots of 20 votes each, on the newest deck."""
+    from benchmarks.classroom import ballot_line
+
+    deck = store.latest_deck()
+    rng = random.Random(0)
+    return [ballot_line(deck, f"{number:08}", 20, rng) for number in range(count)]
+
+
+def write_many_systems(store: Store, systems: int) -> None:
+    """Make a benchmark of 20 sentences, on each of which all these systems differ."""
+    from tests.builders import add_system, entry
+
+    store.root.mkdir(parents=True)
+    store.config_path.write_text("domains: [economics]\n", encoding="utf-8")
+    entries = [
+        entry(f"sentence-s{number}", f"The price index of town {number} rose.", "物价指数上涨了。")
+        for number in range(20)
+    ]
+    store.add_seeded("sentences", entries)
+    rng = random.Random(0)
+    for number in range(systems):
+        texts = [(one, "".join(rng.sample("这个城镇的物价指数上涨了", 12))) for one in entries]
+        add_system(store, f"model{number // 4}:prompt{number % 4}", texts)
+    simulate_year(store, 200)
 
 
 def time_plain_parse(root: Path) -> float:

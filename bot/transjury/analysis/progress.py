@@ -1,15 +1,15 @@
 """Telling the user how far a long job has come."""
 
-import time
 from collections.abc import Callable, Iterable, Iterator, Sized
+from time import monotonic
 from typing import TypeVar
 
 T = TypeVar("T")
-Progress = Callable[[str], None]
+Progress = Callable[[str, int, int | None], None]  # takes a label, a count and any total
 SECONDS_PER_MESSAGE = 2.0
 
 
-def silent(message: str) -> None:
+def silent(label: str, count: int, total: int | None) -> None:
     """Show no progress."""
 
 
@@ -19,10 +19,12 @@ def with_progress(
     """Yield the items, and report their count now and then. A short job reports nothing."""
     if isinstance(items, Sized):
         total = len(items)
-    out_of = "" if total is None else f" of {total:,}"
-    last_message = time.monotonic()
+    last_message = monotonic()
+    has_reported = False
     for count, item in enumerate(items, 1):
         yield item
-        if time.monotonic() - last_message >= SECONDS_PER_MESSAGE:
-            progress(f"{label}: {count:,}{out_of}")
-            last_message = time.monotonic()
+        is_due = monotonic() - last_message >= SECONDS_PER_MESSAGE
+        if is_due or (has_reported and count == total):
+            progress(label, count, total)
+            last_message = monotonic()
+            has_reported = True

@@ -1,5 +1,6 @@
 """Computing the faults and metrics of a text."""
 
+import gc
 import multiprocessing
 import os
 from collections.abc import Iterator
@@ -141,7 +142,9 @@ def score_all(
             yield scorer.score(entry, text)
         return
     # The caller may have threads, so it is not safe to fork.
-    with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn")) as pool:
+    context = multiprocessing.get_context("spawn")
+    # Each process looks for garbage as seldom as this one does.
+    with ProcessPoolExecutor(processes, context, gc.set_threshold, gc.get_threshold()) as pool:
         for scores in pool.map(score_task, tasks):
             yield from scores
 

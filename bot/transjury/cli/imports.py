@@ -9,6 +9,7 @@ from transjury.analysis.corpus import Corpus
 from transjury.analysis.question import current_comparison
 from transjury.analysis.scorecards import refresh_scores
 from transjury.cli import environment
+from transjury.cli.progress import show_count
 from transjury.dataset.importers.documents import import_documents
 from transjury.dataset.importers.entries import import_entries
 from transjury.dataset.importers.outputs import import_outputs
@@ -52,11 +53,9 @@ def documents(root: Path, folder: Path, references: Path | None, domain: str | N
 
     Run it again after the files change.
     """
-    summary = import_documents(
-        Store(root), folder, references, domain=domain, progress=_show_progress
-    )
+    summary = import_documents(Store(root), folder, references, domain=domain, progress=show_count)
     _report(summary)
-    refresh_scores(Store(root), _show_progress)
+    refresh_scores(Store(root), show_count)
     if not Store(root).systems.names():
         click.echo(_AFTER_DOCUMENTS)
 
@@ -88,10 +87,10 @@ def updates(
         environment.now(),
         references=references,
         domain=domain,
-        progress=_show_progress,
+        progress=show_count,
     )
     _report(summary)
-    refresh_scores(Store(root), _show_progress)
+    refresh_scores(Store(root), show_count)
 
 
 @command.command()
@@ -169,7 +168,7 @@ def outputs(
             now,
             source=source,
             shown_glossary=shown_glossary,
-            progress=_show_progress,
+            progress=show_count,
         )
     _report_and_score(store, summary)
 
@@ -206,7 +205,7 @@ def entries(
         source=file if translation else None,
         entry_type=entry_type,
         domain=domain,
-        progress=_show_progress,
+        progress=show_count,
     )
     _report(summary)
 
@@ -225,7 +224,7 @@ def votes(root: Path, file: Path, voter: str) -> None:
         _import_ballots(store, file, voter.strip())
         return
     now = environment.now()
-    sheet = read_votes(Corpus(store), file, now, voter=voter, progress=_show_progress)
+    sheet = read_votes(Corpus(store), file, now, voter=voter, progress=show_count)
     stored = store_once(store, sheet.judgments)
     repeated = len(sheet.judgments) - len(stored)
     if repeated:
@@ -247,7 +246,7 @@ def scores(root: Path, file: Path, judge: str) -> None:
     Columns: entry, system and score. Any scale will do, if higher is better.
     """
     corpus = Corpus(Store(root))
-    _report(import_scores(corpus, file, judge, environment.now(), progress=_show_progress))
+    _report(import_scores(corpus, file, judge, environment.now(), progress=show_count))
 
 
 def _import_ballots(store: Store, file: Path, voter: str) -> None:
@@ -267,15 +266,11 @@ def _show_comparison(store: Store) -> None:
         show_progress(corpus)
 
 
-def _show_progress(message: str) -> None:
-    click.echo(message, err=True)
-
-
 def _report_and_score(store: Store, summary: ImportSummary) -> None:
     _report(summary)
     if summary.added["outputs"]:
         click.echo("Scoring the new outputs…")
-    refresh_scores(store, _show_progress)
+    refresh_scores(store, show_count)
 
 
 def _report(summary: ImportSummary) -> None:

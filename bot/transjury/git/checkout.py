@@ -34,6 +34,11 @@ class Checkout:
         """Return every file that differs between a commit and HEAD."""
         return [self.root / name for name in self._changed(commit, "HEAD", within=())]
 
+    def version_of(self, paths: list[Path]) -> str:
+        """Return a text that changes whenever a commit changes one of these files or folders."""
+        names = [str(path.relative_to(self.root)) for path in paths]
+        return git(self.root, "ls-tree", "HEAD", "--", *names)
+
     def has_file(self, commit: str, path: Path) -> bool:
         return bool(git(self.root, "ls-tree", commit, "--", str(path.relative_to(self.root))))
 

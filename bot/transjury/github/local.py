@@ -31,8 +31,11 @@ class LocalTracker:
         self._last_number = first_number - 1
         self._last_comment = 1000
 
-    def open_issues(self) -> list[Issue]:
+    def open_issues(self, since: datetime | None = None) -> list[Issue]:
         return [issue for issue in self._without_pulls() if issue.open]
+
+    def numbered_issues(self, numbers: Sequence[int]) -> list[Issue]:
+        return [self.issues[number] for number in numbers if number in self.issues]
 
     def issue(self, number: int) -> Issue | None:
         return self.issues.get(number)

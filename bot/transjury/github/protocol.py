@@ -12,8 +12,14 @@ class Reader(Protocol):
 
     url: str
 
-    def open_issues(self) -> list[Issue]:
-        """Return the open issues with their reactions and comments, oldest first."""
+    def open_issues(self, since: datetime | None = None) -> list[Issue]:
+        """Return the open issues with their reactions and comments, oldest first.
+
+        With `since`, those that have not been updated since then may be left out.
+        """
+
+    def numbered_issues(self, numbers: Sequence[int]) -> list[Issue]:
+        """Return these issues, open or closed, in few requests. Deleted ones are left out."""
 
     def issue(self, number: int) -> Issue | None:
         """Return an issue or pull request with its reactions and comments, or None if deleted."""

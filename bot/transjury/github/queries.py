@@ -1,5 +1,7 @@
 """The GraphQL queries. Each asks for `viewer`, so that knowing our own account costs no request."""
 
+from collections.abc import Iterable
+
 _ACTOR = """
 fragment actor on Actor {
   __typename
@@ -59,10 +61,19 @@ def _more(name: str, fragment: str) -> str:
     return _query("$number: Int!, $size: Int!, $after: String", selection, _ACTOR, fragment)
 
 
+def numbered_issues(numbers: Iterable[int]) -> str:
+    """Return the query for these issues. The answer holds issue 12 under the key `issue12`."""
+    selections = []
+    for number in numbers:
+        selections.append(f"issue{number}: issueOrPullRequest(number: {number}) {{ ...whole }}")
+    whole = f"\nfragment whole on Issue {{ {_WHOLE_ISSUE} }}"
+    return _query("", " ".join(selections), whole, _ACTOR, _REACTIONS, _COMMENTS)
+
+
 VIEWER = "query { viewer { databaseId } }"
 OPEN_ISSUES = _query(
-    "$size: Int!, $after: String",
-    _issues("states: OPEN", _WHOLE_ISSUE),
+    "$size: Int!, $after: String, $since: DateTime",
+    _issues("filterBy: {states: OPEN, since: $since}", _WHOLE_ISSUE),
     _ACTOR,
     _REACTIONS,
     _COMMENTS,

@@ -13,6 +13,8 @@ from transjury.records.issues import Account, Comment, Emoji, Issue, Label, Work
 
 MAX_PULL_FILES = 20
 MAX_PULL_FILE_BYTES = 1_000_000
+# GitHub charges a query of up to this many whole issues one point, which is its least.
+_ISSUES_PER_QUERY = 49
 
 
 class GitHubTracker:
@@ -24,19 +26,15 @@ class GitHubTracker:
         self._viewer = 0  # the id of the token's own account, once a query has given it
         self._commenters: dict[str, Account] = {}  # by login
 
-    def open_issues(self) -> list[Issue]:
-        issues = []
-        for node in self._all_nodes(queries.OPEN_ISSUES, ("issues",)):
-            try:
-                issue = self._read_issue(node["number"], node)
-            except RateLimitError:
-                raise
-            except Exception as error:  # one unreadable issue must not hide all the others
-                issue = convert.issue(node, [], [], self._viewer)
-                issue = issue.model_copy(update={"read_error": str(error) or repr(error)})
-            if issue is not None:
-                issues.append(issue)
-        return issues
+    def open_issues(self, since: datetime | None = None) -> list[Issue]:
+        timestamp = _timestamp(since) if since else None
+        return self._read_each(self._all_nodes(queries.OPEN_ISSUES, ("issues",), since=timestamp))
+
+    def numbered_issues(self, numbers: Sequence[int]) -> list[Issue]:
+        nodes = []
+        for start in range(0, len(numbers), _ISSUES_PER_QUERY):
+            nodes += self._numbered_nodes(numbers[start : start + _ISSUES_PER_QUERY])
+        return self._read_each(nodes)
 
     def issue(self, number: int) -> Issue | None:
         return self._read_issue(number)
@@ -209,6 +207,35 @@ class GitHubTracker:
         for parent in self._pages(query, path, **variables):
             nodes += convert.nodes(parent[path[-1]])
         return nodes
+
+    def _numbered_nodes(self, numbers: Sequence[int]) -> list[Json]:
+        """Return the first page of each issue. A deleted one fails the query, so ask again."""
+        wanted = {f"issue{number}": number for number in numbers}
+        while wanted:
+            try:
+                by_key = self._query(queries.numbered_issues(wanted.values()))
+            except NotFoundError as error:
+                if not error.path or error.path[-1] not in wanted:
+                    raise
+                del wanted[error.path[-1]]
+            else:
+                return [node for node in by_key.values() if node]
+        return []
+
+    def _read_each(self, nodes: list[Json]) -> list[Issue]:
+        """Return the whole issues that these first pages belong to."""
+        issues = []
+        for node in nodes:
+            try:
+                issue = self._read_issue(node["number"], node)
+            except RateLimitError:
+                raise
+            except Exception as error:  # one unreadable issue must not hide all the others
+                issue = convert.issue(node, [], [], self._viewer)
+                issue = issue.model_copy(update={"read_error": str(error) or repr(error)})
+            if issue is not None:
+                issues.append(issue)
+        return issues
 
     def _read_issue(self, number: int, node: Json = None) -> Issue | None:
         """Return a whole issue, or None if it was deleted. `node` is its first page, if known."""

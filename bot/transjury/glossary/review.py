@@ -28,6 +28,17 @@ class Review:
         return fit(self._render, most=_MOST_POSTED)
 
     @property
+    def posted_sources(self) -> list[str]:
+        """Every term and example that `markdown` may show."""
+        sources = []
+        for proposals in self.proposals.values():
+            for proposal in proposals[:_MOST_POSTED]:
+                sources.append(proposal.term.source)
+                if proposal.example:
+                    sources.append(proposal.example.source)
+        return sources
+
+    @property
     def full_markdown(self) -> str:
         """The whole review, however long it is."""
         return self._render(max(len(proposals) for proposals in self.proposals.values()))

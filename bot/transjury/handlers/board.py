@@ -1,6 +1,7 @@
 """The issues that the bot keeps up to date, and the replies to `/stats` and `/help`."""
 
 from transjury.analysis.question import current_comparison, question_sentence
+from transjury.handlers import posted_review
 from transjury.handlers.judging_issues import is_open_to_votes, pair_at, pairs_in_quota
 from transjury.handlers.posted_command import PostedCommand
 from transjury.handlers.sync_pass import SyncPass
@@ -24,13 +25,14 @@ def keep_board(sync_pass: SyncPass) -> None:
 
 def keep_review(sync_pass: SyncPass) -> None:
     """Update the glossary review's issue. It is first opened when there is something to propose."""
-    if not _needs_update(sync_pass, "review"):
+    if not _needs_update(sync_pass, "review") or posted_review.can_stand(sync_pass):
         return
     from transjury.glossary.review import review
 
     proposals = review(sync_pass.corpus)
     if not proposals.is_empty or Marker("review").find(sync_pass.issues.values()):
         _keep_issue(sync_pass, "review", "Glossary review", proposals.markdown)
+    posted_review.remember(sync_pass, proposals.posted_sources)
 
 
 def show_stats(sync_pass: SyncPass, command: PostedCommand) -> str | None:

@@ -127,7 +127,8 @@ def _remove(sync_pass: SyncPass, pairs: list[Pair]) -> None:
     """Read the pairs' issues again, and in one commit store late votes and remove the pairs."""
     listed = {}
     if len(pairs) >= _MANY_ISSUES:
-        for each in sync_pass.tracker.open_issues():
+        numbers = [pair.issue for pair in pairs if pair.issue]
+        for each in sync_pass.tracker.numbered_issues(numbers):
             if not each.read_error:
                 listed[each.number] = each
     judgments = []

@@ -103,6 +103,8 @@ def sync(services: Services) -> SyncResult:
 
 
 def _run_handlers(sync_pass: SyncPass, result: SyncResult) -> None:
+    if sync_pass.must_save_memo:
+        sync_pass.hold_lease()
     for name, handler in HANDLERS.items():
         with sync_pass.isolate(name):
             handler(sync_pass)

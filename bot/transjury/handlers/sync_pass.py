@@ -10,6 +10,7 @@ from transjury.analysis.contributors import Contributor, leaderboard
 from transjury.analysis.corpus import Corpus
 from transjury.git.lease import Lease, LeaseLostError
 from transjury.github import RateLimitError, TrackerError, Writer
+from transjury.handlers.open_issues import read_open_issues
 from transjury.handlers.permissions import Permissions
 from transjury.handlers.services import Services
 from transjury.handlers.write_limits import WriteLimits
@@ -58,7 +59,11 @@ class SyncPass:
         self.failures: list[str] = []
         self.head = services.repository.head()
         self.overtaken = False  # whether someone else pushed a commit during this pass
-        self.issues = {issue.number: issue for issue in self.tracker.open_issues()}
+        read = read_open_issues(self.tracker, memo.issue_watch, services.now() - CLOCK_SLACK)
+        memo.issue_watch = read.watch
+        self.must_save_memo = read.must_save
+        # Every open issue that may concern the bot. `issue` also finds any other.
+        self.issues = {issue.number: issue for issue in read.issues}
         self._unlisted_issues: dict[int, Issue | None] = {}
         self._lease = lease
         self._write_count = 0

@@ -3,7 +3,8 @@
 from datetime import datetime
 from functools import cache, partial
 
-from graphql import GraphQLError, build_schema, execute_sync, parse, validate
+from graphql import FragmentSpreadNode, GraphQLError, build_schema, execute_sync, parse, validate
+from graphql.utilities import value_from_ast_untyped
 
 from tests.rigs.github.state import stamp
 
@@ -29,6 +30,23 @@ def answer(repo, call, schema_path):
             raise error
         errors.append({"type": "NOT_FOUND", "path": error.path, "message": error.message})
     return {"data": result.data} | ({"errors": errors} if errors else {})
+
+
+def points(call):
+    """What GitHub charges: the most requests that the query's lists could need, in hundreds."""
+    operation, *definitions = parse(call.body["query"]).definitions
+    fragments = {fragment.name.value: fragment for fragment in definitions}
+
+    def requests(node):
+        if isinstance(node, FragmentSpreadNode):
+            node = fragments[node.name.value]
+        inside = sum(map(requests, node.selection_set.selections)) if node.selection_set else 0
+        for argument in getattr(node, "arguments", None) or ():
+            if argument.name.value == "first":
+                return 1 + inside * value_from_ast_untyped(argument.value, call.body["variables"])
+        return inside
+
+    return max(1, round(requests(operation) / 100))
 
 
 @cache
