@@ -33,7 +33,10 @@ def test_a_measure_that_applies_to_no_entry_gives_no_difference(store):
 
 
 def test_a_few_changed_entries_are_no_clear_change():
-    assert interval([-1.0] * 3 + [0.0] * 300)[1] == 0
+    for changes in ([-1.0], [-1.0] * 3, [0.2] * 5, [1.0] * 7 + [-1.0] * 2):
+        for unchanged in (5, 300):
+            low, high = interval(changes + [0.0] * unchanged)
+            assert -1 <= low < 0 < high <= 1
     assert interval([-1.0] * 8 + [0.0] * 300)[1] < 0
     assert interval([1.0] * 5) is None
 

@@ -1,5 +1,6 @@
 """The paired comparison of two systems: how each measure differs on the same entries."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -7,6 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from transjury.analysis.call_costs import Floats
 from transjury.analysis.judges import Judge
 from transjury.analysis.mean import Mean
 from transjury.analysis.scored_outputs import ScoredOutput, by_entry
@@ -17,6 +19,7 @@ from transjury_scoring.metrics import METRICS, Metric
 _RANDOM_HALVES = 1_999
 # Five differences all have the same sign, by chance, more often than one time in twenty.
 _FEWEST_ENTRIES = 6
+_STANDARD_ERRORS = 1.96  # on each side of a 95% interval
 
 Conclusion = Literal["better", "worse", "the same", "no clear change", "too few entries"]
 
@@ -147,7 +150,24 @@ def interval(changes: Sequence[float]) -> tuple[float, float] | None:
         if half.size:
             means.append(half.mean())
     low, high = np.quantile(means, [0.025, 0.975])
+    changed = values[values != 0]
+    if changed.size and (changed.size < _FEWEST_ENTRIES or 0 in (low, high)):
+        wide_low, wide_high = _wide_interval(values, changed)
+        return min(float(low), wide_low), max(float(high), wide_high)
     return float(low), float(high)
+
+
+def _wide_interval(values: Floats, changed: Floats) -> tuple[float, float]:
+    """Return a normal interval, as if one more entry had changed each way.
+
+    Random halves hold only the changes that were seen. If those are few, an end falls on exactly 0,
+    as if no entry could change the other way.
+    """
+    mean = float(values.mean())
+    squares = float((changed**2).mean()) * (changed.size + 2)
+    margin = _STANDARD_ERRORS * math.sqrt(squares) / values.size
+    largest = float(np.abs(changed).max())
+    return max(mean - margin, -largest), min(mean + margin, largest)
 
 
 def _conclude(
