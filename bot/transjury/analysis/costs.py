@@ -56,18 +56,17 @@ class Workload:
     def __init__(self, entries: Mapping[str, Entry]) -> None:
         self.entries = entries
         self.lengths = {entry.id: len(entry.source.encode()) for entry in entries.values()}
+        self._priced = [entry for entry in entries.values() if not entry.deleted]
         self.totals: dict[EntryType, _Amount] = {}
         for entry_type in ENTRY_TYPES:
-            lengths = [
-                self.lengths[each.id] for each in entries.values() if each.type == entry_type
-            ]
+            lengths = [self.lengths[each.id] for each in self._priced if each.type == entry_type]
             if lengths:
                 self.totals[entry_type] = _Amount(len(lengths), sum(lengths))
         self.types = list(self.totals)
 
     def count_words(self, types: Sequence[EntryType], language_code: str) -> float:
         """Count the source words of these types. Without spaces, a text's size stands for them."""
-        sources = [entry.source for entry in self.entries.values() if entry.type in types]
+        sources = [entry.source for entry in self._priced if entry.type in types]
         source_language = language(language_code)
         if source_language.spaced:
             return sum(len(_WORD.findall(source)) for source in sources)
@@ -78,7 +77,7 @@ class Workload:
         if not types:
             return "no entries"
         if len(types) > 1 and len(types) == len(self.types):
-            return f"all {len(self.entries):,} entries"
+            return f"all {len(self._priced):,} entries"
         counts = [plural(self.totals[entry_type].calls, entry_type) for entry_type in types]
         article = "the" if self.totals[types[0]].calls == 1 else "all"
         return f"{article} {' and '.join(counts)}"

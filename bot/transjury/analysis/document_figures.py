@@ -32,7 +32,8 @@ def document_figures(
 
     `outputs` holds each system's outputs under any name, and the result uses the same names.
     """
-    documents = {entry.id: entry for entry in corpus.entries.values() if entry.type == DOCUMENT}
+    present = [entry for entry in corpus.entries.values() if not entry.deleted]
+    documents = {entry.id: entry for entry in present if entry.type == DOCUMENT}
     workload = Workload(corpus.entries if documents else {})
     source_language = corpus.config.language_pair.source
     figures = {}

@@ -38,7 +38,7 @@ class Entry(Frozen):
 
     `alternatives` are other accepted translations of a term. `key_terms` are the ids of the term
     entries that the source uses, and `features` are the kinds of markup in it. `path` is a
-    document's path within its folder.
+    document's path within its folder. A `deleted` document is neither run nor priced.
 
     An update's `source` is a section as it is now. `old_source` and `old_translation` are empty if
     the section is new. `document` is the digest of the whole new source, which is stored beside it.
@@ -56,6 +56,7 @@ class Entry(Frozen):
     features: tuple[Feature, ...] = ()
     origin: str = ""
     path: str = ""
+    deleted: bool = False
     old_source: OptionalText = ""
     old_translation: OptionalText = ""
     document: Annotated[str, StringConstraints(pattern=r"^([0-9a-f]{16})?$")] = ""

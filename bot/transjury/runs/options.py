@@ -216,7 +216,7 @@ def _read_entries(
     given: Mapping[str, str], store: Store, config: Config, prompts: list[Prompt]
 ) -> list[Entry]:
     """Return the entries that pass the filter, or a sample of `n=` of them."""
-    entries = list(store.entries().values())
+    entries = [entry for entry in store.entries().values() if not entry.deleted]
     domains = {*config.domains, *(entry.domain for entry in entries)}
     problems: list[str] = []
     entry_filter = ALL_ENTRIES

@@ -138,3 +138,22 @@ def test_a_translated_folder_must_match_and_must_not_replace_voted_texts(store, 
     folder("zh", {"part/a.md": CHINESE.replace("上涨", "上升")})
     assert "under a new name" in run("import", "outputs", chinese, "--system", "x").output
     assert [output.text for output in store.outputs] == [CHINESE]
+
+
+def test_a_deleted_document_is_not_priced_until_it_is_back(store, run, folder):
+    english = folder("en", {"a.md": ENGLISH, "b.md": ENGLISH.replace("rise", "jump")})
+    run("import", "documents", english)
+    chinese = folder("zh", {"a.md": CHINESE, "b.md": CHINESE})
+    run("import", "outputs", chinese, "--system", "both", "--cost", "20")
+
+    def price_after_importing(place):
+        run("import", "documents", place)
+        return json.loads(run("stats", "--json").stdout)["costs"]["both"]["document"]
+
+    hidden = (english / "b.md").rename(english / ".b.md")
+    assert price_after_importing(english) == pytest.approx(10)
+    assert sorted(by_path(store)) == ["a.md", "b.md"]
+    hidden.rename(english / "b.md")
+    assert price_after_importing(english) == pytest.approx(20)
+    another = folder("another", {"c.md": ENGLISH.replace("rise", "soar")})
+    assert price_after_importing(another) == pytest.approx(30)

@@ -65,7 +65,7 @@ def import_documents(
     store.language_of_entries.record(corpus.config.language_pair)
     for entry in collector.new:
         store.write_entry_file(store.entry_path(entry.type, entry.id), [entry])
-    store.update_entries(collector.changed)
+    store.update_entries([*collector.changed, *collector.newly_deleted()])
 
     notes = collector.notes()
     add_note(notes, f"Left out, as they are not in {source_language}", collector.foreign)
@@ -146,6 +146,8 @@ class _DocumentCollector:
         self._by_path = documents_by_path(corpus.entries.values())
         self._absent = {path: entry for path, entry in self._by_path.items() if path not in sources}
         self._follow_moves(sources)
+        # If no stored document is in this folder, it is another folder, and nothing was deleted.
+        self._is_same_folder = len(self._absent) < len(self._by_path)
         self._wordless: set[str] = set()
         self._lost_reference: set[str] = set()
 
@@ -166,17 +168,28 @@ class _DocumentCollector:
             if stored.reference and not is_same_source:
                 self._lost_reference.add(document.name)
         fields = {"path": document.name, "source": document.text, "reference": reference}
-        entry = stored.model_copy(update=fields | {"domain": self._domain or stored.domain})
+        others = {"domain": self._domain or stored.domain, "deleted": False}
+        entry = stored.model_copy(update=fields | others)
         if not is_same_source:
             entry = complete(entry.model_copy(update={"key_terms": ()}), self._corpus)
         if entry != stored:
             self.changed.append(entry)
 
+    def newly_deleted(self) -> list[Entry]:
+        """Return the entries whose files have gone, marked as deleted. Their votes are kept."""
+        if not self._is_same_folder:
+            return []
+        gone = [entry for entry in self._absent.values() if not entry.deleted]
+        return [entry.model_copy(update={"deleted": True}) for entry in gone]
+
     def notes(self) -> list[str]:
         notes: list[str] = []
         add_note(notes, "Left out, as they have no words to translate", self._wordless)
         add_note(notes, "Changed, so their old reference was dropped", self._lost_reference)
-        add_note(notes, "Kept, though they are not in this folder", set(self._absent))
+        subject = "Kept, though they are not in this folder"
+        if self._is_same_folder:
+            subject += ", and no longer run or priced"
+        add_note(notes, subject, set(self._absent))
         return notes
 
     def _accept(self, document: Document) -> bool:

@@ -139,7 +139,7 @@ def _comparable_entries(
 
     A stored system cannot be run on more entries, so nothing is paid for one that none of them has.
     """
-    entries = entry_filter.select(corpus.entries.values())
+    entries = entry_filter.select(one for one in corpus.entries.values() if not one.deleted)
     asked = entry_filter.describe()
     if not entries:
         raise UserError(f"No entry has {asked}." if asked else "The benchmark has no entries yet.")
