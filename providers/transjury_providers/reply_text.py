@@ -46,6 +46,14 @@ def cleaned_without_call(reply: Reply) -> Reply:
     return _within(reply, LONGEST_REPLY)
 
 
+def cleaned_stored_text(text: str, source: str) -> Reply:
+    """Clean a translation of this source that was stored just as it came."""
+    reply = Reply(text)
+    for opening, closing in _REASONING_TAGS:
+        reply = _without_reasoning(reply, source, opening, closing)
+    return _within(reply, LONGEST_REPLY)
+
+
 def _without_reasoning(reply: Reply, sent: str, opening: str, closing: str) -> Reply:
     """Remove all text up to the tag that ends the reasoning.
 

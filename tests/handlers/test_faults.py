@@ -154,6 +154,24 @@ def test_a_damaged_file_is_reported_and_kept(bench):
     assert len(bench.store.judgments.files()) == 2
 
 
+def test_a_damaged_pair_stops_no_other_vote_and_keeps_its_own(bench):
+    bench.configure(voting={"open_pairs": 2})
+    bench.sync()
+    damaged, sound = bench.store.pairs
+    path = bench.store.pairs.path(damaged.id)
+    whole = path.read_text()
+    bench.push(lambda: path.write_text("{"))
+    bench.github.react(sound.issue, "rocket", by=ANA)
+    bench.github.comment(damaged.issue, "/vote b", by=BO)
+    bench.wait(minutes=61)
+    assert any(str(path) in failure for failure in bench.attempt().failures)
+    assert bench.votes() == [("ana", "a")]
+    assert bench.replies(damaged.issue) == []
+    bench.push(lambda: path.write_text(whole))
+    bench.sync()
+    assert bench.votes() == [("ana", "a"), ("bo", "b")]
+
+
 def test_uncommitted_work_is_never_touched(bench):
     unsaved = bench.store.results_folder / "model-outputs" / "paid.jsonl"
     unsaved.write_text("")

@@ -2,20 +2,24 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from transjury.analysis.alignments import Alignments
+from transjury.analysis.old_outputs import as_if_new
 from transjury.records.base import Person
 from transjury.records.config import Voting
 from transjury.records.entries import Entry, document_id
 from transjury.records.entry_filter import EntryFilter
+from transjury.records.errors import DamagedFileError
 from transjury.records.glossary import Glossary
 from transjury.records.judgments import Judgment, Pair
 from transjury.records.outputs import Output, System
 from transjury.records.runs import Run
 from transjury.store import Store
+from transjury_scoring.text import composed
 
 if TYPE_CHECKING:
     from transjury.analysis.costs import Costs
@@ -39,6 +43,8 @@ class Corpus:
         self.text_table: TextTable | None = None
         self.costs: dict[EntryFilter, Costs] = {}
         self._stored_output_count: int | None = None
+        # The stored texts that `outputs` has cleaned, each with what it became.
+        self.cleaned_texts: dict[str, str] = {}
         self._stale_counts: Counter[str] = Counter()
 
     def follow(self, changed: Iterable[Path]) -> "Corpus":
@@ -113,8 +119,11 @@ class Corpus:
         for output in self.store.outputs:
             count += 1
             if digests.get(output.entry) == output.source_digest and output.system in self.systems:
-                _share_strings(output, strings)
-                by_entry[output.entry].append(output)
+                read = as_if_new(output, self.systems[output.system], self.entries[output.entry])
+                if read is not output:
+                    self.cleaned_texts[composed(output.text)] = composed(read.text)
+                _share_strings(read, strings)
+                by_entry[output.entry].append(read)
             elif output.system in self.systems:
                 self._stale_counts[output.entry] += 1
         self._stored_output_count = count
@@ -153,7 +162,12 @@ class Corpus:
 
     @cached_property
     def open_pairs(self) -> list[Pair]:
-        return sorted(self.store.pairs, key=lambda pair: (pair.created, pair.id))
+        """The pairs that wait for votes, without those whose file is damaged."""
+        pairs = []
+        for path in self.store.pairs.files():
+            with suppress(DamagedFileError):  # `sync` and `validate` report it
+                pairs += self.store.pairs.read_file(path)
+        return sorted(pairs, key=lambda pair: (pair.created, pair.id))
 
     @cached_property
     def judgments(self) -> list[Judgment]:

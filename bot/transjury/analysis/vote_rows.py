@@ -74,6 +74,10 @@ class VoteRows:
         row = self._table.row.get(item_id)
         if row is not None and self._table.items[row].entry.source_digest == source_digest:
             authors = self._table.authors(row)
+            for text in (a, b):  # A vote names a text as it was stored.
+                cleaned = self._corpus.cleaned_texts.get(text)
+                if cleaned in authors:
+                    authors = {**authors, text: authors[cleaned]}
             if not is_passage or (a in authors and b in authors):
                 return row, authors
         if is_passage:

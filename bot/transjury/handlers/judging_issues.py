@@ -5,7 +5,7 @@ from datetime import datetime
 from transjury.analysis.items import find_entry, find_item
 from transjury.analysis.question import current_comparison, question_of, systems_in_question
 from transjury.handlers.sync_pass import SyncPass
-from transjury.parsing.markers import Marker
+from transjury.parsing.markers import Marker, marker_of
 from transjury.parsing.votes import Vote, count_votes
 from transjury.records.issues import Issue
 from transjury.records.judgments import Judgment, Pair
@@ -19,6 +19,10 @@ def pair_at(sync_pass: SyncPass, number: int) -> Pair | None:
     for pair in sync_pass.corpus.open_pairs:
         if issue_number(sync_pass, pair) == number:
             return pair
+    issue = sync_pass.issues.get(number)
+    marker = marker_of(issue) if issue else None
+    if marker and marker.kind == "pair":
+        sync_pass.store.pairs.get(marker.key)  # if its file is damaged, this raises
     return None
 
 

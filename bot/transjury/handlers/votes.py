@@ -26,6 +26,11 @@ _MOST_POSTS_FOR_A_TALLY = 20
 
 def record_votes(sync_pass: SyncPass) -> None:
     """Commit the votes of every pair that has enough, or that can get no more."""
+    readable = {pair.id for pair in sync_pass.corpus.open_pairs}
+    for name in sync_pass.store.pairs.names():
+        if name not in readable:
+            with sync_pass.isolate(f"Pair {name}"):
+                sync_pass.store.pairs.get(name)  # raises the error that names the damage
     judgments = []
     for pair in uncounted_pairs(sync_pass):
         with sync_pass.isolate(f"Votes on #{pair.issue}"):

@@ -6,6 +6,7 @@ from functools import cached_property
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.items import texts_by_item
 from transjury.analysis.judges import Judge, judges_of
+from transjury.analysis.old_outputs import as_if_new
 from transjury.analysis.progress import Progress
 from transjury.analysis.scorecards import Scorecards
 from transjury.analysis.scored_outputs import ScoredOutput, score_outputs
@@ -115,5 +116,5 @@ class Results:
             for repeat in range(repeats):
                 output = self._all_outputs.find(system, entry, repeat)
                 if output is not None:
-                    found.append((entry, output))
+                    found.append((entry, as_if_new(output, system, entry)))
         return found
