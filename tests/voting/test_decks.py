@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 from tests.analysis.benches import add_votes, sentences, written
-from tests.builders import NOW, add_system, judgment
+from tests.builders import NOW, add_system, entry, judgment
 from tests.voting.decks import SYSTEMS, add_texts, check_numbers, prose, real_numbers
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.decks import current_deck, find_texts
@@ -92,3 +92,40 @@ def test_the_site_command_stores_a_deck_except_in_a_workflow(store, cli, tmp_pat
     assert "new deck" in cli(*words).output
     assert "new deck" not in cli(*words).output
     assert len(store.decks.names()) == 1
+
+
+def test_a_deck_holds_no_text_whose_author_a_reveal_has_named(store):
+    [one] = add_texts(store, 1, systems=[f"model{number}:plain" for number in range(5)])
+    renew(store)
+    a, b, *blind = Corpus(store).translations(one.id).values()
+    add_votes(store, [judgment(one, a, b)])
+    assert renew(store, days=1)
+    shown = current_deck(Corpus(store)).pairs
+    assert {pair.a for pair in shown} | {pair.b for pair in shown} == set(blind)
+
+
+def test_checks_on_terms_share_words_as_the_real_pairs_do(store):
+    def word(seed):
+        return prose(seed)[:5]
+
+    terms = [entry(f"term-{n}", word(f"source {n}"), "") for n in range(88)]
+    store.add_seeded("terms", terms)
+    for name in SYSTEMS:
+        add_system(store, name, [(one, f"{word(name + one.id)} {word(one.id)}") for one in terms])
+    deck = renew(store)
+    shown = current_deck(Corpus(store)).pairs
+    checks = [shown[number] for number in check_numbers(deck)]
+    assert len(checks) == 8
+    assert all(pair.a.split()[-1] == pair.b.split()[-1] for pair in checks)
+
+
+def test_the_right_answer_of_a_check_has_no_fault_that_the_wrong_one_lacks(store):
+    entries = [entry(f"sentence-{n}", f"$x$ {prose(n)}", "") for n in range(88)]
+    store.add_seeded("prose", entries)
+    add_system(store, SYSTEMS[0], [(one, f"$x$ {prose(one.id)}") for one in entries])
+    add_system(store, SYSTEMS[1], [(one, f"$y$ {prose(one.source)}") for one in entries])
+    deck = renew(store)
+    shown = current_deck(Corpus(store)).pairs
+    right = [getattr(shown[n], deck.pairs[n].plain_winner) for n in check_numbers(deck)]
+    assert right
+    assert all(text.startswith("$x$") for text in right)

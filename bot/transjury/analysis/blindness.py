@@ -16,6 +16,7 @@ from transjury.analysis.corpus import Corpus
 from transjury.records.entries import Entry, document_id, duplicate_key
 from transjury_scoring.text import composed
 
+REVEALED_VOTES = ("reaction", "comment")  # these are cast on a judging issue, which has a reveal
 _MASK = "[hidden while it is judged]"
 
 
@@ -24,6 +25,10 @@ class Giveaways:
 
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
+
+    def has_reveal(self, item: Entry) -> bool:
+        """Say whether a reveal has named the author of any text for this item."""
+        return item.source_digest in self._named_texts
 
     def was_named(self, item: Entry, text: str) -> bool:
         """Say whether the reveal of a judging issue has named this text's author, or soon will."""
@@ -44,7 +49,7 @@ class Giveaways:
         """The texts that were voted on in judging issues, by the digest of their source."""
         named = defaultdict(set)
         for vote in self._corpus.judgments:
-            if vote.via in ("reaction", "comment"):
+            if vote.via in REVEALED_VOTES:
                 named[vote.source_digest].add(composed(vote.a.text or ""))
                 named[vote.source_digest].add(composed(vote.b.text or ""))
         return named

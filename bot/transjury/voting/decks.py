@@ -4,6 +4,7 @@ import random
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal
 
+from transjury.analysis.blindness import REVEALED_VOTES
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.question import current_question, stored_decision
 from transjury.records.base import digest
@@ -56,7 +57,16 @@ def _basis(corpus: Corpus) -> str:
 
 def _is_stale(corpus: Corpus, deck: Deck) -> bool:
     new_votes = len(corpus.judgments) - deck.votes_before
-    return new_votes >= min(VOTES_FOR_A_NEW_DECK, len(deck.pairs) / 2)
+    if new_votes >= min(VOTES_FOR_A_NEW_DECK, len(deck.pairs) / 2):
+        return True
+    # One reveal can take many pairs off the page, because a text is in several.
+    named = set()
+    for vote in corpus.judgments:
+        if vote.via in REVEALED_VOTES:
+            named.add((vote.source_digest, digest(vote.a.text or "")))
+            named.add((vote.source_digest, digest(vote.b.text or "")))
+    lost = sum((one.source, one.a) in named or (one.source, one.b) in named for one in deck.pairs)
+    return lost > len(deck.pairs) / 2
 
 
 def _draw(
@@ -64,19 +74,22 @@ def _draw(
 ) -> tuple[tuple[DeckPair, ...], set[str]]:
     """Return a deck's pairs in random order, and those of its texts that are no whole output."""
     # These load the statistics, which a pass that draws no deck does not need.
+    from transjury.analysis.scorecards import Scorecards
     from transjury.voting.check_pairs import make_checks
     from transjury.voting.pair_choice import ChosenPair, choose_deck
 
+    cards = cards or Scorecards(corpus)
     chosen = choose_deck(corpus, DECK_SIZE, rng, cards=cards)
-    checks = make_checks(chosen, rng)
+    checks = make_checks(chosen, rng, cards)
     pairs = [_deck_pair(pair.entry, pair.a, pair.b) for pair in chosen]
     pairs += [_deck_pair(check.entry, check.a, check.b, check.plain_winner) for check in checks]
     rng.shuffle(pairs)
 
     texts: set[str] = set()
+    cleaned = set(corpus.cleaned_texts.values())  # no output's file holds these
     for entry, a, b in chosen + [ChosenPair(one.entry, one.a, one.b) for one in checks]:
         whole_outputs = {output.text for output in corpus.outputs.get(entry.id, ())}
-        texts |= {a, b} - whole_outputs
+        texts |= {a, b} - (whole_outputs - cleaned)
     return tuple(pairs), texts
 
 

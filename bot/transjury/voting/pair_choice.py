@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from transjury.analysis.blindness import HiddenEntries
+from transjury.analysis.blindness import Giveaways, HiddenEntries
 from transjury.analysis.contest import Contest
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.evidence import Evidence
@@ -97,8 +97,20 @@ def choose_deck(
         return []
     evidence = Evidence(corpus, cards)
     aim = _aim(Contest(evidence))
+    _leave_out_named(evidence, aim.usable)
     choices = choice.choose_deck(aim, count, _generator(rng), fresh_only=fresh_only)
     return _with_texts(evidence, choices, rng)
+
+
+def _leave_out_named(evidence: Evidence, usable: Mask) -> None:
+    """Mark as unusable each text whose author a reveal has named. The page would not show it."""
+    giveaways = Giveaways(evidence.corpus)
+    for row, item in enumerate(_items(evidence)):
+        if not giveaways.has_reveal(item.entry):
+            continue
+        for system, text in item.texts.items():
+            if giveaways.was_named(item.entry, text):
+                usable[row, evidence.column[system]] = False
 
 
 def _aim(contest: Contest) -> Aim:
