@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from transjury.cli.check_output import one_line, print_findings, print_rows
+from transjury.cli.paths import EXISTING_FILE, EXISTING_PATH, FILE
 from transjury.gate.baseline import Baseline
 from transjury.gate.checking import check_files, check_rows
 from transjury.gate.files import select_files
@@ -14,23 +15,22 @@ from transjury.records.errors import UserError
 from transjury.reports import plural
 from transjury.store import Store
 
-_PATH = click.Path(exists=True, path_type=Path)
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-_NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 _LANGUAGE_HELP = "[default: a catalogue's own, or the config's, or {}]"
 
 
 @click.command("check")
-@click.argument("source", type=_PATH, required=False)
-@click.argument("translation", type=_PATH, required=False)
-@click.option("--jsonl", type=_FILE, help="Check rows of {id, source, translation} instead.")
+@click.argument("source", type=EXISTING_PATH, required=False)
+@click.argument("translation", type=EXISTING_PATH, required=False)
+@click.option(
+    "--jsonl", type=EXISTING_FILE, help="Check rows of {id, source, translation} instead."
+)
 @click.option("--source-lang", metavar="CODE", help=_LANGUAGE_HELP.format("en"))
 @click.option("--target-lang", metavar="CODE", help=_LANGUAGE_HELP.format("zh-cn"))
-@click.option("--config", type=_FILE, help="Read language_pair and checks from this file.")
-@click.option("--glossary", type=_FILE, help="Also check the terms of this glossary.")
+@click.option("--config", type=EXISTING_FILE, help="Read language_pair and checks from this file.")
+@click.option("--glossary", type=EXISTING_FILE, help="Also check the terms of this glossary.")
 @click.option("--exclude", metavar="PATTERN", multiple=True, help="Leave out files, such as *.rst.")
 @click.option("--require-complete", is_flag=True, help="An untranslated string is a fault.")
-@click.option("--baseline", type=_NEW_FILE, help="Fail only on faults that this file lacks.")
+@click.option("--baseline", type=FILE, help="Fail only on faults that this file lacks.")
 @click.option("--update-baseline", is_flag=True, help="Write all findings to the baseline.")
 @click.option("--accept", metavar="FILE:LINE", multiple=True, help="Add one line's findings to it.")
 @click.pass_context

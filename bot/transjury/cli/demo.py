@@ -15,9 +15,9 @@ from rich.panel import Panel
 from rich.text import Text
 
 from transjury.cli import environment
+from transjury.cli.paths import FOLDER
 from transjury.demo import NOTICE, run_demo
 
-_FOLDER = click.Path(file_okay=False, path_type=Path)
 # The script waits out a few grace periods, and should end before the present.
 _HEAD_START = timedelta(hours=4)
 _HTML_QUOTE = re.compile(r"<blockquote[^>]*>(.*)</blockquote>")
@@ -26,8 +26,8 @@ _PUNCTUATION = re.compile(f"[{re.escape(string.punctuation)}]")
 
 
 @click.command("demo")
-@click.option("--dir", "root", type=_FOLDER, help="Where to leave it.  [default: a new folder]")
-@click.option("--from", "copy_of", type=_FOLDER, help="Rehearse on a copy of this benchmark.")
+@click.option("--dir", "root", type=FOLDER, help="Where to leave it.  [default: a new folder]")
+@click.option("--from", "copy_of", type=FOLDER, help="Rehearse on a copy of this benchmark.")
 @click.option("--no-open", is_flag=True, help="Do not open the dashboard in a browser.")
 def command(root: Path | None, copy_of: Path | None, no_open: bool) -> None:
     """Run the whole loop offline: a form, a /compare, votes, the answer and the dashboard."""

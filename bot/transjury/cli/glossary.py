@@ -9,6 +9,7 @@ import click
 
 from transjury.analysis.corpus import Corpus
 from transjury.cli import glossary_variants
+from transjury.cli.paths import EXISTING_FOLDER, FOLDER
 from transjury.records.errors import UserError
 from transjury.store import Store
 from transjury.store.files import write_text
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from transjury.glossary.evidence import PublishedPassage
     from transjury.glossary.review import Review
 
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _MOST_LISTED = 40
 
 
@@ -52,12 +52,12 @@ def refresh(root: Path) -> None:
 @command.command("review")
 @click.option(
     "--out",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     help="Where to write glossary-review.md and .json.  [default: the benchmark's folder]",
 )
 @click.option(
     "--lectures",
-    type=(_FOLDER, _FOLDER),
+    type=(EXISTING_FOLDER, EXISTING_FOLDER),
     metavar="SOURCE_DIR TARGET_DIR",
     help="Also weigh these published translations.",
 )

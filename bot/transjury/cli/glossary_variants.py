@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from transjury.analysis.corpus import Corpus
+from transjury.cli.paths import EXISTING_FOLDER
 from transjury.records.entries import duplicate_key
 from transjury.records.errors import UserError
 from transjury.store import Store
@@ -15,13 +16,12 @@ from transjury.store.glossary_source import ensure_glossary
 if TYPE_CHECKING:
     from transjury_scoring.variants import TermVariants
 
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _PLACES_SHOWN = 5
 
 
 @click.command("variants")
-@click.argument("source_dir", type=_FOLDER)
-@click.argument("translation_dir", type=_FOLDER)
+@click.argument("source_dir", type=EXISTING_FOLDER)
+@click.argument("translation_dir", type=EXISTING_FOLDER)
 @click.option("--json", "as_json", is_flag=True, help="Print every place, as JSON.")
 @click.pass_obj
 def command(root: Path, source_dir: Path, translation_dir: Path, as_json: bool) -> None:

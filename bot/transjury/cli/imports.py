@@ -9,6 +9,7 @@ from transjury.analysis.corpus import Corpus
 from transjury.analysis.question import current_comparison
 from transjury.analysis.scorecards import refresh_scores
 from transjury.cli import environment
+from transjury.cli.paths import EXISTING_FILE, EXISTING_FOLDER, EXISTING_PATH
 from transjury.cli.progress import show_count
 from transjury.dataset.importers.documents import import_documents
 from transjury.dataset.importers.entries import import_entries
@@ -27,10 +28,6 @@ from transjury.voting.judgments import store_once
 from transjury.voting.saved_ballots import describe, import_ballots, is_saved_ballot
 from transjury_scoring.documents import format_of
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-_FILE_OR_FOLDER = click.Path(exists=True, path_type=Path)
-
 _AFTER_DOCUMENTS = """
 Next, compare two models on five of them:
   transjury compare claude:default openai:default n=5
@@ -44,8 +41,10 @@ def command() -> None:
 
 
 @command.command()
-@click.argument("folder", type=_FOLDER, metavar="DIR")
-@click.option("--references", type=_FOLDER, help="Their translations, under the same paths.")
+@click.argument("folder", type=EXISTING_FOLDER, metavar="DIR")
+@click.option(
+    "--references", type=EXISTING_FOLDER, help="Their translations, under the same paths."
+)
 @click.option("--domain", help="For all of them.  [default: by the terms that each uses]")
 @click.pass_obj
 def documents(root: Path, folder: Path, references: Path | None, domain: str | None) -> None:
@@ -61,10 +60,10 @@ def documents(root: Path, folder: Path, references: Path | None, domain: str | N
 
 
 @command.command()
-@click.argument("old_source", type=_FILE_OR_FOLDER)
-@click.argument("new_source", type=_FILE_OR_FOLDER)
-@click.argument("old_translation", type=_FILE_OR_FOLDER)
-@click.option("--references", type=_FILE_OR_FOLDER, help="The translation after the update.")
+@click.argument("old_source", type=EXISTING_PATH)
+@click.argument("new_source", type=EXISTING_PATH)
+@click.argument("old_translation", type=EXISTING_PATH)
+@click.option("--references", type=EXISTING_PATH, help="The translation after the update.")
 @click.option("--domain", help="For all of them.  [default: by the terms that each uses]")
 @click.pass_obj
 def updates(
@@ -94,7 +93,7 @@ def updates(
 
 
 @command.command()
-@click.argument("path", type=_FOLDER)
+@click.argument("path", type=EXISTING_FOLDER)
 @click.pass_obj
 def qebench(root: Path, path: Path) -> None:
     """Bring over a qebench checkout: config, entries, prompts, glossary and results."""
@@ -107,11 +106,11 @@ def qebench(root: Path, path: Path) -> None:
 
 
 @command.command()
-@click.argument("path", type=_FILE_OR_FOLDER, metavar="FILE_OR_DIR")
+@click.argument("path", type=EXISTING_PATH, metavar="FILE_OR_DIR")
 @click.option("--system", required=True, metavar="NAME", help="Such as deepl or qwen-3:default.")
 @click.option("--shown-glossary", is_flag=True, help="The system was given the glossary.")
 @click.option(
-    "--source", type=_FILE, help="The aligned lines or JSON catalogue that FILE translates."
+    "--source", type=EXISTING_FILE, help="The aligned lines or JSON catalogue that FILE translates."
 )
 @click.option(
     "--type",
@@ -174,8 +173,8 @@ def outputs(
 
 
 @command.command()
-@click.argument("file", type=_FILE)
-@click.argument("translation", type=_FILE, required=False)
+@click.argument("file", type=EXISTING_FILE)
+@click.argument("translation", type=EXISTING_FILE, required=False)
 @click.option(
     "--type",
     "entry_type",
@@ -211,7 +210,7 @@ def entries(
 
 
 @command.command()
-@click.argument("file", type=_FILE)
+@click.argument("file", type=EXISTING_FILE)
 @click.option("--voter", default="", metavar="NAME", help="For a ballot, or rows that name none.")
 @click.pass_obj
 def votes(root: Path, file: Path, voter: str) -> None:
@@ -237,7 +236,7 @@ def votes(root: Path, file: Path, voter: str) -> None:
 
 
 @command.command()
-@click.argument("file", type=_FILE)
+@click.argument("file", type=EXISTING_FILE)
 @click.option("--judge", required=True, metavar="NAME", help="Such as comet.")
 @click.pass_obj
 def scores(root: Path, file: Path, judge: str) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 from pydantic import ValidationError
 
+from transjury.cli.paths import FOLDER
 from transjury.records.config import LanguagePair
 from transjury.records.errors import UserError
 from transjury.setup.init import InitResult, init
@@ -28,7 +29,7 @@ To vote as a team on GitHub:
 
 
 @click.command("init")
-@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.argument("folder", metavar="DIR", type=FOLDER)
 @click.option("--empty", is_flag=True, help="Leave out the starter entries and their glossary.")
 @click.option("--source", metavar="CODE", help="The language translated from.  [default: en]")
 @click.option("--target", metavar="CODE", help="The language translated to.  [default: zh-cn]")

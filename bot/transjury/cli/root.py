@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from transjury.cli.paths import FOLDER
 from transjury.records.errors import UserError
 
 # Our matrices are small, and numpy's threads cost more than they save. It reads this on import.
@@ -78,7 +79,7 @@ class LazyGroup(click.Group):
 @click.group("transjury", cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option(
     "--root",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     default=".",
     help="The benchmark's folder.  [default: the current one]",
 )

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from transjury.cli.paths import EXISTING_FOLDER
 from transjury.dataset.seeding.contexts import seed_contexts
 from transjury.dataset.seeding.lectures import seed_lectures
 from transjury.dataset.seeding.summary import SeedSummary
@@ -15,8 +16,6 @@ from transjury.reports import plural
 from transjury.store import Store
 from transjury.store.glossary_source import ensure_glossary
 
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-
 
 @click.group("seed")
 def command() -> None:
@@ -24,8 +23,8 @@ def command() -> None:
 
 
 @command.command()
-@click.argument("source_dir", type=_FOLDER)
-@click.argument("target_dir", type=_FOLDER)
+@click.argument("source_dir", type=EXISTING_FOLDER)
+@click.argument("target_dir", type=EXISTING_FOLDER)
 @click.pass_obj
 def lectures(root: Path, source_dir: Path, target_dir: Path) -> None:
     """Take sentences and paragraphs from MyST files and their translations, up to the targets."""
@@ -49,7 +48,7 @@ def glossary(root: Path) -> None:
 
 
 @command.command()
-@click.argument("folder", metavar="DIR", type=_FOLDER)
+@click.argument("folder", metavar="DIR", type=EXISTING_FOLDER)
 @click.pass_obj
 def contexts(root: Path, folder: Path) -> None:
     """Give each term up to five sentences that use it, from MyST files in the source language."""

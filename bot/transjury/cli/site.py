@@ -7,6 +7,7 @@ import click
 
 from transjury.analysis.corpus import Corpus
 from transjury.cli import environment
+from transjury.cli.paths import FOLDER
 from transjury.dashboard import build_site
 from transjury.glossary.review import review
 from transjury.store import Store
@@ -17,7 +18,7 @@ from transjury.voting.decks import renew_deck
 @click.option(
     "--out",
     required=True,
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     help="The folder to write. Only an earlier build's files are replaced.",
 )
 @click.pass_obj

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from transjury.cli.environment import now, variables
+from transjury.cli.paths import FILE, FOLDER
 from transjury.cli.suite_output import (
     print_cases,
     print_line,
@@ -26,10 +27,8 @@ from transjury.suites.instructions import read_instruction
 from transjury.suites.options import CaseFilter, EvalOptions, instructions_to_run, select_cases
 from transjury.suites.results import CaseResult, write_schemas
 
-_FOLDER = click.Path(file_okay=False, path_type=Path)
-
 _suite_option = click.option(
-    "--suite", "folder", type=_FOLDER, help="The folder that holds test-cases/.  [default: evals]"
+    "--suite", "folder", type=FOLDER, help="The folder that holds test-cases/.  [default: evals]"
 )
 
 
@@ -106,11 +105,11 @@ def schemas(root: Path, folder: Path | None) -> None:
 @click.option(
     "--instruction-file",
     multiple=True,
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=FILE,
     help="Use this file, and not --instruction.",
 )
 @click.option("--skip-evaluation", is_flag=True, help="Translate, but ask no judge.")
-@click.option("--output-dir", type=_FOLDER, help="[default: the suite's results/DATE/INSTRUCTION]")
+@click.option("--output-dir", type=FOLDER, help="[default: the suite's results/DATE/INSTRUCTION]")
 @click.option("--verbose", "-v", is_flag=True, help="Show every input, output and score.")
 @click.pass_obj
 def run(
