@@ -6,7 +6,7 @@ import click
 
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.question import current_comparison, question_sentence
-from transjury.cli.question import show_progress
+from transjury.cli.question import show_question
 from transjury.cli.running import as_typed, run_in_terminal, say, show_report
 from transjury.reports.terminal import printable
 from transjury.runs.compare.options import parse_compare
@@ -37,7 +37,7 @@ def command(root: Path, words: tuple[str, ...]) -> None:
     current = current_comparison(corpus)
     if current and not words:
         click.echo(printable(question_sentence(corpus, current)))
-        show_progress(corpus)
+        show_question(corpus)
         return
 
     options = parse_compare(as_typed(words), corpus)
@@ -50,6 +50,6 @@ def command(root: Path, words: tuple[str, ...]) -> None:
     show_report(report)
     if report.state == "done" and not options.run.dry_run:
         click.echo()
-        show_progress(Corpus(store))
+        show_question(Corpus(store))
     if report.problems:
         raise SystemExit(1)

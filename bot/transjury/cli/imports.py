@@ -260,9 +260,9 @@ def _show_comparison(store: Store) -> None:
     """After new votes, say how the comparison stands, if somebody has asked for one."""
     corpus = Corpus(store)
     if current_comparison(corpus):
-        from transjury.cli.question import show_progress  # slow to import
+        from transjury.cli.question import show_question  # slow to import
 
-        show_progress(corpus)
+        show_question(corpus)
 
 
 def _report_and_score(store: Store, summary: ImportSummary) -> None:

@@ -16,7 +16,7 @@ from transjury.reports.terminal import printable
 from transjury.voting.decks import renew_deck
 
 
-def show_progress(corpus: Corpus) -> None:
+def show_question(corpus: Corpus) -> None:
     """Show the answer or the progress, and the next step. An answer that is new is stored."""
     store = corpus.store
     now = environment.now()
