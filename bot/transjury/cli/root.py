@@ -56,6 +56,8 @@ class LazyGroup(click.Group):
 
             cmd_name = choose(cmd_name, COMMANDS, "command")
         module, _ = COMMANDS[cmd_name]
+        # Modules and records live as long as the process, so they hold no garbage to look for.
+        gc.set_threshold(200_000, 50, 50)
         command: click.Command = import_module(f"transjury.cli.{module}").command
         return command
 
@@ -88,6 +90,4 @@ class LazyGroup(click.Group):
 def main(ctx: click.Context, root: Path) -> None:
     """Which model and prompt should we ship, how sure are we, and what will it cost?"""
     ctx.obj = root
-    # Records live as long as the process, so looking among them for garbage is wasted time.
-    gc.set_threshold(200_000, 50, 50)
     atexit.register(gc.freeze)

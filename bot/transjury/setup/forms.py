@@ -71,9 +71,9 @@ def _updated_form(path: Path, entry_type: str, config: Config) -> str:
     """Return an existing form with current options. Refuse one that lacks a required field."""
     text = read_text(path)
     dropdowns = _dropdowns(config)
+    form = _parse(path, text)
     for field in FORMS[entry_type]:
-        # The text is parsed again for each field, because an update moves what follows it.
-        attributes = _field_attributes(_parse(path, text), field.label)
+        attributes = _field_attributes(form, field.label)
         if attributes is None and field.required:
             raise UserError(
                 f"{path}: no field has the label '{field.label}', by which the bot reads the "
@@ -84,6 +84,7 @@ def _updated_form(path: Path, entry_type: str, config: Config) -> str:
             wanted = list(dropdowns[field.id])
             if present != wanted:
                 text = set_key(text, "options", wanted, attributes)
+                form = _parse(path, text)  # the update has moved what follows it
     return text
 
 
