@@ -78,6 +78,7 @@ def test_offline_it_checks_the_files_and_says_what_it_skipped(cli, root):
         ({"secrets": set()}, "add one of: ANTHROPIC_API_KEY (claude)"),
         ({"pages": None}, "Settings > Pages"),
         ({"pages": "legacy"}, "Settings > Pages"),
+        ({"about": {"private": True}}, "private but its Pages site is public"),
         ({"rules": ["deletion", "pull_request"]}, "(pull_request). Under Settings > Secrets"),
         ({"protection": {"lock_branch": {"enabled": True}}}, "add TRANSJURY_TOKEN"),
         ({"protection": {"required_status_checks": {"strict": True}}}, "add TRANSJURY_TOKEN"),
@@ -109,6 +110,8 @@ def test_each_wrong_setting_is_named(doctor, github, settings, advice):
         {"workflow_policies": [policy(ONLY_PUSH, enforcement="disabled")]},
         {"workflow_policies": [policy(ONLY_MEI, conditions=OTHER_WORKFLOW)]},
         {"pages": None, "variables": {"TRANSJURY_PAGES": "false"}},
+        {"about": {"private": True}, "variables": {"TRANSJURY_PAGES": "public"}},
+        {"about": {"private": True}, "pages_are_public": False},
         {
             "rules": ["pull_request"],
             "actions_may_open_pulls": False,

@@ -115,6 +115,9 @@ class Settings:
         """Return `workflow`, `legacy` for a branch, or None while Pages is off."""
         return self._field("pages", "build_type")
 
+    def pages_are_public(self) -> bool:
+        return bool(self._get_or_empty("pages").get("public"))
+
     def workflow_state(self, file: str) -> str | None:
         return self._field(f"actions/workflows/{file}", "state")
 

@@ -207,7 +207,7 @@ def _(repo, call, branch):
 
 @route("GET", REPO + "/pages", "pages")
 def _(repo, call):
-    return 200, {"build_type": _found(repo.pages)}
+    return 200, {"build_type": _found(repo.pages), "public": repo.pages_are_public}
 
 
 def _found(thing):

@@ -91,6 +91,7 @@ class Repository:
         self.has_issues = self.actions_enabled = self.actions_may_open_pulls = True
         self.names_reacting_bots = True  # GitHub's schema lets their user be null
         self.pages = "workflow"
+        self.pages_are_public = True
         self.protection = {}
         self.rules = []
         self.secrets = set()

@@ -131,12 +131,21 @@ def _check_branch(settings: Settings) -> Diagnosis:
 
 
 def _check_pages(settings: Settings) -> Diagnosis:
-    if settings.pages_source() == "workflow":
-        return ok("The dashboard is deployed by Actions.")
+    source = settings.pages_source()
+    choice = None
     with suppress(ForbiddenError):  # only an admin may read a variable
-        if settings.variable("TRANSJURY_PAGES") == "false":
-            return ok("The dashboard is turned off by TRANSJURY_PAGES.")
-    return fail(
-        "Under Settings > Pages, set the source to GitHub Actions. For no dashboard, set the "
-        "variable TRANSJURY_PAGES to false."
-    )
+        choice = settings.variable("TRANSJURY_PAGES")
+    if choice == "false":
+        return ok("The dashboard is turned off by TRANSJURY_PAGES.")
+    if source != "workflow":
+        return fail(
+            "Under Settings > Pages, set the source to GitHub Actions. For no dashboard, set the "
+            "variable TRANSJURY_PAGES to false."
+        )
+    if settings.is_private and choice != "public" and settings.pages_are_public():
+        return fail(
+            "This repository is private but its Pages site is public, so the dashboard is not "
+            "deployed. Make the site private under Settings > Pages. Or set the variable "
+            "TRANSJURY_PAGES: 'public' publishes your texts, and 'false' deploys no dashboard."
+        )
+    return ok("The dashboard is deployed by Actions.")
