@@ -3,10 +3,13 @@
 import json
 import re
 import shlex
+import shutil
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 
+from tests.handlers.harness import ANA, Bench
 from tests.rigs.model_server import ModelServer
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.decks import current_deck
@@ -44,16 +47,15 @@ def respond(asked):
     return json.dumps({"errors": []})
 
 
-def save_ballot():
-    """Vote as the page would, always against the stiff wording."""
-    store = Store(Path())
+def vote(store):
+    """Return a ballot as the page would write it, always against the stiff wording."""
     deck = current_deck(Corpus(store))
     stored_pairs = store.latest_deck().pairs
     answers = []
     for pair in deck.pairs[:30]:
         winner = stored_pairs[pair.number].plain_winner or ("b" if STIFF in pair.a else "a")
         answers.append(Answer(pair.number, winner, seconds=20))
-    Path("ballot.txt").write_text(write_ballot(Ballot(deck.id, "browser1", tuple(answers))))
+    return write_ballot(Ballot(deck.id, "browser1", tuple(answers)))
 
 
 def commands(page, without=None):
@@ -89,7 +91,7 @@ def follow(tmp_path, monkeypatch, cli):
                 assert program == "transjury"
                 if "ballot.txt" in words:
                     assert Path("site/vote.html").exists()
-                    save_ballot()
+                    Path("ballot.txt").write_text(vote(Store(Path())))
                 result = cli(*words, env=environ)
                 assert result.exit_code == 0, result.output
         return result.stdout
@@ -110,3 +112,21 @@ def test_two_models(follow, page):
         answer = follow(typed, server.environ)
     assert "Switch to gpt-" in answer
     assert re.search(r"\$[\d.]+ for all 5 documents, against \$[\d.]+ for claude-", answer)
+
+
+def test_a_question_from_a_terminal_is_answered_on_github(follow, tmp_path):
+    typed = commands("docs/guide.md", without="Two models")
+    follow(typed[: typed.index(["transjury", "compare", "model"]) + 1])
+    bench = Bench(tmp_path / "github", entries=0, systems=())
+    bench.time = datetime.now(UTC)
+    bench.push(lambda: shutil.copytree(Path(), bench.store.root, dirs_exist_ok=True))
+    bench.sync()
+    [board] = bench.issues("board")
+    assert "Start here" in board.title
+    assert "agency (in production) or model?" in board.body.replace("\\", "")
+
+    bench.github.create_issue("Ballot", vote(bench.store), [], by=ANA)
+    bench.sync()
+    [answer] = bench.replies(board.number)
+    assert "Switch to model" in answer
+    assert "900.00" in answer
