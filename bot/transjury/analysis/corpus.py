@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 
 from transjury.analysis.alignments import Alignments
 from transjury.analysis.old_outputs import as_if_new
-from transjury.records.base import Person
-from transjury.records.config import Voting
+from transjury.records.admission import is_admitted, is_listed
 from transjury.records.entries import Entry, document_id
 from transjury.records.entry_filter import EntryFilter
 from transjury.records.errors import DamagedFileError
@@ -209,21 +208,6 @@ def _without_second_votes(votes: list[Judgment]) -> list[Judgment]:
             seen.add(key)
         kept.append(vote)
     return kept
-
-
-def is_admitted(person: Person, account_days: int, voting: Voting) -> bool:
-    """Say whether the config lets this person vote, without asking who is a collaborator."""
-    if is_listed(person, voting.admitted):
-        return True
-    if isinstance(voting.voters, tuple):
-        return is_listed(person, voting.voters)
-    return voting.voters == "anyone" and account_days >= voting.min_account_days
-
-
-def is_listed(person: Person, people: Iterable[int | str]) -> bool:
-    """Say whether a list from the config names this person, by login or by account id."""
-    names = (person.login.casefold(), str(person.id))
-    return any(str(listed).lstrip("@").casefold() in names for listed in people)
 
 
 def _share_strings(output: Output, strings: dict[str, str]) -> None:

@@ -6,11 +6,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from transjury.analysis.blindness import HiddenEntries
-from transjury.analysis.corpus import Corpus, is_listed
+from transjury.analysis.corpus import Corpus
 from transjury.analysis.evidence import Evidence
 from transjury.analysis.judges import judges_of
 from transjury.analysis.scorecards import Scorecards
 from transjury.analysis.standings import Standings
+from transjury.records.admission import is_listed
 from transjury.records.entries import Entry, document_id
 from transjury.records.judgments import Judgment, Side
 from transjury.records.outputs import Output

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from transjury.analysis.blindness import HiddenEntries
-from transjury.analysis.corpus import Corpus, is_listed
+from transjury.analysis.corpus import Corpus
 from transjury.analysis.items import passages_of
 from transjury.analysis.term_variants import renderings_in
+from transjury.records.admission import is_listed
 from transjury.records.entries import Entry, duplicate_key
 from transjury.records.glossary import GlossaryTerm
 from transjury.records.translations import Translation

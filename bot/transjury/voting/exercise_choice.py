@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from transjury.analysis.blindness import HiddenEntries
-from transjury.analysis.corpus import Corpus, is_listed
+from transjury.analysis.corpus import Corpus
+from transjury.records.admission import is_listed
 from transjury.records.base import Person
 from transjury.records.entries import Entry
 from transjury.records.translations import Exercise, Translation

@@ -3,8 +3,9 @@
 from datetime import datetime
 from pathlib import Path
 
-from transjury.analysis.corpus import Corpus, is_listed
+from transjury.analysis.corpus import Corpus
 from transjury.parsing.ballots import find_ballots, has_ballot
+from transjury.records.admission import is_listed
 from transjury.records.ballots import Receipt
 from transjury.records.base import Person, digest
 from transjury.records.errors import UserError

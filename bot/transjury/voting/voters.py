@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cache
 from typing import Protocol
 
-from transjury.analysis.corpus import is_admitted, is_listed
+from transjury.records.admission import is_admitted, is_listed
 from transjury.records.config import Voting
 from transjury.records.issues import Account
 from transjury.reports import phrase
