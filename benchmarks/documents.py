@@ -22,7 +22,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from tests.rigs.model_server import Asked, ModelServer
 from transjury.analysis.corpus import Corpus
-from transjury.analysis.costs import CostModel, Workload
+from transjury.analysis.cost_forecast import CostModel, Workload
 from transjury.analysis.items import texts_of_passages
 from transjury.store import Store
 from transjury_scoring import documents

@@ -5,7 +5,7 @@ import pytest
 from tests.builders import add_system, entry, judgment, output
 from transjury.analysis import alignments
 from transjury.analysis.corpus import Corpus
-from transjury.analysis.document_figures import document_figures, stored_outputs
+from transjury.analysis.document_figures import document_figures, outputs_by_name
 from transjury.analysis.items import find_entry, find_item, items_of, written_for
 from transjury.analysis.scorecards import Scorecards, refresh_scores
 from transjury.records.alignments import Alignment
@@ -107,7 +107,7 @@ def test_doing_less_never_gives_fewer_faults(store, document):
     add_system(store, "copied", [(document, document.source)])
     add_system(store, "cut", [(document, CHINESE[0])], status="truncated")
     corpus = Corpus(store)
-    figures = document_figures(corpus, Scorecards(corpus), stored_outputs(corpus))
+    figures = document_figures(corpus, Scorecards(corpus), outputs_by_name(corpus))
     assert [name for name, own in figures.items() if own.need_no_repair] == ["whole"]
     rates = {name: own.faults_per_10_000_words for name, own in figures.items()}
     assert rates["copied"] == rates["cut"] == pytest.approx(3 * rates["broken"])

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from transjury.analysis.costs import Costs
+from transjury.analysis.cost_forecast import Costs
 from transjury.analysis.evidence import Evidence
 from transjury.analysis.question import production_system, systems_in_question
 from transjury.records.entries import EntryType

@@ -21,7 +21,7 @@ from transjury.store import Store
 from transjury_scoring.text import composed
 
 if TYPE_CHECKING:
-    from transjury.analysis.costs import Costs
+    from transjury.analysis.cost_forecast import Costs
     from transjury.analysis.items import Item
     from transjury.analysis.text_table import TextTable
     from transjury.analysis.update_items import UpdateParts

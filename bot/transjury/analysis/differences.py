@@ -3,7 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from transjury.analysis.comparison import (
+from transjury.analysis.corpus import Corpus
+from transjury.analysis.document_figures import count_faults
+from transjury.analysis.items import items_of
+from transjury.analysis.judges import judges_of
+from transjury.analysis.paired import (
     COST,
     INTACT,
     Difference,
@@ -15,10 +19,6 @@ from transjury.analysis.comparison import (
     pair_by_entry,
     usual_measures,
 )
-from transjury.analysis.corpus import Corpus
-from transjury.analysis.document_figures import count_faults
-from transjury.analysis.items import items_of
-from transjury.analysis.judges import judges_of
 from transjury.analysis.question import Question, systems_in_question
 from transjury.analysis.scorecards import Scorecards
 from transjury.analysis.scored_outputs import ScoredOutput, score_outputs

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from transjury.analysis.corpus import Corpus
-from transjury.analysis.costs import Cost, CostModel, Workload
+from transjury.analysis.cost_forecast import Cost, CostModel, Workload
 from transjury.analysis.items import passages_of, texts_of_passages
 from transjury.analysis.scorecards import Scorecards
 from transjury.records.entries import Entry
@@ -76,7 +76,9 @@ def count_faults(corpus: Corpus, cards: Scorecards, document: Entry, output: Out
     return max(scores.fault_count, left_to_translate)
 
 
-def stored_outputs(corpus: Corpus, systems: Iterable[str] | None = None) -> dict[str, list[Output]]:
+def outputs_by_name(
+    corpus: Corpus, systems: Iterable[str] | None = None
+) -> dict[str, list[Output]]:
     """Return the current outputs of these systems, or of all, by the name of the system."""
     by_system: dict[str, list[Output]] = {system: [] for system in systems or corpus.names}
     for of_one_entry in corpus.outputs.values():

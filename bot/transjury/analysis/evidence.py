@@ -7,7 +7,7 @@ import numpy as np
 
 from transjury.analysis.conduct import conduct_of
 from transjury.analysis.corpus import Corpus
-from transjury.analysis.costs import Costs
+from transjury.analysis.cost_forecast import Costs
 from transjury.analysis.question import Question, current_question
 from transjury.analysis.scorecards import Scorecards
 from transjury.analysis.text_table import text_table

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import click
 
-from transjury.analysis.comparison_table import differences_table
 from transjury.analysis.conduct import held_counts
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.mean import Mean
+from transjury.analysis.paired_table import differences_table
 from transjury.analysis.standings import Rated, Standings, standings
 from transjury.analysis.vote_quality import VoteQuality
 from transjury.records.base import Person

@@ -56,20 +56,20 @@ def _has_documents(corpus: Corpus) -> bool:
 
 def _documents_tables(corpus: Corpus) -> list[Table]:
     # These load numpy, which the other tables do not need.
-    from transjury.analysis.document_figures import documents_table, stored_outputs
+    from transjury.analysis.document_figures import documents_table, outputs_by_name
     from transjury.analysis.scorecards import Scorecards
 
-    table = documents_table(corpus, Scorecards(corpus), stored_outputs(corpus))
+    table = documents_table(corpus, Scorecards(corpus), outputs_by_name(corpus))
     return [table] if table.rows else []
 
 
 def _document_figures(corpus: Corpus) -> dict[str, dict[str, float | None]]:
     """Return, for each system, how much repair its documents need."""
-    from transjury.analysis.document_figures import document_figures, stored_outputs
+    from transjury.analysis.document_figures import document_figures, outputs_by_name
     from transjury.analysis.scorecards import Scorecards
 
     by_system = {}
-    for name, own in document_figures(corpus, Scorecards(corpus), stored_outputs(corpus)).items():
+    for name, own in document_figures(corpus, Scorecards(corpus), outputs_by_name(corpus)).items():
         by_system[name] = {
             "translated": own.documents,
             "need_no_repair": own.need_no_repair,
@@ -90,7 +90,9 @@ def _counts(corpus: Corpus) -> dict[str, int]:
 
 def _costs(corpus: Corpus) -> dict[str, dict[str, float | None]]:
     """Return, for each system and entry type, the dollars to translate every entry of that type."""
-    from transjury.analysis.costs import Costs  # it loads numpy, which the tables do not need
+    from transjury.analysis.cost_forecast import (
+        Costs,  # it loads numpy, which the tables do not need
+    )
 
     costs = Costs(corpus)
     by_system: dict[str, dict[str, float | None]] = {}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from statistics import median
 from string import ascii_uppercase
 
-from transjury.analysis.costs import Cost
+from transjury.analysis.cost_forecast import Cost
 from transjury.analysis.mean import Mean
 from transjury.analysis.scorecards import Summary
 from transjury.analysis.standings import Rated

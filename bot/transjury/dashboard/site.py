@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any, Protocol
 from urllib.parse import urlencode
 
-from transjury.analysis.comparison_table import differences_table
 from transjury.analysis.contributors import leaderboard
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.coverage import coverage
-from transjury.analysis.document_figures import documents_table, stored_outputs
+from transjury.analysis.document_figures import documents_table, outputs_by_name
+from transjury.analysis.paired_table import differences_table
 from transjury.bundled import bundled
 from transjury.dashboard import activity, charts
 from transjury.dashboard.browser import write_browser_data
@@ -88,7 +88,7 @@ def build_site(
             charts=charts,
             differences_table=differences_table,
             systems={system.name: system for system in systems},
-            documents=documents_table(corpus, facts.cards, stored_outputs(corpus)),
+            documents=documents_table(corpus, facts.cards, outputs_by_name(corpus)),
             proposals=proposed_terms,
             coverage=coverage(corpus),
             leaderboard=people,

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from transjury.analysis.blindness import HiddenEntries
-from transjury.analysis.comparison import INTACT, PairedEntry, metric_measure, pair_by_entry
-from transjury.analysis.comparison_table import comparison_table
 from transjury.analysis.items import passages_of, texts_of_passages
+from transjury.analysis.paired import INTACT, PairedEntry, metric_measure, pair_by_entry
+from transjury.analysis.paired_table import comparison_table
 from transjury.analysis.scored_outputs import ScoredOutput
 from transjury.records.entries import Entry
 from transjury.reports import Table, phrase

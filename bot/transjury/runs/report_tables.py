@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import combinations
 from statistics import fmean, median
 
-from transjury.analysis.costs import CostModel, Workload, priced_types
+from transjury.analysis.cost_forecast import CostModel, Workload, priced_types
 from transjury.analysis.document_figures import documents_table
 from transjury.analysis.judges import Judge
 from transjury.analysis.mean import Mean

@@ -30,7 +30,8 @@ def renew_deck(corpus: Corpus, now: datetime, cards: "Scorecards | None" = None)
     if latest and latest.basis == basis and not _is_stale(corpus, latest):
         return None
     pairs, texts = _draw(corpus, random.Random(f"{basis} {now.isoformat()}"), cards)
-    if _real_keys(pairs) == _real_keys(latest.pairs if latest else ()):
+    latest_pairs = latest.pairs if latest else ()
+    if _keys_without_checks(pairs) == _keys_without_checks(latest_pairs):
         return None  # voters would get the same pairs
     deck = Deck(
         id=digest(now.isoformat(), *(pair.key for pair in pairs))[:10],
@@ -105,7 +106,8 @@ def _deck_pair(
     )
 
 
-def _real_keys(pairs: tuple[DeckPair, ...]) -> set[str]:
+def _keys_without_checks(pairs: tuple[DeckPair, ...]) -> set[str]:
+    """Return the keys of the pairs, leaving out the checks."""
     return {pair.key for pair in pairs if pair.plain_winner is None}
 
 

@@ -1,10 +1,10 @@
 """What a comparison says before any vote. Its sentences are in `templates/messages/compare.txt`."""
 
-from transjury.analysis.comparison_table import differences_table
 from transjury.analysis.corpus import Corpus
-from transjury.analysis.costs import Costs
+from transjury.analysis.cost_forecast import Costs
 from transjury.analysis.differences import question_differences
-from transjury.analysis.document_figures import documents_table, stored_outputs
+from transjury.analysis.document_figures import documents_table, outputs_by_name
+from transjury.analysis.paired_table import differences_table
 from transjury.analysis.question import question_of, question_sentence, systems_in_question
 from transjury.analysis.scorecards import Scorecards
 from transjury.records.entry_filter import EntryFilter
@@ -31,7 +31,7 @@ def comparison_report(
 
     tables = [differences_table(differences) for differences in all_differences]
     if question.entry_filter == EntryFilter(types=("document",)):
-        tables.append(documents_table(corpus, cards, stored_outputs(corpus, systems)))
+        tables.append(documents_table(corpus, cards, outputs_by_name(corpus, systems)))
     else:
         tables.append(_price_table(corpus, asked, systems))
     return RunReport("done", sentences, tables=tables)

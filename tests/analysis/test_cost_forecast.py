@@ -5,7 +5,7 @@ import pytest
 
 from tests.builders import add_system, entry, output, system
 from transjury.analysis.corpus import Corpus
-from transjury.analysis.costs import CostModel, Costs, Workload
+from transjury.analysis.cost_forecast import CostModel, Costs, Workload
 from transjury.analysis.standings import standings
 
 CACHE_WRITE = 0.05

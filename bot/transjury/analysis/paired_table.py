@@ -2,7 +2,8 @@
 
 from collections.abc import Collection
 
-from transjury.analysis.comparison import (
+from transjury.analysis.differences import Differences
+from transjury.analysis.paired import (
     COST,
     Difference,
     Measure,
@@ -10,7 +11,6 @@ from transjury.analysis.comparison import (
     compare,
     usual_measures,
 )
-from transjury.analysis.differences import Differences
 from transjury.reports import Table, phrase, plural
 from transjury.reports.figures import NOT_APPLICABLE
 

@@ -2,8 +2,8 @@ import random
 from dataclasses import replace
 
 from tests.builders import entry, output, system
-from transjury.analysis.comparison import COST, INTACT, compare, interval, pair_by_entry
 from transjury.analysis.corpus import Corpus
+from transjury.analysis.paired import COST, INTACT, compare, interval, pair_by_entry
 from transjury.analysis.scorecards import Scorecards
 from transjury.analysis.scored_outputs import score_outputs
 
