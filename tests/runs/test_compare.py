@@ -211,3 +211,11 @@ def test_a_mistake_is_named_and_nothing_is_stored(compare, store, config, words,
     result = compare(words)
     assert (result.exit_code, problem in result.output) == (2, True), result.output
     assert contents(store.root) == before
+
+
+def test_slow_scoring_shows_its_progress(compare, store, monkeypatch):
+    monkeypatch.setattr("transjury.analysis.progress.SECONDS_PER_MESSAGE", 0)
+    two_imported(store)
+    result = compare("Agency draft 2", "DeepL Pro", "judge=false")
+    assert result.exit_code == 0
+    assert f": {len(ENTRIES)} of {len(ENTRIES)}\n" in result.stderr

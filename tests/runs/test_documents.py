@@ -245,3 +245,11 @@ def test_halves_lose_nothing_and_cut_no_block(seed):
     assert len(parts) > 2
     assert "\n\n".join(parts) == "\n\n".join(chosen)
     assert all(text.startswith(tuple(blocks)) and text.endswith(tuple(blocks)) for text in parts)
+
+
+def test_slow_scoring_shows_its_progress(benchmark, store, monkeypatch):
+    monkeypatch.setattr("transjury.analysis.progress.SECONDS_PER_MESSAGE", 0)
+    add(store, lecture())
+    result = benchmark("model=copy type=document")
+    assert result.exit_code == 0
+    assert ": 1 of 1\n" in result.stderr

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from transjury.cli.running import as_typed, run_in_terminal, say, show_report
+from transjury.cli.progress import show_count
+from transjury.cli.running import as_typed, run_in_terminal, show_report
 from transjury.runs.options import parse_benchmark
 from transjury.runs.steps import carry_out, preview
 from transjury.store import Store
@@ -31,7 +32,7 @@ def command(root: Path, words: tuple[str, ...]) -> None:
     """
     store = Store(root)
     options = parse_benchmark(as_typed(words), store)
-    report = run_in_terminal(store, options, preview, lambda plan: carry_out(plan, say))
+    report = run_in_terminal(store, options, preview, lambda plan: carry_out(plan, show_count))
     show_report(report)
     if report.problems:
         raise SystemExit(1)

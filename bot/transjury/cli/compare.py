@@ -6,6 +6,7 @@ import click
 
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.question import current_comparison, question_sentence
+from transjury.cli.progress import show_count
 from transjury.cli.question import show_question
 from transjury.cli.running import as_typed, run_in_terminal, say, show_report
 from transjury.reports.terminal import printable
@@ -45,7 +46,7 @@ def command(root: Path, words: tuple[str, ...]) -> None:
         store,
         options.run,
         preview=lambda plan: preview_comparison(plan, options),
-        carry_out=lambda plan: carry_out_comparison(plan, options, None, say, say),
+        carry_out=lambda plan: carry_out_comparison(plan, options, None, say, show_count),
     )
     show_report(report)
     if report.state == "done" and not options.run.dry_run:
