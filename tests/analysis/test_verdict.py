@@ -277,3 +277,12 @@ def test_a_new_system_reopens_the_question_but_an_imported_name_does_not(store):
     assert verdict(store).ship == "A"
     add_system(store, "new", written("N", entries))
     assert verdict(store).ship is None
+
+
+def test_a_system_that_is_called_better_is_ranked_higher(store):
+    add_votes(store, named("A", "B", "a" * 23 + "b" * 8))
+    found = standings(Corpus(store))
+    assert found.verdict.ending == "better"
+    assert 0.95 <= found.verdict.chance < 0.975
+    assert [row.rank for row in found.by_system] == [1, 2]
+    assert found.verdict.level_with == ()
