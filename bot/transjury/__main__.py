@@ -1,3 +1,5 @@
+"""`python -m transjury`."""
+
 from transjury.cli import main
 
 main()

@@ -1,4 +1,7 @@
-"""Clicks on judging issues that do not count as they stand: storing them, and telling the voter."""
+"""Clicks on judging issues that do not count as they stand: storing them, and telling the voter.
+
+`voting.voters` decides whose votes are held.
+"""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -24,8 +27,9 @@ def record_held_votes(sync_pass: SyncPass) -> None:
             issue = issue_of(sync_pass, pair)
             if issue and not is_over(sync_pass, pair):
                 votes = count_votes(issue)
-                ripe = [vote for vote in votes if vote.at + grace <= sync_pass.services.now()]
-                held += new_held_votes(sync_pass, pair, ripe)
+                now = sync_pass.services.now()
+                old_enough = [vote for vote in votes if vote.at + grace <= now]
+                held += new_held_votes(sync_pass, pair, old_enough)
     if held:
         sync_pass.publish("Hold votes", lambda: store_held(sync_pass, held))
 

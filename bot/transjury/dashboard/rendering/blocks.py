@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from transjury.dashboard.rendering.formulas import formula
 from transjury.dashboard.rendering.inline import lay_out_inline
-from transjury.dashboard.rendering.runs import BLOCK_END, Layout, Run
+from transjury.dashboard.rendering.layout import BLOCK_END, Fragment, Layout
 from transjury_scoring.documents import parse
 from transjury_scoring.documents.myst import directives
 from transjury_scoring.documents.myst.parser import myst_parser
@@ -63,7 +63,7 @@ class _Document:
                 self._add_block(token, depth)
 
     def add_code(self, code: str) -> None:
-        self.layout += ["<pre>", Run(code.strip("\n")), BLOCK_END, "</pre>"]
+        self.layout += ["<pre>", Fragment(code.strip("\n")), BLOCK_END, "</pre>"]
 
     def _add_plain_paragraphs(self, text: str) -> str:
         """Add the plain paragraphs that open a text, without the slow parser. Return the rest."""
@@ -101,7 +101,7 @@ class _Document:
     def _add_title(self, name: str, title: str) -> None:
         self.layout.append('<p class="title">')
         if name:
-            self.layout += [Run(name, ("label",)), Run(" ")]
+            self.layout += [Fragment(name, ("label",)), Fragment(" ")]
         self.layout += [*lay_out_inline(title, self._definitions), "</p>"]
 
     def _add_formula(self, tex: str) -> None:

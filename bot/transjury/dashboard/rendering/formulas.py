@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from transjury.dashboard.rendering.runs import Run
+from transjury.dashboard.rendering.layout import Fragment
 from transjury_scoring.documents import math_key
 
 if TYPE_CHECKING:
@@ -23,12 +23,12 @@ _NUMBERED_ENVIRONMENT = re.compile(r"(\\(?:begin|end)\{(?:align|equation|gather|
 
 # A source and its translations hold the same formulas.
 @lru_cache(maxsize=4096)
-def formula(tex: str, *, is_block: bool = False) -> Run:
-    """Return a formula's run. One that cannot be converted is shown as it was written."""
+def formula(tex: str, *, is_block: bool = False) -> Fragment:
+    """Return a formula's fragment. One that cannot be converted is shown as it was written."""
     mathml = _mathml(tex, is_block)
     if mathml is None:
-        return Run(tex.strip(), ("code",))
-    return Run(math_key(tex), mathml=mathml)
+        return Fragment(tex.strip(), ("code",))
+    return Fragment(math_key(tex), mathml=mathml)
 
 
 def _mathml(tex: str, is_block: bool) -> str | None:

@@ -5,7 +5,7 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from transjury.dashboard.rendering.formulas import formula
-from transjury.dashboard.rendering.runs import BLOCK_END, Layout, Run
+from transjury.dashboard.rendering.layout import BLOCK_END, Fragment, Layout
 from transjury_scoring.documents.differences import ADDRESS
 from transjury_scoring.documents.myst.parser import myst_parser
 
@@ -121,7 +121,7 @@ class _Paragraph:
 
     def _add(self, text: str, *styles: str) -> None:
         if text:
-            self.layout.append(Run(text, (*self._styles, *styles)))
+            self.layout.append(Fragment(text, (*self._styles, *styles)))
 
     def _switch(self, style: str, *, is_on: bool) -> None:
         if style in self._styles:

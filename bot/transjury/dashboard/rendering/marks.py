@@ -5,7 +5,7 @@ from functools import lru_cache
 from html import escape
 
 from transjury.dashboard.rendering.blocks import lay_out
-from transjury.dashboard.rendering.runs import STYLES, Layout, Run
+from transjury.dashboard.rendering.layout import STYLES, Fragment, Layout
 from transjury_scoring.documents.differences import Piece, differences
 from transjury_scoring.text import composed, with_plain_line_ends
 
@@ -36,7 +36,7 @@ def render_pair(a: str, b: str) -> tuple[str, str]:
 
 def markup_pair(a: str, b: str) -> tuple[str, str]:
     """Return two texts as they were written, with their differences and omissions marked."""
-    return _write_pair([Run(_plain(a))], [Run(_plain(b))])
+    return _write_pair([Fragment(_plain(a))], [Fragment(_plain(b))])
 
 
 def _plain(text: str) -> str:
@@ -48,9 +48,9 @@ def _layout(text: str) -> Layout:
     text = _plain(text)
     if len(text) <= LONGEST_RENDERED:
         layout = lay_out(text)
-        if any(isinstance(part, Run) and part.text.strip() for part in layout):
+        if any(isinstance(part, Fragment) and part.text.strip() for part in layout):
             return layout
-    return ['<p class="markup">', Run(text), "</p>"]
+    return ['<p class="markup">', Fragment(text), "</p>"]
 
 
 def _write_pair(a: Layout, b: Layout) -> tuple[str, str]:
@@ -122,13 +122,13 @@ def _write_unmarked(layout: Layout) -> str:
 
 
 def _write(layout: Layout, pieces: deque[Piece]) -> str:
-    """Write a layout. Its runs use up `pieces`, which hold the same text."""
+    """Write a layout. Its fragments use up `pieces`, which hold the same text."""
     written = []
     for part in layout:
         if isinstance(part, str):
             written.append(part)
             continue
-        content = _write_run(part, pieces)
+        content = _write_fragment(part, pieces)
         for style in reversed(part.styles):
             opening, closing = STYLES[style]
             content = opening + content + closing
@@ -138,9 +138,9 @@ def _write(layout: Layout, pieces: deque[Piece]) -> str:
     return "".join(written)
 
 
-def _write_run(run: Run, pieces: deque[Piece]) -> str:
+def _write_fragment(fragment: Fragment, pieces: deque[Piece]) -> str:
     written = []
-    length = 1 if run.mathml else len(run.text)
+    length = 1 if fragment.mathml else len(fragment.text)
     while length:
         piece = pieces.popleft()
         if piece.is_omission:
@@ -150,7 +150,7 @@ def _write_run(run: Run, pieces: deque[Piece]) -> str:
         if len(piece.text) > length:
             pieces.appendleft(Piece(piece.text[length:], piece.differs))
         length -= len(text)
-        content = run.mathml or escape(text, quote=False)
+        content = fragment.mathml or escape(text, quote=False)
         is_marked = piece.differs and not text.isspace()
         written.append(f"<mark>{content}</mark>" if is_marked else content)
     return "".join(written)

@@ -1,12 +1,12 @@
 """A text that is laid out, but whose differences are not yet marked.
 
-A layout is a list of runs, which hold what people and models wrote, and of strings, which hold our
-own tags. A run's text is escaped when it is written, so it cannot become markup.
+A layout is a list of fragments, which hold what people and models wrote, and of strings, which
+hold our own tags. A fragment's text is escaped when it is written, so it cannot become markup.
 """
 
 from typing import NamedTuple
 
-# The tags around a run of each style. Links lead nowhere, so that a text cannot send anyone away.
+# The tags of each style. Links lead nowhere, so that a text cannot send anyone away.
 STYLES = {
     "emphasis": ("<em>", "</em>"),
     "strong": ("<strong>", "</strong>"),
@@ -21,7 +21,7 @@ STYLES = {
 }
 
 
-class Run(NamedTuple):
+class Fragment(NamedTuple):
     """Words in one style, or a formula.
 
     A formula is shown as its `mathml`, and its `text` only serves to compare it with others.
@@ -32,7 +32,7 @@ class Run(NamedTuple):
     mathml: str = ""
 
 
-Layout = list[Run | str]
+Layout = list[Fragment | str]
 
 # Keeps the last word of a block apart from the first word of the next.
-BLOCK_END = Run("\n")
+BLOCK_END = Fragment("\n")
