@@ -2,11 +2,13 @@
 
 import json
 import re
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
 
 from tests.builders import entry
+from transjury.analysis.verdict import Verdict
 from transjury.cli import COMMANDS
 from transjury.parsing.commands import NAMES, find_commands
 from transjury.parsing.exercise_answers import parse_answers, parse_why
@@ -53,6 +55,8 @@ def test_the_readme_links_every_page():
 def test_every_command_and_key_is_listed():
     for name in (*COMMANDS, *(f"/{name}" for name in NAMES)):
         assert f"`{name}" in manual("commands")
+    for field in fields(Verdict):
+        assert f"`{field.name}`" in manual("commands")
     schema = Config.model_json_schema()
     for part in (schema, *schema["$defs"].values()):
         for key in part.get("properties", ()):
