@@ -110,11 +110,11 @@ def test_a_dead_holders_lease_is_taken(clone, minutes, finished):
     assert Lease(clone("b"), "sync", "b", lambda: later, lambda _: finished).acquire()
 
 
-def test_a_shadow_pushes_nowhere_real(clone, tmp_path):
+def test_a_copy_pushes_nowhere_real(clone, tmp_path):
     repository, other = clone("real"), clone("other")
     other.publish("Newer", lambda: put(other, "newer"))
     (tmp_path / "scratch").mkdir()
-    shadow = scratch.shadow(repository, tmp_path / "scratch")
-    shadow.publish("Pretend", lambda: put(shadow, "pretend"))
-    assert set(facts(shadow)) == {"newer", "pretend"}
+    copy = scratch.copy_of(repository, tmp_path / "scratch")
+    copy.publish("Pretend", lambda: put(copy, "pretend"))
+    assert set(facts(copy)) == {"newer", "pretend"}
     assert set(facts(clone("reader"))) == {"newer"}

@@ -85,10 +85,10 @@ def _dry_run(services: Services) -> SyncResult:
     """Run a pass on a throwaway copy of the repository, and print what it would do."""
     writer = DryRunWriter(click.echo)
     with TemporaryDirectory() as folder:
-        shadow = scratch.shadow(services.repository, Path(folder))
-        before = shadow.head()
+        copy = scratch.copy_of(services.repository, Path(folder))
+        before = copy.head()
         quiet = replace(services, sleep=lambda seconds: None, say=lambda done: None)
-        result = sync(replace(quiet, repository=shadow, writer=writer, pulls=writer))
-        log = git(shadow.root, "log", "--reverse", "--format=Would commit: %s", f"{before}..")
+        result = sync(replace(quiet, repository=copy, writer=writer, pulls=writer))
+        log = git(copy.root, "log", "--reverse", "--format=Would commit: %s", f"{before}..")
     click.echo(log, nl=bool(log))
     return result

@@ -20,7 +20,7 @@ def start(root: Path, remote: Path) -> Repository:
     return Repository(root)
 
 
-def shadow(repository: Repository, folder: Path) -> Repository:
+def copy_of(repository: Repository, folder: Path) -> Repository:
     """Copy the remote into `folder`, and return a checkout whose pushes reach only that copy."""
     root = repository.root
     remote = folder / "remote.git"

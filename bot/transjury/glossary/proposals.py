@@ -157,6 +157,7 @@ def _agreed_rendering(renderings: list[Rendering]) -> Rendering | None:
 
 
 def _is_scattered(renderings: list[Rendering]) -> bool:
+    """Say whether there are many renderings, and the commonest has under half the backers."""
     if len(renderings) < _MANY_RENDERINGS:
         return False
     return len(renderings[0].names) < _count_names(renderings) / 2
