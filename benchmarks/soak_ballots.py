@@ -65,6 +65,8 @@ class BallotSenders:
     def _post(self, person, body: str) -> Issue | Comment:
         if self._rng.random() < 0.6:
             post = self._github.open_issue(person, ISSUE_TITLE, body)
+            if post.number % 3 == 0:
+                self._github.edit(post, open=False)  # people often close their own issue
         else:
             post = self._github.comment(person, self._desk, body)
         self.posts.append(post)

@@ -261,3 +261,30 @@ def test_a_new_deck_waits_for_the_end_of_a_run(bench):
     bench.push(lambda: store.add_report(done))
     bench.sync()
     assert len(store.latest_deck().pairs) > len(bench.deck.pairs)
+
+
+@pytest.mark.parametrize("failing", [None, "closed_issues", "numbered_issues", "comment"])
+def test_a_ballot_that_its_sender_closed_at_once_is_counted_and_answered(bench, failing):
+    number = post(bench, line(bench))
+    bench.github.change(number, open=False)
+    if failing:
+        bench.tracker.before[failing] = raises(TrackerError("502"))
+        assert bench.attempt().failures
+        bench.tracker.before.clear()
+    assert "close_issue" not in bench.sync()
+    [reply] = bench.replies(number)
+    assert "Counted: 3 votes" in reply
+    assert counted(bench) == ["ana"] * 3
+    assert "numbered_issues" not in bench.tracker.calls
+
+
+def test_in_a_rush_the_board_waits_for_a_pass_that_has_no_new_ballot(bench):
+    updates = []
+    for number in range(10, 16):
+        post(bench, line(bench, 1, browser=f"{number:08}", winner="tie"), by=account(number))
+        assert bench.attempt().failures == []
+        assert bench.tracker.writes[:2] == ["comment", "close_issue"]
+        updates.append("edit_issue" in bench.tracker.writes)
+    assert updates == [True] * 4 + [False] * 2
+    assert bench.sync() == ["edit_issue"]
+    assert "user15" in bench.issues("board")[0].body

@@ -30,7 +30,7 @@ def test_an_unvoted_pair_stays_open_and_an_idle_pass_only_reads(bench):
     number = bench.pair()
     bench.wait(days=90)
     assert bench.sync() == []
-    assert bench.tracker.calls == ["open_issues", "comments_since"]
+    assert bench.tracker.calls == ["open_issues", "closed_issues", "comments_since"]
     assert bench.github.issues[number].open
 
 

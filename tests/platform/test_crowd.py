@@ -38,7 +38,7 @@ def test_an_idle_pass_reads_the_crowd_once_a_day(store, github):
     assert points_of_a_pass(store, github) <= 5
     assert not github.writes and github.git("for-each-ref") == refs
     github.wait(days=1)
-    assert points_of_a_pass(store, github) == 9
+    assert points_of_a_pass(store, github) == 10
     assert points_of_a_pass(store, github) <= 5
 
 

@@ -142,14 +142,15 @@ def test_300_open_pairs_keep_to_the_write_limits_and_are_read_by_the_page(start)
     assert {call.status for call in github.writes} <= {200, 201}
     github.calls.clear()
     github.sync()
-    assert len(github.calls) == 5  # four pages of issues, and the new comments
+    assert len(github.calls) == 6  # four pages of open issues, the closed ones, and the comments
 
 
-def test_an_idle_pass_makes_two_requests_and_changes_nothing(github, tmp_path):
+def test_an_idle_pass_makes_three_requests_and_changes_nothing(github, tmp_path):
     refs = github.git("for-each-ref")
     github.calls.clear()
     github.sync()
-    assert [call.path.rpartition("/")[2] for call in github.calls] == ["graphql", "comments"]
+    asked = [call.path.rpartition("/")[2] for call in github.calls]
+    assert asked == ["graphql", "graphql", "comments"]
     assert github.git("for-each-ref") == refs
     assert (tmp_path / "output").read_text().split() == ["changed=true", "changed=false"]
 
@@ -240,3 +241,30 @@ def test_an_issue_that_cannot_be_read_leaves_the_others_alone(github):
     github.interfere = lambda call: None
     github.sync()
     assert voted_issues(github) == [first.number, second.number]
+
+
+def test_a_malformed_comment_stops_no_other_and_is_answered_once_it_is_readable(
+    github, monkeypatch
+):
+    mei = github.user("mei")
+    desk = github.open_issue(mei)
+    malformed = github.comment(mei, desk, "/help")
+    github.wait(hours=1)
+    github.comment(mei, desk, "/stats")
+    github.wait(hours=1)
+    serve = github.serve
+
+    def serve_without_a_time(call):
+        status, body, headers = serve(call)
+        if call.path.endswith("issues/comments"):
+            for comment in body:
+                if comment["id"] == malformed.id:
+                    comment["updated_at"] = None
+        return status, body, headers
+
+    with monkeypatch.context() as patch:
+        patch.setattr(github, "serve", serve_without_a_time)
+        assert f"Comment {malformed.id}" in github.sync(exit_code=1)
+    assert len(replies(desk)) == 1
+    github.sync()
+    assert len(replies(desk)) == 2

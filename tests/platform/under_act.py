@@ -141,7 +141,7 @@ def test_forms_votes_and_the_dashboard(runner):
     runner.run("sync.yml", "push", ref="refs/heads/transjury/entry-1")
     assert len(github.calls) == calls
     runner.run("schedule.yml", "schedule")
-    assert (len(github.calls), runner.deployments) == (calls + 2, 1)
+    assert (len(github.calls), runner.deployments) == (calls + 3, 1)
 
     github.react(mei, pair, "rocket")
     runner.run("schedule.yml", "schedule")

@@ -131,7 +131,7 @@ class Corpus:
     @cached_property
     def document_outputs(self) -> dict[str, list[Output]]:
         """The translations of each entry that has votes on passages, also of earlier sources."""
-        voted = {document_id(vote.entry) for vote in self.store.judgments}
+        voted = {document_id(vote.entry) for vote in self.judgments}
         voted.update(document_id(pair.entry) for pair in self.open_pairs)
         by_entry: dict[str, list[Output]] = defaultdict(list)
         for output in self.store.outputs:

@@ -4,6 +4,7 @@
 """
 
 import re
+from datetime import datetime
 
 from transjury.github.api import Json
 from transjury.records.issues import Account, Comment, Emoji, Issue, Reaction
@@ -42,6 +43,20 @@ def rest_comment(comment: Json, viewer: int) -> Comment:
         created=comment["created_at"],
         updated=comment["updated_at"],
         on_pull=re.search(r"/pull/\d+#", comment["html_url"]) is not None,
+    )
+
+
+def unreadable_comment(comment: Json, earliest: datetime, reason: str) -> Comment:
+    """Return a stand-in for a comment that cannot be converted, at its earliest time."""
+    number = comment.get("id") if isinstance(comment, dict) else None
+    return Comment(
+        id=number if isinstance(number, int) else 0,
+        issue=0,
+        body="",
+        author=None,
+        created=earliest,
+        updated=earliest,
+        read_error=reason,
     )
 
 

@@ -40,6 +40,9 @@ class LocalTracker:
     def issue(self, number: int) -> Issue | None:
         return self.issues.get(number)
 
+    def closed_issues(self, since: datetime | None) -> list[Issue]:
+        return [issue for issue in self._without_pulls() if not issue.open]
+
     def own_closed_issues(self, since: datetime | None) -> list[Issue]:
         return [issue for issue in self._without_pulls() if issue.ours and not issue.open]
 

@@ -24,6 +24,9 @@ class Reader(Protocol):
     def issue(self, number: int) -> Issue | None:
         """Return an issue or pull request with its reactions and comments, or None if deleted."""
 
+    def closed_issues(self, since: datetime | None) -> list[Issue]:
+        """Return everyone's closed issues updated since then, without reactions or comments."""
+
     def own_closed_issues(self, since: datetime | None) -> list[Issue]:
         """Return the bot's closed issues updated since then, without reactions or comments."""
 

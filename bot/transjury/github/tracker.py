@@ -15,6 +15,7 @@ MAX_PULL_FILES = 20
 MAX_PULL_FILE_BYTES = 1_000_000
 # GitHub charges a query of up to this many whole issues one point, which is its least.
 _ISSUES_PER_QUERY = 49
+_LONG_AGO = datetime(2008, 1, 1, tzinfo=UTC)  # before any comment on GitHub
 
 
 class GitHubTracker:
@@ -39,14 +40,13 @@ class GitHubTracker:
     def issue(self, number: int) -> Issue | None:
         return self._read_issue(number)
 
-    def own_closed_issues(self, since: datetime | None) -> list[Issue]:
+    def closed_issues(self, since: datetime | None) -> list[Issue]:
         timestamp = _timestamp(since) if since else None
-        issues = []
-        for node in self._all_nodes(queries.CLOSED_ISSUES, ("issues",), since=timestamp):
-            issue = convert.issue(node, [], [], self._viewer)
-            if issue.ours:
-                issues.append(issue)
-        return issues
+        nodes = self._all_nodes(queries.CLOSED_ISSUES, ("issues",), since=timestamp)
+        return [convert.issue(node, [], [], self._viewer) for node in nodes]
+
+    def own_closed_issues(self, since: datetime | None) -> list[Issue]:
+        return [issue for issue in self.closed_issues(since) if issue.ours]
 
     def comments_since(self, since: datetime | None) -> list[Comment]:
         if not self._viewer:
@@ -181,7 +181,17 @@ class GitHubTracker:
             # GitHub describes `since` as "after", so ask from a second earlier.
             parameters["since"] = _timestamp(since - timedelta(seconds=1))
         listed = self.api.get("issues/comments", per_page=PAGE_SIZE, page=page, **parameters)
-        return [convert.rest_comment(comment, self._viewer) for comment in listed]
+        comments = []
+        earliest = since or _LONG_AGO
+        for fields in listed:
+            try:
+                comment = convert.rest_comment(fields, self._viewer)
+            except (LookupError, TypeError, ValueError, AttributeError) as error:
+                # One unreadable comment must not hide all the others.
+                comment = convert.unreadable_comment(fields, earliest, repr(error))
+            earliest = max(earliest, comment.updated)
+            comments.append(comment)
+        return comments
 
     def _query(self, query: str, **variables: Json) -> Json:
         """Run a query and return its `repository` object."""

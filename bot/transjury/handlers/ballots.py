@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from transjury.analysis.contributors import xp_of
 from transjury.github import ForbiddenError, TrackerError
+from transjury.handlers.ballot_issues import ballot_issues, is_from_a_person, remember_answered
 from transjury.handlers.judging_issues import pair_at
 from transjury.handlers.posted_command import PostedCommand
 from transjury.handlers.sync_pass import SyncPass, require_readable
-from transjury.parsing.ballots import ISSUE_TITLE, FoundBallots, find_ballots, has_ballot
+from transjury.parsing.ballots import FoundBallots, find_ballots, has_ballot
 from transjury.parsing.markers import Marker
 from transjury.records.ballots import Receipt
 from transjury.records.base import digest
@@ -34,13 +35,13 @@ class _Post(NamedTuple):
 def count_ballots(sync_pass: SyncPass) -> None:
     """Store the answers of all new ballots, in one commit."""
     posts = []
-    for issue in _ballot_issues(sync_pass):
+    for issue in ballot_issues(sync_pass):
         post = _post_of(issue)
         if _reply_marker(post).find(issue.comments) is None:
             posts.append(post)
     for comment in sync_pass.new_comments:
         is_handled = sync_pass.memo.handled_comments.get(comment.id) == digest(comment.body)
-        if not is_handled and _is_from_a_person(comment) and has_ballot(comment.body):
+        if not is_handled and is_from_a_person(comment) and has_ballot(comment.body):
             posts.append(_post_of(comment))
     sent = _ready_to_count(sync_pass, posts)
 
@@ -50,15 +51,24 @@ def count_ballots(sync_pass: SyncPass) -> None:
             if ballots.id not in sync_pass.store.receipts:  # a failed push may have gone through
                 box.add(ballots)
 
-    if sent:
-        sync_pass.publish("Count ballots", write)
+    if not sent:
+        return
+    head = sync_pass.head
+    had_no_news = head in (sync_pass.memo.settled_head, sync_pass.memo.rush_head)
+    sync_pass.publish("Count ballots", write)
+    if had_no_news and sync_pass.head != head and not sync_pass.overtaken:
+        sync_pass.ballots_only_head = sync_pass.head
 
 
 def answer_issues(sync_pass: SyncPass) -> None:
     """Reply to each ballot that came as an issue, and close it."""
-    for issue in _ballot_issues(sync_pass):
+    issues = ballot_issues(sync_pass)
+    answered = []
+    for issue in issues:
         with sync_pass.isolate(f"Ballot #{issue.number}"):
-            _answer_issue(sync_pass, issue)
+            if _answer_issue(sync_pass, issue):
+                answered.append(issue)
+    remember_answered(sync_pass, answered, is_all=len(answered) == len(issues))
 
 
 def answer_comment(sync_pass: SyncPass, command: PostedCommand) -> str:
@@ -69,21 +79,6 @@ def answer_comment(sync_pass: SyncPass, command: PostedCommand) -> str:
 def version_of(body: str) -> str:
     """Return a word that changes when a post's ballots do, and not when its other text does."""
     return digest(repr(find_ballots(body)))[:8]
-
-
-def _ballot_issues(sync_pass: SyncPass) -> list[Issue]:
-    """Return the open issues that hold a ballot, or that lost it on the way."""
-    issues = []
-    for issue in sync_pass.issues.values():
-        # The mobile app can keep the link's title and drop its body.
-        lost_its_body = issue.title.strip() == ISSUE_TITLE and not issue.body.strip()
-        if _is_from_a_person(issue) and (lost_its_body or has_ballot(issue.body)):
-            issues.append(issue)
-    return issues
-
-
-def _is_from_a_person(post: Issue | Comment) -> bool:
-    return not post.ours and post.author is not None and not post.author.is_bot
 
 
 def _post_of(post: Issue | Comment) -> _Post:
@@ -120,7 +115,8 @@ def _as_sent(sync_pass: SyncPass, post: _Post) -> SentBallots:
     return SentBallots(post.id, post.found.whole, post.author.person, post.at, post.issue, days)
 
 
-def _answer_issue(sync_pass: SyncPass, issue: Issue) -> None:
+def _answer_issue(sync_pass: SyncPass, issue: Issue) -> bool:
+    """Reply and close, as far as that is still to do. Return False if it has to wait."""
     require_readable(issue)
     post = _post_of(issue)
     marker = _reply_marker(post)
@@ -128,12 +124,14 @@ def _answer_issue(sync_pass: SyncPass, issue: Issue) -> None:
     if reply is None:
         body = _reply(sync_pass, post)
         if not sync_pass.permissions.allow_posts(post.author, 2):
-            return  # it is counted, and a later pass answers it
+            return False  # it is counted, and a later pass answers it
         with suppress(ForbiddenError):  # the issue is locked
             sync_pass.comment(issue.number, marker, body)
     elif _has_talk_after(issue, reply):
-        return  # somebody has reopened it to ask something
-    sync_pass.close_issue(issue.number, completed=post.id in sync_pass.store.receipts)
+        return True  # somebody has reopened it to ask something
+    if issue.open:
+        sync_pass.close_issue(issue.number, completed=post.id in sync_pass.store.receipts)
+    return True
 
 
 def _has_talk_after(issue: Issue, reply: Comment) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from transjury.git import GitError
-from transjury.github import ForbiddenError
+from transjury.github import ForbiddenError, TrackerError
 from transjury.handlers import (
     ballots,
     board,
@@ -87,6 +87,8 @@ class _Inbox:
     def handle(self, comment: Comment) -> None:
         """Carry out a person's comment and reply to it, unless that was done before."""
         sync_pass = self._sync_pass
+        if comment.read_error:
+            raise TrackerError(f"It could not be read. {comment.read_error}")
         author = comment.author
         if author is None or author.is_bot or comment.ours:
             return

@@ -26,6 +26,7 @@ from transjury.handlers import (
     pairs,
     requests,
     reveals,
+    rush,
     scores,
     status,
     votes,
@@ -65,6 +66,7 @@ HANDLERS: dict[str, Callable[[SyncPass], None]] = {
     "Dashboard": deploying.deploy_dashboard,
     "Waiting pairs": pairs.require_all_open,
 }
+_UPDATES = ("Comparisons", "Board", "Dashboard")  # these can wait in a rush of ballots
 
 
 @dataclass
@@ -105,15 +107,22 @@ def sync(services: Services) -> SyncResult:
 def _run_handlers(sync_pass: SyncPass, result: SyncResult) -> None:
     if sync_pass.must_save_memo:
         sync_pass.hold_lease()
+    updates_wait = False
     for name, handler in HANDLERS.items():
         with sync_pass.isolate(name):
-            handler(sync_pass)
+            if name in _UPDATES and rush.can_updates_wait(sync_pass):
+                updates_wait = True
+            else:
+                handler(sync_pass)
         result.changed = sync_pass.facts_changed
     left_nothing_undone = not sync_pass.failures and not sync_pass.overtaken
-    if sync_pass.facts_changed and left_nothing_undone:
+    if updates_wait:
+        sync_pass.memo.rush_head = sync_pass.ballots_only_head
+    elif sync_pass.facts_changed and left_nothing_undone:
         # Until the next commit, later passes can skip all work that depends only on the facts.
         sync_pass.hold_lease()
         sync_pass.memo.settled_head = sync_pass.head
+        sync_pass.memo.settled_at = sync_pass.services.now()
 
 
 def _read_memo(text: str) -> Memo:

@@ -59,12 +59,15 @@ class SyncPass:
         self.failures: list[str] = []
         self.head = services.repository.head()
         self.overtaken = False  # whether someone else pushed a commit during this pass
-        read = read_open_issues(self.tracker, memo.issue_watch, services.now() - CLOCK_SLACK)
+        self.ballots_only_head = ""  # set if this pass counts ballots, and they are the only news
+        self.started = services.now() - CLOCK_SLACK  # surely before any reading, by either clock
+        read = read_open_issues(self.tracker, memo.issue_watch, self.started)
         memo.issue_watch = read.watch
         self.must_save_memo = read.must_save
         # Every open issue that may concern the bot. `issue` also finds any other.
         self.issues = {issue.number: issue for issue in read.issues}
         self._unlisted_issues: dict[int, Issue | None] = {}
+        self._closed_issues: dict[int, Issue] = {}
         self._lease = lease
         self._write_count = 0
         self._new_facts: set[str] = set()
@@ -98,6 +101,15 @@ class SyncPass:
     def new_comments(self) -> list[Comment]:
         """The comments that were posted or edited since the last pass, and a few before."""
         return self.tracker.comments_since(self.memo.comments_since)
+
+    @cached_property
+    def newly_closed(self) -> list[Issue]:
+        """The closed issues that changed since the last pass, without reactions or comments."""
+        decks = self.store.decks
+        if not decks.names():
+            return []  # they are read only for ballots, and a ballot needs a deck
+        since = self.memo.closed_since or next(iter(decks)).created - CLOCK_SLACK
+        return self.tracker.closed_issues(since)
 
     @property
     def voting_page(self) -> str | None:
@@ -180,6 +192,14 @@ class SyncPass:
             return self._unlisted_issues[number]
         require_readable(issue)
         return issue
+
+    def whole_issues(self, numbers: list[int]) -> list[Issue]:
+        """Return these closed issues as this pass first saw them, in few requests."""
+        unread = [number for number in numbers if number not in self._closed_issues]
+        if unread:
+            for issue in self.tracker.numbered_issues(unread):
+                self._closed_issues[issue.number] = issue
+        return [self._closed_issues[number] for number in numbers if number in self._closed_issues]
 
     def made_now(self, key: str) -> None:
         """Note that this pass created the fact with this id, so no closed issue can show it."""

@@ -43,7 +43,10 @@ class Reaction(Post):
 
 
 class Comment(Post):
-    """`edited_by_other` and `hidden` are known only for comments read with their issue."""
+    """`edited_by_other` and `hidden` are known only for comments read with their issue.
+
+    If `read_error` is set, this only stands for a comment that could not be read.
+    """
 
     id: int
     issue: int
@@ -52,6 +55,7 @@ class Comment(Post):
     on_pull: bool = False
     edited_by_other: bool = False
     hidden: bool = False
+    read_error: str = ""
 
 
 class Issue(Post):

@@ -23,9 +23,13 @@ class Memo(BaseModel):
     """Times in the two ledgers, `writes` and `posts_for`, are seconds since the epoch."""
 
     settled_head: str = ""  # the last commit for which a pass left nothing undone
+    settled_at: AwareDatetime | None = None  # when that pass ended
+    rush_head: str = ""  # a later commit with only ballots, for which some updates still wait
     installed: AwareDatetime | None = None  # what was posted earlier was not meant for the bot
     comments_since: AwareDatetime | None = None  # where the next pass starts reading comments
     handled_comments: dict[int, str] = Field(default_factory=dict)  # the digest of what was read
+    closed_since: AwareDatetime | None = None  # where the next pass starts reading closed issues
+    answered_ballots: dict[int, str] = Field(default_factory=dict)  # by issue: its body's digest
     issue_watch: IssueWatch | None = None
     pairs_in_quota: int = 0  # how many pairs counted towards `voting.open_pairs`
     shown_status: dict[str, str] = Field(default_factory=dict)
