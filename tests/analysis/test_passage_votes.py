@@ -1,9 +1,10 @@
 import random
 
 from tests.analysis.benches import add_votes
-from tests.builders import add_system, entry, judgment
+from tests.builders import add_system, entry, judgment, output, system
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.standings import standings
+from transjury.records.judgments import HeldVote
 from transjury.voting.pair_choice import choose_deck
 
 
@@ -52,3 +53,25 @@ def test_votes_on_passages_still_count_after_their_document_changed(store):
     store.update_entries([edited])
     found = standings(Corpus(store))
     assert (found.votes, found.verdict.ship) == (40, "A")
+
+
+def test_a_vote_stays_when_the_loser_later_writes_the_winners_text(store):
+    [document] = documents(store, 1)
+    vote_on_all(store, lambda *_: True)
+    ending = "\n\n## Wages\n\nWages follow."
+    edited = document.model_copy(update={"source": document.source + ending})
+    store.update_entries([edited])
+    text = sections("物价再次上涨", 0) + "\n\n## 工资\n\n工资随之变动。"
+    for name in "AB":
+        store.outputs.add(f"{system(name).id}/again", [output(system(name), edited, text)])
+    found = standings(Corpus(store))
+    assert found.head_to_head["A", "B"] == (20, 0, 0)
+
+
+def test_a_held_vote_that_is_released_counts_after_its_document_changed(store):
+    made = documents(store, 2)
+    deck = choose_deck(Corpus(store), 999, random.Random(0))
+    held = [HeldVote(judgment=judgment(*pair), account_days=400) for pair in deck]
+    store.held_votes.add("all", held)
+    store.update_entries([made[0].model_copy(update={"source": "## Other\n\nAll new words."})])
+    assert standings(Corpus(store)).votes == 40

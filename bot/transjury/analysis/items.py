@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from transjury.analysis.corpus import Corpus
 from transjury.records.entries import Context, Entry, document_id, passage_id
+from transjury.records.outputs import Output
 from transjury_scoring.text import composed, with_plain_line_ends
 
 if TYPE_CHECKING:
@@ -130,16 +131,29 @@ def written_for(
 
     The document may have changed since the vote, so its earlier outputs are searched too.
     """
-    written = {}
+    wanted = {composed(a), composed(b)}
+    present = {}
     item = find_item(corpus, item_id)
     if item and source_digest in (None, item.entry.source_digest):
-        wanted = {composed(a), composed(b)}
-        written = {system: text for system, text in item.texts.items() if composed(text) in wanted}
-        if len({composed(text) for text in written.values()}) == len(wanted):
+        present = {system: text for system, text in item.texts.items() if composed(text) in wanted}
+        if set(map(composed, present.values())) == wanted:
+            return present
+
+    # A system may since have written the other text, so each version is tried by itself.
+    outputs = corpus.document_outputs.get(document_id(item_id), [])
+    for version in dict.fromkeys(output.source_digest for output in outputs):
+        written = _found_in([one for one in outputs if one.source_digest == version], a, b)
+        if set(map(composed, written.values())) == wanted:
             return written
+    return _found_in(outputs, a, b) | present
+
+
+def _found_in(outputs: list[Output], a: str, b: str) -> dict[str, str]:
+    """Return which of two passages each system's translated document holds."""
+    written = {}
     # One text may be a part of the other, so the longer is tried first.
     for text in sorted((a, b), key=len, reverse=True):
-        for output in corpus.document_outputs.get(document_id(item_id), ()):
+        for output in outputs:
             if output.system not in written and _has_lines(output.text, text):
                 written[output.system] = text
     return written
