@@ -143,6 +143,14 @@ def write_ballots(store: Store, count: int) -> list[str]:
     return [ballot_line(deck, f"{number:08}", 20, rng) for number in range(count)]
 
 
+def write_earlier_version(sources: Path, into: Path) -> None:
+    """Copy a folder of English documents, with a few words of each changed."""
+    shutil.copytree(sources, into, copy_function=shutil.copyfile)
+    for path in into.rglob("*.md"):
+        text = path.read_text(encoding="utf-8")
+        path.write_text(text.replace(" the ", " that ", 5), encoding="utf-8")
+
+
 def write_many_systems(store: Store, systems: int) -> None:
     """Make a benchmark of 20 sentences, on each of which all these systems differ."""
     from tests.builders import add_system, entry

@@ -203,6 +203,12 @@ def time_documents(trial: Trial, inputs: Inputs) -> None:
     trial.run("site, with documents", "site", "--out", trial.folder / "site")
 
 
+def time_updates(trial: Trial, inputs: Inputs) -> None:
+    sources, translations = inputs.lectures
+    speed_data.write_earlier_version(sources, trial.folder / "earlier")
+    trial.run("import updates", "import", "updates", "earlier", sources, translations)
+
+
 def time_many_systems(trial: Trial, inputs: Inputs) -> None:
     """Time choosing pairs and rating, for 20 and for 200 systems on 20 entries."""
     seconds = {}
@@ -224,6 +230,7 @@ STEPS = {
     "writing": time_writing,
     "question": time_question,
     "documents": time_documents,
+    "updates": time_updates,
     "fixed": time_fixed,
     "systems": time_many_systems,
 }
