@@ -1,5 +1,6 @@
 """The commands that `speed.py` times, in steps. Each step gets its own copy of the benchmark."""
 
+import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +17,7 @@ from transjury.store import Store
 
 PAIRS_A_YEAR = 5_000
 SUITE = Path(__file__).parents[1] / "evals"
-_FIRST_PAGE = ("index.html", "assets/site.css", "entry-types.css", "assets/icon.svg", "badge.svg")
+_LOADED_FILE = re.compile(r'<(?:link|script|img)\b[^>]*\b(?:href|src)="([\w./-]+)[?"]')
 _TYPE = """async (typed) => {
   const box = document.querySelector("[name=q]"), start = performance.now();
   const shown = new Promise((resolve) => new MutationObserver(resolve).observe(
@@ -54,7 +55,8 @@ def time_site(trial: Trial, inputs: Inputs) -> None:
     for _ in range(inputs.repeats):
         trial.run("site", "site", "--out", out)
         parses.append(apart(speed_data.time_plain_parse, trial.root))
-    first_page = sum((out / name).stat().st_size for name in _FIRST_PAGE)
+    loaded = _LOADED_FILE.findall((out / "index.html").read_text(encoding="utf-8"))
+    first_page = sum((out / name).stat().st_size for name in {"index.html", *loaded})
     trial.figures["plain json.loads, s"] = min(parses)
     trial.figures["site / plain json.loads"] = trial.timings["site"].seconds / min(parses)
     trial.figures["site, peak MB"] = trial.timings["site"].peak_mb
