@@ -65,7 +65,9 @@ def test_a_job_that_lost_its_lease_stops_and_leaves_the_request_alone(project, s
     server.respond = overtaken
     with pytest.raises(LeaseLostError):
         work(project.job(now=lambda: NOW + timedelta(minutes=10 * len(server.billed))))
-    assert project.report().state == "running" and len(list(project.store.outputs)) == 2
+    assert project.report().state == "running"
+    # The job may notice its loss before the second call or after it. It keeps what it paid for.
+    assert len(list(project.store.outputs)) == len(server.billed) > 0
 
 
 def test_a_stand_in_provider_runs_the_same_code(project):
