@@ -9,14 +9,13 @@ from pydantic_core import to_json
 from transjury.dashboard.browser_documents import describe_passages
 from transjury.dashboard.browser_entries import (
     COLUMNS,
-    MISSABLE_METRICS,
     SHOWN_METRICS,
     EntryDescriber,
     Row,
     words_to_search,
 )
 from transjury.dashboard.browser_votes import VoteDescriber
-from transjury.dashboard.facts import Facts
+from transjury.dashboard.facts import MISSABLE_METRICS, Facts
 from transjury.dashboard.profiles import Profile
 from transjury.dashboard.rendering import direction
 from transjury.records.entries import DIFFICULTIES, ENTRY_TYPES, Entry

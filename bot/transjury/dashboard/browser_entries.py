@@ -26,8 +26,6 @@ COLUMNS = (
     "issue",
 )
 SHOWN_METRICS = [metric for metric in METRICS.values() if metric.short_label]
-# A good translation scores 1 on these, so the reader can look for those that score less.
-MISSABLE_METRICS = [metric for metric in METRICS.values() if metric.miss_label]
 
 Row = tuple[object, ...]
 Details = dict[str, object]

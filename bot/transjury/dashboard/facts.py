@@ -20,7 +20,8 @@ from transjury_scoring.error_list import ListedError
 from transjury_scoring.metrics import METRICS
 from transjury_scoring.text import composed
 
-_MISSABLE = [metric.name for metric in METRICS.values() if metric.miss_label]
+# A good translation scores 1 on these, so the reader can look for those that score less.
+MISSABLE_METRICS = [metric for metric in METRICS.values() if metric.miss_label]
 _SCORES_OF_A_FAILURE = {
     "refused": Scores(faults=("refusal",)),
     "truncated": Scores(faults=("truncated",)),
@@ -42,7 +43,8 @@ class DistinctText(NamedTuple):
     def missed_metrics(self) -> list[str]:
         """Return the metrics on which a good translation scores 1, and this one scores less."""
         missed = []
-        for name in _MISSABLE:
+        for metric in MISSABLE_METRICS:
+            name = metric.name
             value = getattr(self.scores, name)
             if value is not None and value < 1:
                 missed.append(name)
