@@ -58,6 +58,7 @@ def test_careful_voters_on_equal_systems_keep_their_trust():
         (Conduct(timed=40, hasty=8), True),
         (Conduct(timed=40, hasty=40), False),
         (Conduct(checks_passed=12, timed=140, hasty=140), True),
+        (Conduct(checks_passed=5, timed=55, hasty=55), True),
         (Conduct(checks_failed=3, timed=40), False),
     ],
 )

@@ -164,6 +164,8 @@ def test_a_small_deck_asks_again_until_a_pair_has_three_votes(store):
     for name in "AB":
         add_system(store, name, written(name, entries))
     cast = [(done, 1), (done, 2), (done, 3), (again, 1)]
-    add_votes(store, [judgment(e, f"A {e.id}", f"B {e.id}", voter=voter) for e, voter in cast])
+    # A ballot reveals no author, so its pair can be asked again.
+    votes = [judgment(e, f"A {e.id}", f"B {e.id}", voter=voter, via="ballot") for e, voter in cast]
+    add_votes(store, votes)
     assert [chosen.entry for chosen in deck(store, 9)] == [fresh, again]
     assert [chosen.entry for chosen in deck(store, 9, fresh_only=True)] == [fresh]

@@ -18,7 +18,8 @@ CAREFUL = 0.9  # The share of voters who are careful.
 PASSES_CHECK = (0.95, 0.4)
 IS_HASTY = (0.1, 0.7)
 # A quick reader is quick on every pair, so speed says no more than this many separate answers.
-MOST_TIMED = 5
+# Five passed checks, which come with about 55 votes, then make up for it.
+MOST_TIMED = 3
 # Careful people follow the others' preferences more or less strongly, with this deviation.
 TASTE_SD = 0.3
 # Each voter is compared with the voters outside their own fold.
