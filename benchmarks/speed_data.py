@@ -70,12 +70,12 @@ def simulate_year(store: Store, pairs: int, seed: int = 0) -> None:
     rng, corpus = random.Random(seed), Corpus(store)
     strength = {system: rng.gauss(0, 0.8) for system in sorted(corpus.systems)}
     entries = [
-        entry for entry in corpus.outputs if len(set(corpus.translations(entry).values())) > 1
+        entry for entry in corpus.outputs if len(set(corpus.system_texts(entry).values())) > 1
     ]
     start = datetime.now(UTC) - timedelta(days=366)
     for number in range(pairs):
         entry = corpus.entries[rng.choice(entries)]
-        texts = sorted(corpus.translations(entry.id).items())
+        texts = sorted(corpus.system_texts(entry.id).items())
         a, *others = rng.sample(texts, len(texts))
         a, b = rng.sample([a, next(other for other in others if other[1] != a[1])], 2)
         pair = digest("simulated", str(number))

@@ -19,13 +19,13 @@ def store_answer(store, text, source="inflation"):
 @pytest.mark.parametrize("text", [THINKING, "It is a term.</think>通货膨胀"])
 def test_stored_reasoning_is_no_part_of_the_translation(store, text):
     term = store_answer(store, text)
-    assert list(Corpus(store).translations(term.id).values()) == ["通货膨胀"]
+    assert list(Corpus(store).system_texts(term.id).values()) == ["通货膨胀"]
     assert [stored.text for stored in store.outputs] == [text]
 
 
 def test_tags_that_the_source_has_are_kept(store):
     term = store_answer(store, THINKING, source="<think>An aside.</think> inflation")
-    assert list(Corpus(store).translations(term.id).values()) == [THINKING]
+    assert list(Corpus(store).system_texts(term.id).values()) == [THINKING]
 
 
 def test_a_stored_runaway_answer_is_read_as_cut_off(store):

@@ -64,7 +64,7 @@ def test_a_stored_answer_that_names_no_limit_gets_its_second_try(benchmark, stor
     server.respond = thinking(5_000)
     for _ in range(2):
         benchmark("model=claude n=1")
-    assert len(server.billed) == 2 and Corpus(store).translations(whole.entry)
+    assert len(server.billed) == 2 and Corpus(store).system_texts(whole.entry)
 
 
 def test_a_model_that_never_ends_is_asked_at_each_limit_once(benchmark, server):

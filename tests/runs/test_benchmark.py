@@ -35,7 +35,7 @@ def test_a_grid_is_stored_with_tokens_cost_and_latency(benchmark, store, server)
         for prompt in ("action-new", "default")
     ]
     for each in ENTRIES:
-        assert list(corpus.translations(each.id).values()) == [each.reference] * 4
+        assert list(corpus.system_texts(each.id).values()) == [each.reference] * 4
     outputs = list(store.outputs)
     assert all(o.input_tokens and o.output_tokens and o.cost and o.latency_ms for o in outputs)
     assert spent(store) == pytest.approx(sum(output.cost for output in outputs))
@@ -66,7 +66,7 @@ def test_a_changed_prompt_is_a_new_version_and_a_renamed_one_is_free(benchmark, 
         name.partition("@")[0] + "@" * ("@" in name) for name in Corpus(store).names.values()
     )
     assert names == ["gpt-6.2-sol:mine", "gpt-6.2-sol:mine@", "gpt-6.2-sol:renamed"]
-    assert len(Corpus(store).translations("term-0")) == 3
+    assert len(Corpus(store).system_texts("term-0")) == 3
 
 
 def test_only_what_changed_is_paid_for_again(benchmark, store, server):
@@ -126,7 +126,7 @@ def test_an_unfinished_answer_is_recorded_and_never_shown(answer, status, benchm
         assert f"{status} 1" in benchmark("model=claude n=1").output
     (output,) = store.outputs
     assert (output.status, len(server.asked)) == (status, 1) and output.cost > 0
-    assert Corpus(store).translations(output.entry) == {}
+    assert Corpus(store).system_texts(output.entry) == {}
 
 
 def test_repeats_expose_a_fault_that_occurs_only_sometimes(benchmark, server):
@@ -142,7 +142,7 @@ def test_floors_need_no_key_and_are_labelled(cli, store):
     result = cli("--root", store.root, "benchmark", "model=copy,glossary")
     assert "copy (floor)" in result.output and "glossary (floor)" in result.output
     assert {system.kind for system in store.systems} == {"floor"}
-    assert set(Corpus(store).translations("sentence-1").values()) == {
+    assert set(Corpus(store).system_texts("sentence-1").values()) == {
         "The wage $w_t$ rises with inflation.",
         "The 工资 $w_t$ rises with 通货膨胀.",
     }
@@ -257,7 +257,7 @@ def test_a_judge_that_reaches_a_cap_says_how_far_it_got(benchmark, store, server
 def test_entries_with_one_source_share_a_call_and_each_get_an_output(benchmark, store, server):
     store.add_seeded("twins", [ENTRIES[0].model_copy(update={"id": "term-twin"})])
     assert "13 of 13" in benchmark("model=claude").output
-    assert len(server.billed) == 12 and Corpus(store).translations("term-twin")
+    assert len(server.billed) == 12 and Corpus(store).system_texts("term-twin")
 
 
 def test_an_output_whose_file_was_emptied_is_stored_again(benchmark, store):

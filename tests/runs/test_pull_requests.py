@@ -82,7 +82,7 @@ def test_a_trial_competes_nowhere_and_is_free_once_merged(trial, benchmark, stor
     assert not Corpus(store).systems and not Corpus(store).outputs
     write_prompt(store, "default", CHANGED["prompts/default.txt"])
     benchmark("model=claude")
-    assert len(server.billed) == 24 and len(Corpus(store).translations("term-0")) == 1
+    assert len(server.billed) == 24 and len(Corpus(store).system_texts("term-0")) == 1
 
 
 def test_a_batchs_discount_is_not_taken_for_a_change(trial, benchmark, store):

@@ -60,7 +60,7 @@ def test_every_entry_and_glossary_term_is_read_as_written(store):
 
 def test_the_facts_mean_what_they_meant(store, cli):
     corpus = Corpus(store)
-    texts = {corpus.names[system]: text for system, text in corpus.translations("term-001").items()}
+    texts = {corpus.names[system]: text for system, text in corpus.system_texts("term-001").items()}
     assert texts == {
         "copy": "rent",
         "glossary": "rent",

@@ -37,7 +37,7 @@ def test_one_pair_in_twelve_is_a_check_that_looks_like_the_others(store):
     for number in check_numbers(deck):
         pair = shown[number]
         right, wrong = (pair.a, pair.b)[:: 1 if deck.pairs[number].plain_winner == "a" else -1]
-        real = corpus.translations(pair.entry).values()
+        real = corpus.system_texts(pair.entry).values()
         assert right in real
         assert wrong not in real
         assert any(text[:30] == wrong[:30] and text[-25:] != wrong[-25:] for text in real)
@@ -97,7 +97,7 @@ def test_the_site_command_stores_a_deck_except_in_a_workflow(store, cli, tmp_pat
 def test_a_deck_holds_no_text_whose_author_a_reveal_has_named(store):
     [one] = add_texts(store, 1, systems=[f"model{number}:plain" for number in range(5)])
     renew(store)
-    a, b, *blind = Corpus(store).translations(one.id).values()
+    a, b, *blind = Corpus(store).system_texts(one.id).values()
     add_votes(store, [judgment(one, a, b)])
     assert renew(store, days=1)
     shown = current_deck(Corpus(store)).pairs

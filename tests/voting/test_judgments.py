@@ -14,7 +14,7 @@ from transjury.records.config import Voting
 from transjury.records.issues import Account
 from transjury.voting.judgments import make_judgment, store_once
 from transjury.voting.pairs import make_pair
-from transjury.voting.voters import Voters
+from transjury.voting.who_may_vote import Voters
 
 TERM = entry("term-1", "inflation", "通货膨胀")
 PAIR = make_pair(TERM, "通货膨胀", "膨胀", NOW)

@@ -151,8 +151,8 @@ class Corpus:
         _ = self.outputs  # Reading the outputs counts them.
         return self._stale_counts[entry]
 
-    def translations(self, entry: str) -> dict[str, str]:
-        """Return the text that each system puts before voters, by system id."""
+    def system_texts(self, entry: str) -> dict[str, str]:
+        """Return each system's first complete answer to a stored entry, by system id."""
         texts = {}
         for output in self.outputs.get(entry, ()):
             if output.status == "ok" and output.repeat == 0:

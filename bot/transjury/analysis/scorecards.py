@@ -137,7 +137,7 @@ class Scorecards:
         keys = set()
         for entry in corpus.entries.values():
             if entry.has_passages:
-                texts = [entry.reference, *corpus.translations(entry.id).values()]
+                texts = [entry.reference, *corpus.system_texts(entry.id).values()]
                 keys.add(corpus.alignments.key(entry))
                 keys.update(corpus.alignments.key(entry, text) for text in texts if text.strip())
         return keys

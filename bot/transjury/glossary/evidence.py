@@ -130,7 +130,7 @@ def _latest_translations(corpus: Corpus) -> dict[str, dict[str, Translation]]:
 def _unprompted_answers(corpus: Corpus, entry: Entry) -> Iterator[tuple[str, str]]:
     """Yield the name and the answer of each current system that never saw the glossary."""
     names_by_answer = defaultdict(list)
-    for system_id, text in corpus.translations(entry.id).items():
+    for system_id, text in corpus.system_texts(entry.id).items():
         system = corpus.systems[system_id]
         is_latest = corpus.names[system_id] == system.name
         if is_latest and system.kind != "floor" and not system.shown_glossary:

@@ -1,6 +1,6 @@
 """Clicks on judging issues that do not count as they stand: storing them, and telling the voter.
 
-`voting.voters` decides whose votes are held.
+`voting.who_may_vote` decides whose votes are held.
 """
 
 from collections.abc import Iterable

@@ -10,7 +10,7 @@ from transjury.records.config import Voting
 from transjury.records.errors import UserError
 from transjury.records.issues import Account
 from transjury.reports import phrase
-from transjury.voting.voters import Voters
+from transjury.voting.who_may_vote import Voters
 
 
 class Permissions:

@@ -93,7 +93,7 @@ def test_outputs_become_a_scored_system(bring, store, text):
     assert bring("outputs", text, "--system", "qwen:7b:terse").exit_code == 0
     (system,) = store.systems
     assert (system.model, system.prompt, system.kind) == ("qwen:7b", "terse", "imported")
-    assert Corpus(store).translations("term-1") == {system.id: "通胀"}
+    assert Corpus(store).system_texts("term-1") == {system.id: "通胀"}
     assert [output.cost for output in store.outputs] == [0.002, None]
     assert store.scores.files()
     before = contents(store.root)
@@ -152,7 +152,7 @@ def test_rows_with_one_source_and_two_references_are_both_kept(bring, store):
     bring("outputs", "source,translation\nSolid,固体\n", "--system", "b")
     bring("outputs", "source,reference,output\nSolid,实心,乙\nSolid,实线,甲\n", "--system", "c")
     corpus = Corpus(store)
-    texts = [set(corpus.translations(entry).values()) for entry in corpus.entries]
+    texts = [set(corpus.system_texts(entry).values()) for entry in corpus.entries]
     assert texts == [{"固体", "甲"}, {"固体", "乙"}]
 
 

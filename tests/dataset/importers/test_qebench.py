@@ -121,7 +121,7 @@ def test_every_system_named_exists(bring, store):
 
 def test_voters_see_the_latest_output_of_the_present_source(bring, store):
     assert "changed or gone: 1" in bring().output
-    assert set(Corpus(store).translations("term-001").values()) == {"通胀"}
+    assert set(Corpus(store).system_texts("term-001").values()) == {"通胀"}
     outputs = {output.text: output for output in store.outputs}
     assert (outputs["旧"].repeat, outputs["旧"].cost) == (1, None)
     assert outputs["过时"].source_digest == digest("price inflation")
