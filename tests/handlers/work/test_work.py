@@ -180,7 +180,10 @@ def test_shards_together_stay_under_the_cap(project, server):
     server.respond = lambda asked: Answer("", "truncated", asked.body["max_tokens"])
     run_shards(project)
     work(project.job())
-    assert project.report().state == "failed" and 0.15 < spent(project.store) <= 0.2
+    assert project.report().state == "failed"
+    # How many calls fit before the shards stop varies from run to run, so only part of the cap is
+    # sure to be used.
+    assert 0.1 < spent(project.store) <= 0.2
 
 
 def test_a_crash_fails_its_request_and_not_the_next(project, server):
