@@ -1,0 +1,92 @@
+"""The packages whose translations `precision.py` reads. Their text belongs to their authors.
+
+The packages were put into sets before any finding in them was read.
+"""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Files(NamedTuple):
+    """Where translations are. `{code}` stands for a language, and `{name}` for any path."""
+
+    translation: str
+    source: str = ""  # a gettext or XLIFF file holds its own sources
+
+
+class Package(NamedTuple):
+    folder: str  # its name and version
+    registry: str
+    files: tuple[Files, ...]
+
+
+class Translation(NamedTuple):
+    path: Path
+    source: Path | None
+    language: str
+
+
+def package(folder: str, registry: str, *files: Files) -> Package:
+    return Package(folder, registry, files)
+
+
+GETTEXT = Files("{name}/locale/{code}/LC_MESSAGES/{domain}.po")
+SETS = {
+    "build": [
+        package("django-5.2", "PyPI wheel", GETTEXT),
+        package(
+            "node-red-editor-client-5.0.7",
+            "npm, as @node-red/editor-client",
+            Files("locales/{code}/{name}.json", "locales/en-US/{name}.json"),
+        ),
+        package("ecc-universal-2.0.0", "npm", Files("docs/{code}/{name}.md", "{name}.md")),
+        package("vconsole-3.15.1", "npm", Files("{name}_{code}.md", "{name}.md")),
+    ],
+    "first": [
+        package("wagtail-7.0", "PyPI wheel", GETTEXT),
+        package("video.js-8.24.1", "npm", Files("dist/lang/{code}.json", "dist/lang/en.json")),
+        package(
+            "pdf2zh_next-2.9.0", "PyPI sdist", Files("docs/{code}/{name}.md", "docs/en/{name}.md")
+        ),
+        package("aiogram-3.31.0", "PyPI sdist", Files("docs/locale/{code}/LC_MESSAGES/{name}.po")),
+    ],
+    "second": [
+        package("sphinx-8.2.3", "PyPI wheel", GETTEXT),
+        package("django_allauth-65.21.1", "PyPI sdist", GETTEXT),
+        package("php-symfony-validator-5.4.53", "Debian", Files("{name}/validators.{code}.xlf")),
+        package(
+            "openai_agents-0.24.0", "PyPI sdist", Files("docs/{code}/{name}.md", "docs/{name}.md")
+        ),
+        package(
+            "mcp_feedback_enhanced-2.8.5",
+            "PyPI sdist",
+            Files("docs/{code}/{name}.md", "docs/en/{name}.md"),
+            Files("README.{code}.md", "README.md"),
+            Files("{name}/locales/{code}/translation.json", "{name}/locales/en/translation.json"),
+        ),
+    ],
+}
+_PARTS = {
+    "code": r"(?P<code>CN|[a-z]{2,3}(?:[_@-][A-Za-z]{2,8})*)",
+    "name": r"(?P<name>.+)",
+    "domain": r"[^/]+",
+}
+
+
+def translations(data: Path, one: Package) -> Iterator[Translation]:
+    """Yield each translated file of a package that has a source, in the order of their paths."""
+    folder = data / one.folder
+    if not folder.is_dir():
+        raise SystemExit(f"Unpack {one.folder} ({one.registry}) into {folder}.")
+    for files in one.files:
+        pattern = re.compile(files.translation.replace(".", r"\.").format(**_PARTS))
+        for path in sorted(folder.rglob("*" + Path(files.translation).suffix)):
+            found = pattern.fullmatch(path.relative_to(folder).as_posix())
+            if not found or re.match(r"en\b|en_|ref$", found["code"]):
+                continue
+            language = "zh-CN" if found["code"] == "CN" else found["code"]
+            source = folder / files.source.format(**found.groupdict()) if files.source else None
+            if source is None or source.is_file():
+                yield Translation(path, source, language)
