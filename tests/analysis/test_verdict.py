@@ -136,6 +136,14 @@ def test_it_says_to_add_entries_when_they_cannot_settle_it(store):
     assert "add entries" in found.sentence
 
 
+def test_it_says_to_add_entries_when_reveals_have_named_the_texts_of_production(store):
+    entries = old_and_new(store, 0.01, 150)
+    add_system(store, "past", written("past", entries))
+    vote(store, "past", "old", entries, "ab")
+    store.config_path.write_text("production: old\nretired: [past]\n")
+    assert verdict(store).needs_entries
+
+
 def test_it_asks_for_no_entries_while_several_voters_on_each_pair_would_do(store):
     old_and_new(store, 0.01, 25)
     found = verdict(store)

@@ -1,5 +1,7 @@
 """A judging issue on one passage of a document."""
 
+import random
+
 import pytest
 
 from tests.analysis.test_items import CHINESE, OTHER_TAXES, SOURCE, text
@@ -7,7 +9,9 @@ from tests.builders import NOW, add_system, entry
 from tests.handlers.harness import ANA, Bench
 from transjury.analysis.blindness import HiddenEntries
 from transjury.analysis.corpus import Corpus
+from transjury.analysis.decks import current_deck
 from transjury.analysis.items import passages_of
+from transjury.voting.pair_choice import choose_pairs
 from transjury.voting.pairs import make_pair
 
 DOCUMENT = entry("document-1", text(*SOURCE), "", path="prices.md")
@@ -61,3 +65,19 @@ def test_a_pair_is_withdrawn_only_when_its_own_passage_changes(bench):
     assert bench.github.issues[number].open
     edit(bench, *SOURCE[:3], "## Taxes\n\nThis part is new.")
     assert "withdrawn" in bench.replies(number)[0]
+
+
+def test_a_deleted_document_is_put_before_no_voter_until_it_is_back(bench):
+    number = bench.pair()
+    assert current_deck(Corpus(bench.store))
+
+    deleted = DOCUMENT.model_copy(update={"deleted": True})
+    bench.push(lambda: bench.store.update_entries([deleted]))
+    assert current_deck(Corpus(bench.store)) is None
+    bench.sync()
+    assert "withdrawn" in bench.replies(number)[0]
+    assert bench.store.latest_deck().pairs == ()
+    assert choose_pairs(Corpus(bench.store), 5, random.Random(0)) == []
+
+    edit(bench, *SOURCE)
+    assert current_deck(Corpus(bench.store))

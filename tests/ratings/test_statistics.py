@@ -53,7 +53,7 @@ def test_any_votes_give_a_forecast_and_pairs_of_two_real_texts(seed, systems, co
     pool, votes = messy(seed, systems, count)
     decision = decide(pool, votes, production=0)
     assert 0 <= decision.chance <= 1
-    assert lacks_items(decision, 1_000 + votes_needed(decision))
+    assert lacks_items(decision, 1_000 + votes_needed(decision), decision.ratings.pool.texts >= 0)
     aim = Aim(decision.ratings, decision, np.ones(pool.texts.shape, bool))
     rng = np.random.default_rng(seed)
     for chosen in (choose(aim, Votes.of([]), 9, rng), choose_deck(aim, 99, rng)):

@@ -4,10 +4,11 @@ from collections import Counter
 from tests.analysis.benches import add_votes, sentences, written
 from tests.builders import NOW, add_system, entry, judgment
 from transjury.analysis.corpus import Corpus
+from transjury.analysis.votable import MAX_SHOWN
 from transjury.records.entry_filter import EntryFilter
 from transjury.records.judgments import Pair
 from transjury.records.questions import Comparison
-from transjury.voting.pair_choice import MAX_SHOWN, choose_deck, choose_pairs
+from transjury.voting.pair_choice import choose_deck, choose_pairs
 
 
 def pairs(store, count, seed=0, **filters):
@@ -40,8 +41,28 @@ def test_every_pair_of_texts_is_asked_exactly_once(store):
     while batch := pairs(store, 10):
         assert len({proposal.entry.id for proposal in batch}) == len(batch)
         asked += [(proposal.entry.id, authors(proposal)) for proposal in batch]
-        add_votes(store, [judgment(*proposal) for proposal in batch])
+        add_votes(store, [judgment(*proposal, via="ballot") for proposal in batch])
     assert sorted(asked) == [(e.id, both) for e in entries for both in ("AB", "AC", "BC")]
+
+
+def test_a_text_whose_author_was_revealed_is_in_no_later_pair(store):
+    entries = sentences(store, 4)
+    for name in "ABCDE":
+        add_system(store, name, written(name, entries))
+    shown = []
+    while batch := pairs(store, 10):
+        shown += [proposal.a for proposal in batch] + [proposal.b for proposal in batch]
+        add_votes(store, [judgment(*proposal) for proposal in batch])
+    assert len(shown) == len(set(shown)) == 16
+    store.config_path.write_text("voting: {excluded: [voter1]}\n")
+    assert pairs(store, 10) == []
+
+
+def test_a_revealed_reference_does_not_meet_a_lone_system_again(store):
+    [one] = sentences(store, 1)
+    add_system(store, "A", written("A", [one]))
+    add_votes(store, [judgment(one, "an earlier text", one.reference)])
+    assert pairs(store, 5) == []
 
 
 def test_open_entries_and_overlong_texts_are_left_alone(store):

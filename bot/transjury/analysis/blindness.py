@@ -2,7 +2,8 @@
 
 - Judging issues, decks and the voting page never tie a text to a system.
 - The entry browser shows authors and references only when the reader asks. The voting page then
-  skips those entries in that browser. It skips for everyone a text whose author a reveal has named.
+  skips those entries in that browser.
+- A text whose author a reveal has named is in no later pair, on the page or in an issue.
 - What the bot shows unasked, such as a report or the reply to an exercise, leaves out the entries
   that have an open pair.
 
@@ -21,7 +22,7 @@ _MASK = "[hidden while it is judged]"
 
 
 class Giveaways:
-    """Where a voter may have learnt who wrote a text. The voting page asks here."""
+    """Where a voter may have learnt who wrote a text. Whatever makes pairs asks here."""
 
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
@@ -47,8 +48,11 @@ class Giveaways:
     @cached_property
     def _named_texts(self) -> dict[str | None, set[str]]:
         """The texts that were voted on in judging issues, by the digest of their source."""
+        corpus = self._corpus
+        # The votes of an excluded person count for nothing, but they had their reveals.
+        votes = corpus.store.judgments if corpus.config.voting.excluded else corpus.judgments
         named = defaultdict(set)
-        for vote in self._corpus.judgments:
+        for vote in votes:
             if vote.via in REVEALED_VOTES:
                 named[vote.source_digest].add(composed(vote.a.text or ""))
                 named[vote.source_digest].add(composed(vote.b.text or ""))

@@ -31,7 +31,7 @@ class ShownDeck(NamedTuple):
 def current_deck(corpus: Corpus) -> ShownDeck | None:
     """Return the deck that voters draw from now, or None if there is nothing to vote on.
 
-    A pair whose source has changed since the deck was drawn is left out.
+    A pair is left out if its source has changed, or its document was deleted.
     """
     deck = corpus.store.latest_deck()
     if deck is None:
@@ -40,7 +40,7 @@ def current_deck(corpus: Corpus) -> ShownDeck | None:
     shown = []
     for number, pair in enumerate(deck.pairs):
         entry = find_entry(corpus, pair.entry)
-        if entry is None or entry.source_digest != pair.source:
+        if entry is None or entry.deleted or entry.source_digest != pair.source:
             continue
         if pair.a in texts and pair.b in texts:
             a, b = texts[pair.a], texts[pair.b]

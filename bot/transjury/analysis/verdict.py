@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from transjury.analysis.contest import Candidate, Contest
+from transjury.analysis.votable import votable_texts
 from transjury.records.entry_filter import ALL_ENTRIES
 from transjury.reports import phrase
 from transjury_scoring.ratings import forecast
@@ -174,7 +175,7 @@ def _open(contest: Contest, decision: Decision, found: Verdict) -> Verdict:
         votes_needed=needed,
         minutes_needed=math.ceil(needed * _seconds_a_vote(contest) / 60),
         progress=found.votes / (found.votes + needed),
-        needs_entries=forecast.lacks_items(decision, needed),
+        needs_entries=forecast.lacks_items(decision, needed, votable_texts(contest.evidence)),
     )
     return replace(found, sentence=phrase("verdict.outlook", verdict=found))
 

@@ -77,7 +77,7 @@ def is_outdated(sync_pass: SyncPass, pair: Pair) -> bool:
     if not sync_pass.facts_changed:
         return False  # an earlier pass has checked, and reading all entries takes time
     entry = find_entry(sync_pass.corpus, pair.entry)
-    return entry is None or entry.source != pair.source
+    return entry is None or entry.deleted or entry.source != pair.source
 
 
 def is_off_question(sync_pass: SyncPass, pair: Pair) -> bool:

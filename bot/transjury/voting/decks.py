@@ -51,7 +51,8 @@ def _basis(corpus: Corpus) -> str:
     asked = current_question(corpus)
     is_decided = stored_decision(corpus, asked) is not None
     question = repr((asked, is_decided, config.production, config.retired))
-    sources = [entry.id + entry.source_digest for entry in corpus.entries.values()]
+    present = [entry for entry in corpus.entries.values() if not entry.deleted]
+    sources = [entry.id + entry.source_digest for entry in present]
     output_files = corpus.store.outputs.names()
     return digest(question, *sources, *output_files)
 

@@ -20,6 +20,7 @@ from transjury.analysis.question import (
     stored_decision,
 )
 from transjury.analysis.scorecards import Scorecards
+from transjury.analysis.votable import MAX_SHOWN, votable_texts
 from transjury.records.entries import Entry
 from transjury.records.entry_filter import ALL_ENTRIES, EntryFilter
 from transjury_scoring.ratings import choice
@@ -27,8 +28,6 @@ from transjury_scoring.ratings.arrays import Mask
 from transjury_scoring.ratings.choice import Aim, Choice
 from transjury_scoring.ratings.model import Ratings
 from transjury_scoring.text import composed
-
-MAX_SHOWN = 12_000  # characters; an issue must hold two translations and their source
 
 
 class ChosenPair(NamedTuple):
@@ -97,27 +96,15 @@ def choose_deck(
         return []
     evidence = Evidence(corpus, cards)
     aim = _aim(Contest(evidence))
-    _leave_out_named(evidence, aim.usable)
     choices = choice.choose_deck(aim, count, _generator(rng), fresh_only=fresh_only)
     return _with_texts(evidence, choices, rng)
-
-
-def _leave_out_named(evidence: Evidence, usable: Mask) -> None:
-    """Mark as unusable each text whose author a reveal has named. The page would not show it."""
-    giveaways = Giveaways(evidence.corpus)
-    for row, item in enumerate(_items(evidence)):
-        if not giveaways.has_reveal(item.entry):
-            continue
-        for system, text in item.texts.items():
-            if giveaways.was_named(item.entry, text):
-                usable[row, evidence.column[system]] = False
 
 
 def _aim(contest: Contest) -> Aim:
     """Aim at the question while it is open, and afterwards at the whole order."""
     evidence = contest.evidence
     corpus, question = evidence.corpus, evidence.question
-    usable = _can_be_shown(evidence) & _in_play(evidence)
+    usable = votable_texts(evidence) & _in_play(evidence)
     if contest.decision is None or contest.is_settled or stored_decision(corpus, question):
         return Aim(Ratings(evidence.model), None, usable)
 
@@ -133,18 +120,6 @@ def _in_play(evidence: Evidence) -> Mask:
     systems = {*current_systems(corpus), *evidence.question.systems} - retired_systems(corpus)
     production = production_system(corpus)
     return np.array([one in systems or one == production for one in evidence.systems], bool)
-
-
-def _can_be_shown(evidence: Evidence) -> Mask:
-    """Return, for each item and system of the pool, whether it has a text that fits."""
-    usable = evidence.pool.texts >= 0
-    for row, item in enumerate(_items(evidence)):
-        if item.length + len(item.entry.old_source) > MAX_SHOWN:
-            usable[row] = False
-        for system, text in item.texts.items():
-            if len(text) > MAX_SHOWN:
-                usable[row, evidence.column[system]] = False
-    return np.asarray(usable)
 
 
 def _items(evidence: Evidence) -> list[Item]:
@@ -168,8 +143,12 @@ def _against_references(corpus: Corpus, items: list[Item]) -> list[ChosenPair]:
         texts = frozenset(composed(side.text or "") for side in (vote.a, vote.b))
         judged[vote.entry, vote.source_digest].add(texts)
 
+    giveaways = Giveaways(corpus)
     pairs = []
     for item in items:
+        # Every reveal shows the reference, so a voter would know it.
+        if item.entry.deleted or giveaways.has_reveal(item.entry):
+            continue
         reference = item.entry.reference
         for text in item.texts.values():
             texts = frozenset((composed(text), composed(reference)))

@@ -31,18 +31,18 @@ def votes_needed(decision: Decision) -> int:
     return cast
 
 
-def lacks_items(decision: Decision, needed: int) -> bool:
+def lacks_items(decision: Decision, needed: int, votable: Mask) -> bool:
     """Say whether the pairs that nobody has voted on are too few to give the needed votes.
 
     Votes are useful in the mix of types that the question has. A thousand terms do not make up
-    for a lack of paragraphs.
+    for a lack of paragraphs. `votable[item, system]` says which texts may be shown to voters.
     """
     ratings = decision.ratings
     pool, model = ratings.pool, ratings.model
     rivals = decision.level_with(decision.choice)
     rivals[decision.rival] = True
 
-    free = FreePairs(pool, pool.texts >= 0, model.votes)
+    free = FreePairs(pool, votable, model.votes)
     fresh = _WORTH_OF_A_PAIR * free.fresh[decision.choice, rivals].sum(0) * pool.stands_for
     fresh_by_type = np.bincount(pool.type, fresh, pool.types)
     voted_types = pool.type[model.votes.item[decision.has_vote]]

@@ -14,16 +14,17 @@ from transjury.runs.report import RunReport
 
 
 def comparison_report(
-    corpus: Corpus, cards: Scorecards, asked: Comparison, replaced: Comparison | None, spent: float
+    corpus: Corpus, cards: Scorecards, asked: Comparison, news: list[str], spent: float
 ) -> RunReport:
-    """Report the paired differences, what they suggest, and the price of each system."""
+    """Report the paired differences, what they suggest, and the price of each system.
+
+    `news` says how this comparison stands to another one.
+    """
     question = question_of(asked)
     systems = systems_in_question(corpus, question)
     all_differences = question_differences(corpus, cards, question)
 
-    sentences = [question_sentence(corpus, asked)]
-    if replaced:
-        sentences.append(phrase("compare.replaces", comparison=replaced))
+    sentences = [question_sentence(corpus, asked), *news]
     sentences += [differences.suggestion for differences in all_differences]
     sentences.append(phrase("compare.unconfirmed"))
     if spent:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.decisions import is_overturned
@@ -20,6 +20,7 @@ from transjury.runs.plan import Plan
 from transjury.runs.report import RunReport
 from transjury.runs.run import ActiveRun
 from transjury.runs.steps import carry_out, preview
+from transjury.store import Store
 
 _A_MOMENT = timedelta(microseconds=1)
 
@@ -77,25 +78,43 @@ def carry_out_comparison(
         author=run.job.author,
         issue=issue,
     )
-    replaced = _ask(corpus, cards, asked)
-    report = comparison_report(corpus, cards, asked, replaced, run.executor.budget.spent)
+    news = _ask(corpus, cards, asked)
+    report = comparison_report(corpus, cards, asked, news, run.executor.budget.spent)
     cards.save()
     # The run's first sentence only counts its answers. The others say what is missing or cut off.
     report.sentences += outcome.sentences[1:]
     return replace(report, problems=outcome.problems, notes=notes)
 
 
-def _ask(corpus: Corpus, cards: Scorecards, asked: Comparison) -> Comparison | None:
-    """Store a comparison, and return the open one that it replaces."""
+def _ask(corpus: Corpus, cards: Scorecards, asked: Comparison) -> list[str]:
+    """Store a comparison. Return what to say about the one that it replaces or gives way to."""
     store = corpus.store
     current = current_comparison(corpus, but_for=asked.id)
     if current and asked.issue is None and _is_asked_again(corpus, cards, current, asked):
-        return None
-    is_open = current is not None and stored_decision(corpus, question_of(current)) is None
-    # The newest comparison is the question, and the clocks of two machines can differ.
+        return []
+
+    # The comparison with the latest time is the question.
+    if current and _was_asked_later(store, current, asked):
+        _store_at(store, asked, min(asked.at, current.at - _A_MOMENT))
+        return [phrase("compare.gives_way", comparison=current)]
+    # The clocks of two machines can differ.
     times = [one.at + _A_MOMENT for one in store.comparisons if one.id != asked.id]
-    store.comparisons.add(asked.id, [asked.model_copy(update={"at": max([asked.at, *times])})])
-    return current if is_open else None
+    _store_at(store, asked, max([asked.at, *times]))
+    if current and stored_decision(corpus, question_of(current)) is None:
+        return [phrase("compare.replaces", comparison=current)]
+    return []
+
+
+def _store_at(store: Store, comparison: Comparison, at: datetime) -> None:
+    store.comparisons.add(comparison.id, [comparison.model_copy(update={"at": at})])
+
+
+def _was_asked_later(store: Store, current: Comparison, asked: Comparison) -> bool:
+    """Say whether somebody asked for the current comparison while this one waited for its run."""
+    if current.issue is not None and asked.issue is not None:
+        return int(current.id) > int(asked.id)  # GitHub numbers comments in order
+    # A comparison in a terminal has no request, and does not wait.
+    return any(request.at < current.at <= asked.at for request in store.requests.get(asked.id))
 
 
 def _is_asked_again(
