@@ -13,7 +13,7 @@ from transjury_scoring.stems import find_phrase, inflections, split_words
 from transjury_scoring.text import unaccented
 
 Term = tuple[str, str]  # a source, and its translation
-_SPACES_AND_HYPHENS = re.compile(r"(?:[^\S\n]|[-\u2010-\u2015\u200c])+")
+_SPACES_AND_HYPHENS = re.compile(r"[-\s\u2010-\u2015\u200c]+")
 _WORD = re.compile(r"[^\W\d_]+")
 _WITH_SHORT_FORM = re.compile(r"(.+?) ?[(（]([^()（）]+)[)）]")
 
@@ -105,9 +105,11 @@ def _simplified(text: str) -> str:
 
     Putting the result in lower case does not change its length, so positions stay valid.
     """
-    return _SPACES_AND_HYPHENS.sub(" ", unaccented(text)).strip()
+    lines = [_SPACES_AND_HYPHENS.sub(" ", line) for line in unaccented(text).split("\n")]
+    return "\n".join(lines).strip()
 
 
+@lru_cache(maxsize=4096)
 def _key(term: str) -> str:
     """Return the spelling that a term is known by. Only an acronym keeps its capitals."""
     simplified = _simplified(term)

@@ -9,7 +9,7 @@ HOLE = "\ufffc"
 EXCERPT_LENGTH = 80
 _ACCENTS = re.compile(r"[\u0300-\u036f\u064b-\u065f]")
 # A curly apostrophe, and the Arabic letters that are often typed for Persian ones.
-_LOOKALIKES = str.maketrans("’يك", "'یک")
+_LOOKALIKES = (("’", "'"), ("ي", "ی"), ("ك", "ک"))
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -26,8 +26,10 @@ def unaccented(text: str) -> str:
     """Return the text without accents, and with one spelling for letters that look the same."""
     if text.isascii():
         return text
-    without_accents = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
-    return composed(without_accents).translate(_LOOKALIKES)
+    plain = composed(_ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+    for typed, usual in _LOOKALIKES:
+        plain = plain.replace(typed, usual)
+    return plain
 
 
 def with_plain_line_ends(text: str) -> str:
@@ -37,7 +39,9 @@ def with_plain_line_ends(text: str) -> str:
 
 def folded(text: str) -> str:
     """Return the text without its differences of case, width, apostrophe and spacing."""
-    plain = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+    # These two steps give the form NFKC, and are several times as quick as asking for it.
+    plain = composed(unicodedata.normalize("NFKD", text))
+    plain = plain.casefold().replace("’", "'")
     return "".join(plain.split())
 
 

@@ -99,7 +99,7 @@ from transjury.store import Store
 corpus = Corpus(Store(pathlib.Path({str(bench.root)!r})))
 (output,) = corpus.outputs["sentence-1"]
 (finding,) = Scorecards(corpus).findings(corpus.entries["sentence-1"], output.text)
-print(finding.found, "markdown_it" in sys.modules, "sacrebleu" in sys.modules)
+print(finding.found, "markdown_it" in sys.modules, "rapidfuzz" in sys.modules)
 """
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert ran.stdout.split() == ["$g$", "False", "False"]

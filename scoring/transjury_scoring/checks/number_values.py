@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 
 from transjury_scoring.languages import Language
 
@@ -43,6 +43,7 @@ class Number:
         return "".join(self.parts)
 
 
+@lru_cache(maxsize=16)  # A source is read once for all its translations. Do not change the list.
 def read_numbers(text: str, language: Language) -> list[Number]:
     """Return the numbers of a text. `1亿2000万` is one number."""
     numbers: list[Number] = []

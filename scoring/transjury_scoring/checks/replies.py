@@ -6,7 +6,7 @@ also be a sign that the text does not translate its source. The phrases are in `
 
 import re
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -29,10 +29,10 @@ _COLONS = (":", "：")
 def is_refusal(source: str, translation: str, rules: Rules) -> bool:
     """Say whether a text declines to translate, in either language."""
     start = translation[:_REFUSAL_LENGTH]
-    parts = [part for part in _OPENING_PARTS if _has(part, start, rules)]
+    parts = list(_opening_parts(start, rules.source, rules.target))
     if not parts or translation == source:
         return False
-    if _has("task", start, rules):
+    if _has("task", start, rules.source, rules.target):
         parts.append("task")
     unexplained = [part for part in parts if not _gives_reason(source, part, rules.source)]
     if len(unexplained) > 1:
@@ -46,7 +46,7 @@ def is_refusal(source: str, translation: str, rules: Rules) -> bool:
 
 def has_remark(text: str, rules: Rules) -> bool:
     """Say whether a text has a phrase with which models talk about their translations."""
-    return _has("remark", text, rules)
+    return _has("remark", text, rules.source, rules.target)
 
 
 def has_new_remark(source: str, translation: str, rules: Rules) -> bool:
@@ -79,8 +79,13 @@ def find_remark(source: str, translation: str, rules: Rules) -> str:
     return remark if has_more_clauses and is_at_an_end else ""
 
 
-def _has(part: str, text: str, rules: Rules) -> bool:
-    for language in (rules.target, rules.source):
+@lru_cache(maxsize=1)  # A text of one block is looked at as a whole, and then as a block.
+def _opening_parts(text: str, source_lang: Language, target_lang: Language) -> tuple[str, ...]:
+    return tuple(part for part in _OPENING_PARTS if _has(part, text, source_lang, target_lang))
+
+
+def _has(part: str, text: str, source_lang: Language, target_lang: Language) -> bool:
+    for language in (target_lang, source_lang):
         pattern = _pattern(language, part)
         # Most texts have no word of the source's language, and this is quicker to see.
         if pattern and language.may_have_written(text) and pattern.search(text):

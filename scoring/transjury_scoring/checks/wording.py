@@ -28,6 +28,8 @@ from transjury_scoring.text import excerpt
 _DEBRIS = re.compile(r"""\ufffd|<\|\w{1,30}\|>|\\n(?![a-z])|^\{\s?"\w{1,30}":""")
 # The same few characters, five times in a row.
 _LOOP = re.compile(r"([^\W\d_].{1,30}?)\1{4}")
+_PIECE_OF_A_LOOP = 4  # characters; even the shortest loop holds such a piece that comes again
+_REACH_OF_A_PIECE = 40  # it does so within this many characters
 _SHORTEST_REPEATED = 12  # characters; a shorter sentence may be repeated on purpose
 
 _LEEWAY_LONGER = Leeway(2.2, slack=25)
@@ -165,11 +167,21 @@ def _is_too_short(source: str, translation: str, lengths: Lengths) -> bool:
 
 def _debris(source: str, translation: str) -> str:
     """Return a stray token or a loop that only the translation has, or else nothing."""
-    for pattern in (_DEBRIS, _LOOP):
+    patterns = (_DEBRIS, _LOOP) if _may_loop(translation) else (_DEBRIS,)
+    for pattern in patterns:
         found = pattern.search(translation)
         if found and not pattern.search(source):
             return found[0]
     return ""
+
+
+def _may_loop(text: str) -> bool:
+    """Say whether a piece of a text soon comes again. That is much quicker to see than a loop."""
+    for start in range(0, len(text) - _PIECE_OF_A_LOOP, _PIECE_OF_A_LOOP):
+        piece = text[start : start + _PIECE_OF_A_LOOP]
+        if piece in text[start + 1 : start + _REACH_OF_A_PIECE]:
+            return True
+    return False
 
 
 def _repeated_sentence(source: str, translation: str) -> str:

@@ -37,7 +37,8 @@ def _misplaced_marks(language: "Language") -> re.Pattern[str]:
     """
     mark = f"[{re.escape(''.join(language.punctuation))}]"
     letter = f"[{language.letters}]"
-    after_a_letter = rf"(?<={letter}){mark}"
-    outside_names_and_numbers = rf"(?<![A-Za-z.]){mark}(?!\d)"
-    before_a_letter = rf"(?!\.){mark}(?=\s?{letter})"
-    return re.compile(f"{after_a_letter}|{outside_names_and_numbers}|{before_a_letter}")
+    # The mark comes first, since a pattern is quick if it can skip to its first character.
+    after_a_letter = rf"(?<={letter}.)"
+    outside_names_and_numbers = r"(?<![A-Za-z.].)(?!\d)"
+    before_a_letter = rf"(?<!\.)(?=\s?{letter})"
+    return re.compile(f"{mark}(?:{after_a_letter}|{outside_names_and_numbers}|{before_a_letter})")

@@ -42,6 +42,8 @@ def myst_parser() -> "MarkdownIt":
     from mdit_py_plugins.myst_blocks import myst_block_plugin
     from mdit_py_plugins.myst_role import myst_role_plugin
 
+    from transjury_scoring.documents.myst.first_marks import choose_rules_by_first_mark
+
     parser = MarkdownIt("commonmark", {"inline_definitions": True})
     parser.enable("table")
     parser.use(dollarmath_plugin, double_inline=True)
@@ -58,6 +60,7 @@ def myst_parser() -> "MarkdownIt":
     parser.inline.ruler.at("footnote_ref", _footnote_rule)
     # Inline text is parsed later, one block at a time, and only where it has markup.
     parser.disable(["math_block", "inline", "text_join"])
+    choose_rules_by_first_mark(parser)
     return parser
 
 
