@@ -5,7 +5,7 @@ import string
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -64,17 +64,7 @@ class Language:
 
     def size(self, prose: str) -> float:
         """Return how much a text says, in English letters, so that languages can be compared."""
-        if prose.isascii():  # the usual case, and much quicker this way
-            return len(prose.encode().translate(None, _ASCII_MARKS)) / self.expansion
-        uncounted = _SPACES_AND_PUNCTUATION.sub("", prose)
-        size = 0.0
-        for script, weight in _weighted_scripts():
-            if uncounted.isascii():
-                break
-            others = script.sub("", uncounted)
-            size += weight * (len(uncounted) - len(others))
-            uncounted = others
-        return (size + len(uncounted)) / self.expansion
+        return _latin_letters(prose) / self.expansion
 
     def is_foreign(self, prose: str, besides: "Language | None" = None) -> bool:
         """Say whether more of a text is in other scripts than in this language's.
@@ -152,6 +142,22 @@ def acronym_allowance(prose: str) -> int:
     """Return how many letters a text would gain if its acronyms were spelled out."""
     initials = "".join(_ACRONYM.findall(prose))
     return _LETTERS_PER_INITIAL * len(initials)
+
+
+@lru_cache(maxsize=512)  # The aligner and several checks ask about the same paragraphs.
+def _latin_letters(prose: str) -> float:
+    """Return how many Latin letters and digits a text is worth."""
+    if prose.isascii():  # the usual case, and much quicker this way
+        return len(prose.encode().translate(None, _ASCII_MARKS))
+    uncounted = _SPACES_AND_PUNCTUATION.sub("", prose)
+    size = 0.0
+    for script, weight in _weighted_scripts():
+        if uncounted.isascii():
+            break
+        others = script.sub("", uncounted)
+        size += weight * (len(uncounted) - len(others))
+        uncounted = others
+    return size + len(uncounted)
 
 
 @cache

@@ -8,23 +8,29 @@ from transjury.records.config import LanguagePair
 from transjury.records.entries import Difficulty, Entry
 from transjury.records.entry_types import TYPE_RULES
 from transjury_scoring import documents
+from transjury_scoring.documents import HOLE, Block
 from transjury_scoring.glossary import Matcher
 from transjury_scoring.languages import language
 
 _MOST_POINTS_FOR_TERMS = 2
 
 
-def complete(entry: Entry, corpus: Corpus) -> Entry:
-    """Return the entry with its features and key terms, and a difficulty if it was given none."""
+def complete(entry: Entry, corpus: Corpus, blocks: list[Block] | None = None) -> Entry:
+    """Return the entry with its features and key terms, and a difficulty if it was given none.
+
+    Give the `blocks` of its source if they are at hand.
+    """
+    if blocks is None:
+        blocks = documents.parse(entry.source)
     key_terms = list(entry.key_terms)
     if entry.type != "term":
-        key_terms += _term_index(corpus).find(entry.source)
-    features = documents.features(entry.source)
+        key_terms += _term_index(corpus).find_in(blocks)
+    features = documents.features_of(blocks)
     distinct_terms = tuple(dict.fromkeys(key_terms))
     entry = entry.model_copy(update={"features": features, "key_terms": distinct_terms})
     if "difficulty" in entry.model_fields_set:
         return entry
-    difficulty = _rate_difficulty(entry, corpus.config.language_pair.source)
+    difficulty = _rate_difficulty(entry, blocks, corpus.config.language_pair.source)
     return entry.model_copy(update={"difficulty": difficulty})
 
 
@@ -37,7 +43,12 @@ class TermIndex:
 
     def find(self, text: str) -> list[str]:
         """Return the ids of the terms in a text, in the order in which they appear."""
-        return [term_id for _, term_id in self._matcher.find(text)]
+        return self.find_in(documents.parse(text))
+
+    def find_in(self, blocks: list[Block]) -> list[str]:
+        """Return the ids of the terms in a text that is already parsed."""
+        prose = documents.prose_of(blocks, HOLE)
+        return [term_id for _, term_id in self._matcher.find_in_prose(prose)]
 
 
 @lru_cache(maxsize=1)
@@ -45,10 +56,10 @@ def _term_index(corpus: Corpus) -> TermIndex:
     return TermIndex(corpus.entries.values(), corpus.config.language_pair)
 
 
-def _rate_difficulty(entry: Entry, source_code: str) -> Difficulty:
+def _rate_difficulty(entry: Entry, blocks: list[Block], source_code: str) -> Difficulty:
     """Rate how much there is to get wrong: long prose, markup and key terms earn points."""
     rules = TYPE_RULES[entry.type]
-    letters = language(source_code).size(documents.prose(entry.source))
+    letters = language(source_code).size(documents.prose_of(blocks))
     points = sum(letters > limit for limit in rules.long_prose)
     points += len(entry.features)
     points += min(len(entry.key_terms), _MOST_POINTS_FOR_TERMS)

@@ -2,7 +2,7 @@
 
 from transjury_scoring.documents.alignment import align
 from transjury_scoring.documents.blocks import Block, Match, Span
-from transjury_scoring.documents.contents import features, prose, prose_of
+from transjury_scoring.documents.contents import features, features_of, prose, prose_of
 from transjury_scoring.documents.formats import (
     CATALOGUE_FORMATS,
     FORMATS,
@@ -29,6 +29,7 @@ __all__ = [
     "align",
     "catalogue_format_of",
     "features",
+    "features_of",
     "format_of",
     "math_key",
     "parse",

@@ -12,7 +12,11 @@ Feature = Literal["math", "code", "directives", "roles"]
 
 def features(text: str) -> tuple[Feature, ...]:
     """Return the kinds of markup in a text that a translation could break."""
-    blocks = parse(text)
+    return features_of(parse(text))
+
+
+def features_of(blocks: list[Block]) -> tuple[Feature, ...]:
+    """Return the kinds of markup in these blocks."""
     kinds: set[str] = set()
     for block in blocks:
         kinds.add(block.kind)

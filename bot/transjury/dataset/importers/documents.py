@@ -171,7 +171,8 @@ class _DocumentCollector:
         others = {"domain": self._domain or stored.domain, "deleted": False}
         entry = stored.model_copy(update=fields | others)
         if not is_same_source:
-            entry = complete(entry.model_copy(update={"key_terms": ()}), self._corpus)
+            entry = entry.model_copy(update={"key_terms": ()})
+            entry = complete(entry, self._corpus, document.blocks)
         if entry != stored:
             self.changed.append(entry)
 
@@ -223,7 +224,7 @@ class _DocumentCollector:
             path=document.name,
             domain=self._domain or self._guesser.of_document(document.blocks),
         )
-        return complete(entry, self._corpus)
+        return complete(entry, self._corpus, document.blocks)
 
     def _new_id(self, path: str) -> str:
         ending = digest(path)

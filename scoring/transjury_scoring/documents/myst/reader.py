@@ -24,8 +24,14 @@ _INLINE_MATH_OR_CODE = re.compile(r"\$\$?[^$]{1,2000}\$\$?|`[^`]{1,200}`")
 _SIGN_OF_CODE = re.compile(
     r"[a-z_]\(|=|^ *(import|from \w+ import|pip|conda|git|cd|\$|>>>) ", re.MULTILINE
 )
-# The keys of these two tables are markdown-it's names.
-_CONTAINERS = {"bullet_list": "list", "ordered_list": "numbered list", "blockquote": "quote"}
+# These tables have markdown-it's names for its tokens.
+_CONTAINERS = {
+    "bullet_list_open": "list",
+    "ordered_list_open": "numbered list",
+    "blockquote_open": "quote",
+}
+_ENDS_OF_CONTAINERS = {name.replace("_open", "_close") for name in _CONTAINERS}
+_PARTS_OF_BLOCKS = ("inline", "list_item_open")
 _VERBATIM_KINDS: dict[str, BlockKind] = {
     "code_block": "code",
     "amsmath": "math",
@@ -80,11 +86,11 @@ class _Reader:
         """Add the blocks of a whole document, or of the body of a directive."""
         tokens = myst_parser().parse(text, self._definitions)
         for index, token in enumerate(tokens):
-            container = _CONTAINERS.get(token.type.rpartition("_")[0])
-            if container:
-                opens = token.nesting > 0
-                within = (*within, container) if opens else within[:-1]
-            elif token.map:
+            if token.type in _CONTAINERS:
+                within = (*within, _CONTAINERS[token.type])
+            elif token.type in _ENDS_OF_CONTAINERS:
+                within = within[:-1]
+            elif token.map and token.type not in _PARTS_OF_BLOCKS:
                 start, end = token.map
                 first_line = lines_before + start + 1
                 block = Block("paragraph", first_line, lines_before + end, within=within)

@@ -103,13 +103,13 @@ class Checkout:
         """Read one run's file."""
         run_id = f"qebench-{digest(path.name)}"
         started = self._started(path)
-        system_ids: list[str] = []
+        ids_by_name: dict[tuple[str, str], str] = {}
         for row in self._output_folder.read_file(path):
-            system = self._system(row.model, row.prompt_template, started, row.provider)
-            if system.id not in system_ids:
-                system_ids.append(system.id)
+            name = (row.model, row.prompt_template)
+            if name not in ids_by_name:
+                ids_by_name[name] = self._system(*name, started, row.provider).id
             output = Output(
-                system=system.id,
+                system=ids_by_name[name],
                 entry=row.entry_id,
                 source_digest=digest(row.source_text),
                 text=row.translated_text,
@@ -121,12 +121,11 @@ class Checkout:
                 cost=row.cost_usd or None,
                 latency_ms=row.latency_ms or None,
             )
-            self.outputs[system.id].append(output)
-        if system_ids:
+            self.outputs[output.system].append(output)
+        if ids_by_name:
+            systems = tuple(ids_by_name.values())
             words = f"qebench {path.stem}"
-            self.runs.append(
-                Run(id=run_id, words=words, systems=tuple(system_ids), started=started)
-            )
+            self.runs.append(Run(id=run_id, words=words, systems=systems, started=started))
 
     def _read_judgments(self, path: Path) -> None:
         """Read one person's votes. The file is named after their login."""
