@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from transjury.analysis.scorer import Scorer
 
 # Raise it whenever a rule changes a score, so that stored scores are computed again.
-SCORER_VERSION = 11
+SCORER_VERSION = 12
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from transjury_scoring.checks import fences
+from transjury_scoring.checks import fences, plurals
 from transjury_scoring.checks.code import code_findings
 from transjury_scoring.checks.directives import fenced_findings
+from transjury_scoring.checks.editions import without_language_menus
 from transjury_scoring.checks.framing import remove_framing, remove_repeats
 from transjury_scoring.checks.gaps import gap_findings
 from transjury_scoring.checks.inline import inline_findings
@@ -13,13 +14,14 @@ from transjury_scoring.checks.layout import find_new_layouts
 from transjury_scoring.checks.links import Anchors, has_in_page_link
 from transjury_scoring.checks.nesting import nesting_findings
 from transjury_scoring.checks.non_translations import non_translation
+from transjury_scoring.checks.pairing import pair_blocks, without_guesses
 from transjury_scoring.checks.placeholders import placeholder_findings
 from transjury_scoring.checks.rules import Rules
 from transjury_scoring.checks.shapes import detail_findings, other_shape
 from transjury_scoring.checks.truncation import find_truncation
 from transjury_scoring.checks.untranslated import UntranslatedText
 from transjury_scoring.checks.wording import wording_findings
-from transjury_scoring.documents import STRING, Block, Match, align, parse
+from transjury_scoring.documents import STRING, Block, Match, parse
 from transjury_scoring.finding import Finding
 
 # After a fault of one of these kinds, what the two blocks hold cannot be compared.
@@ -71,7 +73,11 @@ def compare(
     `accepted` are translations that are known to be right. They show which names may be kept.
     """
     read = fences.read_and_repair(source, translation, rules.format)
-    found = read.findings + _content_findings(source, read.repaired, rules, accepted)
+    forms = plurals.source_forms(source[0].text) if source and rules.format is STRING else []
+    if forms:
+        found = _plural_findings(forms, translation, rules)
+    else:
+        found = read.findings + _content_findings(source, read.repaired, rules, accepted)
     faults = []
     warnings = []
     for finding in sorted(found, key=lambda finding: finding.line):
@@ -84,10 +90,24 @@ def compare(
     return Report(tuple(faults), tuple(warnings), source, read.as_written, rules)
 
 
+def _plural_findings(forms: list[str], translation: str, rules: Rules) -> list[Finding]:
+    """Check each form of a plural that stands in one string. A fault of several counts once."""
+    findings: dict[tuple[str, str], Finding] = {}
+    for source, form in plurals.paired_forms(forms, plurals.forms_of(translation)):
+        for finding in check_string(source, form, rules, forms).faults_and_warnings:
+            known = findings.get((finding.kind, finding.problem))
+            if known is None or known.is_warning:
+                findings[finding.kind, finding.problem] = finding
+    return list(findings.values())
+
+
 def _content_findings(
     source: list[Block], target: list[Block], rules: Rules, accepted: Iterable[str]
 ) -> list[Finding]:
     """Judge the answer as a whole, and then block by block if that can tell anything more."""
+    if len(source) > 1:
+        source = without_language_menus(source)
+        target = without_language_menus(target)
     target, remarks = remove_framing(source, target, rules)
     target, repeats = remove_repeats(source, target)
     untranslated = UntranslatedText(target, rules, accepted)
@@ -95,7 +115,7 @@ def _content_findings(
     # An untranslated text still has the source's structure, but a refusal or a page has not.
     if whole and whole.kind != "untranslated" and whole.kind not in rules.ignore:
         return [whole]
-    matches = align(source, target, rules.source, rules.target)
+    matches = pair_blocks(source, target, rules)
     findings = remarks + repeats + _aligned_findings(matches, untranslated, rules)
     if whole is None:
         return findings
@@ -108,6 +128,7 @@ def _aligned_findings(
     anchors = Anchors(matches) if has_in_page_link(matches) else None
     matches, new_layouts = find_new_layouts(matches, rules)
     findings = list(new_layouts.values())
+    matches = without_guesses(matches, new_layouts, rules)
     truncation = find_truncation(matches, rules)
     if truncation:
         findings.append(truncation.finding)

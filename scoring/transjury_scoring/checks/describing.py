@@ -17,7 +17,8 @@ _NOUNS = {
     "row": "table row",
     "code": "code block",
     "math": "formula",
-    "front_matter": "front matter",
+    "front_matter": "block of front matter",
+    "html": "block of HTML",
 }
 _CONTEXT = 30  # characters that are shown before the first difference
 _SHORTEST_CUT = 10

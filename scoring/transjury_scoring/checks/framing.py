@@ -7,6 +7,7 @@ source, and the translation be reported as added.
 from itertools import pairwise
 
 from transjury_scoring.checks.describing import block_finding
+from transjury_scoring.checks.editions import may_be_a_notice
 from transjury_scoring.checks.length import Leeway, Lengths
 from transjury_scoring.checks.replies import REMARK_PROBLEM, has_new_remark
 from transjury_scoring.checks.rules import Rules
@@ -30,7 +31,7 @@ def remove_framing(
         inner = target[end + step]
         is_remark = has_new_remark(source[end].prose, outer.prose, rules)
         is_lead_in = end == 0 and _leads_in(outer, source[0], inner, rules)
-        is_plain = outer.kind == "paragraph" and not outer.within
+        is_plain = outer.kind == "paragraph" and not outer.within and not may_be_a_notice(outer)
         if is_plain and (is_remark or is_lead_in) and _may_translate(source[end], inner, rules):
             blocks = (source[end], outer)
             findings.append(block_finding("commentary", *blocks, REMARK_PROBLEM, found=outer.text))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from transjury_scoring.checks.describing import block_finding, noun, opening
+from transjury_scoring.checks.editions import may_be_a_notice
 from transjury_scoring.checks.fences import is_left_open, lacks_opening
 from transjury_scoring.checks.replies import has_remark
 from transjury_scoring.checks.rules import LOCALISED_MARK, Rules
@@ -76,7 +77,7 @@ def _moves(gaps: list[_Gap]) -> Iterator[tuple[Block, Block]]:
     added: dict[str, Block] = {}
     for gap in gaps:
         for block in gap.added:
-            if not block.prose:
+            if not block.prose and block.kind != "rule":  # one rule is like any other
                 added[opening(block)] = block
     for gap in gaps:
         for block in gap.lost:
@@ -87,8 +88,11 @@ def _moves(gaps: list[_Gap]) -> Iterator[tuple[Block, Block]]:
 def _missing(lost: list[Block], added: list[Block], gap: _Gap) -> Finding:
     problem = f"{_subject(lost)} is missing"
     expected = opening(lost[0])
-    if added:
+    if len(lost) > 1 and added:
+        problem = f"This part does not follow its source, which has {len(lost)} blocks here"
+    elif added:
         problem += ", and other text stands there"
+    if added:
         return block_finding("missing", lost[0], added[0], problem, expected, opening(added[0]))
     return Finding("missing", _place_of(lost[0], gap), lost[0].line, problem, excerpt(expected))
 
@@ -127,6 +131,8 @@ def _may_be_a_note(added: list[Block], gap: _Gap, is_remark: bool) -> bool:
     first = added[0]
     if first.kind != "paragraph" or "quote" in first.within or not first.prose.strip(HOLE):
         return first.is_closed  # it is set apart, as a note, a footnote or an anchor
+    if may_be_a_notice(first):
+        return True
     # A model talks to its user before and after the translation.
     return len(neighbours) == 2 and not is_remark
 

@@ -103,7 +103,7 @@ def _match_findings(
     if anchors:
         _remove_followed_links(lost, added, anchors)
     lost = _without_closing_tags(lost)[:_MOST_COMPARED]
-    replacements = _replacements(lost, _without_closing_tags(added), match)
+    replacements = _replacements(lost, _without_closing_tags(added), match, rules)
     for old in lost:
         if span_changes.is_split(old.span, match):
             yield _missing(old, match, "A formula is split").as_warning()
@@ -118,7 +118,7 @@ def _match_findings(
                 yield _changed(old, new).as_warning(may_differ and not is_known_dead)
         elif not span_changes.is_implied(old.span, match) and not _is_allowed(rules, old.span):
             finding = _missing(old, match, f"{_names(old.span)[1]} is missing")
-            yield finding.as_warning(span_changes.may_be_left_out(old.span, match))
+            yield finding.as_warning(span_changes.may_be_left_out(old.span, match, rules))
     for new in _without_closing_tags(added)[:_MOST_COMPARED]:
         if not span_changes.stands_in_source(new.span, match) and not _is_allowed(rules, new.span):
             kind, name = _names(new.span)
@@ -163,12 +163,14 @@ def _missing(old: _Unmatched, match: Match, problem: str) -> Finding:
 
 
 def _replacements(
-    lost: list[_Unmatched], added: list[_Unmatched], match: Match
+    lost: list[_Unmatched], added: list[_Unmatched], match: Match, rules: Rules
 ) -> dict[_Unmatched, _Unmatched]:
     """Return the added span that most likely took the place of each lost one, if any did."""
     pairs = []
     for old in lost:
-        pairs += [(old, new) for new in added[:_MOST_COMPARED] if _may_replace(old, new, match)]
+        for new in added[:_MOST_COMPARED]:
+            if _may_replace(old, new, match, rules):
+                pairs.append((old, new))
     pairs.sort(key=lambda pair: Indel.normalized_distance(pair[0].span.key, pair[1].span.key))
     replacements: dict[_Unmatched, _Unmatched] = {}
     for old, new in pairs:
@@ -177,12 +179,12 @@ def _replacements(
     return replacements
 
 
-def _may_replace(old: _Unmatched, new: _Unmatched, match: Match) -> bool:
+def _may_replace(old: _Unmatched, new: _Unmatched, match: Match, rules: Rules) -> bool:
     if _NAMES[old.span.kind][0] != _NAMES[new.span.kind][0]:
         return False
     if old.span.kind == "tag":  # a gloss that was added does not replace a tag that was lost
         return not span_changes.is_gloss(new.span)
-    if old.span.kind != "code" or not span_changes.may_be_left_out(old.span, match):
+    if old.span.kind != "code" or not span_changes.may_be_left_out(old.span, match, rules):
         return True
     # One name is given less often, and another more often.
     return not span_changes.stands_in_source(new.span, match)

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from transjury_scoring.languages import Language, acronym_allowance
 
+_DOUBT = 1.3  # the factor by which a language that is not listed may be longer or shorter
+
 
 class Leeway(NamedTuple):
     """One text may be `factor` times as long as the other, and `slack` letters more."""
@@ -23,12 +25,16 @@ class Lengths:
         self._translation = translation
         self._source_size = source_lang.size(source)
         self._translation_size = target_lang.size(translation)
+        is_known = source_lang.letters and target_lang.letters
+        self._doubt = 1.0 if is_known else _DOUBT
 
     def is_too_long(self, leeway: Leeway) -> bool:
-        return _exceeds(self._translation_size, self._source_size, self._source, leeway)
+        size = self._translation_size / self._doubt
+        return _exceeds(size, self._source_size, self._source, leeway)
 
     def is_too_short(self, leeway: Leeway) -> bool:
-        return _exceeds(self._source_size, self._translation_size, self._translation, leeway)
+        size = self._source_size / self._doubt
+        return _exceeds(size, self._translation_size, self._translation, leeway)
 
     def are_alike(self, leeway: Leeway) -> bool:
         return not self.is_too_long(leeway) and not self.is_too_short(leeway)

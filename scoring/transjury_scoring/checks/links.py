@@ -12,6 +12,8 @@ from transjury_scoring.text import excerpt
 
 _PART = re.compile(r"[^\W_]+")
 _HOST = re.compile(r"(?:\w+:)?//([^/?#]*)")
+# An image that shows the words in its address.
+_BADGE = re.compile(r"https://(?:img\.shields\.io|badgen\.net)/badge/")
 _HTML_ID = re.compile(r"""<[^<>]*\b(?:id|name)=["']([^"']+)""")
 _ADDRESS_OF_A_LINK = re.compile(r"\]\([^()]*\)|<[^<>]*>")
 
@@ -22,6 +24,10 @@ def is_localised(expected: str, found: str, rules: Rules) -> bool:
     found_page, _, found_fragment = found.partition("#")
     if page == found_page:  # the headings of that page may be translated
         return bool(fragment and found_fragment)
+    if _is_same_file(page, found_page):
+        return True
+    if _BADGE.match(expected) and _BADGE.match(found):
+        return True
     expected_parts = Counter(_PART.findall(expected.lower()))
     found_parts = Counter(_PART.findall(found.lower()))
     gained = set(found_parts - expected_parts)
@@ -32,6 +38,19 @@ def is_localised(expected: str, found: str, rules: Rules) -> bool:
         return True
     # Words in the path of the same site were translated by mistake. Another site was chosen.
     return _HOST.findall(expected) != _HOST.findall(found) and not found.isascii()
+
+
+def _is_same_file(expected: str, found: str) -> bool:
+    """Say whether two addresses may reach one file, since a translation is in another folder."""
+    if _HOST.match(expected) and _HOST.match(found):
+        return expected.partition("//")[2] == found.partition("//")[2]
+    shorter, longer = sorted([_steps(expected), _steps(found)], key=len)
+    return bool(shorter) and longer[-len(shorter) :] == shorter
+
+
+def _steps(address: str) -> list[str]:
+    """Return the folders and the file in an address, without those that only go up."""
+    return [step for step in address.removesuffix(".md").split("/") if step.strip(".")]
 
 
 class Anchors:

@@ -12,6 +12,7 @@ from transjury_scoring.finding import Finding
 
 # Up to four words and 60 characters, with no punctuation.
 _TERM = re.compile(r"(?=.{1,60}\Z)(?:[\w'’–-]++ ?){1,4}")
+_SMALL_WORD = re.compile(r"\W*[a-z]{0,3}\W*")
 # A second line, or more text after a stop, a colon or an arrow.
 _SECOND_PART = re.compile(r"\n|(?:[。！？：→]|: |->)\s*+\S")
 
@@ -23,7 +24,9 @@ def non_translation(
     if not source:
         return None
     if not target:
-        return Finding("empty", 1, 1, "The translation is empty")
+        # Some languages have no word for "the", or for the "th" of a date.
+        may_be_blank = rules.format is STRING and bool(_SMALL_WORD.fullmatch(source[0].text))
+        return Finding("empty", 1, 1, "The translation is empty").as_warning(may_be_blank)
     source_prose = prose_of(source, HOLE)
     answer = prose_of(target, HOLE)
     if answer != source_prose and is_refusal(source_prose, answer, rules):

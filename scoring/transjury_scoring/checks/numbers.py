@@ -27,10 +27,14 @@ _UNIT = re.compile(
     r"|basis points)\b",
     re.IGNORECASE,
 )
+_DATE = re.compile(r"\d/\d\d?/\d")
+_FOR_EXAMPLE = re.compile(r"e\.g\.|example|such as", re.IGNORECASE)
+_SETTING = re.compile(r"[a-z_:]+:\d+")
 _MONTH = re.compile(r"\s?[月월]")
 _MOST_COMPARED = 200  # numbers of one passage; comparing them takes quadratic time
 _YEARS = range(1000, 2200)
 _LAST_DAY = 31
+_GROUP = 3  # digits
 
 
 def number_findings(match: Match, source: str, translation: str, rules: Rules) -> Iterator[Finding]:
@@ -62,7 +66,14 @@ def number_findings(match: Match, source: str, translation: str, rules: Rules) -
         new = min(added, key=partial(_distance, old))
         added.remove(new)
         finding = text_finding("number", match, "A number differs", old.text, new.text)
-        yield finding.as_warning(_may_be_converted(old, new, rules))
+        yield finding.as_warning(_may_be_converted(old, new, rules) or _is_sample(old, source))
+
+
+def _is_sample(number: Number, source: str) -> bool:
+    """Say whether a number is an example of a date, or a setting such as `week_start:0`."""
+    is_in_a_date = _DATE.search(number.before + number.text + number.after)
+    is_an_example = is_in_a_date and _FOR_EXAMPLE.search(source)
+    return bool(is_an_example or _SETTING.fullmatch(source))
 
 
 def same_cells(source: Iterable[str], translation: Iterable[str], rules: Rules) -> bool:
@@ -202,7 +213,9 @@ def _may_be_converted(old: Number, new: Number, rules: Rules) -> bool:
         language = rules.target if old.is_scaled else rules.source
         return not language.scales or old.parts == new.parts
     if old.digits.strip("0") == new.digits.strip("0"):
-        return False
+        # "10,000" may have become "10" and a word for "thousand" that the table lacks.
+        zeros = len(old.digits) - len(new.digits)
+        return not rules.target.scales and zeros > 0 and zeros % _GROUP == 0
     if min(len(old.digits), len(new.digits)) == 1 and not old.is_scaled:
         # Small numbers are often words in one text and digits in the other.
         return len(old.digits) != len(new.digits) or not rules.source.number_words

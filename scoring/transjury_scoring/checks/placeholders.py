@@ -9,7 +9,11 @@ from transjury_scoring.documents import STRING, Block, Match, Span
 from transjury_scoring.finding import Finding
 
 # The key of a placeholder that holds the number of things: `%d`, `{0}`, `{{count}}` or `%(n)s`.
-_COUNT = re.compile(r"%n|%1|%\(\w+\)[du]|\W+(?:[01n]|\w*(?:count|num|total)\w*)\W.*", re.IGNORECASE)
+_COUNT = re.compile(
+    r"%n|%1|%\(\w+\)[du]|\W+(?:[01n]|\w*(?:count|cnt|num|total)\w*)\W.*", re.IGNORECASE
+)
+# Two fields that only `strftime` knows.
+_DATE_FORMAT = re.compile(r"%[-_]?[aAbBHIMYy]\b.*%[-_]?[aAbBdHIMmpSYy]\b|%[-_]?[dem]\b.*%[BbY]\b")
 
 
 def placeholder_findings(match: Match, rules: Rules) -> Iterator[Finding]:
@@ -27,12 +31,29 @@ def placeholder_findings(match: Match, rules: Rules) -> Iterator[Finding]:
         lost = []
     if not lost and not added:
         return
+    source = match.source[0].text
+    if _DATE_FORMAT.search(source):
+        return  # each language has its own way to write a date
     source_line = match.source[0].line_of(lost[0].text if lost else "")
     line = match.target[0].line_of(added[0].text if added else "")
     excerpts = contrast(_listed(lost), _listed(added))
+    finding = Finding("placeholder", line, source_line, _problem(lost, added), *excerpts)
     # No program fills in a passage whose source has no placeholder, unless it is a string.
     is_only_text = not expected and rules.format is not STRING
-    yield Finding("placeholder", line, source_line, _problem(lost, added), *excerpts, is_only_text)
+    # "%gs" may be "%g" and a unit. A form for no things may say "Nothing was changed".
+    is_in_source = not lost and all(_starts_a_word(span, source) for span in added)
+    is_a_form_for_none = bool(of_any_form) and not found and _has_count(lost)
+    yield finding.as_warning(is_only_text or is_in_source or is_a_form_for_none)
+
+
+def _starts_a_word(span: Span, text: str) -> bool:
+    """Say whether a text has this placeholder with a letter after it, which hides some kinds."""
+    is_hidden = span.text[-1] not in "sd})"
+    return is_hidden and bool(re.search(re.escape(span.text) + "[A-Za-z]", text))
+
+
+def _has_count(spans: list[Span]) -> bool:
+    return any(_COUNT.fullmatch(span.key) for span in spans)
 
 
 def _problem(lost: list[Span], added: list[Span]) -> str:

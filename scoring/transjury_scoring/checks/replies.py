@@ -12,7 +12,7 @@ from typing import Any
 
 from transjury_scoring.checks.length import Leeway, Lengths
 from transjury_scoring.checks.rules import Rules
-from transjury_scoring.documents import HOLE
+from transjury_scoring.documents import HOLE, STRING
 from transjury_scoring.documents.sentences import split_sentences
 from transjury_scoring.languages import Language
 
@@ -70,6 +70,8 @@ def find_remark(source: str, translation: str, rules: Rules) -> str:
     is_label = is_label and not source_clauses[0].endswith(_COLONS)
     if is_label or translation.count("\n") > source.count("\n"):
         return remark
+    if len(clauses) == 1 and rules.format is STRING:
+        return ""  # the word for "translate" may also mean "convert"
     lengths = Lengths(source, translation, rules.source, rules.target)
     if lengths.is_too_long(_LEEWAY_WITH_A_REMARK):
         return remark

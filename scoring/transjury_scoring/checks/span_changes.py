@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from transjury_scoring.checks.examples import differs_in_stand_ins, is_phrase
 from transjury_scoring.checks.links import is_localised
-from transjury_scoring.checks.quotations import QUOTATION
 from transjury_scoring.checks.rules import Rules
-from transjury_scoring.documents import HOLE, Block, Match, Span, math_key, prose_of
+from transjury_scoring.documents import HOLE, STRING, Block, Match, Span, math_key, prose_of
 
 _NUMBER = re.compile(r"[\d.,]+")
 # The spaces that a deleted formula leaves behind.
@@ -15,6 +15,12 @@ _LEFTOVER_SPACE = re.compile(r"\S  +\S| [,.，。、）)]|[(（] ")
 _LIST_OR_EQUATION = re.compile(" [,=] ")
 # Tags that explain or style a word. Another language may not need them.
 _GLOSS_TAGS = re.compile(r"</?(?:abbr|dfn|acronym|ruby|r[tpb]|su[pb]|small|u|bd[io]|nobr|wbr)")
+# Tags that only lay text out or stress it, as `**` does in Markdown.
+_STYLING_TAG = re.compile(r"<(?:b|i|em|strong|q|p)>")
+_HTML_ELEMENTS = (
+    "a p div span li ul ol hr table tr td th code pre kbd sub sup details summary button center"
+)
+_TWO_WORDS = re.compile(r"[A-Za-z]{3}\W? \W{0,2}[A-Za-z]{3}")
 # A quoted argument of a template tag that has no name and is no path. It may be a title.
 _POSSIBLE_TITLE = re.compile(r"""(?:name=|(?<![=\w]))"[^"/.#=]*"(?=["%>*]|\w+=)""")
 _NAME = re.compile(r"[^\W\d]\w*")
@@ -65,10 +71,13 @@ def is_gloss(tag: Span) -> bool:
     return bool(_GLOSS_TAGS.fullmatch(tag.key))
 
 
-def may_be_left_out(lost: Span, match: Match) -> bool:
+def may_be_left_out(lost: Span, match: Match, rules: Rules) -> bool:
     """Say whether a span is a gloss, is named once and not twice, or is there in plain words."""
     if lost.kind == "tag":
-        return is_gloss(lost) and _is_balanced(lost, match)
+        is_optional = is_gloss(lost) or bool(_STYLING_TAG.fullmatch(lost.text))
+        return (is_optional and _is_balanced(lost, match)) or _is_stand_in(lost, match.source)
+    if lost.kind == "math":
+        return _is_prose(lost)
     if lost.kind not in ("code", "role"):
         return False
     is_named_again = any(kept.key == lost.key for kept in spans_of(match.target))
@@ -80,8 +89,44 @@ def may_be_left_out(lost: Span, match: Match) -> bool:
     if is_named_again or lost.key in _NAME.findall(" ".join(code)):
         return True
     is_a_sign = not any(map(str.isalnum, lost.key))  # `*` may become "the star"
-    quoted = [quotation[1:-1].strip() for quotation in QUOTATION.findall(prose_of(match.target))]
-    return is_a_sign or lost.key.strip("\"'") in quoted
+    if is_a_sign or _is_for_readers(lost, rules):
+        return True
+    return _stands_in_prose(lost.key.strip("\"'"), match.target)
+
+
+def _stands_in_prose(code: str, blocks: tuple[Block, ...]) -> bool:
+    """Say whether code stands whole among the words, with no stray backtick beside it."""
+    pattern = rf"(?<![\w`]){re.escape(code)}(?![\w`])"
+    return bool(re.search(pattern, prose_of(blocks), re.ASCII))
+
+
+def _is_for_readers(code: Span, rules: Rules) -> bool:
+    """Say whether backticks hold a phrase. In a message, they also serve to quote any word."""
+    is_quoted_word = code.text[1:-1].replace(" ", "").isalpha() and rules.format is STRING
+    return is_quoted_word or is_phrase(code.key, rules.source)
+
+
+def _is_prose(math: Span) -> bool:
+    """Say whether a formula is only the text between two prices, or two names of variables."""
+    return bool(_TWO_WORDS.search(math.text)) and "\\" not in math.text
+
+
+def _is_stand_in(tag: Span, blocks: tuple[Block, ...]) -> bool:
+    """Say whether a tag is only a word in angle brackets, as in "cp <file>"."""
+    name = tag.text[1:-1]
+    is_closed = any(span.key.lower() == f"</{name.lower()}" for span in spans_of(blocks))
+    is_html = is_gloss(tag) or name.lower() in _HTML_ELEMENTS.split()
+    return name.isalpha() and not is_html and not is_closed
+
+
+def _is_reworded(old: Span, new: Span, match: Match, rules: Rules) -> bool:
+    """Say whether code was words for the reader, or the sentence now marks another of its words."""
+    if _is_for_readers(old, rules) or differs_in_stand_ins(old.key, new.key):
+        return True
+    if not any(map(str.isalnum, old.key)):  # a sign that other code of the passage still shows
+        return any(old.key in span.key for span in spans_of(match.target) if span is not new)
+    is_other_word = not old.key.startswith(new.key) and not new.key.startswith(old.key)
+    return is_other_word and _stands_in_prose(new.key, match.source)
 
 
 def _is_renamed_example(old: Span, new: Span, match: Match) -> bool:
@@ -116,7 +161,7 @@ def _names_only_in(pieces: set[str], others: set[str]) -> Counter[str]:
 def may_be_added(added: Span, match: Match) -> bool:
     """Say whether a span could be a translator's gloss, link or note."""
     if added.kind == "tag":
-        return _is_balanced(added, match)
+        return _is_balanced(added, match) or _is_stand_in(added, match.target)
     return added.kind not in ("substitution", "template")
 
 
@@ -125,7 +170,11 @@ def may_be_changed(old: Span, new: Span, match: Match, rules: Rules) -> bool:
     if old.kind != new.kind:
         return False
     if old.kind == "code":
-        return _is_renamed_example(old, new, match)
+        return _is_reworded(old, new, match, rules) or _is_renamed_example(old, new, match)
+    if old.kind == "math":
+        return _is_prose(old)
+    if old.kind == "tag":
+        return _is_stand_in(old, match.source)
     if old.kind == "role":  # a translated glossary has translated terms
         return old.key.startswith("{term}") and new.key.startswith("{term}")
     if old.kind == "template":

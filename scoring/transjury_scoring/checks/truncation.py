@@ -20,6 +20,7 @@ _ENDING = 20  # characters that are searched for those
 # and if its source has no final mark either.
 _LEEWAY_FOR_A_SENTENCE = Leeway(1.25, slack=5)
 _LEEWAY_FOR_A_MESSAGE = Leeway(1.55, slack=6, spells_out_acronyms=False)
+_LEEWAY_FOR_A_STRING = Leeway(1.75, slack=6, spells_out_acronyms=False)  # they are often terse
 _LEEWAY_FOR_A_PHRASE = Leeway(1.7, slack=8)
 _LEEWAY_FOR_A_TERM = Leeway(1.54, slack=19)  # a language may have one short word for it
 _WORDS_OF_A_TERM = 5
@@ -75,22 +76,26 @@ def _breaks_off(match: Match, more_is_missing: bool, rules: Rules) -> bool:
     lengths = Lengths(source_prose, translation, rules.source, rules.target)
     if ends_sentence(source_prose) and rules.format is not STRING:
         return more_is_missing or lengths.is_too_short(_LEEWAY_FOR_A_SENTENCE)
-    return stops_short(source_prose, translation, lengths)
+    return stops_short(source_prose, translation, lengths, rules)
 
 
-def stops_short(source: str, translation: str, lengths: Lengths) -> bool:
+def stops_short(source: str, translation: str, lengths: Lengths, rules: Rules) -> bool:
     """Say whether a passage ends with no mark, well before it has said what its source does."""
     if _looks_finished(source, translation):
         return False
     # A message or a lead-in is often written without its final mark, so that alone is no sign.
     if ends_sentence(source) or source.endswith((":", "：")):
-        return lengths.is_too_short(_LEEWAY_FOR_A_MESSAGE)
+        is_a_string = rules.format is STRING
+        return lengths.is_too_short(_LEEWAY_FOR_A_STRING if is_a_string else _LEEWAY_FOR_A_MESSAGE)
     is_a_term = len(source.split()) <= _WORDS_OF_A_TERM
     return lengths.is_too_short(_LEEWAY_FOR_A_TERM if is_a_term else _LEEWAY_FOR_A_PHRASE)
 
 
 def _looks_finished(source: str, translation: str) -> bool:
     """Say whether a translation ends in a mark. An ellipsis counts only if the source has one."""
+    ends_alike = source.rstrip(". ").endswith(HOLE) and translation.rstrip().endswith(HOLE)
+    if ends_alike and source.count(HOLE) <= translation.count(HOLE):
+        return True
     if _FINAL_ELLIPSIS.search(translation[-_ENDING:]):
         return bool(_FINAL_ELLIPSIS.search(source[-_ENDING:]))
     return bool(_FINAL_MARK.search(translation[-_ENDING:]))

@@ -8,21 +8,24 @@ from transjury_scoring.checks.quotations import QUOTATION, SET_APART
 from transjury_scoring.checks.rules import Rules
 from transjury_scoring.checks.wrong_language import other_language
 from transjury_scoring.documents import STRING, Block, Match
+from transjury_scoring.documents.sentences import ends_sentence
 
 # A word of letters only, which is not part of a path, a file name or an identifier.
 WORD = re.compile(r"(?<![\w./\\-])[^\W\d_]++(?![\w/\\]|\.\w)")
 _CODE_OR_MATH = re.compile(r"`[^`]{1,400}`|\$[^$]{1,400}\$|\{[{%*][^{}]{1,1000}\}|\]\([^()]*\)")
 _SIGN_OF_A_COMMAND = re.compile(
-    r"\[[<-]|> [<\[]| --[a-z]|^>>> |\w\((?!e?s\))\w*[,)]| = ", re.MULTILINE
+    r"\[[<,-]|> [<\[(]| --[a-z]|^>>> |\w\((?!e?s\))\w*[,)]| = |\w\|\w|&lt;|^\w+://", re.MULTILINE
 )
 # A word whose first letters are marked, to show what an abbreviation stands for: **C**reate.
 _MARKED_INITIAL = re.compile(r"(?<!\w)(`|\*\*)[A-Za-z]{1,2}\1[a-z]{2}")
+_HYPHENATED_NAME = re.compile(r"\b[a-z]++(?:-[a-z]++)++(?=,|$)")
 _TAG = re.compile(r"<[^<>]{1,400}>")
 _WORD_OR_BAR = re.compile(r"[A-Za-z\u00c0-\u052f]+|[^\W\d_]+|\|")
 _IMPORTED_NAME = re.compile(r"^(?:import|from|using) (\w+)", re.MULTILINE)
 _PUNCTUATION = re.compile(r"[\W_]+")
 _SHORTEST_WORD = 3
 _FEW_WORDS = 3
+_WORDS_OF_A_TERM = 4
 _BORROWED_COMMON_WORDS = 2  # as in "state of the art"
 _COPIED_WORDS = 7  # in a row
 _LOWER_CASE_WORDS = 6  # of those, since a title in capitals may be kept
@@ -73,21 +76,33 @@ class UntranslatedText:
             return True
         if _MARKED_INITIAL.search(block.text):
             return True
-        words = WORD.findall(block.prose)
+        words = WORD.findall(_HYPHENATED_NAME.sub(" ", block.prose))
         if self._is_a_string and _SIGN_OF_A_COMMAND.search(block.prose):
             return True
         if not self._source_lang.spaced:
             return len(self._source_lang.script.findall(block.prose)) <= _SHARED_LETTERS
         lower_case = [word for word in words if word.islower()]
         ordinary = set(lower_case) - self._source_lang.common_words
+        if self._is_a_string and len(words) > _FEW_WORDS:
+            return not self._reads_as_a_message(words, block)
         if len(words) > _FEW_WORDS:
             # A title such as "The Art of Computer Programming" has no other word in lower case.
-            may_be_a_heading = block.kind == "heading" or (self._is_a_string and bool(lower_case))
-            return not ordinary and not may_be_a_heading
+            return not ordinary and block.kind != "heading"
         if self._is_a_string or not self._has_its_own_script:
             return self._is_a_string or self._source_lang.common_words.isdisjoint(lower_case)
         # A language with its own script keeps names, and seldom borrows words as they are.
         return block.kind in ("item", "row") or not ordinary - self._kept_words
+
+    def _reads_as_a_message(self, words: list[str], block: Block) -> bool:
+        """Say whether a string is running text, and not a name or a row of technical terms."""
+        lower_case = [word for word in words if word.islower()]
+        if not lower_case:
+            return False
+        if not self._source_lang.common_words.isdisjoint(lower_case) or ends_sentence(block.prose):
+            return True
+        if 2 * len(lower_case) <= len(words):
+            return False
+        return self._has_its_own_script or len(words) > _WORDS_OF_A_TERM
 
     def copied_passage(self, match: Match, *, in_quotations: bool) -> str:
         """Return the start of a run of the source's own words, or nothing if there is none."""

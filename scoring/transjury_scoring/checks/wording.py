@@ -19,8 +19,8 @@ from transjury_scoring.checks.rules import Rules
 from transjury_scoring.checks.truncation import stops_short
 from transjury_scoring.checks.untranslated import WORD, UntranslatedText, bare_letters
 from transjury_scoring.checks.wrong_language import language_finding
-from transjury_scoring.documents import HOLE, Match, prose_of
-from transjury_scoring.documents.sentences import split_sentences
+from transjury_scoring.documents import HOLE, STRING, Match, prose_of
+from transjury_scoring.documents.sentences import ends_sentence, split_sentences
 from transjury_scoring.finding import Finding
 from transjury_scoring.text import excerpt
 
@@ -36,6 +36,8 @@ _LEEWAY_LONGER = Leeway(2.2, slack=25)
 _LETTERS_PER_HOLE = 6  # a formula may be put into words
 _LEEWAY_SHORTER = Leeway(2.0, slack=25)
 _LEEWAY_WITH_FEWER_SENTENCES = Leeway(1.316, slack=16.4)
+_LEEWAY_OF_A_TERSE_STRING = Leeway(1.5, slack=16)
+_LEEWAY_OF_A_WORDY_STRING = Leeway(3.0, slack=50)
 _LEEWAY_WITH_MORE_SENTENCES = Leeway(1.45, slack=20)
 _LEEWAY_FOR_A_WARNING = Leeway(1.2, slack=10, spells_out_acronyms=False)
 _FEW_WORDS = 3
@@ -84,7 +86,9 @@ def _prose_findings(
             return
     remark = find_remark(source, translation, rules)
     if remark:
-        yield text_finding("commentary", match, REMARK_PROBLEM, "", remark)
+        finding = text_finding("commentary", match, REMARK_PROBLEM, "", remark)
+        # Translators say where to report their mistakes.
+        yield finding.as_warning("@" in translation and "@" not in source)
     lengths = Lengths(source, translation, rules.source, rules.target)
     is_too_long = _is_too_long(source, lengths)
     if is_too_long:
@@ -93,11 +97,11 @@ def _prose_findings(
     extra = _debris(source, translation) or _repeated_sentence(source, translation)
     if extra:
         yield text_finding("added", match, "Holds text that its source lacks", "", extra)
-    if _stops_short(match, source, translation, lengths):
+    if _stops_short(match, source, translation, lengths, rules):
         ending = excerpt(translation[-_SHOWN_OF_THE_END:])
         lines = (match.target[-1].last_line, match.source[-1].last_line)
         yield Finding("truncated", *lines, "A paragraph breaks off", found=ending)
-    elif _is_too_short(source, translation, lengths):
+    elif _is_too_short(source, translation, lengths, rules):
         texts = (match.source[0].text, match.target[-1].text)
         problem = "Says much less than its source"
         yield block_finding("shortened", match.source[0], match.target[0], problem, *texts)
@@ -120,10 +124,12 @@ def _sentence_warnings(
         yield text_finding("shortened", match, problem, "", translation).as_warning()
 
 
-def _stops_short(match: Match, source: str, translation: str, lengths: Lengths) -> bool:
+def _stops_short(
+    match: Match, source: str, translation: str, lengths: Lengths, rules: Rules
+) -> bool:
     """Say whether a paragraph of running text lacks its end. Titles and items need no stop."""
     is_running_text = match.source[0].kind == "paragraph" and source.endswith(_FINAL_MARKS)
-    return is_running_text and stops_short(source, translation, lengths)
+    return is_running_text and stops_short(source, translation, lengths, rules)
 
 
 def _too_long(match: Match, source: str, translation: str, rules: Rules) -> Finding:
@@ -134,6 +140,8 @@ def _too_long(match: Match, source: str, translation: str, rules: Rules) -> Find
     finding = block_finding("commentary", match.source[0], match.target[-1], problem, *texts)
     # What was added usually stands at the end.
     finding = replace(finding, line=line_in(match.target[-1:], _sentences(translation)[-1]))
+    if rules.format is STRING:  # a translator may spell out what a short message leaves unsaid
+        return finding.as_warning(not without_glosses.is_too_long(_LEEWAY_OF_A_WORDY_STRING))
     return finding.as_warning(not _is_too_long(source, without_glosses))
 
 
@@ -155,14 +163,19 @@ def _is_too_long(source: str, lengths: Lengths) -> bool:
     return lengths.is_too_long(Leeway(_LEEWAY_LONGER.factor, slack))
 
 
-def _is_too_short(source: str, translation: str, lengths: Lengths) -> bool:
+def _is_too_short(source: str, translation: str, lengths: Lengths, rules: Rules) -> bool:
     if not bare_letters(translation):
         return len(WORD.findall(source)) > _FEW_WORDS
     if not lengths.is_too_short(_LEEWAY_WITH_FEWER_SENTENCES):
         return False
     if lengths.is_too_short(_LEEWAY_SHORTER):
         return True
-    return len(_sentences(translation)) < len(_sentences(source))
+    if rules.format is not STRING:
+        return len(_sentences(translation)) < len(_sentences(source))
+    # Messages are often terse, and some languages end a sentence with no mark that we know.
+    if not ends_sentence(translation) or not lengths.is_too_short(_LEEWAY_OF_A_TERSE_STRING):
+        return False
+    return len(_sentences(translation)) < len(split_sentences(source))
 
 
 def _debris(source: str, translation: str) -> str:

@@ -14,11 +14,12 @@ from transjury_scoring.languages import Language, is_listed, language, other_scr
 # The identifier is not reliable on less text than this, in English letters.
 _LEAST_SIZE = 30
 _LEAST_SIZE_IN_A_DOCUMENT = 60  # where one doubtful paragraph among hundreds is to be expected
+_LEAST_SIZE_FOR_A_FAULT = 50  # in one of many strings or paragraphs
 _LEAST_PERCENT = 90
 _IDENTIFIER_CODES = {"he": "iw", "nb": "no", "jv": "jw", "fil": "tl"}
 # The identifier often takes one language of such a group for another.
 _CLOSE_LANGUAGES = (
-    {"no", "nn", "da"},
+    {"no", "nn", "da", "sv"},
     {"id", "ms"},
     {"hr", "sr", "bs", "sl"},
     {"cs", "sk"},
@@ -61,6 +62,10 @@ def language_finding(
             finding = text_finding("language", match, problem, "", translation)
             is_one_of_many = not is_whole or rules.format is STRING
             most_doubts = 0 if is_one_of_many else 1
+            # The identifier takes a rare language for its neighbour, and needs more than a line.
+            is_short = is_one_of_many and rules.target.size(own_words) < _LEAST_SIZE_FOR_A_FAULT
+            if is_short or not is_listed(rules.target.code):
+                return finding.as_warning()
             return finding.as_warning(_doubts(own_words, other, rules.target) > most_doubts)
     return _other_characters(match, source, translation, rules)
 

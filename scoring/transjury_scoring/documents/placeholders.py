@@ -10,8 +10,8 @@ from transjury_scoring.text import HOLE
 
 _PLACEHOLDER = re.compile(
     r"""(?P<literal>%%|\\[a-z]{2,20}(?:\{[^{}]{0,200}\})+)  # a percent sign, or a TeX command
-    |(?<!\d)%(?:(?P<position>\d{1,2})\$|\((?P<key>\w{1,60})\))?
-        [-+\#0]{0,3}(?:\d{1,3}|\*)?(?:\.(?:\d{1,3}|\*))?(?:hh?|ll?|[zjL])?
+    |(?:(?<!\d)|(?=%\(\w+\)))%(?:(?P<position>\d{1,2})\$|\((?P<key>\w{1,60})\))?
+        [-+\#0]{0,3}(?:['I](?=[.\d]*l*[duf]))?(?:\d{1,3}|\*)?(?:\.(?:\d{1,3}|\*))?(?:hh?|ll?|[zjL])?
         (?P<type>[sd@]|[iuoxXeEfFgGcr](?![A-Za-z])|(?<=[\dlz$)])[iuxf])
     |(?<!\d)%(?P<numbered>L?[1-9]|n)(?![\dA-Za-z]|[.,]\d)  # as Qt writes them
     |(?P<choice>\{\s*(?P<counted>\w{1,60})\s*,\s*(?P<by>plural|selectordinal|select)\s*,)

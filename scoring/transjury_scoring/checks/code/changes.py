@@ -10,7 +10,8 @@ from transjury_scoring.checks.code.statements import Statement, statements
 from transjury_scoring.checks.code.string_uses import uses
 from transjury_scoring.checks.code.strings import StringPair, string_findings
 from transjury_scoring.checks.code.tokens import STRING
-from transjury_scoring.checks.describing import contrast
+from transjury_scoring.checks.describing import block_finding, contrast
+from transjury_scoring.checks.examples import looks_like_code, may_be_translated
 from transjury_scoring.checks.rules import LOCALISED_MARK, Rules
 from transjury_scoring.documents import Block, Match
 from transjury_scoring.documents.differences import stretches
@@ -20,9 +21,9 @@ from transjury_scoring.finding import Finding
 _MOST_PAIRED = 50  # changed statements in a row; pairing them takes quadratic time
 _LEAST_SIMILARITY = 0.5
 _FONT = re.compile("font", re.IGNORECASE)
-_SIGN_OF_CODE = re.compile(
-    r"\w[(\[]|=|[{};]\s*$|^\s*(?:import|pip|npm|git|cd|\$|>>>) | --?[a-z]", re.M
-)
+_NAME = re.compile(r"[^\W\d]\w*")
+_LEAST_SHARED = 0.3  # of the names in two blocks; below it they are two different programs
+_MOST_FOR_OTHER_CODE = 3  # findings
 
 
 def code_findings(matches: list[Match], rules: Rules) -> list[Finding]:
@@ -77,10 +78,37 @@ def _compare(source: Block, target: Block, rules: Rules) -> tuple[list[Finding],
                 findings.append(_added(source, target, new_run))
             if new_run:
                 next_line = new_run[-1].last_line + 1
-    if not language and not source.name and not _SIGN_OF_CODE.search(source.text):
-        # A fence with no language also holds diagrams, messages and examples of prose.
-        findings = [finding.as_warning() for finding in findings]
+    if not source.name:  # it is shown, and not run
+        findings = [_as_of_an_example(finding, source, target) for finding in findings]
+    faults = sum(not finding.is_warning for finding in findings)
+    if faults > _MOST_FOR_OTHER_CODE and _share_little(source_shapes, target_shapes):
+        problem = "This is other code than the source has"
+        return [block_finding("code", source, target, problem, source.text, target.text)], []
     return findings, strings
+
+
+def _as_of_an_example(finding: Finding, source: Block, target: Block) -> Finding:
+    """Return a warning in place of a fault, if only words for the reader may have changed."""
+    has_language = bool(source.argument)
+    if not has_language and not looks_like_code(source.text):
+        return finding.as_warning()
+    old = _line(source, finding.source_line) if finding.expected else ""
+    new = _line(target, finding.line) if finding.found else ""
+    if may_be_translated(old or new, new if old else "", has_language=has_language):
+        return finding.as_warning()
+    return finding
+
+
+def _line(block: Block, number: int) -> str:
+    index = number - block.text_line
+    return "".join(block.lines[index : index + 1])
+
+
+def _share_little(source_shapes: list[str], target_shapes: list[str]) -> bool:
+    """Say whether two blocks have few of their names in common."""
+    expected = set(_NAME.findall(" ".join(source_shapes)))
+    found = set(_NAME.findall(" ".join(target_shapes)))
+    return len(expected & found) < _LEAST_SHARED * len(expected | found)
 
 
 def _paired_runs(
@@ -190,4 +218,5 @@ def _string_pairs(
                 use=use,
                 source_line=source.text_line + old_string.line,
                 line=target.text_line + new_string.line,
+                is_run=bool(source.name),
             )

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from transjury_scoring.checks.code.string_uses import Use
 from transjury_scoring.checks.code.tokens import FILLED
 from transjury_scoring.checks.describing import contrast
+from transjury_scoring.checks.examples import differs_in_stand_ins
 from transjury_scoring.checks.rules import Rules
 from transjury_scoring.documents import math_key
 from transjury_scoring.finding import Finding
@@ -27,6 +28,9 @@ _STYLE_WORD = re.compile(
     r"|^(solid|dashed|dotted|dashdot|left|right|top|bottom|center|none|auto)$"
 )
 _URL_OR_FILE = re.compile(r"://|\.[a-z]{2,7}$")
+_SEVERAL_WORDS = re.compile(r"\b[A-Z][a-z]+ [A-Za-z]|(?:\b[a-z]+ ){2}[a-z]")
+_FIELDS_DIFFER = "The fields that a string fills in differ"
+_MAY_BE_NEEDED = "A string that the code may depend on was translated"
 
 _USES_THAT_FIND = ("lookup", "compared")
 _USES_THAT_MAY_NAME = ("name", "argument", "assigned", "unknown")
@@ -42,6 +46,7 @@ class StringPair(NamedTuple):
     use: Use
     source_line: int
     line: int
+    is_run: bool  # whether it stands in a cell, and not in an example that is only shown
 
 
 def string_findings(strings: list[StringPair], rules: Rules) -> Iterator[Finding]:
@@ -59,7 +64,19 @@ def string_findings(strings: list[StringPair], rules: Rules) -> Iterator[Finding
             problem = _problem(string, renamings[string.use], rules)
             if problem:
                 excerpts = contrast(string.old.replace(FILLED, ""), string.new.replace(FILLED, ""))
-                yield Finding("code_string", string.line, string.source_line, problem, *excerpts)
+                lines = (string.line, string.source_line)
+                is_warning = not string.is_run and _may_be_an_example(string, problem)
+                yield Finding("code_string", *lines, problem, *excerpts, is_warning)
+
+
+def _may_be_an_example(string: StringPair, problem: str) -> bool:
+    """Say whether a string of code that is only shown may be a sample text, or a stand-in."""
+    if problem == _FIELDS_DIFFER:
+        return False
+    if differs_in_stand_ins(string.old, string.new):
+        return True
+    is_unclear = problem == _MAY_BE_NEEDED and string.use != "argument"
+    return is_unclear or bool(_SEVERAL_WORDS.search(string.old))
 
 
 def _renaming(use: Use, places: list[StringPair]) -> Renaming:
@@ -80,7 +97,7 @@ def _renaming(use: Use, places: list[StringPair]) -> Renaming:
 def _problem(string: StringPair, renaming: Renaming, rules: Rules) -> str | None:
     """Return what is wrong with a changed string, or None if the change is harmless."""
     if _fields(string.old) != _fields(string.new):
-        return "The fields that a string fills in differ"
+        return _FIELDS_DIFFER
     if not _keeps_formulas(string.old, string.new):
         return "A formula in a string differs"
     if string.use == "shown":
@@ -90,7 +107,7 @@ def _problem(string: StringPair, renaming: Renaming, rules: Rules) -> str | None
         return "A string that the code depends on differs"
     if renaming == "everywhere" or string.use == "name" or _looks_like_a_label(string):
         return None
-    return "A string that the code may depend on was translated"
+    return _MAY_BE_NEEDED
 
 
 def _is_in_target_language(text: str, rules: Rules) -> bool:

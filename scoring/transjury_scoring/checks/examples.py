@@ -1,0 +1,58 @@
+"""Words in code that are meant for the reader, so that a translator may translate them."""
+
+import re
+
+from transjury_scoring.languages import Language
+
+# What the reader is to fill in: `<name>`, `your-api-key` or `path/to/file`.
+_STAND_IN = re.compile(
+    r"(?<![\w<])<[^\W\d][\w -]*>|(?<![\w\])])\[[^\W\d]\w*(?: \w+)+\]"
+    r"|\b(?:your|my)[-_ ][\w-]+|path/to/[\w/-]+",
+    re.IGNORECASE,
+)
+_WORDS_ONLY = re.compile(r"[^\W\d_]+(?:,? [^\W\d_]+)+[.!?:]?")
+# A comment of any language, or an arrow that points at something.
+_REMARK = re.compile(r"(?:^|\s)(?:#|//|--|<-+|-+>|[←→])\s.*")
+_SIGN_OF_CODE = re.compile(
+    r"\w[(\[]|\w ?=|[{};]\s*$| --?[a-z]"
+    r"|^\s*(?:import|from|return|sudo|pip|npm|npx|yarn|git|cd|cp|docker|python3?|\$|>>>) "
+)
+_SENTENCE = re.compile(r"\W*(?:\d+\. )?[A-Z][a-z]+:?(?: [a-z]+\b,?){2}")
+_PLAIN_WORD = re.compile(r"[^\W\d_]+")
+
+
+def differs_in_stand_ins(old: str, new: str) -> bool:
+    """Say whether two pieces of code are the same but for what the reader is to fill in."""
+    first, *others = _STAND_IN.split(old.strip())
+    new = new.strip()
+    if not others or not new.startswith(first) or not new.endswith(others[-1]):
+        return False
+    return all(piece in new for piece in others)
+
+
+def is_phrase(code: str, language: Language) -> bool:
+    """Say whether code is only words of running text, such as a message or a button's label."""
+    if not _WORDS_ONLY.fullmatch(code):
+        return False
+    words = code.split()
+    is_worded = len(words) > 2 and not language.common_words.isdisjoint(words)
+    return words[0].istitle() or is_worded
+
+
+def may_be_translated(old: str, new: str, *, has_language: bool) -> bool:
+    """Say whether a line of an example may have changed only in its words for the reader.
+
+    A fence that names no language also holds diagrams, messages and prose.
+    """
+    if differs_in_stand_ins(old, new):
+        return True
+    code = _REMARK.sub("", old)
+    if code != old and code.split() == _REMARK.sub("", new).split():
+        return True
+    if _SENTENCE.match(old) and not old.rstrip().endswith((";", "{")):
+        return True
+    return not has_language and not looks_like_code(old) and bool(_PLAIN_WORD.search(old))
+
+
+def looks_like_code(text: str) -> bool:
+    return any(_SIGN_OF_CODE.search(line) for line in text.split("\n"))
