@@ -16,7 +16,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from transjury.analysis.corpus import Corpus
-from transjury.analysis.items import all_items
+from transjury.analysis.item_list import ItemList
 from transjury.analysis.scorecards import Scorecards, Summary
 from transjury.reports import percent
 from transjury.store import Store
@@ -70,7 +70,7 @@ def summaries(corpus: Corpus, cards: Scorecards, path: str | None = None) -> dic
 def report(corpus: Corpus) -> bool:
     """Print the scores, and say whether the merged update is ahead of both others."""
     cards = Scorecards(corpus)
-    items = list(all_items(corpus))
+    items = list(ItemList(corpus))
     ids = {name: system for system, name in corpus.names.items()}
     overall = summaries(corpus, cards)
     labels = [metric.short_label for metric in UPDATE_METRICS]

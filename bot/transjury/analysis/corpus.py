@@ -1,27 +1,26 @@
 """A benchmark's facts, read once and joined."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from transjury.analysis.alignments import Alignments
+from transjury.analysis.current_outputs import CurrentOutputs
 from transjury.analysis.old_outputs import as_if_new
 from transjury.records.admission import is_admitted, is_listed
-from transjury.records.entries import Entry, document_id
-from transjury.records.entry_filter import EntryFilter
+from transjury.records.entries import Entry
 from transjury.records.errors import DamagedFileError
 from transjury.records.glossary import Glossary
 from transjury.records.judgments import Judgment, Pair
 from transjury.records.outputs import Output, System
 from transjury.records.runs import Run
+from transjury.records.totals import OutputTotals
 from transjury.store import Store
+from transjury.store.record_groups import RecordGroups
 from transjury_scoring.text import composed
 
 if TYPE_CHECKING:
-    from transjury.analysis.cost_forecast import Costs
     from transjury.analysis.items import Item
     from transjury.analysis.text_table import TextTable
     from transjury.analysis.update_items import UpdateParts
@@ -40,37 +39,12 @@ class Corpus:
         self.update_parts: dict[str, UpdateParts] = {}
         # The ratings keep here what votes do not change, since one pass rates several times.
         self.text_table: TextTable | None = None
-        self.costs: dict[EntryFilter, Costs] = {}
-        self._stored_output_count: int | None = None
-        # The stored texts that `outputs` has cleaned, each with what it became.
-        self.cleaned_texts: dict[str, str] = {}
-        self._stale_counts: Counter[str] = Counter()
+        self.totals = OutputTotals()
 
-    def follow(self, changed: Iterable[Path]) -> "Corpus":
-        """Return the corpus as it is after these files changed.
-
-        If only votes, pairs or requests changed, the outputs are not read again.
-        """
-        store = self.store
-        cheap_folders = [
-            store.pairs.folder,
-            store.judgments.folder,
-            store.held_votes.folder,
-            store.receipts.folder,
-            store.decks.folder,
-            store.deck_texts.folder,
-            store.requests.folder,
-            store.exercises.folder,
-            store.translations.folder,
-        ]
-        for path in changed:
-            if not any(path.is_relative_to(folder) for folder in cheap_folders):
-                return Corpus(store)
-        # Forget these cached properties, so that they are read again.
+    def forget_votes(self) -> None:
+        """Read the votes and the open pairs again, when they are next used."""
         vars(self).pop("open_pairs", None)
         vars(self).pop("judgments", None)
-        vars(self).pop("document_outputs", None)
-        return self
 
     @cached_property
     def entries(self) -> dict[str, Entry]:
@@ -109,47 +83,43 @@ class Corpus:
         return names
 
     @cached_property
-    def outputs(self) -> dict[str, list[Output]]:
-        """The outputs of each entry's present source, by entry id: one per system and repeat."""
-        digests = {entry.id: entry.source_digest for entry in self.entries.values()}
-        by_entry: dict[str, list[Output]] = defaultdict(list)
-        strings: dict[str, str] = {}
-        count = 0
-        for output in self.store.outputs:
-            count += 1
-            if digests.get(output.entry) == output.source_digest and output.system in self.systems:
-                read = as_if_new(output, self.systems[output.system], self.entries[output.entry])
-                if read is not output:
-                    self.cleaned_texts[composed(output.text)] = composed(read.text)
-                _share_strings(read, strings)
-                by_entry[output.entry].append(read)
-            elif output.system in self.systems:
-                self._stale_counts[output.entry] += 1
-        self._stored_output_count = count
-        return {entry: _one_each(outputs) for entry, outputs in by_entry.items()}
+    def stored_outputs(self) -> RecordGroups[Output]:
+        """All outputs by entry id, also those of trials and of sources that have changed."""
+        return RecordGroups(self.store.outputs, "entry")
 
     @cached_property
-    def document_outputs(self) -> dict[str, list[Output]]:
-        """The translations of each entry that has votes on passages, also of earlier sources."""
-        voted = {document_id(vote.entry) for vote in self.judgments}
-        voted.update(document_id(pair.entry) for pair in self.open_pairs)
-        by_entry: dict[str, list[Output]] = defaultdict(list)
-        for output in self.store.outputs:
-            is_shown = output.status == "ok" and output.repeat == 0
-            if is_shown and output.entry in voted and output.system in self.systems:
-                by_entry[output.entry].append(output)
-        return by_entry
+    def outputs(self) -> Mapping[str, list[Output]]:
+        """The outputs of each entry's present source, by entry id: one per system and repeat."""
+        return CurrentOutputs(self.stored_outputs, self.entries, self.systems)
+
+    def shown_outputs(self, entry_id: str) -> list[Output]:
+        """Return the outputs that voters may have seen, for any source that the entry has had."""
+        shown = []
+        for output in self.stored_outputs.get(entry_id):
+            if output.status == "ok" and output.repeat == 0 and output.system in self.systems:
+                shown.append(output)
+        return shown
+
+    def cleaned_texts(self, entry: Entry) -> dict[str, str]:
+        """Return the stored texts of an entry that `outputs` cleans, each with what it becomes."""
+        cleaned = {}
+        for output in self.stored_outputs.get(entry.id):
+            if output.system in self.systems:
+                read = as_if_new(output, self.systems[output.system], entry)
+                if read is not output:
+                    cleaned[composed(output.text)] = composed(read.text)
+        return cleaned
 
     def count_stored_outputs(self) -> int:
         """Count all stored outputs, also those of trials and of sources that have changed."""
-        if self._stored_output_count is None:
-            self._stored_output_count = sum(1 for _ in self.store.outputs)
-        return self._stored_output_count
+        stored = self.stored_outputs
+        return sum(len(stored.get(entry_id)) for entry_id in stored.values)
 
-    def count_stale_outputs(self, entry: str) -> int:
+    def count_stale_outputs(self, entry: Entry) -> int:
         """Count the outputs that were made from an earlier source of this entry."""
-        _ = self.outputs  # Reading the outputs counts them.
-        return self._stale_counts[entry]
+        outputs = self.stored_outputs.get(entry.id)
+        stale = [output for output in outputs if output.source_digest != entry.source_digest]
+        return sum(output.system in self.systems for output in stale)
 
     def system_texts(self, entry: str) -> dict[str, str]:
         """Return each system's first complete answer to a stored entry, by system id."""
@@ -208,21 +178,3 @@ def _without_second_votes(votes: list[Judgment]) -> list[Judgment]:
             seen.add(key)
         kept.append(vote)
     return kept
-
-
-def _share_strings(output: Output, strings: dict[str, str]) -> None:
-    """Store equal strings only once, which saves a third of the outputs' memory."""
-    assign = object.__setattr__  # the record is frozen, and its values stay equal
-    assign(output, "entry", strings.setdefault(output.entry, output.entry))
-    assign(output, "source_digest", strings.setdefault(output.source_digest, output.source_digest))
-    assign(output, "text", strings.setdefault(output.text, output.text))
-
-
-def _one_each(outputs: list[Output]) -> list[Output]:
-    """Keep one output for each system and repeat: the first that is a translation, or the last."""
-    chosen: dict[tuple[str, int], Output] = {}
-    for output in outputs:
-        kept = chosen.setdefault((output.system, output.repeat), output)
-        if kept.status != "ok":
-            chosen[output.system, output.repeat] = output
-    return list(chosen.values())

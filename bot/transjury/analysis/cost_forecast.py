@@ -7,8 +7,6 @@ that the system has made. Writing the prompt cache is paid once, however many en
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +16,7 @@ from transjury.analysis.corpus import Corpus
 from transjury.records.entries import ENTRY_TYPES, Entry, EntryType
 from transjury.records.entry_filter import ALL_ENTRIES, EntryFilter
 from transjury.records.outputs import Output
+from transjury.records.totals import Cost, PriceList, Prices
 from transjury.reports import plural
 from transjury_scoring.languages import language
 
@@ -28,19 +27,8 @@ _USUAL_FIXED_PART = 200
 _LARGEST_ERROR = 0.15
 _WORD = re.compile(r"\S*\w\S*")
 _LETTERS_PER_WORD = 5
-
-
-@dataclass(frozen=True)
-class Cost:
-    """The dollars to translate some entries once, with direct calls. None means unknown.
-
-    `covers` names those entries, as in "all 40 paragraphs". `sample` is the number of priced
-    outputs that the figure rests on.
-    """
-
-    dollars: float | None
-    covers: str
-    sample: int
+_NO_ENTRIES = "no entries"
+_MOST_PRICE_LISTS_KEPT = 8
 
 
 class _Amount(NamedTuple):
@@ -75,7 +63,7 @@ class Workload:
     def describe(self, types: Sequence[EntryType]) -> str:
         """Name the entries of these types: "all 410 entries" or "all 40 paragraphs"."""
         if not types:
-            return "no entries"
+            return _NO_ENTRIES
         if len(types) > 1 and len(types) == len(self.types):
             return f"all {len(self._priced):,} entries"
         counts = [plural(self.totals[entry_type].calls, entry_type) for entry_type in types]
@@ -160,34 +148,52 @@ class Costs:
     """The prices of all the systems of a benchmark, for the entries that pass a filter."""
 
     def __init__(self, corpus: Corpus, entry_filter: EntryFilter = ALL_ENTRIES) -> None:
-        entries = {entry.id: entry for entry in entry_filter.select(corpus.entries.values())}
-        self.workload = Workload(entries)
-        outputs: dict[str, list[Output]] = {system: [] for system in corpus.systems}
-        for entry_id in entries:
-            for output in corpus.outputs.get(entry_id, ()):
-                if output.repeat == 0:
-                    outputs[output.system].append(output)
-        self._models = {system: CostModel(self.workload, own) for system, own in outputs.items()}
+        known = corpus.totals.price_lists
+        key = repr(entry_filter)
+        if key not in known:
+            if len(known) >= _MOST_PRICE_LISTS_KEPT:
+                known.clear()
+            known[key] = _price_list(corpus, entry_filter)
+        self._price_list = known[key]
+
+    @property
+    def types(self) -> list[EntryType]:
+        """The types of the entries that pass the filter."""
+        return list(self._price_list.by_type)
 
     def of(self, system: str, entry_type: EntryType | None = None) -> Cost:
         """Return a system's cost for every entry of one type, or for all the priced types."""
-        types = self._types(entry_type)
-        if system not in self._models:  # it is known only from imported votes
-            return Cost(None, self.workload.describe(types), 0)
-        return self._models[system].cost(types)
+        prices = self._prices(entry_type)
+        # A system that is known only from imported votes has no price.
+        return prices.by_system.get(system, Cost(None, prices.covers, 0))
 
     def covers(self, entry_type: EntryType | None = None) -> str:
         """Name the entries that `of` prices."""
-        return self.workload.describe(self._types(entry_type))
+        return self._prices(entry_type).covers
 
-    def _types(self, entry_type: EntryType | None) -> list[EntryType]:
+    def _prices(self, entry_type: EntryType | None) -> Prices:
         if entry_type is None:
-            return self._priced_types
-        return [entry_type] if entry_type in self.workload.types else []
+            return self._price_list.total
+        return self._price_list.by_type.get(entry_type, Prices(_NO_ENTRIES, {}))
 
-    @cached_property
-    def _priced_types(self) -> list[EntryType]:
-        return priced_types(self.workload, self._models.values())
+
+def _price_list(corpus: Corpus, entry_filter: EntryFilter) -> PriceList:
+    """Fit every system's prices to its outputs for the entries that pass the filter."""
+    entries = {entry.id: entry for entry in entry_filter.select(corpus.entries.values())}
+    workload = Workload(entries)
+    outputs: dict[str, list[Output]] = {system: [] for system in corpus.systems}
+    for entry_id in entries:
+        for output in corpus.outputs.get(entry_id, ()):
+            if output.repeat == 0:
+                outputs[output.system].append(output)
+    models = {system: CostModel(workload, own) for system, own in outputs.items()}
+
+    def prices(types: list[EntryType]) -> Prices:
+        by_system = {system: model.cost(types) for system, model in models.items()}
+        return Prices(workload.describe(types), by_system)
+
+    by_type = {entry_type: prices([entry_type]) for entry_type in workload.types}
+    return PriceList(by_type, total=prices(priced_types(workload, models.values())))
 
 
 def priced_types(workload: Workload, models: Iterable[CostModel]) -> list[EntryType]:

@@ -57,17 +57,9 @@ def find_texts(corpus: Corpus, pairs: Iterable[DeckPair]) -> dict[str, str]:
     candidates = {stored.text for stored in corpus.store.deck_texts}
     for pair in pairs:
         wanted.update((pair.a, pair.b))
-        candidates.update(output.text for output in corpus.outputs.get(pair.entry, ()))
-    texts = _with_digest_in(wanted, candidates)
-    if len(texts) < len(wanted):
-        # The corpus holds no output for a source that has changed.
-        texts |= _with_digest_in(wanted, (output.text for output in corpus.store.outputs))
-    return texts
-
-
-def _with_digest_in(wanted: set[str], texts: Iterable[str]) -> dict[str, str]:
+        candidates.update(output.text for output in corpus.stored_outputs.get(pair.entry))
     found = {}
-    for text in texts:
+    for text in candidates:
         text_digest = digest(text)
         if text_digest in wanted:
             found[text_digest] = text

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from transjury.analysis.corpus import Corpus
-from transjury.analysis.cost_forecast import Cost, CostModel, Workload
+from transjury.analysis.cost_forecast import CostModel, Workload
 from transjury.analysis.items import passages_of, texts_of_passages
 from transjury.analysis.scorecards import Scorecards
 from transjury.records.entries import Entry
 from transjury.records.outputs import Output
+from transjury.records.totals import Cost
 from transjury.reports import Table, dollars, number, percent, phrase
 from transjury_scoring.finding import NON_TRANSLATIONS
 

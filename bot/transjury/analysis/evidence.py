@@ -14,7 +14,6 @@ from transjury.analysis.text_table import text_table
 from transjury.analysis.vote_rows import Place, VoteRows
 from transjury.records.base import Person, digest
 from transjury.records.entries import EntryType, document_id
-from transjury.records.entry_filter import ALL_ENTRIES, EntryFilter
 from transjury.records.judgments import Judgment, Side
 from transjury_scoring.ratings.arrays import FAILED, MISSING, Floats, Ints
 from transjury_scoring.ratings.model import RatingModel
@@ -66,20 +65,14 @@ class Evidence:
         self.column = {system: column for column, system in enumerate(self.systems)}
         self._vote_rows = VoteRows(corpus, self.table, self.column)
 
-    @property
+    @cached_property
     def costs(self) -> Costs:
-        return self._costs_of(ALL_ENTRIES)
+        return Costs(self.corpus)
 
-    @property
+    @cached_property
     def question_costs(self) -> Costs:
         """The prices of only those entries that the question is about."""
-        return self._costs_of(self.question.entry_filter)
-
-    def _costs_of(self, entry_filter: EntryFilter) -> Costs:
-        known = self.corpus.costs
-        if entry_filter not in known:
-            known[entry_filter] = Costs(self.corpus, entry_filter)
-        return known[entry_filter]
+        return Costs(self.corpus, self.question.entry_filter)
 
     @cached_property
     def models(self) -> list[str]:
@@ -215,7 +208,7 @@ class Evidence:
         examples, kind_of_item = self.table.kinds
         stratum_of_kind = []
         for row in examples:
-            entry = self.table.items[row].entry
+            entry = self.table.items.entries[row]
             stratum_of_kind.append(Stratum(entry.type, self.question.entry_filter.matches(entry)))
         strata = sorted(set(stratum_of_kind)) or [Stratum(None, True)]
         numbers = np.array([strata.index(stratum) for stratum in stratum_of_kind], int)

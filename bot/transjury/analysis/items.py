@@ -5,7 +5,6 @@ A passage is given an `Entry` of its own, so pairs, votes and scores name it as 
 """
 
 from collections import Counter
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from transjury.analysis.corpus import Corpus
@@ -68,13 +67,6 @@ def items_of(corpus: Corpus, entry: Entry) -> list[Item]:
         divide = _update_items if entry.is_update else _passage_items
         corpus.passage_items[entry.id] = divide(corpus, entry)
     return corpus.passage_items[entry.id]
-
-
-def all_items(corpus: Corpus) -> Iterator[Item]:
-    """Yield the items of every entry that has an output."""
-    for entry in corpus.entries.values():
-        if entry.id in corpus.outputs:
-            yield from items_of(corpus, entry)
 
 
 def find_item(corpus: Corpus, item_id: str) -> Item | None:
@@ -140,7 +132,7 @@ def written_for(
             return present
 
     # A system may since have written the other text, so each version is tried by itself.
-    outputs = corpus.document_outputs.get(document_id(item_id), [])
+    outputs = corpus.shown_outputs(document_id(item_id))
     for version in dict.fromkeys(output.source_digest for output in outputs):
         written = _found_in([one for one in outputs if one.source_digest == version], a, b)
         if set(map(composed, written.values())) == wanted:

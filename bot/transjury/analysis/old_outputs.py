@@ -6,7 +6,7 @@ from dataclasses import replace
 from transjury.records.entries import Entry
 from transjury.records.outputs import Output, System
 
-_MAY_HOLD_REASONING = re.compile(r"(?i)[<\[◁/:](think|thought|reasoning)")
+_MAY_HOLD_REASONING = re.compile(r"[<\[◁/:](?i:think|thought|reasoning)")
 _LONG_ANSWER = 100_000  # characters
 
 

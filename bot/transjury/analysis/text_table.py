@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from transjury.analysis.corpus import Corpus
-from transjury.analysis.items import all_items
+from transjury.analysis.item_list import ItemList
 from transjury.analysis.judges import Judge, judges_of
 from transjury.analysis.scorecards import Scorecards
 from transjury.records.base import digest
@@ -28,8 +28,8 @@ class TextTable:
     def __init__(self, corpus: Corpus) -> None:
         self.systems = sorted(corpus.names, key=lambda system: (corpus.names[system], system))
         self.column = {system: column for column, system in enumerate(self.systems)}
-        self.items = list(all_items(corpus))
-        self.row = {item.id: row for row, item in enumerate(self.items)}
+        self.items = ItemList(corpus)
+        self.row = {entry.id: row for row, entry in enumerate(self.items.entries)}
         self.judges = judges_of(corpus)[:MOST_JUDGES]
 
         shape = (len(self.items), len(self.systems))
@@ -42,22 +42,22 @@ class TextTable:
 
     @cached_property
     def lengths(self) -> Floats:
-        return np.array([max(item.length, 1) for item in self.items], float)
+        return np.array([len(entry.source) for entry in self.items.entries], float)
 
     @cached_property
     def systems_run(self) -> Ints:
         """How many systems were run on each item."""
-        return np.array([len(item.texts) + len(item.failed) for item in self.items], int)
+        return np.array(self.items.systems_run, int)
 
     @cached_property
     def documents(self) -> dict[str, int]:
         """A number for each stored entry, which its passages share."""
-        ids = dict.fromkeys(item.document for item in self.items)
+        ids = dict.fromkeys(self.items.documents)
         return {document: number for number, document in enumerate(ids)}
 
     @cached_property
     def document_numbers(self) -> Ints:
-        return np.array([self.documents[item.document] for item in self.items], int)
+        return np.array([self.documents[document] for document in self.items.documents], int)
 
     @cached_property
     def kinds(self) -> tuple[list[int], Ints]:
@@ -65,8 +65,8 @@ class TextTable:
         places: dict[tuple[object, ...], int] = {}
         examples: list[int] = []
         kind_of_item = []
-        for row, item in enumerate(self.items):
-            key = (item.entry.type, item.entry.domain, item.entry.difficulty)
+        for row, entry in enumerate(self.items.entries):
+            key = (entry.type, entry.domain, entry.difficulty)
             if key not in places:
                 places[key] = len(examples)
                 examples.append(row)
@@ -76,7 +76,7 @@ class TextTable:
     @cached_property
     def shuffled_rows(self) -> Ints:
         """The rows in an order that looks random but is always the same, for taking samples."""
-        return np.argsort([digest(item.id) for item in self.items]).astype(int)
+        return np.argsort([digest(entry.id) for entry in self.items.entries]).astype(int)
 
     def authors(self, row: int) -> Authors:
         if row not in self._authors:

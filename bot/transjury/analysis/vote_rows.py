@@ -1,6 +1,5 @@
 """Finds the item and the systems that each stored vote is about."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 from transjury.analysis.corpus import Corpus
@@ -74,16 +73,14 @@ class VoteRows:
         row = self._table.row.get(item_id)
         if row is not None and self._table.items[row].entry.source_digest == source_digest:
             authors = self._table.authors(row)
-            for text in (a, b):  # A vote names a text as it was stored.
-                cleaned = self._corpus.cleaned_texts.get(text)
-                if cleaned in authors:
-                    authors = {**authors, text: authors[cleaned]}
+            if a not in authors or b not in authors:
+                authors = self._with_stored_texts(row, authors)
             if not is_passage or (a in authors and b in authors):
                 return row, authors
         if is_passage:
             written = written_for(self._corpus, item_id, source_digest, a, b)
         else:
-            written = self._earlier_texts.get(version, {})
+            written = self._earlier_texts(version)
         return None, authors_of(written, self._column)
 
     def _extra_row(self, key: tuple[str, ...], authors: Authors) -> int:
@@ -93,23 +90,25 @@ class VoteRows:
             self.extra.append(ExtraRow(key[0], authors))
         return self._extra_rows[key]
 
-    @cached_property
-    def _earlier_texts(self) -> dict[Version, dict[str, str]]:
-        """What systems wrote for the voted sources that have since been edited or removed."""
-        corpus = self._corpus
-        earlier: dict[Version, dict[str, str]] = {}
-        for vote in corpus.judgments:
-            entry = corpus.entries.get(vote.entry)
-            if vote.source_digest and (not entry or entry.source_digest != vote.source_digest):
-                earlier[version_of(vote)] = {}
-        if not earlier:
-            return earlier
-        for output in corpus.store.outputs:
-            written = earlier.get((output.entry, output.source_digest))
-            was_shown = output.status == "ok" and output.repeat == 0
-            if written is not None and was_shown and output.system in corpus.systems:
+    def _with_stored_texts(self, row: int, authors: Authors) -> Authors:
+        """Add the texts as they were before cleaning. An old vote names a text as it was stored."""
+        with_stored = dict(authors)
+        for stored, cleaned in self._corpus.cleaned_texts(self._table.items[row].entry).items():
+            if cleaned in authors:
+                with_stored[stored] = authors[cleaned]
+        return with_stored
+
+    def _earlier_texts(self, version: Version) -> dict[str, str]:
+        """Return what each system wrote for a source that has since been edited or removed."""
+        entry_id, source_digest = version
+        entry = self._corpus.entries.get(entry_id)
+        if entry and entry.source_digest == source_digest:
+            return {}
+        written: dict[str, str] = {}
+        for output in self._corpus.shown_outputs(entry_id):
+            if output.source_digest == source_digest:
                 written.setdefault(output.system, output.text)
-        return earlier
+        return written
 
 
 def version_of(vote: Judgment) -> Version:

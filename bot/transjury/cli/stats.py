@@ -40,12 +40,11 @@ def command(root: Path, as_json: bool) -> None:
 
 
 def _as_json(corpus: Corpus) -> dict[str, object]:
-    costs = _costs(corpus)  # first, because it reads the outputs that the counts need
     return {
         **_counts(corpus),
         "coverage": asdict(coverage(corpus)),
         "leaderboard": [asdict(person) for person in leaderboard(corpus)],
-        "costs": costs,
+        "costs": _costs(corpus),
         "documents": _document_figures(corpus) if _has_documents(corpus) else {},
     }
 
@@ -98,7 +97,7 @@ def _costs(corpus: Corpus) -> dict[str, dict[str, float | None]]:
     by_system: dict[str, dict[str, float | None]] = {}
     for system, name in corpus.names.items():
         by_system[name] = {}
-        for entry_type in costs.workload.types:
+        for entry_type in costs.types:
             by_system[name][entry_type] = costs.of(system, entry_type).dollars
     return by_system
 

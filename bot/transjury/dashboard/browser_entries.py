@@ -64,7 +64,7 @@ class EntryDescriber:
                 positions = self._positions[self._places[output.system]]
                 for tag in text_tags:
                     positions[tag].append(position)
-        stale = 0 if texts else facts.corpus.count_stale_outputs(entry.id)
+        stale = 0 if texts else facts.corpus.count_stale_outputs(entry)
         if stale:
             tags.add("stale")
         if translations:

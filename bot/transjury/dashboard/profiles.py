@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from statistics import median
 from string import ascii_uppercase
 
-from transjury.analysis.cost_forecast import Cost
 from transjury.analysis.mean import Mean
 from transjury.analysis.scorecards import Summary
 from transjury.analysis.standings import Rated
@@ -14,6 +13,7 @@ from transjury.dashboard.facts import Facts
 from transjury.records.base import digest
 from transjury.records.entries import ENTRY_TYPES, EntryType
 from transjury.records.outputs import Output, System
+from transjury.records.totals import Cost
 from transjury_scoring.metrics import METRICS, Metric
 
 COLOURS = 8

@@ -30,14 +30,19 @@ class Checkout:
         status = git(self.root, "status", "--porcelain", "--untracked-files=no", *folders)
         _refuse_changes(status[len(" M ") :])
 
-    def changed_since(self, commit: str) -> list[Path]:
-        """Return every file that differs between a commit and HEAD."""
-        return [self.root / name for name in self._changed(commit, "HEAD", within=())]
-
     def version_of(self, paths: list[Path]) -> str:
         """Return a text that changes whenever a commit changes one of these files or folders."""
         names = [str(path.relative_to(self.root)) for path in paths]
         return git(self.root, "ls-tree", "HEAD", "--", *names)
+
+    def version_without(self, folders: list[Path]) -> str:
+        """Return a text that changes with every commit, unless it changes only these folders.
+
+        The folders are directly under `results/`.
+        """
+        left_out = {folder.relative_to(self.root).as_posix() for folder in folders}
+        lines = git(self.root, "ls-tree", "HEAD", "--", ".", "results/").split("\n")
+        return "\n".join(line for line in lines if line.partition("\t")[2] not in left_out)
 
     def has_file(self, commit: str, path: Path) -> bool:
         return bool(git(self.root, "ls-tree", commit, "--", str(path.relative_to(self.root))))

@@ -13,11 +13,13 @@ from transjury.github import RateLimitError, TrackerError, Writer
 from transjury.handlers.open_issues import read_open_issues
 from transjury.handlers.permissions import Permissions
 from transjury.handlers.services import Services
+from transjury.handlers.texts_basis import texts_basis
 from transjury.handlers.write_limits import WriteLimits
 from transjury.parsing.markers import Marker
 from transjury.records.errors import UserError
 from transjury.records.issues import Comment, Issue, Label
 from transjury.records.memo import Memo
+from transjury.records.totals import OutputTotals
 from transjury.reports import cut_to_fit
 from transjury.reports.addresses import voting_page_url
 from transjury.store import Store
@@ -47,7 +49,7 @@ class SyncPass:
         self.memo = memo
         self.tracker = services.reader
         self.store = Store(services.repository.root)
-        self.corpus = Corpus(self.store)
+        self.corpus = self._new_corpus(texts_basis(services.repository, self.store))
         self.write_limits = WriteLimits(memo, services.now, services.sleep, services.write_pause)
         if lease.unreleased_until:
             # The last pass was killed, and may have made writes that it never recorded.
@@ -260,13 +262,23 @@ class SyncPass:
         head = repository.head()
         if head == self.head:
             return
-        corpus = self.corpus.follow(repository.changed_since(self.head))
-        if corpus is not self.corpus:
+        basis = texts_basis(repository, self.store)
+        if basis == self.corpus.totals.basis:
+            self.corpus.forget_votes()
+        else:
+            self.corpus = self._new_corpus(basis)
             vars(self).pop("scorecards", None)  # drops the cached value
         vars(self).pop("standings", None)
         vars(self).pop("contributors", None)
         self.head = head
-        self.corpus = corpus
+
+    def _new_corpus(self, basis: str) -> Corpus:
+        """Return a corpus that shares its totals with the memo, so that the next pass has them."""
+        corpus = Corpus(self.store)
+        if self.memo.totals.basis != basis:
+            self.memo.totals = OutputTotals(basis)
+        corpus.totals = self.memo.totals
+        return corpus
 
 
 def require_readable(issue: Issue) -> None:

@@ -1,6 +1,8 @@
-"""What one pass tells the next, to spare it requests. Losing it loses no fact."""
+"""What one pass tells the next, to spare it requests and work. Losing it loses no fact."""
 
 from pydantic import AwareDatetime, BaseModel, Field
+
+from transjury.records.totals import OutputTotals
 
 
 class IssueWatch(BaseModel):
@@ -39,6 +41,8 @@ class Memo(BaseModel):
     deploy_tries: list[AwareDatetime] = Field(default_factory=list)  # empty once it is shown
     standing_issues: dict[str, int] = Field(default_factory=dict)  # the board's and the review's
     posted_review: PostedReview | None = None
+    totals: OutputTotals = Field(default_factory=OutputTotals)
+    scores_basis: str = ""  # a digest of the stored scores when complete, and of what they are for
     silenced: set[int] = Field(default_factory=set)  # standing issues that were found closed
     writes: list[int] = Field(default_factory=list)
     posts_for: dict[int, list[int]] = Field(default_factory=dict)

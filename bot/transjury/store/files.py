@@ -2,6 +2,7 @@
 
 import json
 import re
+from codecs import BOM_UTF8
 from pathlib import Path
 from typing import TypeVar
 
@@ -26,6 +27,14 @@ def read_text(path: Path) -> str:
         raise DamagedFileError(f"{path}: {error.strerror}") from None
 
 
+def read_bytes(path: Path) -> bytes:
+    """Return a UTF-8 file without its BOM. JSON is parsed faster from bytes than from text."""
+    try:
+        return path.read_bytes().removeprefix(BOM_UTF8)
+    except OSError as error:
+        raise DamagedFileError(f"{path}: {error.strerror}") from None
+
+
 def write_text(path: Path, text: str) -> None:
     """Write a whole file or nothing, so that a killed process leaves no half-written one."""
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -40,10 +49,10 @@ def write_text(path: Path, text: str) -> None:
 
 def read_json(path: Path, schema: type[T]) -> T:
     """Return a JSON file's content as an instance of `schema`."""
-    text = read_text(path)
     try:
-        return schema.model_validate_json(text)
+        return schema.model_validate_json(read_bytes(path))
     except ValidationError as error:
+        text = read_text(path)  # This raises if the fault is in the encoding.
         first = error.errors()[0]
         if first["type"] != "json_invalid":
             raise DamagedFileError(*locate_errors(path, text, error, schema)) from None

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from transjury.records.base import digest
 from transjury.records.errors import DamagedFileError, group_problems
 from transjury.store.field_errors import describe
-from transjury.store.files import read_text, write_text
+from transjury.store.files import read_bytes, read_text, write_text
 
 T = TypeVar("T")
 SUFFIX = ".jsonl"
@@ -90,19 +90,24 @@ class RecordFolder(Generic[T]):
         lines = [dump(record, exclude_none=True) + b"\n" for record in records]
         return b"".join(lines).decode()
 
+    @property
+    def parse_line(self) -> Callable[[bytes], T]:
+        """The function that turns one line into a record, or raises a `ValidationError`."""
+        return _adapter(self._record_type).validator.validate_json
+
     def read_file(self, path: Path) -> list[T]:
         """Return the records in a file, or raise an error that names each damaged line."""
-        validate = _adapter(self._record_type).validator.validate_json
+        parse_line = self.parse_line
         records = []
         problems = []
-        # splitlines() would also split at U+2028, which a JSON string may hold unescaped.
-        for number, line in enumerate(read_text(path).split("\n"), 1):
+        for number, line in enumerate(read_bytes(path).splitlines(), 1):
             try:
-                records.append(validate(line))
+                records.append(parse_line(line))
             except ValidationError as error:
-                if line.strip():
+                if not is_blank(line):
                     problems.append((f"{path}:{number}", describe(error)))
         if problems:
+            read_text(path)  # This raises if the fault is in the encoding.
             raise DamagedFileError(*group_problems(problems))
         return records
 
@@ -114,6 +119,10 @@ class RecordFolder(Generic[T]):
         if not self._sharded:
             return self.folder
         return self.folder / digest(parts[0])[:2]
+
+
+def is_blank(line: bytes) -> bool:
+    return not line.decode(errors="replace").strip()
 
 
 @cache

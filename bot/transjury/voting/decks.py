@@ -88,9 +88,9 @@ def _draw(
     rng.shuffle(pairs)
 
     texts: set[str] = set()
-    cleaned = set(corpus.cleaned_texts.values())  # no output's file holds these
     for entry, a, b in chosen + [ChosenPair(one.entry, one.a, one.b) for one in checks]:
         whole_outputs = {output.text for output in corpus.outputs.get(entry.id, ())}
+        cleaned = set(corpus.cleaned_texts(entry).values())  # no output's file holds these
         texts |= {a, b} - (whole_outputs - cleaned)
     return tuple(pairs), texts
 

@@ -1,0 +1,64 @@
+"""A folder's records, grouped by one field. Parsing takes most of the time, so it is put off."""
+
+import re
+from collections import defaultdict
+from collections.abc import KeysView
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from pydantic import ValidationError
+
+from transjury.records.errors import DamagedFileError
+from transjury.store.files import read_bytes
+from transjury.store.record_folder import RecordFolder, is_blank
+
+T = TypeVar("T")
+
+
+class RecordGroups(Generic[T]):
+    """The records of a folder by the value of a text field, each group in the order of the files.
+
+    The files are read at once. A group is parsed when it is first asked for, and only then is a
+    damaged line in it reported.
+    """
+
+    def __init__(self, folder: RecordFolder[T], field: str) -> None:
+        self._folder = folder
+        self._field = field
+        self._lines: dict[str, list[bytes]] = defaultdict(list)
+        self._parsed: dict[str, list[T]] = {}
+        for path in folder.files():
+            self._add_file(path)
+
+    @property
+    def values(self) -> KeysView[str]:
+        """The values that the field has."""
+        return self._lines.keys()
+
+    def get(self, value: str) -> list[T]:
+        """Return the records that have this value."""
+        if value not in self._lines:
+            return []
+        if value not in self._parsed:
+            self._parsed[value] = self._parse(self._lines[value])
+            self._lines[value].clear()  # to free the memory
+        return self._parsed[value]
+
+    def _add_file(self, path: Path) -> None:
+        # A quotation mark inside a JSON string is escaped, so no text can look like the field.
+        find_id = re.compile(rb'"%b":"([\w.-]+)"' % self._field.encode()).search
+        for line in read_bytes(path).splitlines():
+            found = find_id(line)
+            if found:
+                self._lines[found[1].decode()].append(line)
+            elif not is_blank(line):
+                [record] = self._parse([line])  # An editor may have laid it out in another way.
+                self._lines[getattr(record, self._field)].append(line)
+
+    def _parse(self, lines: list[bytes]) -> list[T]:
+        try:
+            return list(map(self._folder.parse_line, lines))
+        except ValidationError:
+            for path in self._folder.files():
+                self._folder.read_file(path)  # Its error names the file and the line.
+            raise DamagedFileError(f"{self._folder.folder} changed while it was read") from None
