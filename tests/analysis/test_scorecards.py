@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from tests.builders import add_system, entry, output, system
-from transjury.analysis import scorecards, scorer
+from transjury.analysis import scorecards, scorer, scoring_job
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.mean import Mean
 from transjury.analysis.scorecards import Scorecards, refresh_scores
@@ -136,7 +136,9 @@ def test_two_writers_of_the_same_scores_leave_one_copy_after_a_refresh(bench):
 def test_a_job_shared_among_processes_scores_the_same(bench, monkeypatch):
     add_system(bench, "beta:default", [(TERM, PAGE), (SENTENCE, SENTENCE.reference)])
     alone = cards(bench).summarise(bench.outputs)
-    monkeypatch.setattr(scorer, "_TEXTS_PER_TASK", 1)
-    monkeypatch.setattr(scorer.os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(scoring_job, "_TASKS_FOR_PROCESSES", 2)
+    monkeypatch.setattr(scoring_job, "_TEXTS_PER_TASK", 1)
+    monkeypatch.setattr(scoring_job.os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(scorer.Scorer, "score", None)  # Only other processes can score now.
     assert refresh_scores(bench)
     assert cards(bench).summarise(bench.outputs) == alone

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
@@ -119,17 +120,21 @@ class Scorecards:
 
     def score_entries(self, entries: Iterable[Entry], progress: Progress = silent) -> list[str]:
         """Score all outputs of these entries and of their passages, and return the scores' keys."""
-        texts = self._current_texts(entries, progress)
-        new_keys = [key for key in texts if self._cache.get(key) is None]
-        if new_keys:
-            from transjury.analysis.scorer import score_all
+        from transjury.analysis.scoring_job import ScoringJob  # slow to import
 
-            new_texts = [texts[key] for key in new_keys]
-            scored = score_all(self._corpus.config, self._terms, new_texts)
-            scored = with_progress(scored, "Texts scored", progress, len(new_keys))
+        keys: dict[str, None] = {}  # Two documents may have the same passage.
+        new_keys = []
+        with closing(ScoringJob(self._corpus.config, self._terms)) as job:
+            for entry in with_progress(entries, "Entries read", progress):
+                for key, (translated, text) in self._current_texts(entry).items():
+                    if key not in keys and self._cache.get(key) is None:
+                        new_keys.append(key)
+                        job.add(translated, text)
+                    keys[key] = None
+            scored = with_progress(job.scores(), "Texts scored", progress, len(new_keys))
             for key, scores in zip(new_keys, scored, strict=True):
                 self._cache.add(key, scores)
-        return list(texts)
+        return list(keys)
 
     def _alignment_keys(self) -> set[str]:
         """Return the keys of the alignments that the current items are made from."""
@@ -142,20 +147,16 @@ class Scorecards:
                 keys.update(corpus.alignments.key(entry, text) for text in texts if text.strip())
         return keys
 
-    def _current_texts(
-        self, entries: Iterable[Entry], progress: Progress
-    ) -> dict[str, tuple[Entry, str]]:
-        """Return every translation with its entry, by the key that its scores are stored under."""
+    def _current_texts(self, entry: Entry) -> dict[str, tuple[Entry, str]]:
+        """Return each translation of an entry or of its passages, by the key of its scores."""
         texts = {}
-        for entry in with_progress(entries, "Entries aligned", progress):
-            for output in self._corpus.outputs.get(entry.id, ()):
-                if output.status == "ok":
-                    key = digest(self._entry_scores(entry).key, output.text)
-                    texts[key] = (entry, output.text)
-            if entry.is_divided:
-                for item in items_of(self._corpus, entry):
-                    for text in item.texts.values():
-                        texts[digest(self._entry_scores(item.entry).key, text)] = (item.entry, text)
+        outputs = self._corpus.outputs.get(entry.id, ())
+        for text in dict.fromkeys(output.text for output in outputs if output.status == "ok"):
+            texts[digest(self._entry_scores(entry).key, text)] = (entry, text)
+        if entry.is_divided:
+            for item in items_of(self._corpus, entry):
+                for text in item.texts.values():
+                    texts[digest(self._entry_scores(item.entry).key, text)] = (item.entry, text)
         return texts
 
     def _entry_scores(self, entry: Entry) -> _EntryScores:

@@ -1,12 +1,6 @@
 """Computing the faults and metrics of a text."""
 
-import gc
-import multiprocessing
-import os
-from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 from transjury.analysis.update_items import read_update
@@ -23,9 +17,6 @@ from transjury_scoring.text import composed
 from transjury_scoring.updates.changes import Update
 
 _ENTRIES_KEPT = 256
-_TEXTS_PER_TASK = 2_000
-_CHARACTERS_PER_TASK = 1_000_000
-_MOST_PROCESSES = 4
 
 
 def rules_for(languages: LanguagePair, allowed: CheckConfig) -> checks.Rules:
@@ -126,41 +117,3 @@ def _inherited_misses(values: dict[str, Any], old: Sample) -> dict[str, None]:
         if metric.scope == "markup" and values[name] is False and metric.score(old) is False:
             missed.append(name)
     return dict.fromkeys(missed)
-
-
-def score_all(
-    config: Config, terms: list[Term], texts: list[tuple[Entry, str]]
-) -> Iterator[Scores]:
-    """Yield the scores of many texts, in order. A large job is shared among a few processes."""
-    tasks = _split_into_tasks(texts)
-    # A process is only worth starting if it gets two tasks.
-    processes = min(os.cpu_count() or 1, len(tasks) // 2, _MOST_PROCESSES)
-    score_task = partial(_score_task, config, terms)
-    if processes < 2:
-        scorer = Scorer(config, terms)
-        for entry, text in texts:
-            yield scorer.score(entry, text)
-        return
-    # The caller may have threads, so it is not safe to fork.
-    context = multiprocessing.get_context("spawn")
-    # Each process looks for garbage as seldom as this one does.
-    with ProcessPoolExecutor(processes, context, gc.set_threshold, gc.get_threshold()) as pool:
-        for scores in pool.map(score_task, tasks):
-            yield from scores
-
-
-def _split_into_tasks(texts: list[tuple[Entry, str]]) -> list[list[tuple[Entry, str]]]:
-    tasks: list[list[tuple[Entry, str]]] = [[]]
-    characters = 0
-    for entry, text in texts:
-        if len(tasks[-1]) == _TEXTS_PER_TASK or characters >= _CHARACTERS_PER_TASK:
-            tasks.append([])
-            characters = 0
-        tasks[-1].append((entry, text))
-        characters += len(entry.source) + len(text)
-    return tasks
-
-
-def _score_task(config: Config, terms: list[Term], texts: list[tuple[Entry, str]]) -> list[Scores]:
-    scorer = Scorer(config, terms)
-    return [scorer.score(entry, text) for entry, text in texts]
