@@ -26,6 +26,7 @@ _TRANSLATABLE_OPTION = re.compile(
 _SPACES_AND_QUOTES = re.compile(r"[\s\"']")
 _LONGEST_KEY_SHOWN = 60
 _LAYOUT_OF_A_LINE = re.compile(r"\\left|[\s{}.,;]")
+_LANGUAGE = re.compile(r"[a-z]+")
 _LABEL_OF_A_TAB = re.compile(r" \[[^\[\]]*\]")
 # Front matter that each edition of a page may set for itself.
 _KEY_OF_AN_EDITION = re.compile(
@@ -63,9 +64,10 @@ def _symbols(line: str) -> str:
 
 
 def _may_be_deliberate(source: Block, target: Block, rules: Rules) -> bool:
-    """Say whether an argument names a localised file, or a language that the source left open."""
+    """Say whether an argument names a localised file, or only another way to colour code."""
     if source.kind == "code" and not source.name:
-        return not source.argument
+        is_other_language = source.argument.isalnum() and bool(_LANGUAGE.fullmatch(target.argument))
+        return not source.argument or is_other_language
     return is_localised(source.argument, target.argument, rules)
 
 

@@ -6,18 +6,20 @@ from transjury_scoring.languages import Language
 
 # What the reader is to fill in: `<name>`, `your-api-key` or `path/to/file`.
 _STAND_IN = re.compile(
-    r"(?<![\w<])<[^\W\d][\w -]*>|(?<![\w\])])\[[^\W\d]\w*(?: \w+)+\]"
+    r"(?<![\w<])<[^\W\d][\w -]*>(?!.*</)|(?<=[ /])\[[^\W\d][\w -]+\]"
     r"|\b(?:your|my)[-_ ][\w-]+|path/to/[\w/-]+",
     re.IGNORECASE,
 )
 _WORDS_ONLY = re.compile(r"[^\W\d_]+(?:,? [^\W\d_]+)+[.!?:]?")
+_TITLE = re.compile(r"\W?[A-Z][a-z]+:? [A-Za-z]{2,}\b(?![(.=])")
+_OPTIONAL_PARAMETER = re.compile(r"\w ?\[, ?\w")
 # A comment of any language, or an arrow that points at something.
 _REMARK = re.compile(r"(?:^|\s)(?:#|//|--|<-+|-+>|[←→])\s.*")
 _SIGN_OF_CODE = re.compile(
     r"\w[(\[]|\w ?=|[{};]\s*$| --?[a-z]"
     r"|^\s*(?:import|from|return|sudo|pip|npm|npx|yarn|git|cd|cp|docker|python3?|\$|>>>) "
 )
-_SENTENCE = re.compile(r"\W*(?:\d+\. )?[A-Z][a-z]+:?(?: [a-z]+\b,?){2}")
+_SENTENCE = re.compile(r"\W*(?:\d+\. )?[A-Z][a-z]+:?(?: [a-z]+\b,?){2}|[^<>]*(?: [a-z]+,?){6}")
 _PLAIN_WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -31,12 +33,13 @@ def differs_in_stand_ins(old: str, new: str) -> bool:
 
 
 def is_phrase(code: str, language: Language) -> bool:
-    """Say whether code is only words of running text, such as a message or a button's label."""
+    """Say whether code is words for the reader: a message, a button's label or a signature."""
+    if _OPTIONAL_PARAMETER.search(code) or _TITLE.match(code):
+        return True
     if not _WORDS_ONLY.fullmatch(code):
         return False
     words = code.split()
-    is_worded = len(words) > 2 and not language.common_words.isdisjoint(words)
-    return words[0].istitle() or is_worded
+    return len(words) > 2 and not language.common_words.isdisjoint(words)
 
 
 def may_be_translated(old: str, new: str, *, has_language: bool) -> bool:
@@ -44,7 +47,7 @@ def may_be_translated(old: str, new: str, *, has_language: bool) -> bool:
 
     A fence that names no language also holds diagrams, messages and prose.
     """
-    if differs_in_stand_ins(old, new):
+    if old == new or differs_in_stand_ins(old, new):
         return True
     code = _REMARK.sub("", old)
     if code != old and code.split() == _REMARK.sub("", new).split():

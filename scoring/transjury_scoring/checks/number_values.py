@@ -153,9 +153,11 @@ def _shared_power(first: Number, second: Number) -> int:
 
 def _with_scale_of(start: Number, end: Number) -> Number:
     """Return the start of a range such as "2 to 3 million", which may share the end's word."""
-    if start.is_scaled or not end.is_scaled:
+    letter = _SCALE_LETTER.match(end.after)
+    power = _LETTER_POWERS[letter[1].lower()] if letter else end.power
+    if start.is_scaled or not power:
         return start
-    scaled = {value.scaleb(end.power) for value in start.values}
+    scaled = {value.scaleb(power) for value in start.values}
     return replace(start, values=start.values | scaled)
 
 

@@ -19,6 +19,8 @@ _SIGN_OF_A_COMMAND = re.compile(
 # A word whose first letters are marked, to show what an abbreviation stands for: **C**reate.
 _MARKED_INITIAL = re.compile(r"(?<!\w)(`|\*\*)[A-Za-z]{1,2}\1[a-z]{2}")
 _HYPHENATED_NAME = re.compile(r"\b[a-z]++(?:-[a-z]++)++(?=,|$)")
+# An acronym, or a word with a capital inside it.
+_NAMES_IN_A_TITLE = re.compile(r"[A-Za-z][A-Z]")
 _TAG = re.compile(r"<[^<>]{1,400}>")
 _WORD_OR_BAR = re.compile(r"[A-Za-z\u00c0-\u052f]+|[^\W\d_]+|\|")
 _IMPORTED_NAME = re.compile(r"^(?:import|from|using) (\w+)", re.MULTILINE)
@@ -66,6 +68,17 @@ class UntranslatedText:
             return len(self._source_lang.script.findall(translation)) > most_kept
         return self._has_ordinary_words(translation, block, has_target_script)
 
+    def is_copied_heading(self, match: Match) -> bool:
+        """Say whether a heading equals its source, with a word that no paragraph uses.
+
+        Where two languages share a script, this is all that tells "Overview" from "Installation".
+        """
+        heading = match.target[0]
+        if heading.kind != "heading" or heading.prose != match.source[0].prose:
+            return False
+        words = [word for word in WORD.findall(heading.prose) if word[1:].islower()]
+        return any(word.lower() not in self._words_of_the_text for word in words)
+
     def may_be_kept(self, block: Block) -> bool:
         """Say whether an untranslated block could be a name, a borrowed term or a quotation."""
         if self.is_one_block and not self._is_a_string:
@@ -74,8 +87,10 @@ class UntranslatedText:
         in_the_open = SET_APART.sub(" ", _CODE_OR_MATH.sub("] ", block.text).removeprefix("("))
         if "quote" in block.within or not WORD.search(in_the_open):
             return True
-        if _MARKED_INITIAL.search(block.text):
+        if _MARKED_INITIAL.search(block.text) or _is_citation(block):
             return True
+        if block.kind == "heading" and _NAMES_IN_A_TITLE.search(block.prose):
+            return not any(word.islower() for word in WORD.findall(block.prose))
         words = WORD.findall(_HYPHENATED_NAME.sub(" ", block.prose))
         if self._is_a_string and _SIGN_OF_A_COMMAND.search(block.prose):
             return True
@@ -162,6 +177,11 @@ class UntranslatedText:
         return any(word in common_words or word not in self._kept_words for word in ordinary)
 
     @cached_property
+    def _words_of_the_text(self) -> set[str]:
+        text = " ".join(block.prose for block in self._blocks if block.kind != "heading")
+        return set(_WORD_OR_BAR.findall(text.lower()))
+
+    @cached_property
     def _kept_words(self) -> set[str]:
         """Words left as they are inside translated sentences, and the names of imported code."""
         script = self._target_lang.script
@@ -177,6 +197,12 @@ class UntranslatedText:
 def bare_letters(text: str) -> str:
     """Return only the letters and digits of a text, in lower case."""
     return _PUNCTUATION.sub("", text).casefold()
+
+
+def _is_citation(block: Block) -> bool:
+    """Say whether a list item names a work, with its title in quotation marks and a link."""
+    has_link = any(span.kind == "link" for span in block.spans)
+    return block.kind == "item" and has_link and bool(QUOTATION.search(block.prose))
 
 
 def _may_be_a_name(block: Block) -> bool:

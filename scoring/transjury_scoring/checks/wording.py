@@ -39,7 +39,7 @@ _LEEWAY_WITH_FEWER_SENTENCES = Leeway(1.316, slack=16.4)
 _LEEWAY_OF_A_TERSE_STRING = Leeway(1.5, slack=16)
 _LEEWAY_OF_A_WORDY_STRING = Leeway(3.0, slack=50)
 _LEEWAY_WITH_MORE_SENTENCES = Leeway(1.45, slack=20)
-_LEEWAY_FOR_A_WARNING = Leeway(1.2, slack=10, spells_out_acronyms=False)
+_LEEWAY_FOR_A_WARNING = Leeway(1.1, slack=8, spells_out_acronyms=False)
 _FEW_WORDS = 3
 _FINAL_MARKS = tuple(".!?:。！？：")
 _SHOWN_OF_THE_END = 60
@@ -84,11 +84,13 @@ def _prose_findings(
             finding = block_finding("untranslated", match.source[0], part, problem, found=part.text)
             yield finding.as_warning(untranslated.may_be_kept(part))
             return
+    if untranslated.is_copied_heading(match):
+        problem = "A heading may have been left untranslated"
+        yield text_finding("untranslated", match, problem, "", translation).as_warning()
     remark = find_remark(source, translation, rules)
     if remark:
         finding = text_finding("commentary", match, REMARK_PROBLEM, "", remark)
-        # Translators say where to report their mistakes.
-        yield finding.as_warning("@" in translation and "@" not in source)
+        yield finding.as_warning(_adds_an_address(match))
     lengths = Lengths(source, translation, rules.source, rules.target)
     is_too_long = _is_too_long(source, lengths)
     if is_too_long:
@@ -119,9 +121,16 @@ def _sentence_warnings(
             problem = "A sentence may have been added"
             yield text_finding("added", match, problem, "", sentences[-1]).as_warning()
     is_short = lengths.is_too_short(_LEEWAY_FOR_A_WARNING)
-    if is_short and len(_sentences(translation)) < len(split_sentences(source)):
+    if is_short and _has_fewer_sentences(source, translation):
         problem = "A sentence may be missing"
         yield text_finding("shortened", match, problem, "", translation).as_warning()
+
+
+def _has_fewer_sentences(source: str, translation: str) -> bool:
+    """Say whether a translation has fewer sentences, and has not only joined two with a colon."""
+    if len(split_sentences(translation)) >= len(split_sentences(source)):
+        return False
+    return len(_sentences(translation)) < len(_sentences(source))
 
 
 def _stops_short(
@@ -140,9 +149,16 @@ def _too_long(match: Match, source: str, translation: str, rules: Rules) -> Find
     finding = block_finding("commentary", match.source[0], match.target[-1], problem, *texts)
     # What was added usually stands at the end.
     finding = replace(finding, line=line_in(match.target[-1:], _sentences(translation)[-1]))
+    if _adds_an_address(match):
+        return finding.as_warning()
     if rules.format is STRING:  # a translator may spell out what a short message leaves unsaid
         return finding.as_warning(not without_glosses.is_too_long(_LEEWAY_OF_A_WORDY_STRING))
     return finding.as_warning(not _is_too_long(source, without_glosses))
+
+
+def _adds_an_address(match: Match) -> bool:
+    """Say whether a translation adds an e-mail address, as one does to ask for corrections."""
+    return "@" in match.target[-1].text and "@" not in match.source[-1].text
 
 
 def _copied_findings(match: Match, untranslated: UntranslatedText) -> Iterator[Finding]:

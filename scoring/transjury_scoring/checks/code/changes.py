@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rapidfuzz.distance import Indel
 
 from transjury_scoring.checks.code.labels import remove_added_labels
-from transjury_scoring.checks.code.statements import Statement, statements
+from transjury_scoring.checks.code.statements import Statement, is_plain_text, statements
 from transjury_scoring.checks.code.string_uses import uses
 from transjury_scoring.checks.code.strings import StringPair, string_findings
 from transjury_scoring.checks.code.tokens import STRING
@@ -94,6 +94,11 @@ def _as_of_an_example(finding: Finding, source: Block, target: Block) -> Finding
         return finding.as_warning()
     old = _line(source, finding.source_line) if finding.expected else ""
     new = _line(target, finding.line) if finding.found else ""
+    if not old or not new:
+        # Lines of text are wrapped differently, so they come and go.
+        is_text = is_plain_text(code_language(source.argument)) or not new.isascii()
+        if is_text and not looks_like_code(old or new):
+            return finding.as_warning()
     if may_be_translated(old or new, new if old else "", has_language=has_language):
         return finding.as_warning()
     return finding

@@ -65,6 +65,10 @@ def statements(code: str, language: str) -> list[Statement]:
     return [Statement(0, tokens) for tokens in _logical_lines(pygments_tokens(code, lexer))]
 
 
+def is_plain_text(language: str) -> bool:
+    return language.lower() in _PLAIN_TEXT
+
+
 def _numbers_by_line(text: str) -> list[Statement]:
     """Return only the numbers of plain text, since its words may be translated."""
     found = []
