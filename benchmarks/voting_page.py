@@ -24,6 +24,9 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from playwright.sync_api import Browser, CDPSession, sync_playwright
 
 from benchmarks.documents import Bench
+from transjury.analysis.corpus import Corpus
+from transjury.analysis.decks import current_deck
+from transjury.voting.check_pairs import marked_share
 from transjury_scoring.documents.differences import words
 
 VISITS = 20
@@ -91,6 +94,19 @@ def measure_build(bench: Bench) -> None:
     )
 
 
+def measure_checks(bench: Bench) -> None:
+    """Say whether the amount of highlighting gives the check pairs away."""
+    stored = bench.store.latest_deck()
+    shown = current_deck(Corpus(bench.store))
+    assert stored and shown
+    shares: dict[str, list[float]] = {"real": [], "check": []}
+    for pair in shown.pairs:
+        kind = "check" if stored.pairs[pair.number].plain_winner else "real"
+        shares[kind].append(marked_share(pair.a, pair.b))
+    for kind, values in shares.items():
+        print(f"{len(values)} {kind} pairs: a median of {statistics.median(values):.0%} is marked")
+
+
 def measure_first_pair(browser: Browser, url: str) -> None:
     sizes = []
     for _ in range(VISITS):
@@ -152,6 +168,7 @@ def main() -> None:
             write_variant(arguments.translations, folder / name, seed)
             bench.run("import", "outputs", folder / name, "--system", name)
         measure_build(bench)
+        measure_checks(bench)
         measure_in_browser(bench.root / "site")
 
 

@@ -40,7 +40,8 @@ def test_one_pair_in_twelve_is_a_check_that_looks_like_the_others(store):
         real = corpus.system_texts(pair.entry).values()
         assert right in real
         assert wrong not in real
-        assert any(text[:30] == wrong[:30] and text[-25:] != wrong[-25:] for text in real)
+        assert len(wrong.split()) == len(right.split())
+        assert set(wrong.split()[1:]).isdisjoint(" ".join(real).split())
         assert abs(len(wrong) - len(right)) < 7
 
 
@@ -117,6 +118,25 @@ def test_checks_on_terms_share_words_as_the_real_pairs_do(store):
     checks = [shown[number] for number in check_numbers(deck)]
     assert len(checks) == 8
     assert all(pair.a.split()[-1] == pair.b.split()[-1] for pair in checks)
+
+
+def test_checks_on_long_texts_are_marked_in_the_same_places_as_the_real_pairs(store):
+    def translation(one, name):
+        parts = " ".join(prose(f"{one.id} {line}") for line in range(5)).split()
+        for place in (3, 20, 41):
+            parts[place] = prose(f"{one.id} {name} {place}")[:5]
+        return " ".join([*parts, f"$x_{{{name[:4]}}}$"])
+
+    entries = [entry(f"paragraph-{n}", f"{prose(n)} $x$", "") for n in range(88)]
+    store.add_seeded("prose", entries)
+    for name in SYSTEMS:
+        add_system(store, name, [(one, translation(one, name)) for one in entries])
+    deck = renew(store)
+    assert len(check_numbers(deck)) == 8
+    for pair in current_deck(Corpus(store)).pairs:
+        both = list(zip(pair.a.split(), pair.b.split(), strict=True))
+        assert [place for place, (a, b) in enumerate(both) if a != b] == [3, 20, 41, 60]
+        assert set(both[60]) == {"$x_{zebr}$", "$x_{walr}$"}
 
 
 def test_the_right_answer_of_a_check_has_no_fault_that_the_wrong_one_lacks(store):
