@@ -9,6 +9,7 @@ from transjury.records.entry_types import FORMS
 from transjury.setup.generated import stamped
 from transjury.setup.refresh import stale_forms
 from transjury.store import Store
+from transjury.suites.folder import Suite
 
 URL, COMMIT = "https://example.org/team/transjury", "c0ffee12" * 5
 SOURCE = ".github/transjury/source.txt"
@@ -160,3 +161,15 @@ def test_a_glossary_review_leaves_nothing_to_commit(cli, tmp_path):
     cli("--root", tmp_path, "glossary", "review")
     assert (tmp_path / "glossary-review.md").exists()
     assert "/glossary-review.*" in (tmp_path / ".gitignore").read_text().split()
+
+
+@pytest.mark.parametrize("pair", [("--target", "fr"), ("--source", "fr", "--target", "en")])
+def test_the_starter_suite_is_in_the_benchmarks_language(pair, cli, tmp_path):
+    assert cli("init", tmp_path, *pair).exit_code == 0
+    cases = Suite(tmp_path / "evals").cases
+    assert len(cases) == 4
+    for case in cases:
+        assert "into French" in case.config.system_instruction
+        assert {each.target_language for each in case.inputs} == {"fr"}
+        assert case.model_dump_json().isascii()
+    assert cli("--root", tmp_path, "eval", "validate").exit_code == 0

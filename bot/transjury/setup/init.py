@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from shutil import copytree, ignore_patterns
 
 from transjury.bundled import bundled
 from transjury.records.config import Config, LanguagePair
@@ -12,6 +11,7 @@ from transjury.setup.generated import has_text, is_edited, render
 from transjury.setup.origin import Origin
 from transjury.setup.pinning import SOURCE, find_origin
 from transjury.setup.refresh import write_forms
+from transjury.setup.starter_suite import copy_starter_suite
 from transjury.setup.workflows import SPLIT_FROM_SYNC, has_old_sync, workflow_files
 from transjury.store import Store
 from transjury.store.files import read_text, write_text
@@ -89,7 +89,7 @@ def _start_benchmark(
     for name in sorted(missing_prompts):
         result.write(store.prompts_folder / f"{name}.txt", starter.prompt(name))
     if not empty and not store.suite_folder.exists():
-        copytree(starter.suite_folder, store.suite_folder, ignore=ignore_patterns("results"))
+        copy_starter_suite(starter.suite_folder, store.suite_folder, config.language_pair)
         result.written.append(store.suite_folder)
     if not empty and config.language_pair == defaults.language_pair:
         _copy_starter_data(starter, store, config, result)
