@@ -31,6 +31,7 @@ from transjury.store import Store
 from transjury_providers import prices
 
 _ACTIONS_A_ROUND = 25
+_FEW_VOTES = 10
 _MAX_CALM_PASSES = 12
 # The soak lasts some weeks, and the students' accounts must stay too young throughout.
 _VOTING = {"open_pairs": 10, "second_voter_share": 0.2, "min_account_days": 300}
@@ -49,9 +50,12 @@ def soak(folder: Path, actions: int, racers: int, seed: int) -> tuple[dict, dict
         github.calls.clear()
         runs.exits.clear()
         runs.faulty = True
-        for done in range(0, actions, _ACTIONS_A_ROUND):
-            _round(runs, users, min(_ACTIONS_A_ROUND, actions - done), racers)
+        done = 0
+        # What happens depends on the races. A short soak goes on until it has something to audit.
+        while done < actions or (done < 4 * actions and _is_too_quiet(runs, users)):
+            _round(runs, users, _ACTIONS_A_ROUND, racers)
             github.wait(minutes=40)
+            done += _ACTIONS_A_ROUND
         runs.faulty = False
         requests_under_faults = len(github.calls)
         runs_under_faults = len(runs.exits)
@@ -63,7 +67,7 @@ def soak(folder: Path, actions: int, racers: int, seed: int) -> tuple[dict, dict
     billed = round(1e6 * sum(prices.counted(model, usage) for usage in models.usages))
     stored = round(1e6 * sum(spend.dollars for spend in store.spending))
     happened = {
-        "user actions": actions,
+        "user actions": done,
         "votes": len(users.votes),
         "ballots": len(users.senders.posts),
         "answers in ballots": len(users.senders.answers),
@@ -91,6 +95,10 @@ def soak(folder: Path, actions: int, racers: int, seed: int) -> tuple[dict, dict
         "never settled": int(not settled),
     }
     return happened, faults
+
+
+def _is_too_quiet(runs: Actions, users: Users) -> bool:
+    return not runs.killed or len(users.votes) <= _FEW_VOTES or not users.senders.answers
 
 
 def _round(runs: Actions, users: Users, actions: int, racers: int) -> None:

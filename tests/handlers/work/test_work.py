@@ -1,6 +1,9 @@
 """`work` against a real bare remote, each job in its own clone."""
 
+import html
 import json
+import re
+import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -13,7 +16,7 @@ from tests.suites.cases import Folder, case, errors, models
 from transjury.git import GitError, git
 from transjury.git.lease import LeaseLostError
 from transjury.handlers.work import work, work_shard
-from transjury.llm import pool
+from transjury.llm import output_judge, pool
 from transjury_providers import Reply
 
 HAS_OUTPUTS = 'git diff --name-only "$2" "$3" | grep -q model-outputs'
@@ -54,20 +57,27 @@ def test_a_suite_is_run_within_the_caps(project, store, cli, server):
     assert [run.count("passed") for run in project.store.suite_history] == [1]
 
 
-def test_a_job_that_lost_its_lease_stops_and_leaves_the_request_alone(project, server):
+@pytest.mark.parametrize(("calls", "lost_at"), [(2, 2), (12, 1)])
+def test_a_job_that_lost_its_lease_stops_and_leaves_the_request_alone(
+    calls, lost_at, project, server, monkeypatch
+):
+    monkeypatch.setattr(pool, "MOST_UNSAVED", 2)  # so a third call waits for a push
     project = project("models: {openai: {provider: openai, id: gpt-6.2-sol, concurrency: 1}}")
-    project.request("model=openai n=2")
+    project.request(f"model=openai n={calls}")
 
     def overtaken(asked):
-        git(project.remote, "update-ref", "-d", "refs/transjury/work")
+        if len(server.asked) == lost_at:
+            git(project.remote, "update-ref", "-d", "refs/transjury/work")
         return "译文"
+
+    def now():
+        return NOW + timedelta(minutes=10 * (len(server.billed) >= lost_at))
 
     server.respond = overtaken
     with pytest.raises(LeaseLostError):
-        work(project.job(now=lambda: NOW + timedelta(minutes=10 * len(server.billed))))
+        work(project.job(now=now))
     assert project.report().state == "running"
-    # The job may notice its loss before the second call or after it. It keeps what it paid for.
-    assert len(list(project.store.outputs)) == len(server.billed) > 0
+    assert lost_at <= len(list(project.store.outputs)) == len(server.billed) <= 2
 
 
 def test_a_stand_in_provider_runs_the_same_code(project):
@@ -174,16 +184,35 @@ def test_shards_divide_the_calls_and_the_last_job_reports(project, server):
     assert len(server.billed) == 24 and "24 of 24" in project.report().markdown
 
 
+def runs_to_its_limit(asked):
+    return Answer("", "truncated", asked.body["max_tokens"])
+
+
 def test_shards_together_stay_under_the_cap(project, server):
+    # Each call costs just over $0.02. Three fit in a shard's share, and two more in what is left.
+    project = project(
+        "budget: {calls_per_job: 10, per_command: 0.24}\n"
+        "models: {claude: {provider: anthropic, id: claude-sonnet-5-6, max_tokens: 2050}}"
+    )
+    project.request("model=claude repeats=2")
+    server.respond = runs_to_its_limit
+    run_shards(project)
+    assert len(server.billed) == 9
+    work(project.job())
+    assert project.report().state == "failed" and len(server.billed) == 11
+    assert 0.22 < spent(project.store) <= 0.24
+
+
+def test_shards_whose_reply_limit_grows_stop_only_when_a_call_does_not_fit(project, server):
     project = project("budget: {calls_per_job: 10, per_command: 0.2}")
     project.request("model=claude repeats=2")
-    server.respond = lambda asked: Answer("", "truncated", asked.body["max_tokens"])
+    server.respond = runs_to_its_limit
     run_shards(project)
     work(project.job())
+    report = html.unescape(project.report().markdown)
+    refused = float(re.search(r"The next call could cost \D*(\d+\.\d+)", report)[1])
     assert project.report().state == "failed"
-    # How many calls fit before the shards stop varies from run to run, so only part of the cap is
-    # sure to be used.
-    assert 0.1 < spent(project.store) <= 0.2
+    assert 0.2 - refused < spent(project.store) <= 0.2
 
 
 def test_a_crash_fails_its_request_and_not_the_next(project, server):
@@ -219,6 +248,8 @@ def with_a_judge(asked):
 def test_a_lost_runner_costs_one_chunk_of_the_judges_scores(project, server, monkeypatch):
     monkeypatch.setattr(pool, "MOST_UNSAVED", 4)
     server.respond = with_a_judge
+    # As on a busy machine, a score is not ready as soon as its reply is in.
+    monkeypatch.setattr(output_judge, "error_score", lambda errors: time.sleep(0.05) or -1.0)
     # One call at a time, or all twelve scores may arrive before the first chunk is saved.
     project = project(
         "models: {claude: {provider: anthropic, id: claude-opus-5-6, concurrency: 1}}"
