@@ -106,8 +106,8 @@ class Reply:
     """A model's answer to one call.
 
     `cost` is None when the price or the usage is unknown. When the server reports no usage,
-    `guessed_usage` is worked out from the length of the texts. `cache_write_cost` is the part
-    of `cost` that later calls do not pay again.
+    `guessed_usage` is worked out from the length of the texts, with any reasoning that it showed.
+    `cache_write_cost` is the part of `cost` that later calls do not pay again.
     """
 
     text: str

@@ -102,6 +102,11 @@ class Client:
         # Nothing bounds what a program spends, so what it has reported is the best guide.
         return max(dollars, self._highest_cost) if self.model.program else dollars
 
+    def note_cost(self, dollars: float) -> None:
+        """Take note of what a call has cost. The worst case of a program is never less."""
+        with self._lock:
+            self._highest_cost = max(self._highest_cost, dollars)
+
     def stop(self, reason: str) -> None:
         """Let calls in flight finish, and send no more."""
         self._throttle.close(StoppedError(reason))
@@ -167,7 +172,7 @@ class Client:
         with self._lock:
             self._answers += 1
             self._failure_points = 0
-            self._highest_cost = max(self._highest_cost, reply.cost or 0)
+        self.note_cost(reply.cost or 0)
         reply = cleaned(reply, call, reply_limit(self.model, call))
         return replace(reply, latency_ms=latency_ms)
 

@@ -18,11 +18,18 @@ from transjury_providers import (
     connect,
     prices,
 )
+from transjury_providers.chat.streams import (
+    StreamedCompletion,
+    StreamedMessage,
+    reasoning_in,
+    text_of,
+)
 
 CLAUDE, GPT = Model("anthropic", "claude-sonnet-5-6"), Model("openai", "gpt-6.2-sol")
 GEMINI = Model("gemini", "gemini-4-hydrogen")
 CALL = Call((Turn("user", "inflation"),), system="Translate.")
 LONG = replace(CALL, system="x" * 8_000)
+THOUGHTS = "Well... " * 438  # about 1,000 tokens
 TODAY = date(2027, 1, 4)
 both = pytest.mark.parametrize("model", [CLAUDE, GPT], ids=["anthropic", "openai"])
 
@@ -271,3 +278,33 @@ def test_another_endpoint_gets_its_own_key_not_a_gateways(
     url = server.environ[f"{provider.upper()}_BASE_URL"]
     client_of(Model(provider, "local", url, "OWN_KEY"), server, OWN_KEY="own-key").ask(CALL)
     assert server.asked[0].headers[header] == value
+
+
+@pytest.mark.parametrize(
+    ("model", "fields"),
+    [
+        (GPT, {"content": "译文", "reasoning_content": THOUGHTS}),
+        (GPT, {"content": "译文", "reasoning": THOUGHTS}),
+        (CLAUDE, {"content": [{"type": "thinking", "thinking": THOUGHTS}, {"text": "译文"}]}),
+    ],
+)
+def test_shown_thinking_is_counted_when_the_server_counts_nothing(model, fields, server):
+    choices = [{"message": fields, "finish_reason": "stop"}]
+    body = fields | {"stop_reason": "end_turn"} if model is CLAUDE else {"choices": choices}
+    server.respond = lambda asked: body
+    reply = client_of(model, server).ask(CALL)
+    assert (reply.text, reply.usage) == ("译文", None)
+    assert 1_000 <= reply.guessed_usage.output < 1_020
+
+
+def test_streamed_thinking_is_kept_apart_from_the_answer():
+    completion = StreamedCompletion()
+    for delta in ({"reasoning_content": "One, "}, {"reasoning": "two."}, {"content": "译文"}):
+        completion.add({"choices": [{"delta": delta}]})
+    shown = completion.body()["choices"][0]["message"]
+    assert (shown["content"], reasoning_in(shown)) == ("译文", "One, two.")
+
+    message = StreamedMessage()
+    delta = {"type": "thinking_delta", "thinking": "Hm."}
+    message.add({"type": "content_block_delta", "delta": delta})
+    assert (text_of(message.body()["content"]), reasoning_in(message.body())) == ("", "Hm.")

@@ -75,6 +75,34 @@ def test_reported_costs_stop_at_the_cap(benchmark, store):
     assert spent(store) == pytest.approx(0.9)
 
 
+def test_the_cap_expects_what_an_earlier_run_cost(benchmark, store):
+    configure(store, "budget: {per_month: 1}")
+    install(store, "print(json.dumps({'translation': '词', 'cost': 0.3}))")
+    benchmark("model=mine n=3")
+    assert benchmark("model=mine").exit_code == 1
+    assert spent(store) == pytest.approx(0.9)
+
+
+@pytest.mark.parametrize("settings", [{}, {"price": {"input": 1, "output": 1}}])
+def test_a_long_text_does_not_pass_the_cap_after_many_short_ones(settings, benchmark, store):
+    store.add_seeded("long", [entry("sentence-9", "Prices rise. " * 50, "", domain="mathematics")])
+    configure(store, "budget: {per_command: 0.7}")
+    script = "print(json.dumps({'translation': '词', 'cost': len(entry['source']) / 1000}))"
+    install(store, script, **settings)
+    assert benchmark("model=mine").exit_code == 1
+    assert 0.6 < spent(store) <= 0.7
+
+
+def test_a_failure_is_counted_once_the_program_has_worked(benchmark, store):
+    install(store, "sys.exit('No such module.')")
+    benchmark("model=mine n=2")
+    assert spent(store) == 0
+    answer = "print(json.dumps({'translation': '词', 'cost': 0.25}))"
+    install(store, f"assert entry['source'] != 'tax'\n{answer}")
+    assert benchmark("model=mine").exit_code == 1
+    assert spent(store) == pytest.approx(12 * 0.25)
+
+
 def test_only_a_new_version_runs_again(benchmark, store):
     install(store, "print('one')")
     benchmark("model=mine n=1")

@@ -78,6 +78,11 @@ def counted_cost(model: Model, reply: Reply, *, otherwise: float, batch: bool = 
     return otherwise
 
 
+def is_paid_program(model: Model) -> bool:
+    """Say whether this is a user's program that is not known to be free."""
+    return model.program is not None and prices.counted(model, Usage(1, 1)) > 0
+
+
 def total_cost(costs: Iterable[float | None]) -> float | None:
     """Add up costs. The total is unknown if any part is."""
     total = 0.0

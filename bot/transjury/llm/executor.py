@@ -10,7 +10,7 @@ from functools import partial
 
 from transjury.llm.budget import Budget, OverBudgetError
 from transjury.llm.clients import Clients
-from transjury.llm.costs import counted_cost
+from transjury.llm.costs import counted_cost, is_paid_program
 from transjury.llm.pool import MOST_UNSAVED, ThreadPool, Work
 from transjury.llm.reply_limit import larger_limit
 from transjury_providers import Call, Client, Connect, FatalError, Model, ProviderError, Reply
@@ -121,19 +121,18 @@ class Executor:
 
     def ask_once(self, client: Client, call: Call, on_reply: OnReply) -> Reply:
         """Return the reply to one call, even if it is cut off. A spoken turn cannot be repeated."""
+        self._pool.count_reply()
         self.clients.track(client)
         reply = client.ask(call, partial(self._pay, client, call))
         on_reply(call, reply)
-        self._pool.count_reply()
+        self._pool.note_reply()
         return reply
 
     def _waits_for_first_call(self, model: Model, call: Call) -> bool:
         """Say whether a model's first call goes alone, so that the others learn from it.
 
-        It shows which reply limit a model needs, or what a program costs.
+        It shows which reply limit the model needs.
         """
-        if model.program:
-            return model.price is None
         if call.is_document or model.max_tokens or not model.vendor.takes_prompt:
             return False
         return self._first_call_alone
@@ -174,7 +173,10 @@ class Executor:
             queues[task.model].append(partial(self._carry_out, task))
         for model, queue in queues.items():
             at_once = self.clients.get(model).concurrency if model else _MIXED_TASKS_AT_ONCE
-            self._pool.start(queue, at_once)
+            if model and is_paid_program(model):  # its first answer shows what it costs
+                self._pool.start_after_first(queue, at_once)
+            else:
+                self._pool.start(queue, at_once)
 
     def _supervise(self, total: int, write: Callable[[], object]) -> None:
         """Report progress, watch the clock and save, until the tasks have ended."""

@@ -23,6 +23,7 @@ class ThreadPool:
         self._save_after = min(save_after, MOST_UNSAVED // 2)
         self._threads = 0
         self._changed = threading.Condition()
+        self._this_thread = threading.local()
 
     @property
     def is_running(self) -> bool:
@@ -36,9 +37,22 @@ class ThreadPool:
         """Start up to `at_once` threads on a queue of work."""
         queue = deque(work)
         for _ in range(min(at_once, len(queue))):
-            threading.Thread(target=self._work_through, args=(queue,), daemon=True).start()
-            with self._changed:
+            with self._changed:  # so that the thread cannot end before it is counted
+                threading.Thread(target=self._work_through, args=(queue,), daemon=True).start()
                 self._threads += 1
+
+    def start_after_first(self, work: Iterable[Work], at_once: int) -> None:
+        """Do the first piece of work alone, and then start up to `at_once` threads on the rest."""
+        first, *rest = work
+
+        def lead() -> bool:
+            goes_on = first()
+            self.count_reply()
+            if goes_on:
+                self.start(rest, at_once)
+            return False
+
+        self.start([lead], 1)
 
     def wait(self, seconds: float) -> None:
         """Wait until the work is over, it is time to save, or `seconds` have passed."""
@@ -55,7 +69,18 @@ class ThreadPool:
         with self._changed:
             self._changed.wait_for(lambda: not self.is_running)
 
+    def note_reply(self) -> None:
+        """Note that this thread has got a reply. `count_reply` counts it later."""
+        self._this_thread.has_reply = True
+
     def count_reply(self) -> None:
+        """Count this thread's last reply, now that it has done with it.
+
+        If it were counted on arrival, a save could take it as saved before its result was ready.
+        """
+        if not getattr(self._this_thread, "has_reply", False):
+            return
+        self._this_thread.has_reply = False
         with self._changed:
             self.unsaved += 1
             if self.unsaved == self._save_after:
@@ -76,6 +101,7 @@ class ThreadPool:
                         return
                     work = queue.popleft()
                 goes_on = work()
+                self.count_reply()
                 with self._changed:
                     self.ended += 1
         finally:

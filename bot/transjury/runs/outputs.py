@@ -60,6 +60,16 @@ class Outputs:
         """Return the largest reply limit that a system has needed for such an entry, or 0."""
         return self._needed_limits.get((system.id, entry.has_passages), 0)
 
+    def highest_cost(self, system: System, entry: Entry) -> float:
+        """Return the most that a system has charged for such an entry, or 0."""
+        highest = 0.0
+        for output in self._by_slot.values():
+            if output.system == system.id and output.cost:
+                is_document = output.entry not in self._short_entries
+                if entry.has_passages or not is_document:
+                    highest = max(highest, output.cost)
+        return highest
+
     def add_paid(self, outputs: Sequence[Output]) -> None:
         """Add outputs and write them to the journal, so that a killed process loses none."""
         if not outputs:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from transjury.llm.budget import OverBudgetError
-from transjury.llm.costs import estimate
+from transjury.llm.costs import estimate, is_paid_program
 from transjury.llm.executor import Task
 from transjury.reports import phrase
 from transjury.runs.batches import batches_hold_money, calls_in_batches, submit_batches
@@ -52,12 +52,35 @@ def _send_once(run: ActiveRun, routes: Routes) -> None:
 
 
 def _call_directly(run: ActiveRun, calls: Sequence[MissingCall]) -> None:
+    calls = _prepare_programs(run, calls)
     tasks = [Task(call.key, partial(_ask, run, call), call.model) for call in calls]
     # A system's stored outputs show which reply limit it needs. For a new one, a call must tell.
     with_outputs = run.outputs.system_ids()
     has_new_system = any(each.system.id not in with_outputs for each in run.model_systems)
     _reserve_for_first_calls(run, calls)
     run.executor.run(tasks, lambda: write_run(run), first_call_alone=has_new_system)
+
+
+def _prepare_programs(run: ActiveRun, calls: Sequence[MissingCall]) -> list[MissingCall]:
+    """Have the caps expect what each program has cost before. Return the calls in a safe order.
+
+    A program's longest text goes first, while the most money is left. It then shows what to set
+    aside for each of the others.
+    """
+    ordered = list(calls)
+    for each in run.model_systems:
+        if not is_paid_program(each.model):
+            continue
+        own = [call for call in calls if call.model == each.model]
+        if not own:
+            continue
+        longest_entry = max(run.options.entries, key=lambda entry: len(entry.source))
+        highest_cost = run.outputs.highest_cost(each.system, longest_entry)
+        run.executor.clients.get(each.model).note_cost(highest_cost)
+        longest = max(own, key=lambda missing: len(missing.call.turns[-1].text))
+        ordered.remove(longest)
+        ordered.insert(0, longest)
+    return ordered
 
 
 def _reserve_for_first_calls(run: ActiveRun, calls: Sequence[MissingCall]) -> None:

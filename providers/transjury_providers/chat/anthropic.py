@@ -9,7 +9,7 @@ import httpx2
 
 from transjury_providers.calls import Call, Model, Reply, Usage, reply_limit
 from transjury_providers.chat.base import CHECK_TIMEOUT_SECONDS, SdkChat
-from transjury_providers.chat.streams import StreamedMessage, text_of
+from transjury_providers.chat.streams import StreamedMessage, reasoning_in, text_of
 from transjury_providers.errors import FatalError, ProviderError
 from transjury_providers.sdk_headers import anthropic_headers_for_another_server
 from transjury_providers.usage import as_usage, read_counts
@@ -96,6 +96,9 @@ class AnthropicChat(SdkChat):
 
     def _read_answer(self, body: dict[str, Any]) -> tuple[str, str | None]:
         return text_of(body["content"]), body.get("stop_reason")
+
+    def _read_reasoning(self, body: dict[str, Any]) -> str:
+        return reasoning_in(body)
 
     def _read_usage(self, body: dict[str, Any]) -> Usage | None:
         return as_usage(read_counts({"usage": body.get("usage")}, "anthropic"))

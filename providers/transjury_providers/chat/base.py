@@ -84,7 +84,7 @@ class SdkChat(ABC):
                     raise
                 self._left_out |= rejected
             else:
-                return _with_guessed_usage(reply, call)
+                return _with_guessed_usage(reply, call, self._read_reasoning(body))
 
     @abstractmethod
     def _post(self, call: Call, *, stream: bool) -> httpx2.Response:
@@ -93,6 +93,10 @@ class SdkChat(ABC):
     @abstractmethod
     def _read_answer(self, body: dict[str, Any]) -> tuple[str, str | None]:
         """Return the text in a reply's body, and the server's word for how it ended."""
+
+    @abstractmethod
+    def _read_reasoning(self, body: dict[str, Any]) -> str:
+        """Return the reasoning that a reply's body shows beside its answer."""
 
     @abstractmethod
     def _read_usage(self, body: dict[str, Any]) -> Usage | None:
@@ -207,7 +211,7 @@ def _inner_error(body: object) -> object:
     return body.get("error", body) if isinstance(body, dict) else body
 
 
-def _with_guessed_usage(reply: Reply, call: Call) -> Reply:
+def _with_guessed_usage(reply: Reply, call: Call, reasoning: str) -> Reply:
     """Guess the usage from the texts, if the server reported none.
 
     Only a finished answer shows how long it was. Any other is counted at its worst case.
@@ -215,7 +219,7 @@ def _with_guessed_usage(reply: Reply, call: Call) -> Reply:
     if reply.usage or reply.status != "ok" or not reply.text:
         return reply
     sent = prices.tokens(call.system) + sum(prices.tokens(turn.text) for turn in call.turns)
-    return replace(reply, guessed_usage=Usage(sent, prices.tokens(reply.text)))
+    return replace(reply, guessed_usage=Usage(sent, prices.tokens(reasoning + reply.text)))
 
 
 def _retry_after(headers: httpx2.Headers) -> float | None:

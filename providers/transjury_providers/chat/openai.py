@@ -14,7 +14,7 @@ import openai
 from transjury_providers.calls import Call, Model, Reply, Usage, reply_limit
 from transjury_providers.chat.base import CHECK_TIMEOUT_SECONDS, SdkChat
 from transjury_providers.chat.endings import status_of
-from transjury_providers.chat.streams import StreamedCompletion, text_of
+from transjury_providers.chat.streams import StreamedCompletion, reasoning_in, text_of
 from transjury_providers.errors import (
     BatchFailedError,
     FatalError,
@@ -159,6 +159,9 @@ class OpenAIChat(SdkChat):
         if message.get("refusal"):
             return message["refusal"], "refusal"
         return text_of(message.get("content") or ""), ending
+
+    def _read_reasoning(self, body: dict[str, Any]) -> str:
+        return reasoning_in(body["choices"][0].get("message"))
 
     def _read_usage(self, body: dict[str, Any]) -> Usage | None:
         counts = body.get("usage")

@@ -13,6 +13,7 @@ class StreamedReply(ABC):
         self.ending: str | None = None
         self.length = 0
         self._texts: list[str] = []
+        self._reasoning: list[str] = []
         self._usage: dict[str, Any] = {}
 
     @abstractmethod
@@ -49,6 +50,8 @@ class StreamedMessage(StreamedReply):
                 self._add_text(event["content_block"].get("text") or "")
             case "content_block_delta" if event["delta"]["type"] == "text_delta":
                 self._add_text(event["delta"]["text"])
+            case "content_block_delta":
+                self._reasoning.append(reasoning_in(event["delta"]))
             case "message_delta":
                 self.ending = event["delta"].get("stop_reason") or self.ending
                 self._add_usage(event.get("usage"))
@@ -57,7 +60,11 @@ class StreamedMessage(StreamedReply):
     def body(self) -> dict[str, Any]:
         # The counts of the first event leave out the reply, so alone they would be far too low.
         usage = self._usage if self._has_final_usage else None
-        return {"content": "".join(self._texts), "stop_reason": self.ending, "usage": usage}
+        content = [
+            {"type": "thinking", "thinking": "".join(self._reasoning)},
+            {"type": "text", "text": "".join(self._texts)},
+        ]
+        return {"content": content, "stop_reason": self.ending, "usage": usage}
 
 
 class StreamedCompletion(StreamedReply):
@@ -72,6 +79,7 @@ class StreamedCompletion(StreamedReply):
         for choice in event.get("choices") or ():
             delta = choice.get("delta") or {}
             self._add_text(text_of(delta.get("content") or ""))
+            self._reasoning.append(reasoning_in(delta))
             self._refusal += delta.get("refusal") or ""
             self._error = choice.get("error") or self._error
             self.ending = choice.get("finish_reason") or self.ending
@@ -81,6 +89,7 @@ class StreamedCompletion(StreamedReply):
 
     def body(self) -> dict[str, Any]:
         message = {"content": "".join(self._texts), "refusal": self._refusal}
+        message["reasoning"] = "".join(self._reasoning)
         choice = {"message": message, "finish_reason": self.ending, "error": self._error}
         return {"choices": [choice], "usage": self._usage or None}
 
@@ -91,3 +100,14 @@ def text_of(content: Any) -> str:
         return content
     texts = [block["text"] for block in content if block.get("type", "text") == "text"]
     return "".join(texts)
+
+
+def reasoning_in(part: Any) -> str:
+    """Return the reasoning in a message, a block or a delta. Servers name its field differently."""
+    if not isinstance(part, dict):
+        return ""
+    for field in ("reasoning_content", "reasoning", "thinking"):
+        if part.get(field):
+            return str(part[field])
+    blocks = part.get("content")
+    return "".join(map(reasoning_in, blocks)) if isinstance(blocks, list) else ""

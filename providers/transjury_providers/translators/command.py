@@ -38,6 +38,7 @@ class Command:
         self._model = model
         self._program = model.program
         self._variables = ProgramVariables(model.program.variables, environ)
+        self._has_answered = False
 
     def check(self, today: date) -> None:
         """Install the program, if that is asked for, and see that it can be found."""
@@ -62,9 +63,12 @@ class Command:
         if ended.passed == "output":
             raise LostReplyError(f"The program printed over {process.MOST_BYTES:,} bytes.")
         if ended.exit_code:
-            raise ProviderError(f"The program {self._failure(ended)}")
+            # A program that works may fail after it has paid. One that never worked is broken.
+            failure = LostReplyError if self._has_answered else ProviderError
+            raise failure(f"The program {self._failure(ended)}")
 
         reply = _read_reply(ended.output, source)
+        self._has_answered = True
         usage = Usage(prices.tokens(source), prices.tokens(reply.text))
         cost = prices.cost(self._model, usage) if reply.cost is None else reply.cost
         text = self._variables.hide_secrets(reply.text)
