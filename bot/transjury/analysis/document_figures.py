@@ -100,5 +100,5 @@ def documents_table(
         row = [name, number(figures.documents), percent(figures.need_no_repair)]
         row += [number(figures.faults_per_10_000_words, 1), dollars(figures.cost.dollars)]
         rows.append(row)
-    header = ["System", "Translated", "Need no repair", "Faults per 10,000 words"]
+    header = ["System", "Translated", "Intact", "Faults per 10,000 words"]
     return Table("Documents", [*header, f"Price of {covers}"], rows, phrase("documents.caption"))

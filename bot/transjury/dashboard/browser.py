@@ -25,7 +25,7 @@ PART_SIZE = 100  # entries in each file of details
 
 # What the reader can filter by, besides each missed metric and each kind of fault.
 _TAGS = [
-    ("fault", "A fidelity fault"),
+    ("fault", "A fault"),
     ("warning", "A warning"),
     ("votes", "Votes"),
     ("voted", "Votes, also those outside the ratings"),

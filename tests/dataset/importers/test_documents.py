@@ -43,7 +43,7 @@ def test_two_translated_folders_are_compared_with_no_reference_and_no_key(store,
     figures = json.loads(run("stats", "--json").stdout)["documents"]
     assert figures["good"] == {"translated": 2, "need_no_repair": 1, "faults_per_10000_words": 0}
     assert figures["poor"]["need_no_repair"] == 0
-    assert "Need no repair" in run("stats").output
+    assert "Intact" in run("stats").output
     assert run("validate", "--strict").exit_code == 0
 
 
