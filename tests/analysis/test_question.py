@@ -13,7 +13,7 @@ from transjury.analysis.question import (
     systems_in_question,
 )
 from transjury.records.questions import Comparison
-from transjury.records.requests import Cancellation, Report
+from transjury.records.requests import Cancellation, StoredReport
 
 NAMES = ("big-1:default", "big-1:academic", "small-1:academic", "DeepL Pro v. 2")
 MODELS = "models: {big: {provider: openai, id: big-1}}\n"
@@ -86,5 +86,5 @@ def test_a_comparison_whose_run_was_cancelled_replaces_nothing(store):
     ask(store, "9", NAMES[:2])
     ask(store, "10", NAMES[2:], minute=1)
     store.cancellations.add("10", [Cancellation(request="10", reason="cancel_command", at=NOW)])
-    store.add_report(Report(request="10", state="cancelled", markdown="", at=NOW))
+    store.add_report(StoredReport(request="10", state="cancelled", markdown="", at=NOW))
     assert current_question(corpus).id == "9"

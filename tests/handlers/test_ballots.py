@@ -9,7 +9,7 @@ from transjury.analysis.corpus import Corpus
 from transjury.analysis.decks import current_deck
 from transjury.github import TrackerError
 from transjury.parsing.ballots import write_ballot
-from transjury.records.requests import Report, Request
+from transjury.records.requests import Request, StoredReport
 
 
 @pytest.fixture
@@ -250,14 +250,16 @@ def test_a_new_deck_waits_for_the_end_of_a_run(bench):
 
     def start_run():
         store.requests.add(request.id, [request])
-        store.add_report(Report(request=request.id, state="running", markdown="", at=bench.time))
+        store.add_report(
+            StoredReport(request=request.id, state="running", markdown="", at=bench.time)
+        )
         texts = [(one, prose(one.source)) for one in store.entries().values()]
         add_system(store, "third:plain", texts)
 
     bench.push(start_run)
     bench.attempt()
     assert store.latest_deck() == bench.deck
-    done = Report(request=request.id, state="done", markdown="", at=bench.time)
+    done = StoredReport(request=request.id, state="done", markdown="", at=bench.time)
     bench.push(lambda: store.add_report(done))
     bench.sync()
     assert len(store.latest_deck().pairs) > len(bench.deck.pairs)

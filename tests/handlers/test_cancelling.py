@@ -6,7 +6,7 @@ from tests.handlers.harness import ANA, OWNER, raises
 from transjury.git import git
 from transjury.github import TrackerError
 from transjury.records.issues import WorkflowRun
-from transjury.records.requests import Report
+from transjury.records.requests import StoredReport
 
 RUN = "/benchmark model=claude prompt=plain"
 
@@ -17,7 +17,7 @@ def ask_for_run(bench):
 
 
 def report(bench, request, state, **fields):
-    made = Report(request=request.id, state=state, markdown="So far", at=bench.time, **fields)
+    made = StoredReport(request=request.id, state=state, markdown="So far", at=bench.time, **fields)
     bench.push(lambda: bench.store.add_report(made))
 
 

@@ -6,7 +6,7 @@ import transjury.git
 from tests.handlers.harness import ANA, BO, OWNER, Bench, raises
 from transjury.git import GitError, git
 from transjury.github import TrackerError
-from transjury.records.requests import Report
+from transjury.records.requests import StoredReport
 
 
 @pytest.fixture
@@ -63,7 +63,7 @@ def test_without_the_memo_a_run_still_gets_its_report(quiet):
     quiet.ask("/benchmark model=copy\n/help", by=OWNER)
     [request] = quiet.store.requests
     lose_memo(quiet)
-    report = Report(request=request.id, state="done", markdown="The table", at=quiet.time)
+    report = StoredReport(request=request.id, state="done", markdown="The table", at=quiet.time)
     quiet.push(lambda: quiet.store.add_report(report))
     quiet.sync()
     *_, status, notice = quiet.replies(request.issue)

@@ -2,14 +2,14 @@ import pytest
 
 from tests.handlers.harness import ANA, OWNER, account, raises
 from transjury.github import TrackerError
-from transjury.records.requests import Report
+from transjury.records.requests import StoredReport
 
 RUN = "/benchmark model=claude prompt=plain"
 
 
 def report(bench, state, markdown):
     [request] = bench.store.requests
-    made = Report(request=request.id, state=state, markdown=markdown, at=bench.time)
+    made = StoredReport(request=request.id, state=state, markdown=markdown, at=bench.time)
     bench.push(lambda: bench.store.add_report(made))
     bench.sync()
 

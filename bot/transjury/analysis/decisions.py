@@ -6,14 +6,14 @@ from datetime import datetime
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.question import current_question, decision_name, stored_decision
 from transjury.analysis.verdict import Verdict
-from transjury.records.questions import Decision
+from transjury.records.questions import StoredDecision
 from transjury.reports import phrase
 
 # What a decision keeps of its verdict, besides the system and the sentence.
 _KEPT = ("ending", "production", "chance", "cost", "rival", "rival_cost", "votes", "voters")
 
 
-def new_decision(corpus: Corpus, verdict: Verdict, now: datetime) -> Decision | None:
+def new_decision(corpus: Corpus, verdict: Verdict, now: datetime) -> StoredDecision | None:
     """Return the decision to store, if the current question has settled and has none yet.
 
     A system that wins with no vote, because the others failed, may lose after the next run.
@@ -22,7 +22,7 @@ def new_decision(corpus: Corpus, verdict: Verdict, now: datetime) -> Decision | 
     if verdict.ship is None or not verdict.votes or stored_decision(corpus, question):
         return None
     ids = {name: system for system, name in corpus.names.items()}
-    return Decision(
+    return StoredDecision(
         question=decision_name(corpus, question),
         at=now,
         ship=verdict.ship,
@@ -35,7 +35,7 @@ def new_decision(corpus: Corpus, verdict: Verdict, now: datetime) -> Decision | 
     )
 
 
-def keep_decision(corpus: Corpus, decision: Decision, verdict_now: Verdict) -> Verdict:
+def keep_decision(corpus: Corpus, decision: StoredDecision, verdict_now: Verdict) -> Verdict:
     """Return the verdict as it was decided. It says so if later votes no longer bear it out."""
     other = verdict_now.ship if is_overturned(corpus, decision, verdict_now) else None
     is_in_doubt = verdict_now.ship is None and verdict_now.votes > decision.votes
@@ -53,11 +53,11 @@ def keep_decision(corpus: Corpus, decision: Decision, verdict_now: Verdict) -> V
     )
 
 
-def is_overturned(corpus: Corpus, decision: Decision, verdict_now: Verdict) -> bool:
+def is_overturned(corpus: Corpus, decision: StoredDecision, verdict_now: Verdict) -> bool:
     """Say whether today's votes would settle the question on another system."""
     return verdict_now.ship not in (None, _shipped(corpus, decision))
 
 
-def _shipped(corpus: Corpus, decision: Decision) -> str:
+def _shipped(corpus: Corpus, decision: StoredDecision) -> str:
     """Return the system's name today. It gains `@version` when a later version is run."""
     return corpus.names.get(decision.ship_id, decision.ship)

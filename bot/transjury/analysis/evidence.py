@@ -11,7 +11,7 @@ from transjury.analysis.cost_forecast import Costs
 from transjury.analysis.question import Question, current_question
 from transjury.analysis.scorecards import Scorecards
 from transjury.analysis.text_table import text_table
-from transjury.analysis.vote_rows import Place, VoteRows
+from transjury.analysis.vote_rows import VoteCell, VoteRows
 from transjury.records.base import Person, digest
 from transjury.records.entries import EntryType, document_id
 from transjury.records.judgments import Judgment, Side
@@ -173,7 +173,7 @@ class Evidence:
         )
 
     @cached_property
-    def _placed(self) -> list[tuple[Judgment, Place]]:
+    def _placed(self) -> list[tuple[Judgment, VoteCell]]:
         placed = []
         for judgment in self.corpus.judgments:
             place = self._vote_rows.place(judgment)
@@ -187,7 +187,7 @@ class Evidence:
         kept = []
         for judgment, (row, a, b) in placed:
             if row >= len(table.items) or FAILED not in (table.texts[row, a], table.texts[row, b]):
-                kept.append((judgment, Place(row, a, b)))
+                kept.append((judgment, VoteCell(row, a, b)))
         return kept
 
     @cached_property

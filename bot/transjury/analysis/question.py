@@ -6,7 +6,7 @@ from transjury.analysis.corpus import Corpus
 from transjury.records.base import digest
 from transjury.records.entry_filter import ALL_ENTRIES, EntryFilter
 from transjury.records.entry_types import TYPE_RULES
-from transjury.records.questions import Comparison, Decision
+from transjury.records.questions import Comparison, StoredDecision
 from transjury.reports import phrase
 
 
@@ -99,7 +99,7 @@ def decision_name(corpus: Corpus, question: Question) -> str:
     return "all-" + digest(production, question.entry_filter.describe(), *systems)
 
 
-def stored_decision(corpus: Corpus, question: Question) -> Decision | None:
+def stored_decision(corpus: Corpus, question: Question) -> StoredDecision | None:
     """Return the decision on a question, if it has settled and that was recorded.
 
     A decision lapses if its system is retired, or if one of its voters is excluded.

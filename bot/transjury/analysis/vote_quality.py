@@ -14,7 +14,7 @@ from transjury.records.judgments import Judgment
 from transjury_scoring.ratings.table import Z95
 
 
-class Marks(NamedTuple):
+class SystemMarks(NamedTuple):
     """One system's marks out of 5, its share of "neither", and its score against the reference."""
 
     system: str
@@ -33,7 +33,7 @@ class _MarksOfOneVote(NamedTuple):
 
 @dataclass(frozen=True)
 class VoteQuality:
-    by_system: list[Marks]
+    by_system: list[SystemMarks]
     accuracy: Mean
     fluency: Mean
     neither: Mean  # the share of votes that accepted neither text
@@ -69,7 +69,7 @@ def vote_quality(evidence: Evidence) -> VoteQuality:
     )
 
 
-def _marks_by_system(evidence: Evidence) -> list[Marks]:
+def _marks_by_system(evidence: Evidence) -> list[SystemMarks]:
     by_column: dict[int, list[_MarksOfOneVote]] = defaultdict(list)
     for vote in evidence.corpus.judgments:
         for column, marks in _marks_in(evidence, vote).items():
@@ -77,7 +77,7 @@ def _marks_by_system(evidence: Evidence) -> list[Marks]:
 
     by_system = []
     for column, given in sorted(by_column.items()):
-        means = Marks(
+        means = SystemMarks(
             system=evidence.names[evidence.systems[column]],
             accuracy=Mean.of(marks.accuracy for marks in given),
             fluency=Mean.of(marks.fluency for marks in given),

@@ -12,7 +12,7 @@ from transjury_scoring.text import composed
 Version = tuple[str, str]  # An item's id, and the digest of its source at some time.
 
 
-class Place(NamedTuple):
+class VoteCell(NamedTuple):
     """A row, and the columns of two systems."""
 
     row: int
@@ -37,7 +37,7 @@ class VoteRows:
         self.extra: list[ExtraRow] = []
         self._extra_rows: dict[tuple[str, ...], int] = {}
 
-    def place(self, vote: Judgment) -> Place | None:
+    def place(self, vote: Judgment) -> VoteCell | None:
         """Return where a vote belongs, or None if it does not compare two systems."""
         if vote.via == "consensus":
             return None
@@ -45,12 +45,12 @@ class VoteRows:
             if vote.a.system == vote.b.system:
                 return None
             row = self._extra_row((vote.entry,), {})
-            return Place(row, self._column[vote.a.system], self._column[vote.b.system])
+            return VoteCell(row, self._column[vote.a.system], self._column[vote.b.system])
         if vote.a.text is None or vote.b.text is None:
             return None
         return self.place_texts(version_of(vote), vote.a.text, vote.b.text)
 
-    def place_texts(self, version: Version, a: str, b: str) -> Place | None:
+    def place_texts(self, version: Version, a: str, b: str) -> VoteCell | None:
         """Return where two texts belong, if they differ and systems wrote both."""
         a, b = composed(a), composed(b)
         row, authors = self._find(version, a, b)
@@ -58,7 +58,7 @@ class VoteRows:
             return None
         if row is None:
             row = self._extra_row((*version, *sorted(authors)), authors)
-        return Place(row, authors[a][0], authors[b][0])
+        return VoteCell(row, authors[a][0], authors[b][0])
 
     def authors(self, vote: Judgment, text: str) -> list[int]:
         """Return the columns of the systems that wrote one of a vote's texts."""

@@ -17,14 +17,14 @@ from transjury.llm.executor import Executor
 from transjury.reports import phrase
 from transjury.reports.terminal import print_table, printable
 from transjury.runs.options import Options
-from transjury.runs.plan import Plan, plan_run
+from transjury.runs.plan import RunPlan, plan_run
 from transjury.runs.report import RunReport
 from transjury.runs.run import Job
 from transjury.runs.steps import approve
 from transjury.store import Store
 from transjury_providers import connect
 
-Step = Callable[[Plan], RunReport]
+Step = Callable[[RunPlan], RunReport]
 
 
 def run_in_terminal(store: Store, options: Options, preview: Step, carry_out: Step) -> RunReport:

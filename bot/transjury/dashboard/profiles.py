@@ -8,7 +8,7 @@ from string import ascii_uppercase
 from transjury.analysis.mean import Mean
 from transjury.analysis.scorecards import Summary
 from transjury.analysis.standings import Rated
-from transjury.analysis.vote_quality import Marks
+from transjury.analysis.vote_quality import SystemMarks
 from transjury.dashboard.facts import Facts
 from transjury.records.base import digest
 from transjury.records.entries import ENTRY_TYPES, EntryType
@@ -39,7 +39,7 @@ class Profile:
     name: str
     place: int  # gives the letter and colour that stand for the system in every chart
     prompt: str
-    marks: Marks | None
+    marks: SystemMarks | None
     overall: Figures
     by_type: dict[EntryType, Figures]
 

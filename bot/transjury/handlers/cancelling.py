@@ -14,7 +14,7 @@ from transjury.handlers.requests import WORK_WORKFLOW
 from transjury.handlers.sync_pass import SyncPass, require_readable
 from transjury.records.errors import UserError
 from transjury.records.issues import Issue
-from transjury.records.requests import Cancellation, Report, Request
+from transjury.records.requests import Cancellation, Request, StoredReport
 from transjury.reports import message, phrase
 
 # A workflow run can seem a little older than the moment at which the bot started it.
@@ -71,7 +71,7 @@ def _reason_to_stop(
 
 
 def _was_cancelled_before_reporting(
-    sync_pass: SyncPass, request: Request, report: Report | None
+    sync_pass: SyncPass, request: Request, report: StoredReport | None
 ) -> bool:
     """Say whether the workflow run that was started for a request was cancelled on its way."""
     started = sync_pass.memo.dispatched.get(request.id)
@@ -119,14 +119,14 @@ def _record(sync_pass: SyncPass, cancellation: Cancellation) -> None:
             return
         markdown = cancelled_report(store, cancellation)
         store.add_report(
-            Report(request=name, state="cancelled", markdown=markdown, at=cancellation.at)
+            StoredReport(request=name, state="cancelled", markdown=markdown, at=cancellation.at)
         )
 
     sync_pass.publish(f"Cancel request {name}", write)
     sync_pass.memo.dispatched.pop(name, None)  # so that a job is started now to end it
 
 
-def _job_is_at_work(sync_pass: SyncPass, report: Report | None) -> bool:
+def _job_is_at_work(sync_pass: SyncPass, report: StoredReport | None) -> bool:
     if report is None or report.state != "running":
         return False
     return report.job is None or not sync_pass.services.finished(report.job)

@@ -9,7 +9,7 @@ from transjury.handlers.sync_pass import SyncPass
 from transjury.parsing.markers import Marker
 from transjury.records.base import digest
 from transjury.records.issues import Issue
-from transjury.records.questions import Comparison, Decision
+from transjury.records.questions import Comparison, StoredDecision
 from transjury.reports import message
 
 
@@ -43,7 +43,7 @@ def announce_decisions(sync_pass: SyncPass) -> None:
                 announced.add(marker.key)
 
 
-def _new_decision(sync_pass: SyncPass) -> Decision | None:
+def _new_decision(sync_pass: SyncPass) -> StoredDecision | None:
     corpus = sync_pass.corpus
     if not corpus.judgments or stored_decision(corpus, current_question(corpus)):
         return None
@@ -52,7 +52,7 @@ def _new_decision(sync_pass: SyncPass) -> Decision | None:
     return new_decision(corpus, sync_pass.standings.verdict, sync_pass.services.now())
 
 
-def _announce(sync_pass: SyncPass, decision: Decision, marker: Marker) -> None:
+def _announce(sync_pass: SyncPass, decision: StoredDecision, marker: Marker) -> None:
     """Comment where the question was asked. If that is not possible, comment on the board."""
     stored = sync_pass.store.comparisons.get(decision.question)
     comparison = stored[0] if stored else None

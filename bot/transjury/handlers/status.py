@@ -11,7 +11,7 @@ from transjury.handlers.sync_pass import SyncPass
 from transjury.parsing.markers import Marker, marker_of
 from transjury.records.base import digest
 from transjury.records.issues import Comment, Issue
-from transjury.records.requests import Report, Request
+from transjury.records.requests import Request, StoredReport
 from transjury.reports import message
 
 # The state in the marker of a status comment that does not show a final report yet.
@@ -76,7 +76,7 @@ def _post(
     sync_pass: SyncPass,
     issue: Issue,
     request: Request,
-    report: Report | None,
+    report: StoredReport | None,
     voting: VotingStatus | None,
 ) -> None:
     """Post or edit the status comment. It is written last, so a pass that is cut off goes on."""

@@ -22,7 +22,7 @@ class Comparison(Record):
     issue: int | None = None
 
 
-class Decision(Record):
+class StoredDecision(Record):
     """The verdict at the moment when a question settled. Systems are given by name.
 
     `people` holds the key of everyone whose votes counted then.

@@ -21,7 +21,7 @@ class Request(Record):
     files: dict[str, str] = {}  # noqa: RUF012 (pydantic copies defaults)
 
 
-class Report(Record):
+class StoredReport(Record):
     """Where a request stands. The latest one is the text of its status comment.
 
     `job` names the workflow run that is at work on a running request.

@@ -20,7 +20,7 @@ from transjury_providers import prices
 
 
 @dataclass(frozen=True)
-class Plan:
+class RunPlan:
     """What a run will do. If it `must_wait` for a batch, it makes no call this time."""
 
     run: ActiveRun
@@ -29,7 +29,7 @@ class Plan:
     must_wait: bool
 
 
-def plan_run(store: Store, options: Options, job: Job, executor: Executor) -> Plan:
+def plan_run(store: Store, options: Options, job: Job, executor: Executor) -> RunPlan:
     """Plan a run. This spends nothing, and writes only the batches that have come back."""
     run = open_run(store, options, job, executor)
     missing = find_missing(run)
@@ -51,7 +51,7 @@ def plan_run(store: Store, options: Options, job: Job, executor: Executor) -> Pl
 
     # The judge's turn comes when the last batch is in, so it is no reason to start before that.
     only_awaits_batches = not to_make and not in_batches.isdisjoint(missing.calls)
-    return Plan(
+    return RunPlan(
         run=run,
         routes=routes,
         estimate=estimate([*routes.direct, *_judge_calls(run, routes)], routes.batched),

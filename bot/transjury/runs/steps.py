@@ -8,14 +8,14 @@ from transjury.reports import phrase
 from transjury.runs import report
 from transjury.runs.batches import batches_hold_money, calls_in_batches
 from transjury.runs.missing import find_missing
-from transjury.runs.plan import Plan
+from transjury.runs.plan import RunPlan
 from transjury.runs.report import RunReport
 from transjury.runs.results import Results
 from transjury.runs.run import ActiveRun, save_run
 from transjury.runs.sending import send
 
 
-def preview(plan: Plan) -> RunReport:
+def preview(plan: RunPlan) -> RunReport:
     """Report what a run would cost. This needs no key, and sends and saves nothing."""
     forecast = report.forecast(plan.run, plan.estimate)
     try:
@@ -26,7 +26,7 @@ def preview(plan: Plan) -> RunReport:
     return forecast
 
 
-def approve(plan: Plan) -> RunReport | None:
+def approve(plan: RunPlan) -> RunReport | None:
     """Check the caps and the models, and raise `UserError` if the run may not start.
 
     Returns the forecast, or None if there is nothing to pay for.
@@ -46,7 +46,7 @@ def approve(plan: Plan) -> RunReport | None:
     return report.forecast(run, plan.estimate)
 
 
-def carry_out(plan: Plan, progress: Progress = silent) -> RunReport:
+def carry_out(plan: RunPlan, progress: Progress = silent) -> RunReport:
     """Make an approved plan's calls, store the outputs, have them judged, and report.
 
     What goes wrong with a call is part of the report, and is not raised.

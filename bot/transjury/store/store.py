@@ -16,8 +16,8 @@ from transjury.records.glossary import Glossary
 from transjury.records.judging import JudgeScore
 from transjury.records.judgments import HeldVote, Judgment, Pair
 from transjury.records.outputs import Output, System
-from transjury.records.questions import Comparison, Decision
-from transjury.records.requests import Cancellation, Report, Request
+from transjury.records.questions import Comparison, StoredDecision
+from transjury.records.requests import Cancellation, Request, StoredReport
 from transjury.records.runs import Batch, Run
 from transjury.records.scores import Scores
 from transjury.records.spending import Spend
@@ -45,10 +45,10 @@ class Store:
         self.language_of_entries = LanguagePairFile(root / "data", "entries", self.entry_files)
         self.language_of_outputs = LanguagePairFile(results, "outputs", self._system_files)
         self.requests = RecordFolder(results / "requests", Request, sharded=True)
-        self.reports = RecordFolder(results / "reports", Report, sharded=True)
+        self.reports = RecordFolder(results / "reports", StoredReport, sharded=True)
         self.cancellations = RecordFolder(results / "cancellations", Cancellation)
         self.comparisons = RecordFolder(results / "comparisons", Comparison)
-        self.decisions = RecordFolder(results / "decisions", Decision)
+        self.decisions = RecordFolder(results / "decisions", StoredDecision)
         self.runs = RecordFolder(results / "runs", Run, sharded=True)
         self.batches = RecordFolder(results / "batches", Batch)
         self.spending = RecordFolder(results / "spending", Spend)
@@ -167,12 +167,12 @@ class Store:
             if new != old:
                 self.write_entry_file(path, new)
 
-    def latest_report(self, request: str) -> Report | None:
+    def latest_report(self, request: str) -> StoredReport | None:
         """Return a request's final report, or else its newest one."""
         reports = self.reports.under(request)
         return max(reports, key=lambda report: (report.final, report.at), default=None)
 
-    def add_report(self, report: Report) -> None:
+    def add_report(self, report: StoredReport) -> None:
         name = "final" if report.final else digest(report.at.isoformat(), report.markdown)
         self.reports.add(f"{report.request}/{name}", [report])
 

@@ -26,7 +26,7 @@ class _Merit(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class RatedExtract:
     """An extract that could become an entry. `domain` is None if it shows no sign of one."""
 
     extract: Extract
@@ -37,7 +37,7 @@ class Candidate:
 
 def find_candidates(
     corpus: Corpus, files: dict[str, tuple[Path, Path]], domains: DomainGuesser
-) -> list[Candidate]:
+) -> list[RatedExtract]:
     """Return the extracts of all the lectures, each with its domain and its merit."""
     finder = ExtractFinder(corpus)
     candidates = []
@@ -48,7 +48,9 @@ def find_candidates(
             terms = domains.count_terms(extract.prose)
             term_count = min(terms.total(), _MOST_TERMS_COUNTED)
             merit = _Merit(extract.markup_kinds, term_count, digest(extract.source))
-            candidates.append(Candidate(extract, name, domains.choose(terms, lecture_terms), merit))
+            candidates.append(
+                RatedExtract(extract, name, domains.choose(terms, lecture_terms), merit)
+            )
     return candidates
 
 
@@ -56,7 +58,7 @@ class Picker:
     """Turns candidates into entries. `without_domain` counts those filed under the fallback."""
 
     def __init__(
-        self, corpus: Corpus, candidates: list[Candidate], fallback_domain: str, folder_name: str
+        self, corpus: Corpus, candidates: list[RatedExtract], fallback_domain: str, folder_name: str
     ) -> None:
         self.without_domain = 0
         self._corpus = corpus
@@ -89,16 +91,16 @@ class Picker:
                 per_lecture[candidate.lecture] += 1
         return picked
 
-    def _queues(self, entry_type: EntryType) -> dict[str, dict[str, list[Candidate]]]:
+    def _queues(self, entry_type: EntryType) -> dict[str, dict[str, list[RatedExtract]]]:
         """Group one type's candidates by domain and then by lecture. The best of each is last."""
-        queues: dict[str, dict[str, list[Candidate]]] = defaultdict(lambda: defaultdict(list))
+        queues: dict[str, dict[str, list[RatedExtract]]] = defaultdict(lambda: defaultdict(list))
         for candidate in self._candidates:
             if candidate.extract.type == entry_type:
                 domain = candidate.domain or self._fallback_domain
                 queues[domain][candidate.lecture].append(candidate)
         return queues
 
-    def _make_entry(self, candidate: Candidate, domain: str, allow_parts: bool) -> Entry | None:
+    def _make_entry(self, candidate: RatedExtract, domain: str, allow_parts: bool) -> Entry | None:
         """Return the candidate as an entry, unless it repeats one or would fail a check."""
         extract = candidate.extract
         source_key = duplicate_key(extract.source)
@@ -123,7 +125,7 @@ class Picker:
         return complete(entry, self._corpus)
 
 
-def _take_best(by_lecture: dict[str, list[Candidate]], times_used: Counter[str]) -> Candidate:
+def _take_best(by_lecture: dict[str, list[RatedExtract]], times_used: Counter[str]) -> RatedExtract:
     """Remove and return the best candidate: one with markup, then from the least used lecture."""
 
     def rank(lecture: str) -> tuple[bool, int, _Merit]:

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from transjury.handlers.work.job import WorkJob
 from transjury.records.errors import UserError
-from transjury.records.requests import Report, Request, State
+from transjury.records.requests import Request, State, StoredReport
 from transjury.reports import phrase
 
 _MAX_STARTS = 6
@@ -31,6 +31,6 @@ def publish_report(job: WorkJob, request: Request, state: State, markdown: str) 
         at = max(at, last.at + timedelta(microseconds=1))  # the clocks of two runners differ
     if not is_repeat:
         holder = job.services.holder if state == "running" else None
-        report = Report(request=request.id, state=state, markdown=markdown, at=at, job=holder)
+        report = StoredReport(request=request.id, state=state, markdown=markdown, at=at, job=holder)
         job.store.add_report(report)
     job.publisher.publish(f"Report on request {request.id}: {state}")

@@ -17,7 +17,7 @@ from transjury.reports import phrase
 from transjury.runs.compare.options import parse_compare
 from transjury.runs.compare.steps import carry_out_comparison, preview_comparison
 from transjury.runs.options import Options, parse_benchmark
-from transjury.runs.plan import Plan, plan_run
+from transjury.runs.plan import RunPlan, plan_run
 from transjury.runs.report import RunReport
 from transjury.runs.run import Job
 from transjury.runs.shards import split
@@ -119,7 +119,7 @@ def _run_comparison(
     return _from_report(carry_out_comparison(plan, options, request.issue, before_judging))
 
 
-def _start(job: WorkJob, request: Request, plan: Plan, *, may_split: bool) -> JobResult | None:
+def _start(job: WorkJob, request: Request, plan: RunPlan, *, may_split: bool) -> JobResult | None:
     """Approve a plan and report its start. If it is too large for one job, return its shards."""
     forecast = approve(plan)
     if forecast is None:
@@ -132,7 +132,7 @@ def _start(job: WorkJob, request: Request, plan: Plan, *, may_split: bool) -> Jo
     return None
 
 
-def _plan(job: WorkJob, request: Request, executor: Executor, options: Options) -> Plan:
+def _plan(job: WorkJob, request: Request, executor: Executor, options: Options) -> RunPlan:
     part = (job.shard.index, job.shard.count) if job.shard else (0, 1)
     run = Job(request.id, job.services.now(), author=request.author, shard=part)
     return plan_run(job.store, options, run, executor)

@@ -16,7 +16,7 @@ from transjury.runs.compare.judging import forecast_judging, judge_outputs
 from transjury.runs.compare.names import Runnable, Stored
 from transjury.runs.compare.options import CompareOptions
 from transjury.runs.compare.report import comparison_report
-from transjury.runs.plan import Plan
+from transjury.runs.plan import RunPlan
 from transjury.runs.report import RunReport
 from transjury.runs.run import ActiveRun
 from transjury.runs.steps import carry_out, preview
@@ -25,7 +25,7 @@ from transjury.store import Store
 _A_MOMENT = timedelta(microseconds=1)
 
 
-def preview_comparison(plan: Plan, options: CompareOptions) -> RunReport:
+def preview_comparison(plan: RunPlan, options: CompareOptions) -> RunReport:
     """Report what a comparison would cost. This needs no key, and sends and saves nothing."""
     run = plan.run
     corpus = Corpus(run.store)
@@ -40,7 +40,7 @@ def preview_comparison(plan: Plan, options: CompareOptions) -> RunReport:
 
 
 def carry_out_comparison(
-    plan: Plan,
+    plan: RunPlan,
     options: CompareOptions,
     issue: int | None,
     before_paying: Callable[[str], None],
