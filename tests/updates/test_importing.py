@@ -100,3 +100,19 @@ def test_documents_and_updates_can_share_a_path(store, run, folder, versions):
     assert "--type update" in run("import", "outputs", mine, "--system", "mine")
     said = run("import", "outputs", mine, "--system", "mine", "--type", "update")
     assert "New outputs: 2" in said
+
+
+def test_outputs_answer_an_earlier_version_that_was_imported_again(store, run, folder, versions):
+    old, _, old_translation = versions
+    run("import", "updates", *versions)
+    run(
+        "import",
+        "updates",
+        old,
+        folder("newer", t.OLD, TAXES + " So $t$ matters."),
+        old_translation,
+    )
+    run("import", "updates", *versions)
+    assert "Nothing new" in run("import", "updates", *versions)
+    run("import", "outputs", folder("mine", WAGES_ZH, t.NEW_ZH), "--system", "mine")
+    assert outputs(store) == {t.NEW: t.NEW_ZH, WAGES: WAGES_ZH}

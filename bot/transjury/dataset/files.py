@@ -1,5 +1,6 @@
 """The documents in a folder, and which files of two folders belong together."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -12,6 +13,7 @@ from transjury_scoring import documents
 from transjury_scoring.documents import Block
 
 MAX_FILE_BYTES = 5_000_000
+SURROGATE = re.compile("[\ud800-\udfff]")
 _OTHER_DOCUMENTS = (".txt", ".rst", ".ipynb", ".tex", ".adoc", ".html", ".docx")
 
 
@@ -42,6 +44,10 @@ class Document:
 
 
 def read_document(name: str, path: Path) -> Document:
+    # Python reads the bytes of such a name as surrogates, which no file can store.
+    if SURROGATE.search(name):
+        shown = SURROGATE.sub("?", str(path))
+        raise UserError(f"The name of {shown} is not UTF-8; rename it.")
     if path.stat().st_size > MAX_FILE_BYTES:
         raise UserError(f"{path} is larger than {MAX_FILE_BYTES:,} bytes; split or move it.")
     return Document(name, read_text(path))

@@ -1,6 +1,8 @@
 """`import documents` and `import outputs DIR`."""
 
 import json
+import os
+import sys
 
 import pytest
 
@@ -132,7 +134,8 @@ def test_plain_text_is_read_only_where_there_is_no_markdown(store, run, folder):
 def test_a_translated_folder_must_match_and_must_not_replace_voted_texts(store, run, folder):
     run("import", "documents", folder("en", {"part/a.md": ENGLISH}))
     chinese = folder("zh", {"part/a.md": CHINESE})
-    assert "holds a.md" in run("import", "outputs", chinese / "part", "--system", "x").output
+    flat = folder("flat", {"a.md": CHINESE})
+    assert "holds a.md" in run("import", "outputs", flat, "--system", "x").output
     run("import", "outputs", chinese, "--system", "x")
     assert "Nothing new" in run("import", "outputs", chinese, "--system", "x").output
     folder("zh", {"part/a.md": CHINESE.replace("上涨", "上升")})
@@ -157,3 +160,57 @@ def test_a_deleted_document_is_not_priced_until_it_is_back(store, run, folder):
     assert price_after_importing(english) == pytest.approx(20)
     another = folder("another", {"c.md": ENGLISH.replace("rise", "soar")})
     assert price_after_importing(another) == pytest.approx(30)
+
+
+@pytest.mark.parametrize(
+    ("given", "paths"),
+    [
+        ("guide", {"guide/index.md", "guide/a.md"}),
+        ("guide/index.md", {"guide/index.md"}),
+        ("index.md", {"index.md"}),
+        ("", {"index.md", "guide/index.md", "guide/a.md"}),
+    ],
+)
+def test_a_subfolder_or_a_file_translates_the_documents_at_its_place(
+    store, run, folder, given, paths
+):
+    names = ("index.md", "guide/index.md", "guide/a.md")
+    run("import", "documents", folder("en", dict.fromkeys(names, ENGLISH)))
+    # A whole translation may be in a folder that has the name of a subfolder.
+    top = folder("zh" if given else "guide", {name: CHINESE + name for name in names})
+    run("import", "outputs", top / given, "--system", "mine")
+    written = {store.entries()[output.entry].path: output.text for output in store.outputs}
+    assert written == {path: CHINESE + path for path in paths}
+
+
+def test_a_later_import_can_say_that_the_glossary_was_shown(store, run, folder):
+    run("import", "documents", folder("en", {"a.md": ENGLISH}))
+    words = ("import", "outputs", folder("zh", {"a.md": CHINESE}), "--system", "mine")
+    for options, is_shown in (((), False), (("--shown-glossary",), True), ((), True)):
+        run(*words, *options)
+        assert [system.shown_glossary for system in store.systems] == [is_shown]
+
+
+@pytest.mark.parametrize("text", ["", CHINESE])
+def test_a_document_with_nothing_left_to_translate_counts_as_deleted(store, run, folder, text):
+    run("import", "documents", folder("en", {"a.md": ENGLISH, "b.md": ENGLISH * 2}))
+    assert "b.md" in run("import", "documents", folder("en", {"b.md": text})).output
+    assert by_path(store)["b.md"].deleted
+    said = run("import", "outputs", folder("zh", {"a.md": CHINESE}), "--system", "mine").output
+    assert "not translated" not in said
+    run("import", "documents", folder("en", {"b.md": ENGLISH * 2}))
+    assert not by_path(store)["b.md"].deleted
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems allow no such name.")
+def test_a_file_whose_name_is_not_utf_8_is_named(store, run, folder):
+    result = run("import", "documents", folder("en", {os.fsdecode(b"caf\xe9.md"): ENGLISH}))
+    assert result.exit_code == 2 and "caf?.md is not UTF-8" in result.output
+
+
+@pytest.mark.parametrize("typed", ["guide\\café.md", "./guide/cafe\u0301.md", "GUIDE/Café.md"])
+def test_a_score_finds_its_document_however_the_path_is_written(store, run, folder, typed):
+    run("import", "documents", folder("en", {"guide/café.md": ENGLISH}))
+    run("import", "outputs", folder("zh", {"guide/café.md": CHINESE}), "--system", "mine")
+    sheet = folder("sheets", {"s.csv": f"entry,system,score\n{typed},mine,3\n"}) / "s.csv"
+    assert "New scores: 1" in run("import", "scores", sheet, "--judge", "comet").output

@@ -122,3 +122,9 @@ def test_a_documents_score_goes_to_its_passages_but_a_vote_needs_a_passage(
     assert judges_of(corpus)[0].of_output(document, output) == 7
     assert "one passage" in run("votes", f"{VOTES}prices.md,one,two,a,Ann").output
     assert "New votes: 1" in run("votes", f"{VOTES}{passages[1]},one,two,a,Ann").output
+
+
+def test_names_that_look_the_same_are_one_voter(run, store):
+    names = ("José Li", "Jose\u0301 Li", "José\u00a0Li", "José  Li")
+    run("votes", VOTES + "".join(f"term-1,alpha,DeepL Pro,a,{name}\n" for name in names))
+    assert [vote.voter.login for vote in store.judgments] == ["José Li"]

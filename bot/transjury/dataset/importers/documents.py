@@ -156,6 +156,8 @@ class _DocumentCollector:
         stored = self._by_path.get(document.name)
         is_same_source = stored is not None and stored.source == document.text
         if not is_same_source and not self._accept(document):
+            if stored and not stored.deleted:  # Its old text is no longer in the folder.
+                self.changed.append(stored.model_copy(update={"deleted": True}))
             return
         self.accepted += 1
         if stored is None:

@@ -45,7 +45,7 @@ def import_outputs(
         sheet = ParallelTexts(source, path, columns, "translation", config.language_pair)
     sheet.read(collector.add_row, progress)
 
-    store.systems.add(system.id, [system])
+    store_system(store, system)
     added = add_outputs(store, system.id, collector.new)
     notes = sheet.notes()
     untranslated = collector.count_untranslated()
@@ -90,7 +90,7 @@ class _OutputCollector:
             )
 
     def count_untranslated(self) -> int:
-        entries = self._entries.values()
+        entries = [entry for entry in self._entries.values() if not entry.deleted]
         return sum((entry.id, entry.source_digest) not in self._known for entry in entries)
 
     def _find_entries(self, row: Row) -> list[Entry]:
@@ -132,6 +132,14 @@ def imported_system(name: str, now: datetime, *, shown_glossary: bool) -> System
         shown_glossary=shown_glossary,
         created=now,
     )
+
+
+def store_system(store: Store, system: System) -> None:
+    """Store an imported system. A later import may add that it was shown the glossary."""
+    is_new = store.systems.add(system.id, [system])
+    if system.shown_glossary and not is_new:
+        [stored] = store.systems.get(system.id)
+        store.systems.replace(system.id, [stored.model_copy(update={"shown_glossary": True})])
 
 
 def _columns(pair: LanguagePair) -> Columns:

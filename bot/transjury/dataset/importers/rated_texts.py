@@ -6,6 +6,7 @@ from transjury.analysis.question import find_system
 from transjury.parsing.words import choose
 from transjury.records.entries import Entry
 from transjury.records.errors import UserError
+from transjury_scoring.text import composed
 
 ENTRY_HEADINGS = ["entry", "entry id", "id", "item", "passage", "document"]
 
@@ -18,9 +19,10 @@ class RatedTexts:
         self._system_ids: dict[str, str] = {}
         self._entries: dict[str, Entry] = {}
         for entry in corpus.entries.values():
-            self._entries[entry.id.casefold()] = entry
+            self._entries[entry.id] = entry
             if entry.path and entry.has_passages:
-                self._entries[entry.path.casefold()] = entry
+                self._entries[entry.path] = entry
+        self._without_case = {name.casefold(): entry for name, entry in self._entries.items()}
 
     def items(self, typed: str) -> list[Item]:
         """Return the item with this id, or the passages of the document with this id or path."""
@@ -29,7 +31,9 @@ class RatedTexts:
         item = find_item(self._corpus, typed)
         if item is not None:
             return [item]
-        entry = self._corpus.entries.get(typed) or self._entries.get(typed.casefold())
+        # A script may write a path with backslashes on Windows, or with loose accents on macOS.
+        name = composed(typed).replace("\\", "/").removeprefix("./")
+        entry = self._entries.get(name) or self._without_case.get(name.casefold())
         if entry is None:
             raise UserError(f"no entry has the id {typed[:80]!r}")
         return items_of(self._corpus, entry)

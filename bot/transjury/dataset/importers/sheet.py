@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from transjury.analysis.progress import Progress, silent, with_progress
+from transjury.dataset.files import SURROGATE
 from transjury.dataset.importers.columns import Columns, Header
 from transjury.dataset.importers.delimited import split_rows
 from transjury.records.entries import control_character_problem
@@ -27,7 +28,6 @@ _WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers")
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _JSON_OBJECT = re.compile(r'\s*\{\s*"')
 _FENCE = re.compile(r"\s*(?:`{3,}|~{3,})[\w ]*")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _FORMULA_ERROR = re.compile(r"#(N/A|NAME\?|REF!|VALUE!|DIV/0!|NUM!|NULL!|ERROR!|SPILL!)")
 
 
@@ -149,7 +149,7 @@ def _json_rows(lines: list[str]) -> Iterator[RawRow]:
             continue
         try:
             # Numbers stay text, as they are in a CSV file.
-            fields = json.loads(line, parse_float=str, parse_int=str)
+            fields = json.loads(line, parse_float=str, parse_int=str, parse_constant=str)
         except (ValueError, RecursionError):
             fields = None
         if isinstance(fields, dict):
@@ -192,7 +192,7 @@ def _cell_text(heading: str, cell: object) -> str:
     """Return a cell's text without the space around it, or refuse a cell that is not text."""
     if cell is None:
         return ""
-    if not isinstance(cell, str) or _SURROGATE.search(cell):
+    if not isinstance(cell, str) or SURROGATE.search(cell):
         raise UserError(f"'{heading}' is not text")
     problem = control_character_problem(cell)
     if problem:

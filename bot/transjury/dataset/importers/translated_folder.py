@@ -5,17 +5,18 @@ from pathlib import Path
 
 from transjury.dataset.files import Document
 from transjury.dataset.importers.documents import documents_by_path, read_files, read_folder
-from transjury.dataset.importers.outputs import imported_system
+from transjury.dataset.importers.outputs import imported_system, store_system
 from transjury.dataset.importers.storing import add_outputs, share_cost
 from transjury.dataset.importers.summary import ImportSummary
-from transjury.dataset.importers.updated_folder import cut_updates, latest_updates
+from transjury.dataset.importers.updated_folder import cut_updates
+from transjury.dataset.importers.updates import latest_updates
 from transjury.records.entries import Entry
 from transjury.records.entry_types import TYPE_RULES
 from transjury.records.errors import UserError
 from transjury.records.outputs import Output
 from transjury.reports import plural
 from transjury.store import Store
-from transjury_scoring.text import name_some
+from transjury_scoring.text import composed, name_some
 
 
 def import_translated_folder(
@@ -42,14 +43,16 @@ def import_translated_folder(
     if not known_paths:
         kind = f"{entry_type or 'document'}s"
         raise UserError(f"There are no {kind} yet. Run 'transjury import {kind}' first.")
-    translations = _read(folder, known_paths)
+    files = _read(folder, known_paths)
+    subfolder = _subfolder(folder if folder.is_dir() else folder.parent, set(files), known_paths)
+    translations = {subfolder + path: document for path, document in files.items()}
     if known_paths.isdisjoint(translations):
         raise UserError(
             f"No file in {folder} has the path of a document: the folder holds "
             f"{next(iter(translations))}, and the benchmark {min(known_paths)}."
         )
 
-    notes = []
+    notes = [f"Matched to the paths under {subfolder}."] if subfolder else []
     texts: list[tuple[Entry, str]] = []
     if documents.keys().isdisjoint(translations):
         by_path = updates
@@ -66,7 +69,7 @@ def import_translated_folder(
     for output in store.outputs.under(system.id):
         earlier[output.entry, output.source_digest] = output.text
     outputs = _outputs(system.id, texts, earlier)
-    store.systems.add(system.id, [system])
+    store_system(store, system)
     added = add_outputs(store, system.id, outputs)
     if cost is not None:
         share_cost(store, system.id, [entry for entry, _ in texts], cost)
@@ -85,7 +88,8 @@ def _unmatched_notes(
         notes.append(f"Left out, as no document has their path: {name_some(unmatched)}.")
     untranslated = []
     for path, (entry, *_) in sorted(by_path.items()):
-        if path not in paths and (entry.id, entry.source_digest) not in earlier:
+        is_translated = path in paths or (entry.id, entry.source_digest) in earlier
+        if not is_translated and not entry.deleted:
             untranslated.append(path)
     if untranslated:
         notes.append(f"Documents that {name} has not translated: {name_some(untranslated)}.")
@@ -121,3 +125,20 @@ def _read(path: Path, known_paths: set[str]) -> dict[str, Document]:
         return read_folder(path, longest)
     name = min(known_paths) if len(known_paths) == 1 else path.name
     return read_files({name: path}, longest)
+
+
+def _subfolder(folder: Path, paths: set[str], known_paths: set[str]) -> str:
+    """Return the subfolder of the documents that a folder translates, or "" if it is their top.
+
+    `zh/guide/index.md` translates `guide/index.md`, even if there is also an `index.md`.
+    """
+    best = ""
+    most_matches = len(paths & known_paths)
+    subfolder = ""
+    for name in reversed(folder.resolve().parts[1:]):
+        subfolder = f"{composed(name)}/{subfolder}"
+        matches = sum(subfolder + path in known_paths for path in paths)
+        if matches and matches >= most_matches:
+            best = subfolder
+            most_matches = matches
+    return best

@@ -1,29 +1,10 @@
 """`import outputs` for updates: the changed sections are cut out of whole updated documents."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from datetime import UTC, datetime
-
 from transjury.dataset.files import Document
 from transjury.dataset.importers.updates import cut_like, sections_in
 from transjury.records.entries import Entry
 from transjury.records.errors import UserError
 from transjury.store import Store
-
-_LONG_AGO = datetime.min.replace(tzinfo=UTC)
-
-
-def latest_updates(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
-    """Return each document's updates, by path. Only its last imported version counts."""
-    by_path: dict[str, list[Entry]] = defaultdict(list)
-    for entry in entries:
-        if entry.is_update and entry.document:
-            by_path[entry.path].append(entry)
-    latest = {}
-    for path, updates in by_path.items():
-        last = max(updates, key=lambda entry: entry.added or _LONG_AGO)
-        latest[path] = [entry for entry in updates if entry.document == last.document]
-    return latest
 
 
 def cut_updates(

@@ -1,7 +1,8 @@
 """`import updates`: each section that changed between two versions of a source, as one entry."""
 
 from collections import defaultdict
-from datetime import datetime
+from collections.abc import Iterable
+from datetime import UTC, datetime
 from pathlib import Path
 
 from transjury.analysis.corpus import Corpus
@@ -39,6 +40,7 @@ from transjury_scoring.updates.revisions import (
 
 _LONGEST_FILE = TYPE_RULES["document"].max_translation_length
 _NO_FILE = Document("", "")
+_LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 
 def import_updates(
@@ -95,6 +97,19 @@ def import_updates(
     return ImportSummary(added, notes)
 
 
+def latest_updates(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+    """Return each document's updates, by path. Only its last imported version counts."""
+    by_path: dict[str, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        if entry.is_update and entry.document:
+            by_path[entry.path].append(entry)
+    latest = {}
+    for path, updates in by_path.items():
+        last = max(updates, key=lambda entry: entry.added or _LONG_AGO)
+        latest[path] = [entry for entry in updates if entry.document == last.document]
+    return latest
+
+
 def cut_like(sections: list[Section], translation: Document, languages: LanguagePair) -> list[str]:
     """Return the translation of each section of a source, or "" where it has none."""
     source_lang = language(languages.source)
@@ -134,6 +149,7 @@ class _UpdateCollector:
         self._domain = domain
         self._guesser = DomainGuesser(corpus)
         self._now = now
+        self._latest = latest_updates(corpus.entries.values())
 
     def add(self, old: Document, new: Document, translation: Document, reference: Document) -> None:
         """Note the changed sections of one file."""
@@ -203,9 +219,14 @@ class _UpdateCollector:
         fields = {
             "reference": reference or stored.reference,
             "domain": self._domain or stored.domain,
+            # `import outputs` answers the version of a file that was imported last.
+            "added": stored.added if self._is_latest(stored) else self._now,
         }
         if stored.model_copy(update=fields) != stored:
             self.changed.append(stored.model_copy(update=fields))
+
+    def _is_latest(self, stored: Entry) -> bool:
+        return stored.document == self._latest[stored.path][0].document
 
     def _remark(self, subject: str, document: Document, section: Section) -> None:
         self.remarks[subject].add(f"{document.name}:{section.line}")

@@ -44,7 +44,9 @@ def named_voter(name: str) -> Person:
     """Return the person that an import names. They have no account id."""
     if len(name) > _LONGEST_NAME or "\n" in name:
         raise UserError(f"a voter's name is one line of at most {_LONGEST_NAME} characters")
-    return Person(login=name.removeprefix("@"))
+    # Names that look the same are one person, however their accents and spaces were typed.
+    login = " ".join(composed(name).split())
+    return Person(login=login.removeprefix("@"))
 
 
 def read_votes(
