@@ -139,6 +139,6 @@ def test_a_job_shared_among_processes_scores_the_same(bench, monkeypatch):
     monkeypatch.setattr(scoring_job, "_TASKS_FOR_PROCESSES", 2)
     monkeypatch.setattr(scoring_job, "_TEXTS_PER_TASK", 1)
     monkeypatch.setattr(scoring_job.os, "cpu_count", lambda: 2)
-    monkeypatch.setattr(scorer.Scorer, "score", None)  # Only other processes can score now.
+    monkeypatch.setattr(scorer.Scorer, "score_many", None)  # Only other processes can score now.
     assert refresh_scores(bench)
     assert cards(bench).summarise(bench.outputs) == alone

@@ -60,8 +60,7 @@ class ScoringJob:
         elif any(self._waiting):
             scorer = _new_scorer(self._config, self._terms)
             for task in self._waiting:
-                for entry, text in task:
-                    yield scorer.score(entry, text)
+                yield from scorer.score_many(task)
 
     def close(self) -> None:
         """Stop the processes. After an error, the tasks that have not begun are dropped."""
@@ -93,4 +92,4 @@ def _prepare_process(config: Config, terms: Terms, gc_threshold: tuple[int, int,
 
 
 def _score_task(task: Task) -> list[Scores]:
-    return [_scorer_of_process.score(entry, text) for entry, text in task]
+    return _scorer_of_process.score_many(task)
