@@ -171,3 +171,23 @@ def test_the_glossary_reviews_evidence_is_on_the_screen(visit, arabic_site, view
     expect(row.locator("[data-label=Evidence]")).to_be_in_viewport(ratio=1)
     expect(row.locator("[data-label=Proposed] .text")).to_have_css("direction", "rtl")
     check_accessible(page)
+
+
+def test_a_warning_is_shown_apart_from_faults_and_has_a_filter(visit, viewport, store, tmp_path):
+    note = entry("sentence-note", "**Note:** prices rise.", "")
+    document = entry("document-1", "# Prices\n\n**Note:** wages rise.\n", "", path="prices.md")
+    plain = entry("sentence-plain", "Prices rise.", "")
+    store.add_seeded("test", [note, document, plain])
+    texts = ["**注意：**物价上涨。", "# 物价\n\n**注意：**工资上涨。\n", "物价上涨。"]
+    add_system(store, "bold", list(zip([note, document, plain], texts, strict=True)))
+    site = build_site(store, tmp_path / "site", NOW, None, review).parent
+
+    page = visit(site.as_uri(), "entries.html#show=warning", viewport=viewport)
+    expect(page.locator(".entry")).to_have_count(2)
+    for warned in (note, document):
+        page = visit(site.as_uri(), f"entries.html#entry={warned.id}", viewport=viewport)
+        reveal(page)
+        expect(page.locator(".warnings li")).to_contain_text("emphasis (warning)")
+        expect(page.locator(".warnings li")).to_be_visible()
+        expect(page.locator(".findings:not(.warnings) li")).to_have_count(0)
+        check_accessible(page)
