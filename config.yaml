@@ -7,8 +7,8 @@ language_pair:
 # The system in use. It is in every /compare, and stays unless there is a reason to switch.
 # production: claude:default
 
-# A URL or a file in action-translation's format. It is read once into data/glossary.json;
-# `transjury glossary refresh` reads it again.
+# A URL or a file in action-translation's format. It is copied to data/glossary.json.
+# `transjury glossary refresh` copies it again.
 glossary_path: data/glossary-source.json
 
 # The choices in the issue forms. After a change, run `transjury forms`.

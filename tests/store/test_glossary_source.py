@@ -72,6 +72,20 @@ def test_another_glossary_path_is_never_served_from_the_old_snapshot(store):
         assert targets(ensure_glossary(store)) == [name]
 
 
+def test_an_edited_file_is_read_again_and_an_edited_snapshot_is_kept(store):
+    file = store.root / "terms.json"
+    point(store, "terms.json")
+    for name in ("甲", "乙"):
+        file.write_text(terms(name))
+        assert targets(ensure_glossary(store)) == [name]
+    snapshot = store.glossary()
+    corrected = snapshot.terms[0].model_copy(update={"target": "丙"})
+    store.save_glossary(snapshot.model_copy(update={"terms": (corrected,)}))
+    assert targets(ensure_glossary(store)) == ["丙"]
+    file.unlink()
+    assert targets(ensure_glossary(store)) == ["丙"]
+
+
 def test_no_glossary_path_means_an_empty_glossary_and_nothing_to_refresh(store):
     assert not ensure_glossary(store).terms
     with pytest.raises(UserError, match="set glossary_path"):

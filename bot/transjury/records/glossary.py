@@ -11,9 +11,13 @@ class GlossaryTerm(Frozen):
 
 
 class Glossary(Record):
-    """`origin` is the `glossary_path` that the terms were read from."""
+    """`origin` is the `glossary_path` that the terms were read from.
+
+    If that is a file, `origin_digest` is a hash of the terms that it had then.
+    """
 
     origin: str = ""
+    origin_digest: str = ""
     terms: tuple[GlossaryTerm, ...] = ()
 
     @property

@@ -5,6 +5,7 @@ import json
 import re
 from typing import Any
 
+from transjury.records.base import digest
 from transjury.records.config import LanguagePair
 from transjury.records.entries import control_character_problem
 from transjury.records.errors import UserError, group_problems
@@ -17,25 +18,26 @@ _TIMEOUT_SECONDS = (5, 20)  # to connect, and between bytes
 
 
 def ensure_glossary(store: Store) -> Glossary:
-    """Return the snapshot, which may be empty. Fetch it first if it is not of `glossary_path`."""
+    """Return the snapshot, which may be empty. Renew it first if it is out of date.
+
+    It is out of date if `glossary_path` has changed, or if that is a file that has been edited.
+    """
     snapshot = store.glossary()
     origin = store.config().glossary_path
     is_current = bool(snapshot.terms) and snapshot.origin == origin
-    if not origin or is_current:
+    if not origin or (is_current and not _file_has_changed(store, snapshot)):
         return snapshot
     return refresh_glossary(store)
 
 
 def refresh_glossary(store: Store) -> Glossary:
     """Read the glossary again and store it. A failure keeps the old snapshot, and says so."""
-    config = store.config()
     snapshot = store.glossary()
-    origin = config.glossary_path
+    origin = store.config().glossary_path
     if not origin:
         raise UserError("There is no glossary: set glossary_path in config.yaml to a URL or file.")
     try:
-        text = _download(origin) if is_url(origin) else read_text(store.root / origin)
-        glossary = parse_glossary(text, config.language_pair, origin)
+        glossary = _read_origin(store, origin)
     except UserError as error:
         problems = list(error.problems)
         if snapshot.terms:
@@ -44,6 +46,22 @@ def refresh_glossary(store: Store) -> Glossary:
     if glossary != snapshot:
         store.save_glossary(glossary)
     return glossary
+
+
+def _read_origin(store: Store, origin: str) -> Glossary:
+    language_pair = store.config().language_pair
+    if is_url(origin):
+        return parse_glossary(_download(origin), language_pair, origin)
+    glossary = parse_glossary(read_text(store.root / origin), language_pair, origin)
+    terms = digest(*(term.model_dump_json() for term in glossary.terms))
+    return glossary.model_copy(update={"origin_digest": terms})
+
+
+def _file_has_changed(store: Store, snapshot: Glossary) -> bool:
+    """Say whether the snapshot's file has other terms now. An edit of the snapshot is kept."""
+    if not snapshot.origin_digest or not (store.root / snapshot.origin).exists():
+        return False
+    return _read_origin(store, snapshot.origin).origin_digest != snapshot.origin_digest
 
 
 def parse_glossary(text: str, language_pair: LanguagePair, origin: str = "") -> Glossary:
