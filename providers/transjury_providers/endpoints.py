@@ -80,7 +80,7 @@ def _read_key(model: Model, environ: Mapping[str, str]) -> str:
         return key
     message = (
         f"{model.id} needs the secret {variable}, which is not set. On GitHub, add it under "
-        "Settings > Secrets and variables > Actions; in a terminal, export it."
+        "Settings > Secrets and variables > Actions; in a terminal, export it or put it in .env."
     )
     if model.key_variable:
         message += " Then 'transjury forms' passes it to work.yml."

@@ -1,4 +1,5 @@
 import base64
+import quopri
 import re
 import textwrap
 import zlib
@@ -84,6 +85,12 @@ def test_any_text_is_read_without_an_error(text):
 )
 def test_quotation_marks_and_a_capital_letter_do_no_harm(typed):
     assert find_ballots(typed) == ([BALLOT], [])
+
+
+def test_a_ballot_survives_the_encoding_of_a_saved_mail():
+    saved = quopri.encodestring(f"Here are my votes, and thank you for asking: {LINE}".encode())
+    assert b"=\n" in saved
+    assert find_ballots(saved.decode()) == ([BALLOT], [])
 
 
 def test_a_post_may_hold_several_ballots_and_each_counts_once():

@@ -26,7 +26,8 @@ _WINNERS: dict[str, Winner] = {"a": "a", "b": "b", "t": "tie", "n": "neither"}
 _BASE_36 = string.digits + string.ascii_lowercase
 
 # Mail programs break long lines, put ">" before quoted ones, and add invisible characters.
-_WRAPPING = re.compile(r"[\s>\u00ad\u200b-\u200f\u2060\ufeff]+")
+# In a saved mail, a broken line ends in "=".
+_WRAPPING = re.compile(r"=(?=\r?\n)|[\s>\u00ad\u200b-\u200f\u2060\ufeff]+")
 # The start of a deck's id tells a ballot from talk about a file named ballot1.txt.
 _START = re.compile(r"[Bb]allot1\.(?=[0-9a-f]{4})")
 _BALLOT = re.compile(

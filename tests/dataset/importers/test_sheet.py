@@ -48,6 +48,7 @@ def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, text):
         ("a,b\n#NAME?,甲\n", ":2: 'a' holds the spreadsheet error #NAME"),
         ("a,first one,b\n1,2,3\n", ":1: both 'a' and 'first one' could be the a"),
         ("x,y\n1,2\n", "no header row with the columns 'a' and 'b'"),
+        (" \n", "the file is empty"),
         ("a,b\nx\0y,甲\n", ":2: 'a' holds a NUL character"),
         ("a,b\nx,y\n".encode("utf-16-le"), "save the file as UTF-8"),
         ('a\tb\n"x\t甲\nlone\ny"\t乙\n', ":2: a quotation mark joins it to the next rows"),

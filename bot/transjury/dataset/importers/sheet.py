@@ -124,6 +124,8 @@ class Sheet:
                 bare_headers.append((number, separator, header))
         if bare_headers:
             return bare_headers[0]
+        if not any(line.strip() for line in lines):
+            raise UserError(f"{self._path}: the file is empty")
         required = self._columns.describe_required()
         raise UserError(f"{self._path}: found no header row with the columns {required}")
 
