@@ -73,7 +73,9 @@ def compare(
     `accepted` are translations that are known to be right. They show which names may be kept.
     """
     read = fences.read_and_repair(source, translation, rules.format)
-    forms = plurals.source_forms(source[0].text) if source and rules.format is STRING else []
+    forms = []
+    if source and rules.format is STRING:
+        forms = plurals.source_forms(source[0].text, translation)
     if forms:
         found = _plural_findings(forms, translation, rules)
     else:

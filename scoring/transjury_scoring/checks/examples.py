@@ -7,9 +7,11 @@ from transjury_scoring.languages import Language
 # What the reader is to fill in: `<name>`, `your-api-key` or `path/to/file`.
 _STAND_IN = re.compile(
     r"(?<![\w<])<[^\W\d][\w -]*>(?!.*</)|(?<=[ /])\[[^\W\d][\w -]+\]"
-    r"|\b(?:your|my)[-_ ][\w-]+|path/to/[\w/-]+",
+    r"|\b(?:your|my)[-_ ][\w-]+|path/to/[\w/-]+|(?<= /)path\b",
     re.IGNORECASE,
 )
+_FOR_EXAMPLE = re.compile(r"(?:\be\.?g\.?|example|such as|like)[,:]? ['\"‘“]?$", re.IGNORECASE)
+_OWN_HOST = re.compile(r"\w+://(?:[\w-]+\.)*(?:domain\.|(?:my|your)-?(?:site|domain|app|server))")
 _WORDS_ONLY = re.compile(r"[^\W\d_]+(?:,? [^\W\d_]+)+[.!?:]?")
 _TITLE = re.compile(r"\W?[A-Z][a-z]+:? [A-Za-z]{2,}\b(?![(.=])")
 _OPTIONAL_PARAMETER = re.compile(r"\w ?\[, ?\w")
@@ -30,6 +32,12 @@ def differs_in_stand_ins(old: str, new: str) -> bool:
     if not others or not new.startswith(first) or not new.endswith(others[-1]):
         return False
     return all(piece in new for piece in others)
+
+
+def is_sample_address(address: str, text: str) -> bool:
+    """Say whether a text gives an address only to show what one looks like."""
+    before, _, _ = text.partition(address)
+    return bool(_FOR_EXAMPLE.search(before) or _OWN_HOST.match(address))
 
 
 def is_phrase(code: str, language: Language) -> bool:

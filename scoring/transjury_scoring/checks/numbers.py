@@ -70,7 +70,9 @@ def number_findings(match: Match, source: str, translation: str, rules: Rules) -
 
 
 def _is_sample(number: Number, source: str) -> bool:
-    """Say whether a number is an example of a date, or a setting such as `week_start:0`."""
+    """Say whether a number is an example of a date, a setting or the number of a list's item."""
+    if number.text == "1" and number.after.startswith(". ") and source.startswith("1. "):
+        return True  # each item of a list may be written with 1
     is_in_a_date = _DATE.search(number.before + number.text + number.after)
     is_an_example = is_in_a_date and _FOR_EXAMPLE.search(source)
     return bool(is_an_example or _SETTING.fullmatch(source))

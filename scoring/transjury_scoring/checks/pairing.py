@@ -26,6 +26,7 @@ _FEWEST_BREAKS = 3
 def pair_blocks(source: list[Block], target: list[Block], rules: Rules) -> list[Match]:
     """Return matches in reading order. Every block of both documents is in exactly one."""
     matches = align_by_section(source, target, rules.source, rules.target)
+    matches = _with_neighbours_paired(matches, rules)
     paired: set[Block] = set()
     for match in matches:
         paired.update(match.source, match.target)
@@ -41,6 +42,25 @@ def pair_blocks(source: list[Block], target: list[Block], rules: Rules) -> list[
             complete.append(Match((), (added.popleft(),)))
         complete.append(match)
     return complete + _unpaired(Match(tuple(lost), tuple(added)))
+
+
+def _with_neighbours_paired(matches: list[Match], rules: Rules) -> list[Match]:
+    """Pair a lost paragraph with an added one of a fitting length, if they stand alone together."""
+    kept: list[Match] = []
+    for is_paired, group in groupby(matches, key=lambda match: match.is_paired):
+        run = list(group)
+        if not is_paired and len(run) == 2:
+            pair = Match(run[0].source + run[1].source, run[0].target + run[1].target)
+            kinds = [block.kind for block in pair.source + pair.target]
+            if pair.is_paired and kinds == ["paragraph"] * 2 and _lengths_fit(pair, rules):
+                run = [pair]
+        kept += run
+    return kept
+
+
+def _lengths_fit(match: Match, rules: Rules) -> bool:
+    lengths = Lengths(prose_of(match.source), prose_of(match.target), rules.source, rules.target)
+    return lengths.are_alike(_LEEWAY)
 
 
 def without_guesses(matches: list[Match], sure: Container[Match], rules: Rules) -> list[Match]:
@@ -78,8 +98,7 @@ def _fit(match: Match, rules: Rules) -> _Fit:
         return "sure"
     if _has_other_shape(match):
         return "other shape"
-    lengths = Lengths(prose_of(match.source), prose_of(match.target), rules.source, rules.target)
-    if expected or found or not lengths.are_alike(_LEEWAY):
+    if expected or found or not _lengths_fit(match, rules):
         return "other content"
     return "likely"
 

@@ -13,13 +13,19 @@ _COUNT = re.compile(r"[{%:]")
 _LEAST_SIMILARITY = 0.5
 
 
-def source_forms(source: str) -> list[str]:
-    """Return the forms of a plural, or nothing if the string is none."""
-    forms = forms_of(source)
-    if len(forms) == 1 or not _COUNT.search(forms[-1]):
-        return []
+def source_forms(source: str, translation: str) -> list[str]:
+    """Return the forms of the source, or nothing if neither string is a plural."""
+    if _is_plural(source) or ("|" not in source and _is_plural(translation)):
+        return forms_of(source)
+    return []
+
+
+def _is_plural(text: str) -> bool:
+    if "|" not in text:
+        return False
+    forms = forms_of(text)
     is_alike = Indel.normalized_similarity(forms[-2], forms[-1]) > _LEAST_SIMILARITY
-    return forms if is_alike or _NUMBERS.match(source) else []
+    return bool(_COUNT.search(forms[-1])) and (is_alike or bool(_NUMBERS.match(text)))
 
 
 def forms_of(text: str) -> list[str]:

@@ -53,7 +53,7 @@ def has_new_remark(source: str, translation: str, rules: Rules) -> bool:
     """Say whether a text has such a phrase, although its source is not about translating."""
     if "remark" not in _phrases(rules.source) or not has_remark(translation, rules):
         return False
-    return not has_remark(source, rules)
+    return not has_remark(source, rules) and not _gives_reason(source, "remark", rules.source)
 
 
 def find_remark(source: str, translation: str, rules: Rules) -> str:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from transjury_scoring.checks.examples import differs_in_stand_ins, is_phrase
+from transjury_scoring.checks.examples import differs_in_stand_ins, is_phrase, is_sample_address
 from transjury_scoring.checks.links import is_localised
 from transjury_scoring.checks.rules import Rules
 from transjury_scoring.documents import HOLE, STRING, Block, Match, Span, math_key, prose_of
@@ -84,6 +84,10 @@ def may_be_left_out(lost: Span, match: Match, rules: Rules) -> bool:
     if lost.kind == "role":
         # A role that lost a colon or a brace is still there, as code.
         text = " ".join(block.text for block in match.target)
+        name = lost.key.partition("}")[2]
+        is_gone = text.count("`") <= match.source[0].text.count("`") - 2
+        if is_gone and _stands_in_prose(name, match.target):
+            return True
         return is_named_again and text.count(lost.text[1:]) == text.count(lost.text)
     code = [kept.key for kept in spans_of(match.target) if kept.kind == "code"]
     if is_named_again or lost.key in _NAME.findall(" ".join(code)):
@@ -179,6 +183,8 @@ def may_be_changed(old: Span, new: Span, match: Match, rules: Rules) -> bool:
         return old.key.startswith("{term}") and new.key.startswith("{term}")
     if old.kind == "template":
         return _POSSIBLE_TITLE.sub('""', old.key) == _POSSIBLE_TITLE.sub('""', new.key)
+    if old.kind == "link" and is_sample_address(old.text, match.source[0].text):
+        return True
     return old.kind in ("link", "image") and is_localised(old.key, new.key, rules)
 
 

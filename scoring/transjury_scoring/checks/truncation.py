@@ -8,19 +8,25 @@ from transjury_scoring.checks.fences import is_left_open
 from transjury_scoring.checks.length import Leeway, Lengths
 from transjury_scoring.checks.rules import Rules
 from transjury_scoring.documents import HOLE, STRING, Match, prose_of
-from transjury_scoring.documents.sentences import ends_sentence
+from transjury_scoring.documents.sentences import ends_sentence, split_sentences
 from transjury_scoring.finding import Finding
 from transjury_scoring.text import excerpt
 
 # Any closing punctuation or symbol, but not a comma or an opening bracket.
 _FINAL_MARK = re.compile(rf"[^\w\s{HOLE},，、،(（]\s*$")
 _FINAL_ELLIPSIS = re.compile(r"(?:…|\.\.\.)\s*$")
+# A comma, a bracket that is not closed, a single letter, or a Japanese particle.
+_OPEN_END = re.compile(r"(?:[,，、،]|[(（「“«][^)）」”»]*| [^\W\d_]|[のをがはにとへ])$")
+_LETTERS_OF_A_SHORT_MESSAGE = 45
+_LETTERS_OF_A_SHORT_WORD = 5
+_LEAST_SHARE_OF_LONG_WORDS = 0.6
 _ENDING = 20  # characters that are searched for those
 # How much shorter a translation with no final mark may be: at the very end of a text, elsewhere,
 # and if its source has no final mark either.
 _LEEWAY_FOR_A_SENTENCE = Leeway(1.25, slack=5)
 _LEEWAY_FOR_A_MESSAGE = Leeway(1.55, slack=6, spells_out_acronyms=False)
 _LEEWAY_FOR_A_STRING = Leeway(1.75, slack=6, spells_out_acronyms=False)  # they are often terse
+_LEEWAY_FOR_AN_OPEN_END = Leeway(1.45, slack=6, spells_out_acronyms=False)
 _LEEWAY_FOR_A_PHRASE = Leeway(1.7, slack=8)
 _LEEWAY_FOR_A_TERM = Leeway(1.54, slack=19)  # a language may have one short word for it
 _WORDS_OF_A_TERM = 5
@@ -52,6 +58,8 @@ def find_truncation(matches: list[Match], rules: Rules) -> Truncation | None:
         expected = excerpt(opening(source))
         found = excerpt(opening(target)[-_SHOWN_OF_THE_END:])
         finding = Finding("truncated", target.last_line, source.line, problem, expected, found)
+        if may_be_terse(source.prose, target.prose, rules):
+            return Truncation(finding.as_warning(), matches)
         return Truncation(finding, matches[:last])
     if len(missing) < _FEWEST_MISSING or is_left_open(match):
         return None
@@ -83,12 +91,33 @@ def stops_short(source: str, translation: str, lengths: Lengths, rules: Rules) -
     """Say whether a passage ends with no mark, well before it has said what its source does."""
     if _looks_finished(source, translation):
         return False
+    is_a_term = len(source.split()) <= _WORDS_OF_A_TERM
+    if not is_a_term and _ends_open(translation, rules):
+        return lengths.is_too_short(_LEEWAY_FOR_AN_OPEN_END)
     # A message or a lead-in is often written without its final mark, so that alone is no sign.
     if ends_sentence(source) or source.endswith((":", "：")):
         is_a_string = rules.format is STRING
         return lengths.is_too_short(_LEEWAY_FOR_A_STRING if is_a_string else _LEEWAY_FOR_A_MESSAGE)
-    is_a_term = len(source.split()) <= _WORDS_OF_A_TERM
     return lengths.is_too_short(_LEEWAY_FOR_A_TERM if is_a_term else _LEEWAY_FOR_A_PHRASE)
+
+
+def may_be_terse(source: str, translation: str, rules: Rules) -> bool:
+    """Say whether a short message may be whole in far fewer words, as "Logged out" is."""
+    if rules.format is not STRING or rules.source.size(source) > _LETTERS_OF_A_SHORT_MESSAGE:
+        return False
+    has_clauses = ", " in source or len(split_sentences(source, by_clause=True)) > 1
+    if has_clauses or _ends_open(translation, rules):
+        return False
+    # A terse message drops the short words that only grammar needs.
+    long_words = [word for word in source.split() if len(word) > _LETTERS_OF_A_SHORT_WORD]
+    needed = _LEAST_SHARE_OF_LONG_WORDS * rules.source.size(" ".join(long_words))
+    return rules.target.size(translation) >= needed
+
+
+def _ends_open(translation: str, rules: Rules) -> bool:
+    """Say whether a text ends where more must follow, such as after "and" or a comma."""
+    last_word = translation.rpartition(" ")[2]
+    return last_word in rules.target.common_words or bool(_OPEN_END.search(translation[-_ENDING:]))
 
 
 def _looks_finished(source: str, translation: str) -> bool:

@@ -46,6 +46,8 @@ class UntranslatedText:
         self._target_lang = rules.target
         self._accepted = tuple(accepted)
         self._has_its_own_script = rules.target.stands_out_from(rules.source)
+        # British English, for example, keeps most of an American text.
+        self._is_one_language = rules.source.base_code == rules.target.base_code
         self._is_a_string = rules.format is STRING
 
     @property
@@ -54,6 +56,8 @@ class UntranslatedText:
 
     def is_untranslated(self, source: str, translation: str, block: Block) -> bool:
         """Say whether the prose of a block is not translated. Names and acronyms may be kept."""
+        if self._is_one_language:
+            return False
         has_target_script = bool(self._target_lang.script.search(translation))
         if self._has_its_own_script and self._is_not_in_source(translation, source):
             return False
@@ -75,6 +79,8 @@ class UntranslatedText:
         """
         heading = match.target[0]
         if heading.kind != "heading" or heading.prose != match.source[0].prose:
+            return False
+        if self._is_one_language:
             return False
         words = [word for word in WORD.findall(heading.prose) if word[1:].islower()]
         return any(word.lower() not in self._words_of_the_text for word in words)
@@ -106,7 +112,8 @@ class UntranslatedText:
         if self._is_a_string or not self._has_its_own_script:
             return self._is_a_string or self._source_lang.common_words.isdisjoint(lower_case)
         # A language with its own script keeps names, and seldom borrows words as they are.
-        return block.kind in ("item", "row") or not ordinary - self._kept_words
+        is_a_label = block.kind in ("item", "row") or block.prose[:1].islower()
+        return is_a_label or not ordinary - self._kept_words
 
     def _reads_as_a_message(self, words: list[str], block: Block) -> bool:
         """Say whether a string is running text, and not a name or a row of technical terms."""

@@ -16,7 +16,7 @@ from transjury_scoring.checks.replies import (
     is_refusal,
 )
 from transjury_scoring.checks.rules import Rules
-from transjury_scoring.checks.truncation import stops_short
+from transjury_scoring.checks.truncation import may_be_terse, stops_short
 from transjury_scoring.checks.untranslated import WORD, UntranslatedText, bare_letters
 from transjury_scoring.checks.wrong_language import language_finding
 from transjury_scoring.documents import HOLE, STRING, Match, prose_of
@@ -102,11 +102,14 @@ def _prose_findings(
     if _stops_short(match, source, translation, lengths, rules):
         ending = excerpt(translation[-_SHOWN_OF_THE_END:])
         lines = (match.target[-1].last_line, match.source[-1].last_line)
-        yield Finding("truncated", *lines, "A paragraph breaks off", found=ending)
+        if not may_be_terse(source, translation, rules):  # the whole string has a warning then
+            yield Finding("truncated", *lines, "A paragraph breaks off", found=ending)
     elif _is_too_short(source, translation, lengths, rules):
         texts = (match.source[0].text, match.target[-1].text)
         problem = "Says much less than its source"
-        yield block_finding("shortened", match.source[0], match.target[0], problem, *texts)
+        finding = block_finding("shortened", match.source[0], match.target[0], problem, *texts)
+        has_words = bool(bare_letters(translation))
+        yield finding.as_warning(has_words and may_be_terse(source, translation, rules))
     elif not is_too_long:
         yield from _sentence_warnings(match, source, translation, lengths)
 

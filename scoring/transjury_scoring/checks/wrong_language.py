@@ -146,7 +146,8 @@ def _stray_word(match: Match, source: str, translation: str, rules: Rules) -> Fi
     in_the_open = [word for word in words if word in plain]
     problem = "A word is in another script"
     finding = text_finding("language", match, problem, "", (in_the_open or words)[0])
-    return finding.as_warning(not in_the_open)
+    # A text that quotes one third language, such as a list of languages, may quote another.
+    return finding.as_warning(not in_the_open or bool(pattern.search(source)))
 
 
 def _other_characters(match: Match, source: str, translation: str, rules: Rules) -> Finding | None:

@@ -14,7 +14,8 @@ _MARKUP = re.compile(
             REST_ROLE.pattern,
             REST_LINK.pattern,
             r"``(?P<literal>.{1,500}?)``",
-            r"`(?P<code>[^`'\n]{1,200})`(?!_)",
+            # In reST, "`_" ends a link.
+            r"`(?!__?\W)(?P<code>[^`'\n]{1,200})`(?!_)",
             r"(?P<tag></?(?P<name>[A-Za-z0-9][\w:.-]{0,40})(?:\s[^<>]{0,500})?/?>)",
             # i18next's nested keys, and the names that browser extensions use.
             r"(?P<placeholder>\$t\([^()]{1,200}\)|\$[A-Za-z_]{2,60}\$)",
