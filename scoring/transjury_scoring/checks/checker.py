@@ -147,7 +147,7 @@ def _aligned_findings(
                 comparable.append(match)
     for match in comparable:
         findings += wording_findings(match, untranslated, rules)
-        findings += placeholder_findings(match, rules)
+        findings += placeholder_findings(match, untranslated.is_one_block, rules)
     findings += inline_findings(comparable, anchors, rules)
     findings += code_findings(comparable, rules)
     findings += gap_findings(matches, rules)

@@ -95,7 +95,7 @@ def _match_findings(
     anchors: Anchors | None,
     rules: Rules,
 ) -> Iterator[Finding]:
-    lost_math = [old for old in lost if old.span.kind == "math"]
+    lost_math = [old for old in lost if span_changes.is_formula(old.span)]
     if lost_math and _has_unpaired_dollar(match.target) and not _has_unpaired_dollar(match.source):
         # Every formula after the unpaired sign is read inside out, so only the first is named.
         yield _missing(lost_math[0], match, "A $ is unpaired")

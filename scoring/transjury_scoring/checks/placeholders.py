@@ -12,12 +12,16 @@ from transjury_scoring.finding import Finding
 _COUNT = re.compile(
     r"%n|%1|%\(\w+\)[du]|\W+(?:[01n]|\w*(?:count|cnt|num|total)\w*)\W.*", re.IGNORECASE
 )
+_WORD_IN_BRACES = re.compile(r"\{[a-z]+\}")
 # Two fields that only `strftime` knows.
 _DATE_FORMAT = re.compile(r"%[-_]?[aAbBHIMYy]\b.*%[-_]?[aAbBdHIMmpSYy]\b|%[-_]?[dem]\b.*%[BbY]\b")
 
 
-def placeholder_findings(match: Match, rules: Rules) -> Iterator[Finding]:
-    """Yield one finding if the placeholders of a passage and its translation differ."""
+def placeholder_findings(match: Match, is_whole: bool, rules: Rules) -> Iterator[Finding]:
+    """Yield one finding if the placeholders of a passage and its translation differ.
+
+    `is_whole` says that the passage is the whole text, and not one block of a page.
+    """
     expected = _placeholders(match.source)
     found = _placeholders(match.target)
     if "%1" not in expected:  # then `%5` is a percentage, as Turkish writes it
@@ -40,6 +44,8 @@ def placeholder_findings(match: Match, rules: Rules) -> Iterator[Finding]:
     finding = Finding("placeholder", line, source_line, _problem(lost, added), *excerpts)
     # No program fills in a passage whose source has no placeholder, unless it is a string.
     is_only_text = not expected and rules.format is not STRING
+    if not is_whole and added:  # in a page, "{reason}" tells the reader what to fill in
+        is_only_text = is_only_text or all(_WORD_IN_BRACES.fullmatch(span.text) for span in lost)
     # "%gs" may be "%g" and a unit. A form for no things may say "Nothing was changed".
     is_in_source = not lost and all(_starts_a_word(span, source) for span in added)
     is_a_form_for_none = bool(of_any_form) and not found and _has_count(lost)

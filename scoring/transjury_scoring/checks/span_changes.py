@@ -77,7 +77,7 @@ def may_be_left_out(lost: Span, match: Match, rules: Rules) -> bool:
         is_optional = is_gloss(lost) or bool(_STYLING_TAG.fullmatch(lost.text))
         return (is_optional and _is_balanced(lost, match)) or _is_stand_in(lost, match.source)
     if lost.kind == "math":
-        return _is_prose(lost)
+        return not is_formula(lost)
     if lost.kind not in ("code", "role"):
         return False
     is_named_again = any(kept.key == lost.key for kept in spans_of(match.target))
@@ -110,9 +110,9 @@ def _is_for_readers(code: Span, rules: Rules) -> bool:
     return is_quoted_word or is_phrase(code.key, rules.source)
 
 
-def _is_prose(math: Span) -> bool:
-    """Say whether a formula is only the text between two prices, or two names of variables."""
-    return bool(_TWO_WORDS.search(math.text)) and "\\" not in math.text
+def is_formula(span: Span) -> bool:
+    """Say whether a span is math, and not only the words between two prices or variables."""
+    return span.kind == "math" and ("\\" in span.text or not _TWO_WORDS.search(span.text))
 
 
 def _is_stand_in(tag: Span, blocks: tuple[Block, ...]) -> bool:
@@ -176,7 +176,7 @@ def may_be_changed(old: Span, new: Span, match: Match, rules: Rules) -> bool:
     if old.kind == "code":
         return _is_reworded(old, new, match, rules) or _is_renamed_example(old, new, match)
     if old.kind == "math":
-        return _is_prose(old)
+        return not is_formula(old)
     if old.kind == "tag":
         return _is_stand_in(old, match.source)
     if old.kind == "role":  # a translated glossary has translated terms

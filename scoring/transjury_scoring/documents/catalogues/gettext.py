@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from translate.storage.pypo import pounit
 
 _MOST_PLURAL_FORMS = 6
+_NUMBERS_TRIED = 200
 _KEYWORD = re.compile(rb"msgid_plural|msgid|msgstr(?:\[\d+\])?")
 _CHARSET = re.compile(rb'(?P<start>"Content-Type: ?text/plain; ?charset= ?)(?P<name>[\w-]+)')
 _Places = dict[str, tuple[int, int]]  # each keyword's first and last line
@@ -31,18 +32,32 @@ def read(data: bytes) -> Catalogue:
         raise CatalogueError(f"not valid gettext: {excerpt(str(error))}") from None
     lines, _ = pypo.splitlines(data)
     _refuse_if_cut_off(lines)
-    declared_forms, _ = file.getheaderplural()
+    declared_forms, formula = file.getheaderplural()
     form_count = 0
     if declared_forms and declared_forms.strip().isdecimal():
         form_count = min(int(declared_forms[:9]), _MOST_PLURAL_FORMS)
+    unused = _unused_forms(formula or "", form_count)
     messages = []
     for unit in file.units:
         if unit.isobsolete():
             continue
         if unit.source:
             messages += _messages(unit, _places(lines, unit.line_number or 1), form_count)
+    messages = [one for one in messages if one.translation != "" or one.form not in unused]
     header = file.parseheader()
     return Catalogue(messages, header.get("X-Source-Language", ""), header.get("Language", ""))
+
+
+def _unused_forms(formula: str, form_count: int) -> set[str]:
+    """Return the plural forms that no whole number has. Some tools add one for fractions."""
+    import gettext
+
+    try:
+        form_of = gettext.c2py(formula.strip(" ;"))
+        used = {form_of(number) for number in (*range(_NUMBERS_TRIED), 1_000_000)}
+    except (ValueError, SyntaxError, ZeroDivisionError):
+        return set()
+    return {str(form) for form in range(form_count) if form not in used}
 
 
 def _as_utf8(data: bytes) -> bytes:

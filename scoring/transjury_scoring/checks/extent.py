@@ -1,0 +1,121 @@
+"""A passage that says much more or much less than its source, going by its length."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from transjury_scoring.checks.describing import block_finding, line_in, text_finding
+from transjury_scoring.checks.length import Leeway, Lengths
+from transjury_scoring.checks.quotations import BRACKETS
+from transjury_scoring.checks.rules import Rules
+from transjury_scoring.checks.truncation import may_be_terse, stops_short
+from transjury_scoring.checks.untranslated import WORD, bare_letters
+from transjury_scoring.documents import HOLE, STRING, Match
+from transjury_scoring.documents.sentences import ends_sentence, split_sentences
+from transjury_scoring.finding import Finding
+from transjury_scoring.text import excerpt
+
+_LEEWAY_LONGER = Leeway(2.2, slack=25)
+_LETTERS_PER_HOLE = 6  # a formula may be put into words
+_LEEWAY_SHORTER = Leeway(2.0, slack=25)
+_LEEWAY_WITH_FEWER_SENTENCES = Leeway(1.316, slack=16.4)
+_LEEWAY_OF_A_TERSE_STRING = Leeway(1.5, slack=16)
+_LEEWAY_OF_A_WORDY_STRING = Leeway(3.0, slack=50)
+_LEEWAY_WITH_MORE_SENTENCES = Leeway(1.45, slack=20)
+_LEEWAY_FOR_A_WARNING = Leeway(1.1, slack=8, spells_out_acronyms=False)
+_FEW_WORDS = 3
+_FINAL_MARKS = tuple(".!?:。！？：")
+_SHOWN_OF_THE_END = 60
+
+
+def length_findings(match: Match, source: str, translation: str, rules: Rules) -> Iterator[Finding]:
+    """Yield a finding if a passage is too long, breaks off, or may lack a sentence."""
+    lengths = Lengths(source, translation, rules.source, rules.target)
+    if _is_too_long(source, lengths):
+        yield _too_long(match, source, translation, rules)
+    elif _stops_short(match, source, translation, lengths, rules):
+        if not may_be_terse(source, translation, rules):  # the whole string has a warning then
+            ending = excerpt(translation[-_SHOWN_OF_THE_END:])
+            lines = (match.target[-1].last_line, match.source[-1].last_line)
+            yield Finding("truncated", *lines, "A paragraph breaks off", found=ending)
+    elif _is_too_short(source, translation, lengths, rules):
+        texts = (match.source[0].text, match.target[-1].text)
+        problem = "Says much less than its source"
+        finding = block_finding("shortened", match.source[0], match.target[0], problem, *texts)
+        has_words = bool(bare_letters(translation))
+        yield finding.as_warning(has_words and may_be_terse(source, translation, rules))
+    else:
+        yield from _sentence_warnings(match, source, translation, lengths)
+
+
+def _sentence_warnings(
+    match: Match, source: str, translation: str, lengths: Lengths
+) -> Iterator[Finding]:
+    """Yield a warning if both the length and the number of sentences differ in one direction."""
+    if lengths.is_too_long(_LEEWAY_WITH_MORE_SENTENCES):
+        sentences = split_sentences(translation)
+        if len(sentences) > len(_sentences(source)):
+            problem = "A sentence may have been added"
+            yield text_finding("added", match, problem, "", sentences[-1]).as_warning()
+    is_short = lengths.is_too_short(_LEEWAY_FOR_A_WARNING)
+    if is_short and _has_fewer_sentences(source, translation):
+        problem = "A sentence may be missing"
+        yield text_finding("shortened", match, problem, "", translation).as_warning()
+
+
+def _has_fewer_sentences(source: str, translation: str) -> bool:
+    """Say whether a translation has fewer sentences, and has not only joined two with a colon."""
+    if len(split_sentences(translation)) >= len(split_sentences(source)):
+        return False
+    return len(_sentences(translation)) < len(_sentences(source))
+
+
+def _stops_short(
+    match: Match, source: str, translation: str, lengths: Lengths, rules: Rules
+) -> bool:
+    """Say whether a paragraph of running text lacks its end. Titles and items need no stop."""
+    is_running_text = match.source[0].kind == "paragraph" and source.endswith(_FINAL_MARKS)
+    return is_running_text and stops_short(source, translation, lengths, rules)
+
+
+def _too_long(match: Match, source: str, translation: str, rules: Rules) -> Finding:
+    """Return a fault for a much longer passage, or a warning if a gloss in brackets makes it so."""
+    without_glosses = Lengths(source, BRACKETS.sub("", translation), rules.source, rules.target)
+    texts = (match.source[0].text, match.target[-1].text)
+    problem = "Says more than its source"
+    finding = block_finding("commentary", match.source[0], match.target[-1], problem, *texts)
+    # What was added usually stands at the end.
+    finding = replace(finding, line=line_in(match.target[-1:], _sentences(translation)[-1]))
+    if adds_an_address(match):
+        return finding.as_warning()
+    if rules.format is STRING:  # a translator may spell out what a short message leaves unsaid
+        return finding.as_warning(not without_glosses.is_too_long(_LEEWAY_OF_A_WORDY_STRING))
+    return finding.as_warning(not _is_too_long(source, without_glosses))
+
+
+def adds_an_address(match: Match) -> bool:
+    """Say whether a translation adds an e-mail address, as one does to ask for corrections."""
+    return "@" in match.target[-1].text and "@" not in match.source[-1].text
+
+
+def _is_too_long(source: str, lengths: Lengths) -> bool:
+    slack = _LEEWAY_LONGER.slack + _LETTERS_PER_HOLE * source.count(HOLE)
+    return lengths.is_too_long(Leeway(_LEEWAY_LONGER.factor, slack))
+
+
+def _is_too_short(source: str, translation: str, lengths: Lengths, rules: Rules) -> bool:
+    if not bare_letters(translation):
+        return len(WORD.findall(source)) > _FEW_WORDS
+    if not lengths.is_too_short(_LEEWAY_WITH_FEWER_SENTENCES):
+        return False
+    if lengths.is_too_short(_LEEWAY_SHORTER):
+        return True
+    if rules.format is not STRING:
+        return len(_sentences(translation)) < len(_sentences(source))
+    # Messages are often terse, and some languages end a sentence with no mark that we know.
+    if not ends_sentence(translation) or not lengths.is_too_short(_LEEWAY_OF_A_TERSE_STRING):
+        return False
+    return len(_sentences(translation)) < len(split_sentences(source))
+
+
+def _sentences(prose: str) -> list[str]:
+    return split_sentences(prose, by_clause=True)
