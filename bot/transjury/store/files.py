@@ -1,6 +1,5 @@
 """Reading and writing one file, with errors that name the file and line."""
 
-import json
 import re
 from codecs import BOM_UTF8
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import TypeVar
 
 import yaml
 from pydantic import BaseModel, ValidationError
+from pydantic_core import to_json
 
 from transjury.records.errors import DamagedFileError
 from transjury.store.field_errors import locate_errors
@@ -64,7 +64,7 @@ def read_json(path: Path, schema: type[T]) -> T:
 def write_json(path: Path, record: BaseModel) -> None:
     """Write a record as indented JSON. Fields that have their default value are left out."""
     fields = {"format": 1} | record.model_dump(mode="json", exclude_defaults=True)
-    write_text(path, json.dumps(fields, ensure_ascii=False, indent=2) + "\n")
+    write_text(path, to_json(fields, indent=2).decode() + "\n")
 
 
 def read_yaml(path: Path, schema: type[T]) -> T:

@@ -86,7 +86,7 @@ class RecordFolder(Generic[T]):
 
     def serialise(self, records: Iterable[T]) -> str:
         """Return the text of a file that holds these records."""
-        dump = _adapter(self._record_type).dump_json
+        dump = _adapter(self._record_type).serializer.to_json
         lines = [dump(record, exclude_none=True) + b"\n" for record in records]
         return b"".join(lines).decode()
 

@@ -52,7 +52,8 @@ class Report:
 
 def check(source: str, translation: str, rules: Rules) -> Report:
     """Check a translation against its source."""
-    return compare(parse(source, rules.format), translation, rules)
+    blocks = parse(source, rules.format)
+    return compare(blocks, fences.read_and_repair(blocks, translation, rules.format), rules)
 
 
 def check_string(
@@ -66,18 +67,17 @@ def check_string(
 
 
 def compare(
-    source: list[Block], translation: str, rules: Rules, accepted: Iterable[str] = ()
+    source: list[Block], read: fences.ReadTranslation, rules: Rules, accepted: Iterable[str] = ()
 ) -> Report:
-    """Check a translation against a source that is already parsed.
+    """Check a translation against its source, when both are already parsed.
 
     `accepted` are translations that are known to be right. They show which names may be kept.
     """
-    read = fences.read_and_repair(source, translation, rules.format)
     forms = []
     if source and rules.format is STRING:
-        forms = plurals.source_forms(source[0].text, translation)
+        forms = plurals.source_forms(source[0].text, read.text)
     if forms:
-        found = _plural_findings(forms, translation, rules)
+        found = _plural_findings(forms, read.text, rules)
     else:
         found = read.findings + _content_findings(source, read.repaired, rules, accepted)
     faults = []

@@ -19,6 +19,7 @@ _TEXT_LANGUAGES = ("", "markdown", "md", "myst", "text", "txt", "plaintext")
 
 
 class ReadTranslation(NamedTuple):
+    text: str
     as_written: list[Block]  # without a fence around the whole text
     repaired: list[Block]  # the same, with a lost opening fence put back
     findings: list[Finding]  # one for each repair
@@ -28,7 +29,7 @@ def read_and_repair(source: list[Block], translation: str, text_format: Format) 
     """Parse a translation, and undo the faults in its fences that would spoil all the rest."""
     if not text_format.has_fences:
         blocks = parse(translation, text_format)
-        return ReadTranslation(blocks, blocks, [])
+        return ReadTranslation(translation, blocks, blocks, [])
     text, wrapped = _unwrap(source, translation.lstrip("\ufeff"))
     findings = [wrapped] if wrapped else []
     lines_before = wrapped.line if wrapped else 0
@@ -40,8 +41,8 @@ def read_and_repair(source: list[Block], translation: str, text_format: Format) 
         repaired = parse(restored, text_format, lines_before=lines_before)
         if any(block.fence and block.last_line == closing.line for block in repaired):
             findings.append(_never_opened(original, closing))
-            return ReadTranslation(as_written, repaired, findings)
-    return ReadTranslation(as_written, as_written, findings)
+            return ReadTranslation(translation, as_written, repaired, findings)
+    return ReadTranslation(translation, as_written, as_written, findings)
 
 
 def closing_fault(source: Block, target: Block) -> Finding | None:
