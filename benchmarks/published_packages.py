@@ -33,6 +33,7 @@ def package(folder: str, registry: str, *files: Files) -> Package:
 
 
 GETTEXT = Files("{name}/locale/{code}/LC_MESSAGES/{domain}.po")
+READMES = Files("README.{code}.md", "README.md")
 SETS = {
     "build": [
         package("django-5.2", "PyPI wheel", GETTEXT),
@@ -63,9 +64,26 @@ SETS = {
             "mcp_feedback_enhanced-2.8.5",
             "PyPI sdist",
             Files("docs/{code}/{name}.md", "docs/en/{name}.md"),
-            Files("README.{code}.md", "README.md"),
+            READMES,
             Files("{name}/locales/{code}/translation.json", "{name}/locales/en/translation.json"),
         ),
+    ],
+    "third": [
+        package("wtforms-3.3.2", "PyPI wheel", GETTEXT),
+        package(
+            "flask_security-5.9.2",
+            "PyPI wheel",
+            Files("{name}/translations/{code}/LC_MESSAGES/{domain}.po"),
+        ),
+        package(
+            "docusaurus-theme-translations-3.10.2",
+            "npm, as @docusaurus/theme-translations",
+            Files("locales/{code}/{name}.json", "locales/base/{name}.json"),
+        ),
+        package("egg-4.0.10", "npm", READMES),
+        package("get-shit-done-cc-1.42.3", "npm", READMES),
+        package("oh-my-opencode-4.19.4", "npm", READMES),
+        package("openclaw-2026.2.9", "npm", Files("docs/{code}/{name}.md", "docs/{name}.md")),
     ],
 }
 _PARTS = {
@@ -84,7 +102,7 @@ def translations(data: Path, one: Package) -> Iterator[Translation]:
         pattern = re.compile(files.translation.replace(".", r"\.").format(**_PARTS))
         for path in sorted(folder.rglob("*" + Path(files.translation).suffix)):
             found = pattern.fullmatch(path.relative_to(folder).as_posix())
-            if not found or re.match(r"en\b|en_|ref$", found["code"]):
+            if not found or re.match(r"en\b|en_|(?:ref|cli|web)$", found["code"]):
                 continue
             language = "zh-CN" if found["code"] == "CN" else found["code"]
             source = folder / files.source.format(**found.groupdict()) if files.source else None

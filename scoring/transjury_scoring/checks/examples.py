@@ -1,7 +1,9 @@
 """Words in code that are meant for the reader, so that a translator may translate them."""
 
 import re
+from collections import Counter
 
+from transjury_scoring.checks.rules import Rules
 from transjury_scoring.languages import Language
 
 # What the reader is to fill in: `<name>`, `your-api-key` or `path/to/file`.
@@ -10,7 +12,7 @@ _STAND_IN = re.compile(
     r"|\b(?:your|my)[-_ ][\w-]+|path/to/[\w/-]+|(?<= /)path\b",
     re.IGNORECASE,
 )
-_FOR_EXAMPLE = re.compile(r"(?:\be\.?g\.?|example|such as|like)[,:]? ['\"‘“]?$", re.IGNORECASE)
+_FOR_EXAMPLE = re.compile(r"(?:\be\.?g\.?|example|such as|like)[,:]? ['\"‘“+]?$", re.IGNORECASE)
 _OWN_HOST = re.compile(r"\w+://(?:[\w-]+\.)*(?:domain\.|(?:my|your)-?(?:site|domain|app|server))")
 _WORDS_ONLY = re.compile(r"[^\W\d_]+(?:,? [^\W\d_]+)+[.!?:]?")
 _TITLE = re.compile(r"\W?[A-Z][a-z]+:? [A-Za-z]{2,}\b(?![(.=])")
@@ -22,6 +24,9 @@ _SIGN_OF_CODE = re.compile(
     r"|^\s*(?:import|from|return|sudo|pip|npm|npx|yarn|git|cd|cp|docker|python3?|\$|>>>) "
 )
 _SENTENCE = re.compile(r"\W*(?:\d+\. )?[A-Z][a-z]+:?(?: [a-z]+\b,?){2}|[^<>]*(?: [a-z]+,?){6}")
+_PART = re.compile(r"[^\W_]+")
+_LONGEST_SUBTAG = 4
+_REACH_OF_AN_EXAMPLE = 20  # characters
 _PLAIN_WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -34,10 +39,28 @@ def differs_in_stand_ins(old: str, new: str) -> bool:
     return all(piece in new for piece in others)
 
 
+def names_the_language(old: str, new: str, rules: Rules) -> bool:
+    """Say whether an example names the translation's language where it named the source's."""
+    old_parts = Counter(_PART.findall(old.lower()))
+    new_parts = Counter(_PART.findall(new.lower()))
+    lost = set(old_parts - new_parts)
+    gained = set(new_parts - old_parts)
+    if lost.isdisjoint(rules.source.tags) or gained.isdisjoint(rules.target.tags):
+        return False
+    # Any other change must be a region or a script, such as "BR" or "Hans".
+    others = (lost - rules.source.tags) | (gained - rules.target.tags)
+    return all(len(part) <= _LONGEST_SUBTAG for part in others)
+
+
+def is_example(piece: str, text: str) -> bool:
+    """Say whether a text brings something in with words such as "for example"."""
+    before, _, _ = text.partition(piece)
+    return bool(_FOR_EXAMPLE.search(before[-_REACH_OF_AN_EXAMPLE:]))
+
+
 def is_sample_address(address: str, text: str) -> bool:
     """Say whether a text gives an address only to show what one looks like."""
-    before, _, _ = text.partition(address)
-    return bool(_FOR_EXAMPLE.search(before) or _OWN_HOST.match(address))
+    return is_example(address, text) or bool(_OWN_HOST.match(address))
 
 
 def is_phrase(code: str, language: Language) -> bool:

@@ -94,7 +94,7 @@ def _too_long(match: Match, source: str, translation: str, rules: Rules) -> Find
 
 def adds_an_address(match: Match) -> bool:
     """Say whether a translation adds an e-mail address, as one does to ask for corrections."""
-    return "@" in match.target[-1].text and "@" not in match.source[-1].text
+    return match.target[-1].text.count("@") > match.source[-1].text.count("@")
 
 
 def _is_too_long(source: str, lengths: Lengths) -> bool:

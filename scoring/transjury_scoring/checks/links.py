@@ -14,6 +14,7 @@ _PART = re.compile(r"[^\W_]+")
 _HOST = re.compile(r"(?:\w+:)?//([^/?#]*)")
 # An image that shows the words in its address.
 _BADGE = re.compile(r"https://(?:img\.shields\.io|badgen\.net)/badge/")
+_SCHEME = re.compile(r"^(?:https?:)?//(?:www\.)?")
 _HTML_ID = re.compile(r"""<[^<>]*\b(?:id|name)=["']([^"']+)""")
 _ADDRESS_OF_A_LINK = re.compile(r"\]\([^()]*\)|<[^<>]*>")
 
@@ -43,7 +44,7 @@ def is_localised(expected: str, found: str, rules: Rules) -> bool:
 def _is_same_file(expected: str, found: str) -> bool:
     """Say whether two addresses may reach one file, since a translation is in another folder."""
     if _HOST.match(expected) and _HOST.match(found):
-        return expected.partition("//")[2] == found.partition("//")[2]
+        return _SCHEME.sub("", expected) == _SCHEME.sub("", found)
     shorter, longer = sorted([_steps(expected), _steps(found)], key=len)
     return bool(shorter) and longer[-len(shorter) :] == shorter
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from transjury_scoring.checks.describing import text_finding
+from transjury_scoring.checks.examples import is_example
 from transjury_scoring.checks.number_values import Number, read_numbers
 from transjury_scoring.checks.rules import Rules
 from transjury_scoring.documents import Match
@@ -27,8 +28,7 @@ _UNIT = re.compile(
     r"|basis points)\b",
     re.IGNORECASE,
 )
-_DATE = re.compile(r"\d/\d\d?/\d")
-_FOR_EXAMPLE = re.compile(r"e\.g\.|example|such as", re.IGNORECASE)
+_DATE = re.compile(r"\d+/\d\d?/\d+")
 _SETTING = re.compile(r"[a-z_:]+:\d+")
 _MONTH = re.compile(r"\s?[月월]")
 _MOST_COMPARED = 200  # numbers of one passage; comparing them takes quadratic time
@@ -66,16 +66,17 @@ def number_findings(match: Match, source: str, translation: str, rules: Rules) -
         new = min(added, key=partial(_distance, old))
         added.remove(new)
         finding = text_finding("number", match, "A number differs", old.text, new.text)
-        yield finding.as_warning(_may_be_converted(old, new, rules) or _is_sample(old, source))
+        is_chosen = _is_sample(old, source) and not _is_tenfold(old, new)
+        yield finding.as_warning(is_chosen or _may_be_converted(old, new, rules))
 
 
 def _is_sample(number: Number, source: str) -> bool:
-    """Say whether a number is an example of a date, a setting or the number of a list's item."""
+    """Say whether a number is an example, a setting or the number of a list's item."""
     if number.text == "1" and number.after.startswith(". ") and source.startswith("1. "):
         return True  # each item of a list may be written with 1
-    is_in_a_date = _DATE.search(number.before + number.text + number.after)
-    is_an_example = is_in_a_date and _FOR_EXAMPLE.search(source)
-    return bool(is_an_example or _SETTING.fullmatch(source))
+    date = _DATE.search(number.before + number.text + number.after)
+    example = date[0] if date else number.text
+    return is_example(example, source) or bool(_SETTING.fullmatch(source))
 
 
 def same_cells(source: Iterable[str], translation: Iterable[str], rules: Rules) -> bool:

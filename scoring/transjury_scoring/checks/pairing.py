@@ -21,6 +21,7 @@ _Fit = Literal["sure", "likely", "unpaired", "other shape", "other content"]
 _LEEWAY = Leeway(2.0, slack=20)
 _MOST_LIKELY_IN_A_ROW = 2  # after more of them, the two texts are in step again
 _FEWEST_BREAKS = 3
+_LEAST_SHARED = 0.4  # of the markup of a sure pair
 
 
 def pair_blocks(source: list[Block], target: list[Block], rules: Rules) -> list[Match]:
@@ -94,7 +95,7 @@ def _fit(match: Match, rules: Rules) -> _Fit:
         return "likely"
     expected = _markup(match.source)
     found = _markup(match.target)
-    if expected & found:
+    if len(expected & found) > _LEAST_SHARED * len(expected | found):
         return "sure"
     if _has_other_shape(match):
         return "other shape"
@@ -113,7 +114,7 @@ def _has_other_shape(match: Match) -> bool:
 
 def _markup(blocks: tuple[Block, ...]) -> set[str]:
     """Return the keys of the spans. Of an address, the last part is enough to know it by."""
-    keys = set()
+    keys: set[str] = set()
     for block in blocks:
         keys.update(span.key.rpartition("/")[2] for span in block.spans)
     return keys

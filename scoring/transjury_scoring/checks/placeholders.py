@@ -47,9 +47,12 @@ def placeholder_findings(match: Match, is_whole: bool, rules: Rules) -> Iterator
     if not is_whole and added:  # in a page, "{reason}" tells the reader what to fill in
         is_only_text = is_only_text or all(_WORD_IN_BRACES.fullmatch(span.text) for span in lost)
     # "%gs" may be "%g" and a unit. A form for no things may say "Nothing was changed".
-    is_in_source = not lost and all(_starts_a_word(span, source) for span in added)
+    other_text = match.target[0].text if lost else source
+    is_hidden = not (lost and added) and all(
+        _starts_a_word(one, other_text) for one in lost + added
+    )
     is_a_form_for_none = bool(of_any_form) and not found and _has_count(lost)
-    yield finding.as_warning(is_only_text or is_in_source or is_a_form_for_none)
+    yield finding.as_warning(is_only_text or is_hidden or is_a_form_for_none)
 
 
 def _starts_a_word(span: Span, text: str) -> bool:

@@ -4,8 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from transjury_scoring.checks.examples import differs_in_stand_ins, is_phrase, is_sample_address
+from transjury_scoring.checks.examples import (
+    differs_in_stand_ins,
+    is_phrase,
+    is_sample_address,
+    names_the_language,
+)
 from transjury_scoring.checks.links import is_localised
+from transjury_scoring.checks.quotations import QUOTATION
 from transjury_scoring.checks.rules import Rules
 from transjury_scoring.documents import HOLE, STRING, Block, Match, Span, math_key, prose_of
 
@@ -74,8 +80,10 @@ def is_gloss(tag: Span) -> bool:
 def may_be_left_out(lost: Span, match: Match, rules: Rules) -> bool:
     """Say whether a span is a gloss, is named once and not twice, or is there in plain words."""
     if lost.kind == "tag":
-        is_optional = is_gloss(lost) or bool(_STYLING_TAG.fullmatch(lost.text))
-        return (is_optional and _is_balanced(lost, match)) or _is_stand_in(lost, match.source)
+        if _STYLING_TAG.fullmatch(lost.text):
+            text = match.target[0].text
+            return text.count(lost.text) == text.count("</" + lost.text[1:])
+        return (is_gloss(lost) and _is_balanced(lost, match)) or _is_stand_in(lost, match.source)
     if lost.kind == "math":
         return not is_formula(lost)
     if lost.kind not in ("code", "role"):
@@ -95,7 +103,11 @@ def may_be_left_out(lost: Span, match: Match, rules: Rules) -> bool:
     is_a_sign = not any(map(str.isalnum, lost.key))  # `*` may become "the star"
     if is_a_sign or _is_for_readers(lost, rules):
         return True
-    return _stands_in_prose(lost.key.strip("\"'"), match.target)
+    # In quotation marks, code such as `<url/>` may be read as other markup.
+    text = " ".join(block.text for block in match.target)
+    quoted = [quotation[1:-1].strip() for quotation in QUOTATION.findall(text)]
+    plain = lost.key.strip("\"'")
+    return plain in quoted or _stands_in_prose(plain.rstrip("/"), match.target)
 
 
 def _stands_in_prose(code: str, blocks: tuple[Block, ...]) -> bool:
@@ -126,6 +138,8 @@ def _is_stand_in(tag: Span, blocks: tuple[Block, ...]) -> bool:
 def _is_reworded(old: Span, new: Span, match: Match, rules: Rules) -> bool:
     """Say whether code was words for the reader, or the sentence now marks another of its words."""
     if _is_for_readers(old, rules) or differs_in_stand_ins(old.key, new.key):
+        return True
+    if names_the_language(old.key, new.key, rules):
         return True
     if not any(map(str.isalnum, old.key)):  # a sign that other code of the passage still shows
         return any(old.key in span.key for span in spans_of(match.target) if span is not new)

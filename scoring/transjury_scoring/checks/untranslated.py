@@ -26,6 +26,7 @@ _WORD_OR_BAR = re.compile(r"[A-Za-z\u00c0-\u052f]+|[^\W\d_]+|\|")
 _IMPORTED_NAME = re.compile(r"^(?:import|from|using) (\w+)", re.MULTILINE)
 _PUNCTUATION = re.compile(r"[\W_]+")
 _SHORTEST_WORD = 3
+_WORDS_IN_A_NAME = frozenset({"a", "and", "for", "in", "of", "on", "the"})
 _FEW_WORDS = 3
 _WORDS_OF_A_TERM = 4
 _BORROWED_COMMON_WORDS = 2  # as in "state of the art"
@@ -118,7 +119,8 @@ class UntranslatedText:
     def _reads_as_a_message(self, words: list[str], block: Block) -> bool:
         """Say whether a string is running text, and not a name or a row of technical terms."""
         lower_case = [word for word in words if word.islower()]
-        if not lower_case:
+        is_a_title = set(lower_case) <= _WORDS_IN_A_NAME
+        if is_a_title and not ends_sentence(block.prose):
             return False
         if not self._source_lang.common_words.isdisjoint(lower_case) or ends_sentence(block.prose):
             return True

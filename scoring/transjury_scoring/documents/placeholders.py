@@ -10,7 +10,7 @@ from transjury_scoring.text import HOLE
 
 _PLACEHOLDER = re.compile(
     r"""(?P<literal>%%|\\[a-z]{2,20}(?:\{[^{}]{0,200}\})+)  # a percent sign, or a TeX command
-    |(?:(?<!\d)|(?=%\(\w+\)))%(?:(?P<position>\d{1,2})\$|\((?P<key>\w{1,60})\))?
+    |(?:(?<!\d)|(?=%\(\w+\)|%s\b))%(?:(?P<position>\d{1,2})\$|\((?P<key>\w{1,60})\))?
         [-+\#0]{0,3}(?:['I](?=[.\d]*l*[duf]))?(?:\d{1,3}|\*)?(?:\.(?:\d{1,3}|\*))?(?:hh?|ll?|[zjL])?
         (?P<type>[sd@]|[iuoxXeEfFgGcr](?![A-Za-z])|(?<=[\dlz$)])[iuxf])
     |(?<!\d)%(?P<numbered>L?[1-9]|n)(?![\dA-Za-z]|[.,]\d)  # as Qt writes them
@@ -71,7 +71,7 @@ def _key(found: re.Match[str], positions: Iterator[int]) -> str:
     """Return what must be kept. A placeholder with no name or number is known by its position."""
     if found["type"]:
         argument = found["key"] or found["position"] or next(positions)
-        return f"%({argument}){found['type'].replace('i', 'd')}"
+        return f"%({argument}){found['type'].replace('i', 'd').lower()}"
     key = "".join(found[0].split())
     if key.startswith(("{}", "{:", "{!")):
         return "{" + str(next(positions) - 1) + key[1:]

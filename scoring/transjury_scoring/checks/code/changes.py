@@ -11,7 +11,7 @@ from transjury_scoring.checks.code.string_uses import uses
 from transjury_scoring.checks.code.strings import StringPair, string_findings
 from transjury_scoring.checks.code.tokens import STRING
 from transjury_scoring.checks.describing import block_finding, contrast
-from transjury_scoring.checks.examples import looks_like_code, may_be_translated
+from transjury_scoring.checks.examples import looks_like_code, may_be_translated, names_the_language
 from transjury_scoring.checks.rules import LOCALISED_MARK, Rules
 from transjury_scoring.documents import Block, Match
 from transjury_scoring.documents.differences import stretches
@@ -79,7 +79,7 @@ def _compare(source: Block, target: Block, rules: Rules) -> tuple[list[Finding],
             if new_run:
                 next_line = new_run[-1].last_line + 1
     if not source.name:  # it is shown, and not run
-        findings = [_as_of_an_example(finding, source, target) for finding in findings]
+        findings = [_as_of_an_example(finding, source, target, rules) for finding in findings]
     faults = sum(not finding.is_warning for finding in findings)
     if faults > _MOST_FOR_OTHER_CODE and _share_little(source_shapes, target_shapes):
         problem = "This is other code than the source has"
@@ -87,7 +87,7 @@ def _compare(source: Block, target: Block, rules: Rules) -> tuple[list[Finding],
     return findings, strings
 
 
-def _as_of_an_example(finding: Finding, source: Block, target: Block) -> Finding:
+def _as_of_an_example(finding: Finding, source: Block, target: Block, rules: Rules) -> Finding:
     """Return a warning in place of a fault, if only words for the reader may have changed."""
     has_language = bool(source.argument)
     if not has_language and not looks_like_code(source.text):
@@ -101,7 +101,7 @@ def _as_of_an_example(finding: Finding, source: Block, target: Block) -> Finding
             return finding.as_warning()
     if may_be_translated(old or new, new if old else "", has_language=has_language):
         return finding.as_warning()
-    return finding
+    return finding.as_warning(finding.is_warning or names_the_language(old, new, rules))
 
 
 def _line(block: Block, number: int) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from keyword import iskeyword
 
 from transjury_scoring.checks.code.tokens import (
     LINE_END,
@@ -26,6 +27,11 @@ _OTHER_NAMES = {
     "mdx": "text",
 }
 _SLASH_COMMENT = re.compile(r"(?:^ *|(?<=[;{,]) +)//.*", re.MULTILINE)
+_OPENING = ("(", "[", "{")
+_CLOSING = (")", "]", "}")
+_OPENS_A_BLOCK = frozenset(
+    {"def", "async", "class", "if", "elif", "else", "for", "while", "with", "try", "except"}
+)
 _DIGITS = re.compile(r"\d+")
 _MOST_FOR_PYGMENTS = 20_000  # characters; some of its lexers take quadratic time
 
@@ -83,9 +89,7 @@ def _python_statements(code: str) -> list[Statement]:
     lines = code.expandtabs().split("\n")
     found: list[Statement] = []
     widths: list[int] = []  # the indent of the last statement, and of those around it
-    for tokens in _logical_lines(python_tokens(code)):
-        line = lines[tokens[0].line]
-        width = len(line) - len(line.lstrip())
+    for tokens, width in _with_widths(_logical_lines(python_tokens(code)), lines):
         if len(tokens) == 1 and tokens[0].symbol == STRING:
             # A docstring has no effect, unless it lacks its indent and so breaks the code.
             follows_colon = bool(found) and found[-1].tokens[-1].symbol == ":"
@@ -98,6 +102,44 @@ def _python_statements(code: str) -> list[Statement]:
     return found
 
 
+def _with_widths(
+    logical_lines: Iterator[list[Token]], lines: list[str]
+) -> Iterator[tuple[list[Token], int]]:
+    """Yield each statement with its indent. `def f(): return 1` is two statements."""
+    for tokens in logical_lines:
+        line = lines[tokens[0].line]
+        width = len(line) - len(line.lstrip())
+        body = _start_of_body(tokens) if tokens[0].symbol in _OPENS_A_BLOCK else len(tokens)
+        yield tokens[:body], width
+        if body < len(tokens):
+            yield tokens[body:], width + 1
+
+
+def _start_of_body(tokens: list[Token]) -> int:
+    """Return the position after the first colon that is in no brackets."""
+    depth = 0
+    for position, token in enumerate(tokens, 1):
+        depth += (token.symbol in _OPENING) - (token.symbol in _CLOSING)
+        if token.symbol == ":" and depth == 0:
+            return position
+    return len(tokens)
+
+
+def _is_tuple_of_one(line: list[Token]) -> bool:
+    """Say whether a line ends like `x = (1,`, where the comma matters."""
+    depth = 0
+    for position in range(len(line) - 2, -1, -1):
+        symbol = line[position].symbol
+        if symbol == "," and depth == 0:
+            return False
+        depth += (symbol in _CLOSING) - (symbol in _OPENING)
+        if depth < 0:
+            before = line[position - 1].symbol if position else ""
+            is_called = before in _CLOSING or (before.isidentifier() and not iskeyword(before))
+            return not is_called and before != "import"
+    return False
+
+
 def _logical_lines(tokens: Iterator[Token]) -> Iterator[list[Token]]:
     """Yield the tokens of each statement. It goes on over several lines inside brackets."""
     line: list[Token] = []
@@ -105,9 +147,9 @@ def _logical_lines(tokens: Iterator[Token]) -> Iterator[list[Token]]:
     for token in tokens:
         symbol = token.symbol
         previous = line[-1].symbol if line else ""
-        if symbol in ("(", "[", "{"):
+        if symbol in _OPENING:
             depth += 1
-        elif symbol in (")", "]", "}") and depth > 0:
+        elif symbol in _CLOSING and depth > 0:
             depth -= 1
         if symbol == LINE_END:
             if line and depth == 0:
@@ -115,8 +157,12 @@ def _logical_lines(tokens: Iterator[Token]) -> Iterator[list[Token]]:
                 line = []
         elif symbol == STRING and previous == STRING:  # two strings in a row are one
             line[-1] = line[-1]._replace(value=line[-1].value + token.value)
-        elif previous == "," and symbol in ("]", "}"):  # a trailing comma has no effect
-            line[-1] = token
+        elif (
+            previous == ","
+            and symbol in _CLOSING
+            and not (symbol == ")" and _is_tuple_of_one(line))
+        ):
+            line[-1] = token  # a trailing comma has no effect
         else:
             line.append(token)
     if line:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from transjury_scoring.checks.code.string_uses import Use
 from transjury_scoring.checks.code.tokens import FILLED
 from transjury_scoring.checks.describing import contrast
-from transjury_scoring.checks.examples import differs_in_stand_ins
+from transjury_scoring.checks.examples import differs_in_stand_ins, names_the_language
 from transjury_scoring.checks.rules import Rules
 from transjury_scoring.documents import math_key
 from transjury_scoring.finding import Finding
@@ -65,15 +65,17 @@ def string_findings(strings: list[StringPair], rules: Rules) -> Iterator[Finding
             if problem:
                 excerpts = contrast(string.old.replace(FILLED, ""), string.new.replace(FILLED, ""))
                 lines = (string.line, string.source_line)
-                is_warning = not string.is_run and _may_be_an_example(string, problem)
+                is_warning = not string.is_run and _may_be_an_example(string, problem, rules)
                 yield Finding("code_string", *lines, problem, *excerpts, is_warning)
 
 
-def _may_be_an_example(string: StringPair, problem: str) -> bool:
+def _may_be_an_example(string: StringPair, problem: str, rules: Rules) -> bool:
     """Say whether a string of code that is only shown may be a sample text, or a stand-in."""
     if problem == _FIELDS_DIFFER:
         return False
     if differs_in_stand_ins(string.old, string.new):
+        return True
+    if names_the_language(string.old, string.new, rules):
         return True
     is_unclear = problem == _MAY_BE_NEEDED and string.use != "argument"
     return is_unclear or bool(_SEVERAL_WORDS.search(string.old))
