@@ -54,6 +54,9 @@ def decide(field: Field, seed: int) -> Run:
     shares = field.results.mean(0)
     np.fill_diagonal(shares, 0)
     best_rival = shares.max(0)
+    # "The best" is what the ratings mean by it: the most wins, with items weighed by length.
+    lengths = [len(entry.source) for entry in field.entries]
+    best = np.average(field.results, axis=0, weights=lengths).mean(1).argmax()
 
     leads, forecasts = [], {}
     while not replay.standings.contest.is_settled and len(replay.votes) < MOST_VOTES:
@@ -61,14 +64,14 @@ def decide(field: Field, seed: int) -> Run:
             verdict = replay.standings.verdict
             forecasts[verdict.votes] = verdict.votes_needed
             if verdict.leader:
-                leads.append((verdict.probability_best, best_rival[int(verdict.leader)] <= 0.5))
+                leads.append((verdict.probability_best, int(verdict.leader) == best))
         if not replay.vote(BATCH):
             break
 
     verdict = replay.standings.verdict
     chosen = int(verdict.ship or replay.standings.contest.decision.choice)
     wrong = best_rival[chosen] > 0.5 + MARGIN
-    is_best = best_rival[chosen] <= 0.5
+    is_best = chosen == best
     claim = None
     if verdict.ship:
         claim = (verdict.chance, is_best if verdict.ending == "better" else not wrong)

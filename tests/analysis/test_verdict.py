@@ -288,7 +288,7 @@ def test_a_new_system_reopens_the_question_but_an_imported_name_does_not(store):
 
 
 def test_a_system_that_is_called_better_is_ranked_higher(store):
-    add_votes(store, named("A", "B", "a" * 23 + "b" * 8))
+    add_votes(store, named("A", "B", "a" * 24 + "b" * 8))
     found = standings(Corpus(store))
     assert found.verdict.ending == "better"
     assert 0.95 <= found.verdict.chance < 0.975

@@ -53,7 +53,9 @@ def test_any_votes_give_a_forecast_and_pairs_of_two_real_texts(seed, systems, co
     pool, votes = messy(seed, systems, count)
     decision = decide(pool, votes, production=0)
     assert 0 <= decision.chance <= 1
-    assert lacks_items(decision, 1_000 + votes_needed(decision), decision.ratings.pool.texts >= 0)
+    assert lacks_items(
+        decision, 1_000 + votes_needed(decision).usually, decision.ratings.pool.texts >= 0
+    )
     aim = Aim(decision.ratings, decision, np.ones(pool.texts.shape, bool))
     rng = np.random.default_rng(seed)
     for chosen in (choose(aim, Votes.of([]), 9, rng), choose_deck(aim, 99, rng)):
@@ -84,6 +86,16 @@ def test_repeated_looks_rarely_switch_to_an_equal_challenger():
 def test_ties_narrow_the_gap_more_than_split_votes_do():
     pool = make_pool(different_texts(200))
     assert gap(rate(pool, duels("t" * 200)))[1] < gap(rate(pool, duels("ab" * 100)))[1] / 2
+
+
+def test_ties_between_two_systems_do_not_make_a_few_votes_on_a_third_sure():
+    pool = make_pool(different_texts(304, 3))
+    few = duels("aaab")
+    ties = duels("t" * 300, voter=4 + np.arange(300), item=4 + np.arange(300))
+    ties_with_third = ties._replace(b=ties.b + 1)
+    error_alone = gap(rate(pool, few))[1]
+    assert gap(rate(pool, few.followed_by(ties_with_third)))[1] > 0.6 * error_alone
+    assert decide(pool, few.followed_by(ties_with_third), production=1).ending is None
 
 
 def test_votes_on_one_item_count_for_less():
@@ -122,6 +134,11 @@ def test_long_items_count_for_more_however_the_votes_were_spread():
     length = np.repeat([20.0, 2_000.0], [200, 100])
     pool = make_pool(different_texts(300), length=length)
     assert gap(rate(pool, duels("a" * 200 + "b" * 100)))[0] < -0.3
+
+
+def test_an_item_counts_by_its_length():
+    pool = make_pool(different_texts(3), length=np.array([10.0, 40.0, 950.0]))
+    assert pool.samples[0].share == pytest.approx([0.01, 0.04, 0.95])
 
 
 def test_many_rivals_take_more_votes_than_one():

@@ -46,7 +46,7 @@ class Verdict:
     votes_needed: int | None = None
     minutes_needed: int | None = None  # Of voting, by all the voters together.
     progress: float = 0.0  # From 0 to 1.
-    needs_entries: bool = False  # The pairs that are left are too few to settle it.
+    needs_entries: bool = False  # The pairs that are left are too few, even with luck.
 
 
 def verdict(contest: Contest) -> Verdict:
@@ -169,13 +169,15 @@ def _open(contest: Contest, decision: Decision, found: Verdict) -> Verdict:
     if decision.ending is not None:
         return found  # The votes are enough. The remarks say what else is in the way.
 
-    needed = forecast.votes_needed(decision)
+    needed, needed_with_luck = forecast.votes_needed(decision)
     found = replace(
         found,
         votes_needed=needed,
         minutes_needed=math.ceil(needed * _seconds_a_vote(contest) / 60),
         progress=found.votes / (found.votes + needed),
-        needs_entries=forecast.lacks_items(decision, needed, votable_texts(contest.evidence)),
+        needs_entries=forecast.lacks_items(
+            decision, needed_with_luck, votable_texts(contest.evidence)
+        ),
     )
     return replace(found, sentence=phrase("verdict.outlook", verdict=found))
 

@@ -22,3 +22,9 @@ def gap_variances(covariance: Floats) -> Floats:
     """Return the variance of the difference between each two systems."""
     own = covariance.diagonal()
     return np.asarray(np.maximum(own[:, None] + own - 2 * covariance, 0))
+
+
+def root_of(covariance: Floats) -> Floats:
+    """Return the matrix that turns independent noise into noise with this covariance."""
+    # The small extra variance tells apart systems with the same texts.
+    return np.asarray(np.linalg.cholesky(covariance + 1e-6 * np.eye(covariance.shape[-1])))

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from transjury_scoring.ratings.arrays import Floats, Mask
+from transjury_scoring.ratings.arrays import Floats, Mask, root_of
 from transjury_scoring.ratings.model import Ratings
 from transjury_scoring.ratings.posterior import Normal
 from transjury_scoring.ratings.table import clearly_behind
@@ -13,7 +13,7 @@ from transjury_scoring.ratings.table import clearly_behind
 # One more win in 100 games between close systems, in log-odds.
 POINT = 0.04
 # The question is settled when the choice is expected to fall short of the best by less than this.
-TOLERATED_LOSS = 0.5 * POINT
+TOLERATED_LOSS = 0.6 * POINT
 # A smaller lead is not worth a change of system. A system this close to the best is "as good".
 MARGIN = 3 * POINT
 # What a system that costs nothing may give away. Half the price is worth half of this.
@@ -62,14 +62,13 @@ class Decision:
         """The answer, or None while the question is open."""
         if self.votes_short or self.unlinked.any() or self.expected_loss >= TOLERATED_LOSS:
             return None
-        chances_ahead = (self._draws[:, [self.choice]] > self._draws).mean(0)
-        if (chances_ahead < self.required[self.choice]).any():
+        if self._not_shown_behind.any():
             return None
         if self.choice == self.production:
             return "keep"
-        if self._is_shown_better():
+        if self._is_shown_better:
             return "better"
-        if self._savings(self.rival)[self.choice] > 0:
+        if self._is_cheaper:
             return "cheaper"
         return "as_good" if self.production is None else None
 
@@ -82,6 +81,23 @@ class Decision:
             required[~is_cheaper, self.production] = SHOWN
             required[self.production] = WORTH_ITS_PRICE * (is_cheaper & self.contenders)
         return required
+
+    @cached_property
+    def stakes(self) -> Floats:
+        """[system, other]: how much the answer depends on the gap between the two."""
+        in_the_way = self.unlinked | self._not_shown_behind
+        if self.production not in (None, self.choice):
+            # The votes alone may have yet to show what a judge has made likely.
+            in_the_way[self.production] |= not self._is_cheaper and not self._is_shown_better
+        if self.expected_loss < TOLERATED_LOSS and in_the_way.any():
+            stakes = np.zeros((len(in_the_way), len(in_the_way)))
+            stakes[self.choice] = stakes[:, self.choice] = in_the_way
+            return stakes
+
+        winners = (self._draws + self.bonus).argmax(1)
+        # One extra win leaves no contender out altogether.
+        wins = np.bincount(winners, minlength=len(self.contenders)) + self.contenders
+        return np.outer(wins, wins) / _DRAWS**2
 
     @cached_property
     def chance(self) -> float:
@@ -165,6 +181,16 @@ class Decision:
         savings = 1 - self._costs / price
         return np.where(savings >= LEAST_SAVING, savings, 0.0)
 
+    @property
+    def _is_cheaper(self) -> bool:
+        return bool(self._savings(self.rival)[self.choice] > 0)
+
+    @cached_property
+    def _not_shown_behind(self) -> Mask:
+        """The systems that the choice is not yet ahead of by the `required` chance."""
+        chances_ahead = (self._draws[:, [self.choice]] > self._draws).mean(0)
+        return np.asarray(chances_ahead < self.required[self.choice])
+
     @cached_property
     def _to_beat(self) -> Mask:
         """The systems that "better" refers to: production, or else all the other contenders."""
@@ -173,11 +199,12 @@ class Decision:
             return np.asarray(self.contenders & (systems != self.choice))
         return np.asarray(systems == self.production)
 
+    @cached_property
     def _is_shown_better(self) -> bool:
-        """Say whether the choice is better, also for someone who trusts no automatic score."""
+        """Whether the choice is better, also for someone who trusts no automatic score."""
         if self._chance_ahead_of(self._to_beat, self._draws) < SHOWN:
             return False
-        by_votes = self.ratings.model.strengths_without_opinions(self.ratings.type_shares)
+        by_votes = self.ratings.strengths(self.ratings.model.parameters.without_opinions)
         return self._chance_ahead_of(self._to_beat, self._draw(by_votes)) >= SHOWN
 
     def _chance_ahead_of(self, others: Mask, draws: Floats) -> float:
@@ -191,9 +218,7 @@ class Decision:
     def _draw(self, posterior: Normal) -> Floats:
         """Return plausible strengths, a row for each draw. Only contenders get a finite one."""
         among = np.flatnonzero(self.contenders)
-        covariance = posterior.covariance[np.ix_(among, among)]
-        # The small extra variance lets systems with the same texts share their chance.
-        root = np.linalg.cholesky(covariance + 1e-6 * np.eye(len(among)))
+        root = root_of(posterior.covariance[np.ix_(among, among)])
         # The seed is fixed, so that the same votes always give the same answer.
         noise = np.random.default_rng(0).standard_normal((_DRAWS // 2, len(among))) @ root.T
         draws = np.full((_DRAWS, len(self.contenders)), -np.inf)

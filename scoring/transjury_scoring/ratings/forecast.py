@@ -1,34 +1,46 @@
 """How many more votes a question will take, and whether the items can supply them."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from transjury_scoring.ratings.arrays import Floats, Ints, Mask, gap_variances
+from transjury_scoring.ratings.arrays import Floats, Ints, Mask, root_of
 from transjury_scoring.ratings.decision import TOLERATED_LOSS, Decision
 from transjury_scoring.ratings.free_pairs import FreePairs
 
 _FUTURES = 100
 _DRAWS = 100  # For each future's expected loss.
 _MOST_SYSTEMS = 12  # Only the likeliest winners are followed.
-# Real votes come in batches and are less well aimed than the simulated ones.
-_WORTH_OF_A_VOTE = 0.7
 _WORTH_OF_A_PAIR = 2  # Three people can vote on one pair, and that is worth two votes.
-_STEPS = (10, 20, 30, 40, 60, 80, 100, 150, 200, 300, 400, 600, 800, 1_000, 1_500, 2_000, 3_000)
+_STEPS = (
+    *(10, 20, 30, 40, 50, 60, 80, 100, 120, 150, 200, 250, 300, 400, 500, 600, 800),
+    *(1_000, 1_500, 2_000, 3_000),
+)
 
 
-def votes_needed(decision: Decision) -> int:
-    """Return the number of further votes that settles half of the plausible futures."""
+class VotesNeeded(NamedTuple):
+    """The further votes that settle half of the plausible futures, and the luckiest quarter."""
+
+    usually: int
+    with_luck: int
+
+
+def votes_needed(decision: Decision) -> VotesNeeded:
+    """Simulate further votes on the question, and return how many it takes."""
     at_least = max(decision.votes_short, int(decision.unlinked.sum()))
     futures = _Futures(decision)
     settled = np.zeros(_FUTURES, bool)
-    cast = 0
+    cast = with_luck = 0
     for step in _STEPS:
-        futures.add_votes(_WORTH_OF_A_VOTE * (step - cast))
+        if settled.mean() < 0.25:
+            with_luck = step
+        futures.add_votes(step - cast)
         cast = step
         if cast >= at_least:
             settled |= futures.are_settled()
         if settled.mean() >= 0.5:
             break
-    return cast
+    return VotesNeeded(cast, with_luck)
 
 
 def lacks_items(decision: Decision, needed: int, votable: Mask) -> bool:
@@ -62,50 +74,55 @@ def _worth(shares: Floats, votes_by_type: Floats | Ints) -> float:
 
 
 class _Futures:
-    """Simulated beliefs about the contenders, with an independent error for each system."""
+    """Simulated beliefs about what the contenders are worth. The first axis is the future."""
 
     def __init__(self, decision: Decision) -> None:
-        posterior = decision.ratings.posterior
-        worth = np.where(decision.contenders, posterior.mean + decision.bonus, -np.inf)
+        # A small chance of huge gaps widens the whole posterior, and would promise an easy answer.
+        mean, covariance = decision.ratings.strengths(decision.ratings.model.parameters.typical)
+        worth = np.where(decision.contenders, mean + decision.bonus, -np.inf)
         count = min(int(decision.contenders.sum()), _MOST_SYSTEMS)
         followed = np.argsort(-worth, kind="stable")[:count]
+        pairs = np.ix_(followed, followed)
 
-        # The leader takes half of the smallest variance of its gaps, and each rival the rest.
-        of_gaps = gap_variances(posterior.covariance)[followed[0], followed] + 1e-9
-        variance = of_gaps - of_gaps[1:].min() / 2
-        variance[0] = of_gaps[1:].min() / 2
-
-        self._noise = decision.ratings.vote_noise[followed[0], followed[1:]].mean()
+        self._noise = decision.ratings.vote_noise[pairs]
         self._bonus = decision.bonus[followed]
-        self._required = decision.required[np.ix_(followed, followed)]
+        self._required = decision.required[pairs]
         self._rng = np.random.default_rng(0)
-        errors = self._rng.standard_normal((_DRAWS // 2, 1, count))
+        errors = self._rng.standard_normal((_DRAWS // 2, count))
         self._errors = np.concatenate([errors, -errors]) / errors.std(0)
         self._mean = np.tile(worth[followed], (_FUTURES, 1))
-        self._variance = np.tile(variance, (_FUTURES, 1))
+        self._covariance = np.tile(covariance[pairs], (_FUTURES, 1, 1))
+        self._draws = self._draw()
 
     def are_settled(self) -> Mask:
         """Say, for each future, whether its leader could be shipped."""
-        leads = self._leads_of_rivals()
         leader = self._mean.argmax(1)
-        expected_loss = leads.max(2).mean(0)
-        chances_ahead = (leads - self._bonus + self._bonus[leader, None] < 0).mean(0)
+        of_leader = self._draws[np.arange(_FUTURES), :, leader]
+        leads_of_rivals = self._draws - of_leader[:, :, None]
+        expected_loss = leads_of_rivals.max(2).mean(1)
+
+        leads_by_bonus = self._bonus - self._bonus[leader, None]
+        chances_ahead = (leads_of_rivals < leads_by_bonus[:, None]).mean(1)
         is_shown = (chances_ahead >= self._required[leader]).all(1)
         return np.asarray(is_shown & (expected_loss < TOLERATED_LOSS))
 
     def add_votes(self, count: float) -> None:
-        """Let each future's leader meet its rivals, in proportion to the threat that they are."""
-        threat = np.maximum(self._leads_of_rivals(), 0).mean(0) + 1e-12
-        share = threat / threat.sum(1, keepdims=True)
-        share[np.arange(_FUTURES), self._mean.argmax(1)] = 1
-        # A gap holds two systems' errors, so each gains twice the precision that the gap does.
-        variance = 1 / (1 / self._variance + 2 * count * share / self._noise)
-        movement = np.sqrt(np.maximum(self._variance - variance, 0))
-        self._mean = self._mean + movement * self._rng.standard_normal(movement.shape)
-        self._variance = variance
+        """Let the systems of each future meet, in proportion to their chances of winning."""
+        identity = np.eye(len(self._bonus))
+        wins = identity[self._draws.argmax(2)].sum(1) + 1
+        meetings = wins[:, :, None] * wins[:, None] * (1 - identity)
+        meetings *= 2 * count / meetings.sum((1, 2), keepdims=True)  # Each pair is there twice.
+        of_gaps = meetings / self._noise
+        precision = identity * of_gaps.sum(2, keepdims=True) - of_gaps
 
-    def _leads_of_rivals(self) -> Floats:
-        """[draw, future, system]: how far the system is ahead of the future's leader."""
-        draws = self._mean + self._errors * np.sqrt(self._variance)
-        of_leader = draws[:, np.arange(_FUTURES), self._mean.argmax(1)]
-        return np.asarray(draws - of_leader[:, :, None])
+        covariance = np.linalg.solve(identity + self._covariance @ precision, self._covariance)
+        # A belief moves by as much as its doubt shrinks.
+        luck = self._rng.standard_normal((*self._mean.shape, 1))
+        self._mean = self._mean + (root_of(self._covariance - covariance) @ luck)[:, :, 0]
+        self._covariance = covariance
+        self._draws = self._draw()
+
+    def _draw(self) -> Floats:
+        """[future, draw, system]: what the systems may really be worth."""
+        errors = self._errors @ root_of(self._covariance).swapaxes(1, 2)
+        return np.asarray(self._mean[:, None] + errors)

@@ -8,7 +8,7 @@ import numpy as np
 from transjury_scoring.ratings.arrays import Floats, Ints, Mask, logistic
 from transjury_scoring.ratings.design import describe
 from transjury_scoring.ratings.pool import Pool, Votes
-from transjury_scoring.ratings.posterior import Normal, combine, fit
+from transjury_scoring.ratings.posterior import Mixture, Normal, fit
 from transjury_scoring.ratings.priors import priors, wide_prior
 from transjury_scoring.ratings.strengths import strengths
 from transjury_scoring.ratings.voters import Conduct, trust_in_voters
@@ -31,7 +31,7 @@ class RatingModel:
         self.trust = trust_in_voters(rows, votes, conduct, start.covariance.diagonal())
         fair = fair_weights(pool, votes, self.trust[votes.voter])
         self.untied = untied_shares(pool, votes, fair)
-        untied = self.untied[pool.type[votes.item]]
+        untied = self.untied[pool.type[votes.item], votes.a, votes.b]
 
         # A first fit shows how alike the votes of one voter, or on one document, are.
         overlaps = Overlaps(pool, votes, fair)
@@ -39,25 +39,8 @@ class RatingModel:
         residual = votes.score - logistic(rows @ estimate.astype(np.float32))
         # How many independent votes each vote is worth.
         self.weight = overlaps.discounted(residual)
-        _, self._likelihood = fit(rows, votes.score, self.weight / untied, start)
-
-        self._priors = priors(pool)
-        self._parameters = combine(self._likelihood, self._priors)
-
-    def strengths(self, type_shares: Floats) -> Normal:
-        """Return the posterior of the strengths, in log-odds, on this mix of types."""
-        return strengths(self.pool, self._parameters, type_shares)
-
-    def strengths_without_opinions(self, type_shares: Floats) -> Normal:
-        """Return the same for someone who starts with no opinion on which system is better."""
-        return strengths(self.pool, self._parameters_without_opinions, type_shares)
-
-    @cached_property
-    def _parameters_without_opinions(self) -> Normal:
-        blind = [prior for prior in self._priors if not prior.has_opinion]
-        if len(blind) == len(self._priors):
-            return self._parameters
-        return combine(self._likelihood, blind)
+        _, likelihood = fit(rows, votes.score, self.weight / untied, start)
+        self.parameters = Mixture(likelihood, priors(pool))
 
 
 class Ratings:
@@ -79,7 +62,12 @@ class Ratings:
 
     @cached_property
     def posterior(self) -> Normal:
-        return self.model.strengths(self.type_shares)
+        """The systems' strengths, in log-odds."""
+        return self.strengths(self.model.parameters.whole)
+
+    def strengths(self, parameters: Normal) -> Normal:
+        """Return the strengths on these types that follow from a belief about the parameters."""
+        return strengths(self.pool, parameters, self.type_shares)
 
     @cached_property
     def sides(self) -> Floats:
@@ -109,7 +97,7 @@ class Ratings:
     @cached_property
     def vote_noise(self) -> Floats:
         """[system, system]: the variance with which one vote measures the gap between the two."""
-        untied = self.type_shares @ self.model.untied
+        untied = np.tensordot(self.type_shares, self.model.untied, 1)
         # Where most texts are the same, a vote only has to measure the rest.
         return np.asarray(4 * untied * np.maximum(self.differing.sum(0), 0.05) ** 2)
 

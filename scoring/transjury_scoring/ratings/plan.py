@@ -24,10 +24,7 @@ class Plan:
 
         doubt = _doubt(mean, covariance, np.outer(among, among))
         if question is not None:
-            against_choice = np.zeros(doubt.shape, bool)
-            against_choice[question.choice] = question.contenders
-            against_choice[:, question.choice] = question.contenders
-            on_question = _doubt(mean + question.bonus, covariance, against_choice)
+            on_question = _doubt(mean + question.bonus, covariance, question.stakes)
             doubt = ON_THE_QUESTION * on_question + (1 - ON_THE_QUESTION) * doubt
         # For a change `x` of the strengths, `x @ loss @ x` sums the doubtful gaps' squared changes.
         self._loss = np.diag(doubt.sum(1)) - doubt
@@ -57,14 +54,14 @@ class Plan:
         self._covariance -= np.outer(shift, shift)
 
 
-def _doubt(mean: Floats, covariance: Floats, pairs: Mask) -> Floats:
-    """Return each of these pairs' share of the doubt: the density of their gap at zero."""
+def _doubt(mean: Floats, covariance: Floats, stakes: Floats | Mask) -> Floats:
+    """Return each pair's share of the doubt: its stake times the density of its gap at zero."""
     variance = gap_variances(covariance)
-    pairs = pairs & (variance > 1e-9)
-    if not pairs.any():
+    matters = (stakes > 0) & (variance > 1e-9)
+    if not matters.any():
         return np.zeros(variance.shape)
     variance = np.maximum(variance, 1e-9)
     log_density = -((mean[:, None] - mean) ** 2 / variance + np.log(variance)) / 2
-    log_density = np.where(pairs, log_density, -np.inf)
-    density = np.exp(log_density - log_density.max())
-    return np.asarray(density / density.sum())
+    log_density = np.where(matters, log_density, -np.inf)
+    doubt = stakes * np.exp(log_density - log_density.max())
+    return np.asarray(doubt / doubt.sum())

@@ -43,16 +43,8 @@ class Pool:
 
     @cached_property
     def weight(self) -> Floats:
-        """How much each item counts in a rating.
-
-        A type counts by its total length. Within a type, an item counts by the square root of its
-        length, because one vote reads a long text less closely than a short one.
-        """
-        length = np.where(self.stands_for > 0, self.length, 0)
-        root = np.sqrt(length) * self.stands_for
-        total_length = np.bincount(self.type, length * self.stands_for, self.types)
-        total_root = np.bincount(self.type, root, self.types)
-        return np.asarray(root * (total_length / np.maximum(total_root, 1e-9))[self.type])
+        """How much each item counts in a rating: the length of the text that it stands for."""
+        return np.asarray(np.where(self.stands_for > 0, self.length, 0) * self.stands_for)
 
     @cached_property
     def samples(self) -> list[Sample]:

@@ -1,10 +1,11 @@
 """Fits the logistic regression, and combines it with the priors into one posterior."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from transjury_scoring.ratings.arrays import Floats, logistic
+from transjury_scoring.ratings.arrays import Floats, Mask, logistic
 from transjury_scoring.ratings.priors import Prior
 
 
@@ -38,23 +39,46 @@ def fit(rows: Floats, score: Floats, weight: Floats, start: Prior) -> tuple[Floa
     return estimate, likelihood
 
 
-def combine(likelihood: Likelihood, priors: list[Prior]) -> Normal:
-    """Return the posterior's mean and covariance. Each prior counts by how well it fits."""
-    precision, moment = likelihood
-    means = np.array([prior.mean for prior in priors])
-    covariances = np.array([prior.covariance for prior in priors])
+class Mixture:
+    """The posterior under each prior. Each is believed by how well it predicts the votes."""
 
-    widened = np.eye(len(moment)) + covariances @ precision
-    covariances = np.linalg.solve(widened, covariances)
-    surprises = moment - means @ precision
-    shifts = np.einsum("pij,pj->pi", covariances, surprises)
+    def __init__(self, likelihood: Likelihood, priors: list[Prior]) -> None:
+        precision, moment = likelihood
+        means = np.array([prior.mean for prior in priors])
+        covariances = np.array([prior.covariance for prior in priors])
 
-    log_fit = (means * (moment + surprises) + shifts * surprises).sum(1) / 2
-    log_fit -= np.linalg.slogdet(widened).logabsdet / 2
-    belief = np.exp(log_fit - log_fit.max()) * [prior.chance for prior in priors]
-    belief /= belief.sum()
+        widened = np.eye(len(moment)) + covariances @ precision
+        self._covariances = np.linalg.solve(widened, covariances)
+        surprises = moment - means @ precision
+        shifts = np.einsum("pij,pj->pi", self._covariances, surprises)
+        self._means = means + shifts
 
-    means += shifts
-    mean = belief @ means
-    apart = means - mean
-    return Normal(mean, np.tensordot(belief, covariances, 1) + (apart.T * belief) @ apart)
+        log_fit = (means * (moment + surprises) + shifts * surprises).sum(1) / 2
+        log_fit -= np.linalg.slogdet(widened).logabsdet / 2
+        self._log_belief = log_fit + np.log([prior.chance for prior in priors])
+        self._has_opinion = np.array([prior.has_opinion for prior in priors])
+        self._spread = np.array([prior.spread for prior in priors])
+
+    @cached_property
+    def whole(self) -> Normal:
+        return self._combine(np.ones(len(self._means), bool))
+
+    @cached_property
+    def without_opinions(self) -> Normal:
+        """The posterior of someone who starts with no opinion on which system is better."""
+        return self._combine(~self._has_opinion)
+
+    @cached_property
+    def typical(self) -> Normal:
+        """The posterior if the systems are as far apart as is likeliest."""
+        return self._combine(self._spread == self._spread[self._log_belief.argmax()])
+
+    def _combine(self, chosen: Mask) -> Normal:
+        """Return the mean and covariance of the mixture of the chosen posteriors."""
+        log_belief = np.where(chosen, self._log_belief, -np.inf)
+        belief = np.exp(log_belief - log_belief.max())
+        belief /= belief.sum()
+        mean = belief @ self._means
+        apart = self._means - mean
+        within = np.tensordot(belief, self._covariances, 1)
+        return Normal(mean, within + (apart.T * belief) @ apart)

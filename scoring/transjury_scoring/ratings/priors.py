@@ -39,7 +39,11 @@ class Prior(NamedTuple):
     mean: Floats
     covariance: Floats
     chance: float
-    has_opinion: bool
+    spread: float
+
+    @property
+    def has_opinion(self) -> bool:
+        return bool(self.mean.any())
 
 
 class _Opinion(NamedTuple):
@@ -63,14 +67,16 @@ def priors(pool: Pool) -> list[Prior]:
         of_slope = SLOPE_ERROR**2 * np.outer(opinion.strengths, opinion.strengths)
         for spread, chance in SPREADS.items():
             covariance = spread**2 * left + of_slope
-            found.append(_extend(pool, opinion.strengths, covariance, chance * opinion.chance))
+            of_strengths = Prior(opinion.strengths, covariance, chance * opinion.chance, spread)
+            found.append(_with_signals(pool, of_strengths))
     return found
 
 
 def wide_prior(pool: Pool, spread: float) -> Prior:
     """Return a prior that takes all strengths to be independent."""
     strengths = pool.types * pool.systems
-    return _extend(pool, np.zeros(strengths), spread**2 * np.eye(strengths), 1.0)
+    of_strengths = Prior(np.zeros(strengths), spread**2 * np.eye(strengths), 1.0, spread)
+    return _with_signals(pool, of_strengths)
 
 
 def _opinions(pool: Pool) -> list[_Opinion]:
@@ -95,10 +101,11 @@ def _opinions(pool: Pool) -> list[_Opinion]:
     return opinions
 
 
-def _extend(pool: Pool, mean: Floats, covariance: Floats, chance: float) -> Prior:
+def _with_signals(pool: Pool, prior: Prior) -> Prior:
     """Extend a belief about the strengths with the signals' weights, which start at zero."""
+    strengths = len(prior.mean)
     signals = pool.signals.shape[2]
-    whole = SIGNAL_SD**2 * np.eye(len(mean) + signals)
-    whole[: len(mean), : len(mean)] = covariance
-    means = np.concatenate([mean, np.zeros(signals)])
-    return Prior(means, whole, chance, has_opinion=bool(mean.any()))
+    covariance = SIGNAL_SD**2 * np.eye(strengths + signals)
+    covariance[:strengths, :strengths] = prior.covariance
+    mean = np.concatenate([prior.mean, np.zeros(signals)])
+    return prior._replace(mean=mean, covariance=covariance)

@@ -70,11 +70,24 @@ def length_factors(pool: Pool, voted: Ints, weight: Floats) -> Floats:
 
 
 def untied_shares(pool: Pool, votes: Votes, weight: Floats) -> Floats:
-    """Return each type's share of votes that are not ties. Ties make the votes scatter less."""
-    item_type = pool.type[votes.item]
-    ties = np.bincount(item_type, weight * (votes.score == 0.5), pool.types)
-    cast = np.bincount(item_type, weight, pool.types)
-    return np.asarray(1 - (ties + USUAL_TIES * VOTES_TO_LEARN) / (cast + VOTES_TO_LEARN))
+    """Return, as [type, system, system], the share of votes that are not ties.
+
+    Ties make the votes scatter less. Two similar systems may tie often and tell nothing about
+    the others, so each pair has its own share, which starts at that of the average pair.
+    """
+    cast = _totals_by_pair(pool, votes, weight)
+    untied = _totals_by_pair(pool, votes, weight * (votes.score != 0.5))
+    with_start = cast + VOTES_TO_LEARN
+    # The average includes one more pair, with the usual ties. Each real pair is there twice.
+    pairs = 1 + (cast / with_start).sum((1, 2), keepdims=True) / 2
+    total = 1 - USUAL_TIES + (untied / with_start).sum((1, 2), keepdims=True) / 2
+    return np.asarray((untied + VOTES_TO_LEARN * total / pairs) / with_start)
+
+
+def _totals_by_pair(pool: Pool, votes: Votes, values: Floats) -> Floats:
+    totals = np.zeros((pool.types, pool.systems, pool.systems))
+    np.add.at(totals, (pool.type[votes.item], votes.a, votes.b), values)
+    return np.asarray(totals + totals.swapaxes(1, 2))
 
 
 class Overlaps:

@@ -1,0 +1,67 @@
+"""Where the next votes go, and how many are forecast."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from tests.ratings.worlds import decide, different_texts, duels, make_pool
+from transjury_scoring.ratings.choice import Aim, choose
+from transjury_scoring.ratings.forecast import votes_needed
+from transjury_scoring.ratings.pool import Votes
+
+
+def meetings(*results):
+    """Votes from (a, b, letters). Each has its own item and voter."""
+    votes = Votes.of([])
+    for a, b, letters in results:
+        own = votes.size + np.arange(len(letters))
+        some = duels(letters, own, own)
+        votes = votes.followed_by(some._replace(a=some.a + a, b=some.b * b))
+    return votes
+
+
+def next_pairs(decision, count, rng):
+    aim = Aim(decision.ratings, decision, decision.ratings.pool.texts >= 0)
+    return choose(aim, Votes.of([]), count, rng)
+
+
+def asked_about(decision):
+    pairs = next_pairs(decision, 20, np.random.default_rng(0))
+    return Counter(tuple(sorted(pair[1:])) for pair in pairs)
+
+
+def test_votes_go_to_the_systems_that_could_win():
+    votes = meetings((0, 1, "ab" * 15), (2, 3, "ab" * 15), (0, 2, "aaab" * 8), (1, 3, "aaab" * 8))
+    decision = decide(make_pool(different_texts(500, 4)), votes)
+    assert asked_about(decision)[0, 1] >= 15
+
+
+def test_votes_go_to_what_keeps_the_question_open():
+    """Two challengers are level, but only the judge says that they beat production."""
+    scores = np.tile([[2.0, 1.0, 0.0], [1.0, 2.0, 0.0]], (400, 1))
+    votes = meetings((0, 1, "t" * 300), (0, 2, "aaab"))
+    decision = decide(make_pool(different_texts(800, 3), [scores]), votes, production=2)
+    assert decision.ending is None
+    assert asked_about(decision)[0, 1] <= 5
+
+
+def votes_taken(pool, strength, rng):
+    votes = Votes.of([])
+    decision = decide(pool, votes)
+    while not decision.ending:
+        item, a, b = np.array(next_pairs(decision, 20, rng)).T
+        felt = strength[a] - strength[b] + rng.logistic(size=len(item))
+        score = 0.5 + np.sign(felt) / 2 * (np.abs(felt) > 0.7)
+        votes = votes.followed_by(Votes(item, a, b, score, rng.integers(5, size=len(item))))
+        decision = decide(pool, votes)
+    return votes.size
+
+
+@pytest.mark.parametrize("systems", [2, 4])
+def test_the_forecast_before_any_vote_is_near_the_median_for_close_systems(systems):
+    rng, pool = np.random.default_rng(0), make_pool(different_texts(600, systems))
+    taken = [votes_taken(pool, rng.normal(0, 0.2, systems), rng) for _ in range(31)]
+    needed = votes_needed(decide(pool, Votes.of([])))
+    assert 0.6 < needed.usually / np.median(taken) < 1.7
+    assert 20 <= needed.with_luck < needed.usually
