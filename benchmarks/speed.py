@@ -20,8 +20,10 @@ import click
 sys.path.insert(0, str(Path(__file__).parents[1]))  # for the loopback servers in tests/rigs
 
 from benchmarks.speed_steps import STEPS, Inputs, time_import
-from benchmarks.speed_trial import Trial
+from benchmarks.speed_trial import Trial, apart
 from tests.rigs.model_server import ModelServer
+from transjury.analysis.scorecards import refresh_scores
+from transjury.store import Store
 
 _OUTSIDE = ("GITHUB_", "GH_", "ANTHROPIC_", "OPENAI_", "GEMINI_", "JUDGE_", "KIZUNA_", "PALABRA_")
 _USUAL_STEPS = [name for name in STEPS if name != "counting"]  # "sync" includes it
@@ -36,6 +38,8 @@ def measure(trial: Trial, inputs: Inputs, steps: list[str]) -> None:
         trial.folder.mkdir(parents=True)
         time_import(trial, inputs)
         built.touch()
+    elif trial.python == sys.executable:
+        apart(refresh_scores, Store(trial.root))  # the scorer may have changed since the build
     for step in steps:
         with TemporaryDirectory() as folder:
             # The copy writes its timings and figures into the same two dictionaries.
@@ -77,7 +81,11 @@ def print_json(trials: dict[str, Trial]) -> None:
 @click.option(
     "--repeats", default=3, help="Runs of a command that changes nothing. The best counts."
 )
-@click.option("--keep", type=_FOLDER, help="Build each size in this folder, and use it again.")
+@click.option(
+    "--keep",
+    type=_FOLDER,
+    help="Build each size in this folder, and use it again. Give each --python a folder of its own.",
+)
 @click.option("--python", default=sys.executable, help="Time the transjury that this Python has.")
 @click.option("--json", "as_json", is_flag=True, help="Also gives wall time and peak memory.")
 def main(
