@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -142,3 +143,24 @@ def test_a_job_shared_among_processes_scores_the_same(bench, monkeypatch):
     monkeypatch.setattr(scorer.Scorer, "score_many", None)  # Only other processes can score now.
     assert refresh_scores(bench)
     assert cards(bench).summarise(bench.outputs) == alone
+
+
+def test_stored_scores_are_the_computed_ones_and_a_damaged_line_spoils_no_other(bench, monkeypatch):
+    texts = [(TERM, "泰勒级数"), (SENTENCE, "$g$ 的泰勒级数收敛。")]
+    computed = [cards(bench).of(*each) for each in texts]
+    refresh_scores(bench)
+    [path] = bench.scores.files()
+    path.write_text(path.read_text("utf-8").replace('"fault_count":1', '"fault_count":'), "utf-8")
+
+    scored_again = []
+    score = scorer.Scorer.score
+
+    def noting_score(self, entry, text):
+        scored_again.append(entry)
+        return score(self, entry, text)
+
+    monkeypatch.setattr(scorer.Scorer, "score", noting_score)
+    assert [replace(cards(bench).of(*each), keys=()) for each in texts] == computed
+    assert scored_again == [SENTENCE]
+    assert refresh_scores(bench)
+    assert sum(len(line.keys) for line in bench.scores) == 2

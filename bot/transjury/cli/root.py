@@ -57,7 +57,7 @@ class LazyGroup(click.Group):
             cmd_name = choose(cmd_name, COMMANDS, "command")
         module, _ = COMMANDS[cmd_name]
         # Modules and records live as long as the process, so they hold no garbage to look for.
-        gc.set_threshold(200_000, 50, 50)
+        gc.set_threshold(1_000_000, 50, 50)
         command: click.Command = import_module(f"transjury.cli.{module}").command
         return command
 
