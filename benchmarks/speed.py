@@ -84,7 +84,7 @@ def print_json(trials: dict[str, Trial]) -> None:
 @click.option(
     "--keep",
     type=_FOLDER,
-    help="Build each size in this folder, and use it again. Give each --python a folder of its own.",
+    help="Build each size in this folder, and use it again. Use one folder for each --python.",
 )
 @click.option("--python", default=sys.executable, help="Time the transjury that this Python has.")
 @click.option("--json", "as_json", is_flag=True, help="Also gives wall time and peak memory.")

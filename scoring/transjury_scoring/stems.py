@@ -26,11 +26,12 @@ class Word(NamedTuple):
 def split_words(text: str, lang: Language) -> list[Word]:
     """Return the words of a text, each with its stem. The language's particles are left out."""
     pattern = _WORD if lang.spaced else _WORD_OR_CHARACTER
+    code = lang.base_code
     words = []
     for match in pattern.finditer(text):
         if match[0] in lang.particles:
             continue
-        plain, stem = _plain_and_stem(match[0], lang.base_code)
+        plain, stem = _plain_and_stem(match[0], code)
         words.append(Word(plain, stem, match.start(), match.end()))
     return words
 

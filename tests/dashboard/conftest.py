@@ -9,6 +9,7 @@ from tests.builders import NOW
 from tests.dashboard.sample import fill
 from tests.dashboard.voter import GitHubWebsite
 from tests.rigs import missing
+from transjury.analysis.corpus import Corpus
 from transjury.dashboard import build_site
 from transjury.glossary.review import review
 from transjury.store import Store
@@ -21,7 +22,7 @@ def site(tmp_path_factory):
     (root / "config.yaml").write_text("domains: [economics, mathematics]\n")
     fill(Store(root))
     return build_site(
-        Store(root), root / "site", NOW, "https://github.com/Acme/bench", review
+        Corpus(Store(root)), root / "site", NOW, "https://github.com/Acme/bench", review
     ).parent
 
 

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.builders import NOW
 from tests.dashboard.sample import FORMULA, GOOD, MARKUP, POOR, SECRET
+from transjury.analysis.corpus import Corpus
 from transjury.dashboard import build_site
 from transjury.glossary.review import review
 from transjury.records.base import digest
@@ -39,7 +40,7 @@ def test_every_page_is_accessible_and_fits_the_screen(visit, site, look):
 
 
 def test_the_empty_site_is_accessible(visit, store, tmp_path):
-    folder = build_site(store, tmp_path / "site", NOW, None, review).parent.as_uri()
+    folder = build_site(Corpus(store), tmp_path / "site", NOW, None, review).parent.as_uri()
     page = visit(folder, "index.html")
     check_accessible(page)
     page.get_by_role("link", name="Browse all").click()

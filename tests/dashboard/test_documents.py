@@ -18,7 +18,7 @@ def test_a_document_is_shown_passage_by_passage_and_blind_at_first(visit, store,
     add_system(store, "lacking", [(document, text(*CHINESE[:2], OTHER_TAXES))])
     taxes = passages_of(Corpus(store), document)[-1]
     store.judgments.add("vote", [judgment(taxes, CHINESE[3], OTHER_TAXES)])
-    site = build_site(store, tmp_path / "site", NOW, None, review).parent
+    site = build_site(Corpus(store), tmp_path / "site", NOW, None, review).parent
 
     page = visit(site.as_uri(), "index.html")
     expect(page.locator("#documents tr", has_text="whole")).to_contain_text("100%0.0$0.50")

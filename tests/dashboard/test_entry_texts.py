@@ -69,7 +69,7 @@ def arabic_site(tmp_path_factory):
         errors=[ListedError("الراتب القديم", "It means the old salary.", "major")],
     )
     store.judge_scores.add("j", [score])
-    return build_site(store, root / "site", NOW, None, review).parent
+    return build_site(Corpus(store), root / "site", NOW, None, review).parent
 
 
 @pytest.fixture
@@ -180,7 +180,7 @@ def test_a_warning_is_shown_apart_from_faults_and_has_a_filter(visit, viewport, 
     store.add_seeded("test", [note, document, plain])
     texts = ["**注意：**物价上涨。", "# 物价\n\n**注意：**工资上涨。\n", "物价上涨。"]
     add_system(store, "bold", list(zip([note, document, plain], texts, strict=True)))
-    site = build_site(store, tmp_path / "site", NOW, None, review).parent
+    site = build_site(Corpus(store), tmp_path / "site", NOW, None, review).parent
 
     page = visit(site.as_uri(), "entries.html#show=warning", viewport=viewport)
     expect(page.locator(".entry")).to_have_count(2)

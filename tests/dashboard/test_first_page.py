@@ -13,6 +13,7 @@ from tests.dashboard import compared
 from tests.dashboard.compared import CHALLENGER, OUTSIDER, PRODUCTION
 from tests.dashboard.sample import POOR
 from tests.dashboard.test_browser import PHONE, check_accessible
+from transjury.analysis.corpus import Corpus
 from transjury.dashboard import build_site
 from transjury.dashboard.pages import _templates
 from transjury.glossary.review import review
@@ -28,7 +29,9 @@ def build(tmp_path_factory, fill):
     root = tmp_path_factory.mktemp(fill.__name__)
     (root / "config.yaml").write_text("domains: [economics]\n")
     fill(Store(root))
-    return build_site(Store(root), root / "site", NOW, "https://github.com/a/b", review).parent
+    return build_site(
+        Corpus(Store(root)), root / "site", NOW, "https://github.com/a/b", review
+    ).parent
 
 
 @pytest.fixture(scope="module")

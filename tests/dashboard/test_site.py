@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from tests.builders import NOW, add_system, entry, judgment
 from tests.dashboard.sample import GOOD, MARKUP, PAIR, POOR, SECRET, fill
+from transjury.analysis.corpus import Corpus
 from transjury.dashboard import build_site
 from transjury.git import git, scratch
 from transjury.glossary.review import review
@@ -62,7 +63,7 @@ def test_stored_markup_reaches_no_page_as_markup(site):
 def test_downloads_and_figures_are_whole_while_a_pair_is_open(site, store, tmp_path):
     fill(store)
     store.pairs.remove(PAIR.id)
-    with_no_pair = build_site(store, tmp_path / "site", NOW, None, review).parent
+    with_no_pair = build_site(Corpus(store), tmp_path / "site", NOW, None, review).parent
     for name in ("entries", "outputs", "votes", "translations"):
         assert table(site, name) == table(with_no_pair, name)
         assert SECRET in str(table(site, name))
@@ -77,7 +78,7 @@ def test_no_page_shows_the_texts_of_an_open_pair_unasked(site):
 def test_an_excluded_persons_votes_and_translations_are_not_shown(store, tmp_path):
     fill(store)
     store.config_path.write_text(f"voting: {{excluded: [voter9, {json.dumps(MARKUP + '0')}]}}")
-    site = build_site(store, tmp_path / "site", NOW, None, review).parent
+    site = build_site(Corpus(store), tmp_path / "site", NOW, None, review).parent
     assert {row["voter"] for row in table(site, "votes")} == {"voter1", "voter2", "voter3"}
     assert [row["author"] for row in table(site, "translations")] == [
         f"{MARKUP}{number}" for number in (1, 3, 2)
@@ -129,7 +130,7 @@ def test_groups_that_never_met_and_systems_known_only_from_votes(store, tmp_path
     named = {"a": Side(system="old-1"), "b": Side(system="old-2"), "pair": "named"}
     votes = [judgment(term, "通胀", "物价"), judgment(term, "x", "y").model_copy(update=named)]
     store.judgments.add("votes", votes)
-    index = build_site(store, tmp_path / "site", NOW, None, review)
+    index = build_site(Corpus(store), tmp_path / "site", NOW, None, review)
     assert "Group 2. No vote links it" in words(index)
     assert "old-1 no outputs" in words(index)
     assert "Not yet compared with another system: c:p" in words(index)

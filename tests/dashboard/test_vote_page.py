@@ -25,7 +25,7 @@ REPOSITORY = "https://github.com/acme/bench"
 
 def publish(store, at=NOW, repository=REPOSITORY):
     renew_deck(Corpus(store), at)
-    return build_site(store, store.root / "site", at, repository, review).parent
+    return build_site(Corpus(store), store.root / "site", at, repository, review).parent
 
 
 def publish_one_pair(store, source, a, b, **options):

@@ -22,7 +22,7 @@ from transjury.analysis.paired import (
 from transjury.analysis.question import Question, systems_in_question
 from transjury.analysis.scorecards import Scorecards
 from transjury.analysis.scored_outputs import ScoredOutput, score_outputs
-from transjury.analysis.term_variants import Consistency
+from transjury.analysis.term_variants import TermCounter
 from transjury.records.base import digest
 from transjury.records.entries import Entry, document_id
 from transjury.records.outputs import Output
@@ -80,12 +80,12 @@ def question_differences(
 
     faults = _faults_measure(corpus, cards)
     judges = [judge_measure(judge) for judge in judges_of(corpus)]
-    consistency = Consistency(corpus)
+    counter = TermCounter(corpus)
     first = _SystemOutputs(corpus, cards, systems[0], entries)
     found = []
     for system in systems[1:]:
         other = _SystemOutputs(corpus, cards, system, entries)
-        found.append(_differences(first, other, faults, judges, consistency))
+        found.append(_differences(first, other, faults, judges, counter))
     return found
 
 
@@ -128,7 +128,7 @@ def _differences(
     other: _SystemOutputs,
     faults: Measure,
     judges: list[Measure],
-    consistency: Consistency,
+    counter: TermCounter,
 ) -> Differences:
     entries = list(pair_by_entry(first.whole, other.whole).values())
     items = list(pair_by_entry(first.items, other.items).values())
@@ -146,7 +146,7 @@ def _differences(
         if measure is not INTACT and measure is not COST:
             # Some metrics apply only to a whole document.
             rows.append((measure, compare(measure, items) or compare(measure, entries)))
-    rows.append((_SPLIT_TERMS, _compare_consistency(consistency, entries)))
+    rows.append((_SPLIT_TERMS, _compare_consistency(counter, entries)))
     rows.append((COST, compare(COST, entries)))
     return Differences(
         baseline=first.name,
@@ -157,7 +157,7 @@ def _differences(
     )
 
 
-def _compare_consistency(consistency: Consistency, entries: list[PairedEntry]) -> Difference | None:
+def _compare_consistency(counter: TermCounter, entries: list[PairedEntry]) -> Difference | None:
     """Compare how many terms each system renders in several ways, in the documents of both."""
     before = []
     after = []
@@ -168,8 +168,8 @@ def _compare_consistency(consistency: Consistency, entries: list[PairedEntry]) -
             after.append((other.entry, other.output.text))
     if not before:
         return None
-    split_before = consistency.is_split(before)
-    split_after = consistency.is_split(after)
+    split_before = counter.is_split(before)
+    split_after = counter.is_split(after)
     # Each term is one observation. Scaled by the number of terms, their mean is a count.
     terms = sorted(split_before.keys() | split_after.keys())
     values = []

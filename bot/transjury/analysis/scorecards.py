@@ -97,6 +97,10 @@ class Scorecards:
         current = [one for one in outputs if digests.get(one.entry) == one.source_digest]
         entries = self._corpus.entries
         scored = [self.of(entries[one.entry], one.text) for one in current if one.status == "ok"]
+        return self.summarise_scored(current, scored)
+
+    def summarise_scored(self, current: list[Output], scored: list[Scores]) -> Summary:
+        """Return the same as `summarise`, given the scores of the outputs that are translations."""
         without_fault = sum(not scores.faults for scores in scored)
         fidelity = without_fault / len(current) if current else None
         return Summary(

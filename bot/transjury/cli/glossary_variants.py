@@ -10,6 +10,7 @@ from transjury.analysis.corpus import Corpus
 from transjury.cli.paths import EXISTING_FOLDER
 from transjury.records.entries import duplicate_key
 from transjury.records.errors import UserError
+from transjury.records.glossary import GlossaryTerm
 from transjury.store import Store
 from transjury.store.glossary_source import ensure_glossary
 
@@ -30,7 +31,8 @@ def command(root: Path, source_dir: Path, translation_dir: Path, as_json: bool) 
     ensure_glossary(store)
     corpus = Corpus(store)
     counted = _count(corpus, source_dir, translation_dir)
-    rows = [_as_row(corpus, term) for term in counted if term.strays]
+    glossary = corpus.glossary.by_source()
+    rows = [_as_row(glossary, term) for term in counted if term.strays]
     if as_json:
         click.echo(json.dumps(rows, ensure_ascii=False, indent=2))
         return
@@ -44,12 +46,13 @@ def command(root: Path, source_dir: Path, translation_dir: Path, as_json: bool) 
 
 
 def _count(corpus: Corpus, source_dir: Path, translation_dir: Path) -> "list[TermVariants]":
-    from transjury.analysis.term_variants import known_renderings, renderings_in, segments_of
+    from transjury.analysis.term_variants import TermCounter
     from transjury.dataset.files import pair_files, read_document
     from transjury_scoring.text import name_some
     from transjury_scoring.variants import Segment
 
-    if not known_renderings(corpus):
+    counter = TermCounter(corpus)
+    if not counter.known:
         raise UserError("There are no terms to look for. Set glossary_path, or add term entries.")
     files, unpaired = pair_files(source_dir, translation_dir)
     if unpaired:
@@ -58,12 +61,12 @@ def _count(corpus: Corpus, source_dir: Path, translation_dir: Path) -> "list[Ter
     for name, (source_path, translation_path) in files.items():
         source = read_document(name, source_path).text
         translation = read_document(name, translation_path).text
-        segments += segments_of(corpus, name, source, translation)
-    return renderings_in(corpus, segments)
+        segments += counter.segments_of(name, source, translation)
+    return counter.renderings_in(segments)
 
 
-def _as_row(corpus: Corpus, term: "TermVariants") -> dict[str, object]:
-    listed = corpus.glossary.by_source().get(duplicate_key(term.term), [])
+def _as_row(glossary: dict[str, list[GlossaryTerm]], term: "TermVariants") -> dict[str, object]:
+    listed = glossary.get(duplicate_key(term.term), [])
     in_glossary = [each.target for each in listed]
     variants = []
     for variant in term.variants:

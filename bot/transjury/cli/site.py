@@ -25,19 +25,19 @@ from transjury.voting.decks import renew_deck
 def command(root: Path, out: Path) -> None:
     """Build the dashboard: static pages that work from disk and on GitHub Pages."""
     repository = environment.repository_url() or _github_remote(root)
-    store = Store(root)
+    corpus = Corpus(Store(root))
     # A deck that a workflow drew here would not be committed, so no ballot could answer it.
     if not os.environ.get("GITHUB_ACTIONS"):
-        _renew_deck(store, on_github=repository is not None)
-    index = build_site(store, out, environment.now(), repository, review)
+        _renew_deck(corpus, on_github=repository is not None)
+    index = build_site(corpus, out, environment.now(), repository, review)
     click.echo(f"Wrote {index}")
     click.echo(f"To vote, open {out / 'vote.html'} in a browser.")
 
 
-def _renew_deck(store: Store, *, on_github: bool) -> None:
-    if renew_deck(Corpus(store), environment.now()) is None:
+def _renew_deck(corpus: Corpus, *, on_github: bool) -> None:
+    if renew_deck(corpus, environment.now()) is None:
         return
-    click.echo(f"Stored a new deck for the voting page in {store.decks.folder}")
+    click.echo(f"Stored a new deck for the voting page in {corpus.store.decks.folder}")
     if on_github:
         click.echo("Commit and push results/, so that the bot can count ballots from this page.")
 

@@ -13,6 +13,7 @@ from transjury.dashboard.facts import Facts
 from transjury.records.base import digest
 from transjury.records.entries import ENTRY_TYPES, EntryType
 from transjury.records.outputs import Output, System
+from transjury.records.scores import Scores
 from transjury.records.totals import Cost
 from transjury_scoring.metrics import METRICS, Metric
 
@@ -72,6 +73,7 @@ class _Outputs:
     """Some of one system's outputs, and the judge's scores of those that it has scored."""
 
     outputs: list[Output] = field(default_factory=list)
+    scores: list[Scores] = field(default_factory=list)  # of those that are translations
     judge_scores: list[float] = field(default_factory=list)
     misses: list[str] = field(default_factory=list)  # a metric's name for each time it was missed
 
@@ -89,6 +91,7 @@ def profiles(facts: Facts) -> list[Profile]:
             if of_type.outputs:
                 by_type[entry_type] = _figures(facts, system, entry_type, of_type)
                 everything.outputs += of_type.outputs
+                everything.scores += of_type.scores
                 everything.judge_scores += of_type.judge_scores
                 everything.misses += of_type.misses
         name = facts.corpus.names[system.id]
@@ -135,6 +138,8 @@ def _shown_outputs(facts: Facts) -> dict[tuple[str, EntryType], _Outputs]:
                 group = grouped[output.system, entry.type]
                 group.outputs.append(output)
                 group.misses += missed
+                if output.status == "ok":
+                    group.scores.append(text.scores)
                 if text.judge is not None:
                     group.judge_scores.append(text.judge)
     return grouped
@@ -147,7 +152,7 @@ def _figures(
     ratings = {row.system: row for row in scope.by_system}
     times = [output.latency_ms for output in shown.outputs if output.latency_ms is not None]
     return Figures(
-        scores=facts.cards.summarise(shown.outputs),
+        scores=facts.cards.summarise_scored(shown.outputs, shown.scores),
         judge=Mean.of(shown.judge_scores),
         latency=Mean(median(times) if times else None, len(times)),
         cost=facts.evidence.costs.of(system.id, entry_type),

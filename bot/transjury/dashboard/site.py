@@ -27,7 +27,6 @@ from transjury.dashboard.vote_page import write_vote_page
 from transjury.records.base import digest
 from transjury.records.issues import PAIR_LABEL
 from transjury.reports.addresses import pages_url
-from transjury.store import Store
 from transjury_scoring.languages import language
 
 
@@ -40,7 +39,7 @@ class GlossaryReview(Protocol):
 
 
 def build_site(
-    store: Store,
+    corpus: Corpus,
     out: Path,
     now: datetime,
     repository_url: str | None,
@@ -51,8 +50,7 @@ def build_site(
 
     `notice` heads every page: the demo says there that its votes are simulated.
     """
-    facts = Facts(Corpus(store))
-    corpus = facts.corpus
+    facts = Facts(corpus)
     build = digest(now.isoformat())
     with replacing(out) as folder:
         pages = Pages(
@@ -93,7 +91,7 @@ def build_site(
             coverage=coverage(corpus),
             leaderboard=people,
             events=activity.recent_events(facts),
-            suites=activity.suite_history(store),
+            suites=activity.suite_history(corpus.store),
             downloads=write_downloads(facts, systems, people, vote_counts, folder / "downloads"),
         )
         pages.write("entry-types.css", types=facts.standings.by_type)

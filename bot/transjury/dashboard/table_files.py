@@ -23,9 +23,10 @@ def write_table(stem: Path, columns: Sequence[str], rows: Iterable[Sequence[Cell
     count = 0
     with (
         stem.with_suffix(".json").open("wb") as json_file,
-        # Excel needs the byte order mark to read UTF-8.
-        stem.with_suffix(".csv").open("w", encoding="utf-8-sig", newline="") as csv_file,
+        stem.with_suffix(".csv").open("w", encoding="utf-8", newline="") as csv_file,
     ):
+        # Excel needs the byte order mark. The codec "utf-8-sig" would slow down every row.
+        csv_file.write("\ufeff")
         csv_writer = csv.writer(csv_file)
         csv_writer.writerow(columns)
         json_file.write(b"[")

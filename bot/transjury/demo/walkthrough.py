@@ -50,7 +50,9 @@ def run_demo(root: Path, copy_of: Path | None, now: datetime, show: Show) -> Pat
         _vote_by_reaction(simulation, show)
         _vote_by_ballot(simulation, show)
         git(root, "remote", "remove", "origin")
-        page = build_site(simulation.store, root / "site", simulation.now(), None, review, NOTICE)
+        page = build_site(
+            Corpus(simulation.store), root / "site", simulation.now(), None, review, NOTICE
+        )
     answer = _answer(simulation)
     if answer:
         show(

@@ -8,7 +8,7 @@ from functools import cached_property
 from transjury.analysis.blindness import HiddenEntries
 from transjury.analysis.corpus import Corpus
 from transjury.analysis.items import passages_of
-from transjury.analysis.term_variants import renderings_in
+from transjury.analysis.term_variants import TermCounter
 from transjury.records.admission import is_listed
 from transjury.records.entries import Entry, duplicate_key
 from transjury.records.glossary import GlossaryTerm
@@ -181,7 +181,7 @@ def _add_variants(
         return
     distinct = {duplicate_key(passage.source): passage for passage in passages}
     segments = [Segment(each.source, each.translation, each.origin) for each in distinct.values()]
-    for counted in renderings_in(corpus, segments):
+    for counted in TermCounter(corpus).renderings_in(segments):
         terms[duplicate_key(counted.term)].variants = counted.variants
 
 

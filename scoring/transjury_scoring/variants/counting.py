@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from transjury_scoring.glossary import Matcher, halves
 from transjury_scoring.languages import language
-from transjury_scoring.stems import find_phrase, split_words
+from transjury_scoring.stems import Word, find_phrase, split_words
 from transjury_scoring.variants.guessing import guess_renderings
 from transjury_scoring.variants.index import SegmentIndex
 from transjury_scoring.variants.segments import Segment
@@ -61,6 +61,7 @@ class _Counter:
         self._known = known
         source, target = index.source_lang.code, index.target_lang.code
         self._matcher = Matcher([(term, term) for term in known], source, target)
+        self._words_of: dict[str, list[Word]] = {}
         self._terms_in: list[list[str]] = []
         self.segments_of: dict[str, list[int]] = defaultdict(list)
         for number, segment in enumerate(index.segments):
@@ -116,6 +117,8 @@ class _Counter:
 
     def _find(self, number: int, rendering: str) -> Iterator[tuple[int, int]]:
         lang = self._index.target_lang
-        phrase = split_words(rendering, lang)
+        if rendering not in self._words_of:
+            self._words_of[rendering] = split_words(rendering, lang)
+        phrase = self._words_of[rendering]
         for start in find_phrase(phrase, self._index.target_words[number], lang):
             yield start, start + len(phrase)

@@ -48,6 +48,8 @@ def guess_renderings(
     `segments` are all those with the term. `free` lists the open ones, which have no known
     rendering, and says which of their words do not belong to another term.
     """
+    if not free:
+        return []
     guesser = _Guesser(index, term, known, set(segments), set(free))
     unexplained = set(free)
     rated = []
