@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.ratings.worlds import decide, different_texts, duels, make_pool
-from transjury_scoring.ratings.choice import Aim, choose
+from transjury_scoring.ratings.choice import Aim, choose, choose_deck
 from transjury_scoring.ratings.forecast import votes_needed
 from transjury_scoring.ratings.pool import Votes
 
@@ -65,3 +65,12 @@ def test_the_forecast_before_any_vote_is_near_the_median_for_close_systems(syste
     needed = votes_needed(decide(pool, Votes.of([])))
     assert 0.6 < needed.usually / np.median(taken) < 1.7
     assert 20 <= needed.with_luck < needed.usually
+
+
+def test_a_deck_does_not_fill_up_with_short_items_that_hardly_count():
+    length = np.repeat([600.0, 20.0], [100, 400])
+    decision = decide(make_pool(different_texts(500), length=length), Votes.of([]))
+    aim = Aim(decision.ratings, decision, decision.ratings.pool.texts >= 0)
+    is_long = [pair.item < 100 for pair in choose_deck(aim, 1_000, np.random.default_rng(0))]
+    assert sum(is_long) > 90
+    assert np.mean(is_long) > 0.6

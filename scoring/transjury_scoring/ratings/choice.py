@@ -14,14 +14,14 @@ from transjury_scoring.ratings.free_pairs import FreePairs, ItemDraw
 from transjury_scoring.ratings.model import Ratings
 from transjury_scoring.ratings.plan import Plan
 from transjury_scoring.ratings.pool import Votes
-from transjury_scoring.ratings.weights import SAME_DOCUMENT, length_factors
+from transjury_scoring.ratings.weights import SAME_DOCUMENT, length_factors, length_groups
 
 # Any part of a deck should suit the next votes, so a plan for this many is repeated.
 PLANNED_VOTES = 50
 # A pair with this many votes goes into no deck.
 ENOUGH_VOTES = 3
 # A deck ends where a random vote from it would be worth less than this share of an ideal one...
-LEAST_WORTH = 0.6
+LEAST_WORTH = 0.8
 # ...but not before it has this many pairs.
 SMALLEST_DECK = 50
 
@@ -115,13 +115,14 @@ def _deal(
 
 
 def _useful_size(ratings: Ratings, deck: list[Choice]) -> int:
-    """Return the length at which the deck starts to fill up with types that matter little."""
+    """Return the size at which the deck starts to fill up with items that matter little."""
     if not deck:
         return 0
-    pool = ratings.pool
-    types = pool.type[[choice.item for choice in deck]]
-    counts = np.eye(pool.types)[types].cumsum(0)
-    due = ratings.differing.sum((1, 2)) * (counts[-1] > 0)
+    share, group = length_groups(ratings.pool)
+    groups = group[[choice.item for choice in deck]]
+    counts = np.eye(share.size)[groups].cumsum(0)
+    at_stake = ratings.differing.sum((1, 2))[:, None] * share
+    due = at_stake.ravel() * (counts[-1] > 0)
     if not due.any():
         return len(deck)
     due /= due.sum()

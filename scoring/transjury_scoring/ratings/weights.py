@@ -1,5 +1,7 @@
 """How much each vote counts. A fresh vote by a careful voter counts as 1."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from transjury_scoring.ratings.arrays import Floats, Ints
@@ -50,20 +52,28 @@ def effective_weights(relative: Floats, trust: Floats) -> Floats:
     return np.asarray(trust * relative * scale)
 
 
-def length_factors(pool: Pool, voted: Ints, weight: Floats) -> Floats:
-    """Return, for each item, the votes due to items of its type and length over those cast."""
+class LengthGroups(NamedTuple):
+    """The short, middling and long items of each type."""
+
+    share: Floats  # [type, length class]: the group's share of its type's text.
+    of_item: Ints  # Each item's place in `share.ravel()`.
+
+
+def length_groups(pool: Pool) -> LengthGroups:
     classes = len(LENGTH_CLASSES) + 1
     totals = np.bincount(pool.type, pool.weight, pool.types)
     counts = np.bincount(pool.type, pool.stands_for, pool.types)
     mean_length = np.maximum(totals, 1) / np.maximum(counts, 1e-9)
     relative_length = np.nan_to_num(pool.length / mean_length[pool.type], nan=1)
-    length_class = np.digitize(relative_length, LENGTH_CLASSES)
-    group = pool.type * classes + length_class
+    group = pool.type * classes + np.digitize(relative_length, LENGTH_CLASSES)
+    weights = np.bincount(group, pool.weight, pool.types * classes).reshape(-1, classes)
+    return LengthGroups(weights / np.maximum(totals, 1e-9)[:, None], group)
 
-    size = pool.types * classes
-    weights = np.bincount(group, pool.weight, size).reshape(-1, classes)
-    share = weights / np.maximum(totals, 1e-9)[:, None]
-    cast = np.bincount(group[voted], weight, size).reshape(-1, classes)
+
+def length_factors(pool: Pool, voted: Ints, weight: Floats) -> Floats:
+    """Return, for each item, the votes due to items of its type and length over those cast."""
+    share, group = length_groups(pool)
+    cast = np.bincount(group[voted], weight, share.size).reshape(share.shape)
     due = share * cast.sum(1, keepdims=True)
     factors = (due + VOTES_TO_LEARN) / (cast + VOTES_TO_LEARN)
     return np.asarray(factors.ravel()[group])
