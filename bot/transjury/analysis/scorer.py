@@ -3,32 +3,19 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from transjury.analysis.check_rules import rules_for
 from transjury.analysis.update_items import read_update
-from transjury.records.check_config import CheckConfig
-from transjury.records.config import Config, LanguagePair
+from transjury.records.config import Config
 from transjury.records.entries import Entry
 from transjury.records.scores import MAX_STORED_FINDINGS, Scores
 from transjury_scoring import checks, documents
 from transjury_scoring.checks.fences import ReadTranslation, read_and_repair
 from transjury_scoring.checks.inherited import without_inherited
 from transjury_scoring.glossary import Matcher, Term
-from transjury_scoring.languages import language
 from transjury_scoring.metrics import METRICS, Sample
-from transjury_scoring.text import composed
 from transjury_scoring.updates.changes import Update
 
 _ENTRIES_KEPT = 256
-
-
-def rules_for(languages: LanguagePair, allowed: CheckConfig) -> checks.Rules:
-    """Return the checker's rules for the settings in `config.yaml`."""
-    return checks.Rules(
-        source=language(languages.source),
-        target=language(languages.target),
-        allow_code=tuple(map(composed, allowed.allow_code)),
-        allow_links=tuple(map(composed, allowed.allow_links)),
-        ignore=allowed.ignore,
-    )
 
 
 @dataclass(frozen=True)

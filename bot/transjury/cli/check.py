@@ -6,14 +6,12 @@ import click
 
 from transjury.cli.check_output import one_line, print_findings, print_rows
 from transjury.cli.paths import EXISTING_FILE, EXISTING_PATH, FILE
-from transjury.gate.baseline import Baseline
 from transjury.gate.checking import check_files, check_rows
 from transjury.gate.files import select_files
 from transjury.gate.results import CheckResult
 from transjury.gate.settings import Settings, find_config
 from transjury.records.errors import UserError
 from transjury.reports import plural
-from transjury.store import Store
 
 _LANGUAGE_HELP = "[default: a catalogue's own, or the config's, or {}]"
 
@@ -60,9 +58,13 @@ def command(
         raise click.UsageError("Name the baseline with --baseline FILE.")
     if update_baseline and accept:
         raise click.UsageError("Give --update-baseline or --accept, not both.")
-    known = Baseline(baseline, may_be_new=is_writing) if baseline else None
+    known = None
+    if baseline:
+        from transjury.gate.baseline import Baseline  # Most of the store comes with it.
+
+        known = Baseline(baseline, may_be_new=is_writing)
     settings = Settings(
-        config=find_config(config, Store(ctx.obj)),
+        config=find_config(config, ctx.obj),
         source_language=source_lang,
         target_language=target_lang,
         glossary_path=glossary,

@@ -29,7 +29,7 @@ def reference_problems(entry: Entry, config: Config) -> list[str]:
 
 def objections(entry: Entry, config: Config) -> list[str]:
     """Return the reasons why `validate --strict` or `check` would refuse an entry."""
-    from transjury.analysis.scorer import rules_for  # It is slow to import, for `validate`.
+    from transjury.analysis.check_rules import rules_for  # It is slow to import, for `validate`.
 
     too_long = length_problem(entry)
     if too_long:

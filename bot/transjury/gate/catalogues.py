@@ -1,6 +1,7 @@
 """Checking the strings of a catalogue."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from transjury.gate.documents import refuse_if_too_long
 from transjury.gate.files import FileToCheck
@@ -13,8 +14,10 @@ from transjury_scoring import checks
 from transjury_scoring.checks.terms import term_findings
 from transjury_scoring.documents.catalogues import Message
 from transjury_scoring.finding import Finding
-from transjury_scoring.glossary import Matcher
 from transjury_scoring.text import excerpt
+
+if TYPE_CHECKING:
+    from transjury_scoring.glossary import Matcher
 
 
 def check_catalogue(file: FileToCheck, settings: Settings) -> CheckedFile:
@@ -36,7 +39,7 @@ def check_catalogue(file: FileToCheck, settings: Settings) -> CheckedFile:
             refuse_if_too_long(message.source + message.translation, f"{file.translation}:{line}")
             findings = _findings(message, rules, glossary, lines)
         for finding in findings:
-            place = Place(source_block=digest(message.key, message.form))
+            place = Place.model_construct(source_block=digest(message.key, message.form))
             placed.append(PlacedFinding(finding, place))
     placed.sort(key=lambda one: one.finding.line)
     return CheckedFile(
@@ -62,7 +65,7 @@ def _no_translation(message: Message, line: int, settings: Settings) -> list[Fin
 
 
 def _findings(
-    message: Message, rules: checks.Rules, glossary: Matcher | None, lines: list[str]
+    message: Message, rules: checks.Rules, glossary: "Matcher | None", lines: list[str]
 ) -> list[Finding]:
     """Return the findings of one string, with the lines that they have in the file."""
     translation = message.translation or ""

@@ -13,7 +13,6 @@ from transjury.gate.settings import Settings
 from transjury.records.baseline import Place
 from transjury.records.errors import UserError
 from transjury.store.files import read_text
-from transjury.store.record_folder import RecordFolder
 from transjury_scoring.documents import catalogue_format_of
 from transjury_scoring.finding import Finding
 from transjury_scoring.text import excerpt
@@ -59,12 +58,14 @@ def _missing_file(file: FileToCheck, source: Path, settings: Settings) -> Checke
     if "missing_file" not in settings.config.checks.ignore:
         expected = excerpt(str(file.translation))
         finding = Finding("missing_file", 1, 1, "There is no translation", expected)
-        findings.append(PlacedFinding(finding, Place()))
+        findings.append(PlacedFinding(finding, Place.model_construct()))
     return CheckedFile(file.name, source, settings.languages().target, findings)
 
 
 def check_rows(path: Path, settings: Settings) -> CheckResult:
     """Check each row of a JSONL file. A row's name is its id, written as JSON."""
+    from transjury.store.record_folder import RecordFolder  # It imports YAML, which is slow.
+
     rows = RecordFolder(path.parent, Row).read_file(path)
     if not rows:
         raise UserError(f"{path} has no rows to check.")

@@ -71,8 +71,8 @@ def _place(finding: Finding, source: _Side, translation: _Side) -> Place:
     line = "" if finding.kind in _ONLY_IN_SOURCE else translation.line(finding.line)
     before = translation.block(finding.line, before=1)
     if finding.kind in _ONLY_IN_TRANSLATION:
-        return Place(line=line, before=before)
-    return Place(
+        return Place.model_construct(line=line, before=before)
+    return Place.model_construct(
         source_block=source.block(finding.source_line),
         source_line=source.line(finding.source_line),
         line=line,

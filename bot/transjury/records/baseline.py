@@ -19,4 +19,4 @@ class AcceptedFinding(Record):
     problem: str
     expected: str = ""
     found: str = ""
-    place: Place = Place()
+    place: Place = Place.model_construct()

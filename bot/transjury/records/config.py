@@ -12,13 +12,14 @@ from transjury.records.judging import JudgeConfig
 from transjury.records.run_config import BudgetConfig, ModelConfig, Schedule
 
 
-def _language_code(typed: str) -> str:
+def language_code(typed: str) -> str:
+    """Return a code in lower case, or raise `ValueError` if it is none."""
     if not re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*", typed):
         raise ValueError(f"{typed!r} is not a language code, such as en or zh-cn")
     return typed.lower()
 
 
-LanguageCode = Annotated[str, AfterValidator(_language_code)]
+LanguageCode = Annotated[str, AfterValidator(language_code)]
 
 
 class LanguagePair(Frozen):
@@ -71,18 +72,19 @@ class Voting(Frozen):
 class Config(Frozen):
     """The whole of `config.yaml`."""
 
-    language_pair: LanguagePair = LanguagePair()
+    # The defaults need no validation, and building their validators would slow every start.
+    language_pair: LanguagePair = LanguagePair.model_construct()
     glossary_path: str | None = None
     domains: Annotated[tuple[str, ...], Field(min_length=1)] = ("general",)
-    targets: Targets = Targets()
+    targets: Targets = Targets.model_construct()
     production: str | None = None
     retired: tuple[str, ...] = ()
-    voting: Voting = Voting()
+    voting: Voting = Voting.model_construct()
     models: dict[str, ModelConfig] = Field(default_factory=dict)
-    budget: BudgetConfig = BudgetConfig()
-    schedule: Schedule = Schedule()
-    checks: CheckConfig = CheckConfig()
-    judge: JudgeConfig = JudgeConfig()
+    budget: BudgetConfig = BudgetConfig.model_construct()
+    schedule: Schedule = Schedule.model_construct()
+    checks: CheckConfig = CheckConfig.model_construct()
+    judge: JudgeConfig = JudgeConfig.model_construct()
 
     @field_validator("domains")
     @classmethod

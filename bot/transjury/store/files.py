@@ -5,13 +5,10 @@ from codecs import BOM_UTF8
 from pathlib import Path
 from typing import TypeVar
 
-import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_json
 
 from transjury.records.errors import DamagedFileError
-from transjury.store.field_errors import locate_errors
-from transjury.store.yaml_loader import find_lookalikes, load_yaml
 
 T = TypeVar("T", bound=BaseModel)
 
@@ -52,6 +49,8 @@ def read_json(path: Path, schema: type[T]) -> T:
     try:
         return schema.model_validate_json(read_bytes(path))
     except ValidationError as error:
+        from transjury.store.field_errors import locate_errors
+
         text = read_text(path)  # This raises if the fault is in the encoding.
         first = error.errors()[0]
         if first["type"] != "json_invalid":
@@ -69,6 +68,11 @@ def write_json(path: Path, record: BaseModel) -> None:
 
 def read_yaml(path: Path, schema: type[T]) -> T:
     """Return a YAML file's content as an instance of `schema`."""
+    import yaml  # It is slow to import, and `check` often reads no YAML.
+
+    from transjury.store.field_errors import locate_errors
+    from transjury.store.yaml_loader import find_lookalikes, load_yaml
+
     text = read_text(path)
     try:
         return schema.model_validate(load_yaml(text) or {})

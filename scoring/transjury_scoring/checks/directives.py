@@ -26,7 +26,7 @@ _TRANSLATABLE_OPTION = re.compile(
 _SPACES_AND_QUOTES = re.compile(r"[\s\"']")
 _LONGEST_KEY_SHOWN = 60
 _LAYOUT_OF_A_LINE = re.compile(r"\\left|[\s{}.,;]")
-_LANGUAGE = re.compile(r"[a-z]+")
+_LANGUAGE = re.compile(r"[a-z]*")
 _LABEL_OF_A_TAB = re.compile(r" \[[^\[\]]*\]")
 # Front matter that each edition of a page may set for itself.
 _KEY_OF_AN_EDITION = re.compile(

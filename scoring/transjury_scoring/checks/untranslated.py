@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from transjury_scoring.checks.quotations import QUOTATION, SET_APART
+from transjury_scoring.checks.quotations import BRACKETS, QUOTATION, SET_APART
 from transjury_scoring.checks.rules import Rules
 from transjury_scoring.checks.wrong_language import other_language
 from transjury_scoring.documents import STRING, Block, Match
@@ -94,10 +94,10 @@ class UntranslatedText:
         in_the_open = SET_APART.sub(" ", _CODE_OR_MATH.sub("] ", block.text).removeprefix("("))
         if "quote" in block.within or not WORD.search(in_the_open):
             return True
-        if _MARKED_INITIAL.search(block.text) or _is_citation(block):
+        if _MARKED_INITIAL.search(block.text) or _is_citation(block) or _is_badges(block):
             return True
         if block.kind == "heading" and _NAMES_IN_A_TITLE.search(block.prose):
-            return not any(word.islower() for word in WORD.findall(block.prose))
+            return not any(word.islower() for word in WORD.findall(BRACKETS.sub("", block.prose)))
         words = WORD.findall(_HYPHENATED_NAME.sub(" ", block.prose))
         if self._is_a_string and _SIGN_OF_A_COMMAND.search(block.prose):
             return True
@@ -206,6 +206,11 @@ class UntranslatedText:
 def bare_letters(text: str) -> str:
     """Return only the letters and digits of a text, in lower case."""
     return _PUNCTUATION.sub("", text).casefold()
+
+
+def _is_badges(block: Block) -> bool:
+    """Say whether each line of a block is an image inside a link."""
+    return all(line.startswith("[![") and line.rstrip().endswith(")") for line in block.lines)
 
 
 def _is_citation(block: Block) -> bool:

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from transjury.analysis.scorer import rules_for
+from transjury.analysis.check_rules import rules_for
 from transjury.bundled import bundled
 from transjury.dataset.entry_checks import objections
 from transjury.records.config import Config

@@ -32,6 +32,8 @@ _CLOSING = (")", "]", "}")
 _OPENS_A_BLOCK = frozenset(
     {"def", "async", "class", "if", "elif", "else", "for", "while", "with", "try", "except"}
 )
+_SHELLS = ("", "bash", "sh", "shell", "zsh")
+_PROMPT = re.compile(r"^\$ ", re.MULTILINE)
 _DIGITS = re.compile(r"\d+")
 _MOST_FOR_PYGMENTS = 20_000  # characters; some of its lexers take quadratic time
 
@@ -63,6 +65,8 @@ def statements(code: str, language: str) -> list[Statement]:
         return _numbers_by_line(code)
     if language == "instruction":
         return [Statement(0, [Token(word, 0) for word in code.split()])]
+    if language in _SHELLS:
+        code = _PROMPT.sub("", code)
     if not language:  # it may be in any language, so the comments of C are comments too
         code = _SLASH_COMMENT.sub("", code)
     lexer = pygments_lexer(language) if len(code) <= _MOST_FOR_PYGMENTS else None
