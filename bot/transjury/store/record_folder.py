@@ -1,7 +1,7 @@
 """A folder of JSONL files that hold one kind of record."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -90,7 +90,7 @@ class RecordFolder(Generic[T]):
         lines = [dump(record, exclude_none=True) + b"\n" for record in records]
         return b"".join(lines).decode()
 
-    @property
+    @cached_property
     def parse_line(self) -> Callable[[bytes], T]:
         """The function that turns one line into a record, or raises a `ValidationError`."""
         return _adapter(self._record_type).validator.validate_json

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import KeysView
+from io import BytesIO
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -25,35 +25,34 @@ class RecordGroups(Generic[T]):
     def __init__(self, folder: RecordFolder[T], field: str) -> None:
         self._folder = folder
         self._field = field
-        self._lines: dict[str, list[bytes]] = defaultdict(list)
+        self._lines: dict[bytes, list[bytes]] = defaultdict(list)
         self._parsed: dict[str, list[T]] = {}
         for path in folder.files():
             self._add_file(path)
 
     @property
-    def values(self) -> KeysView[str]:
+    def values(self) -> set[str]:
         """The values that the field has."""
-        return self._lines.keys()
+        return {value.decode() for value in self._lines}
 
     def get(self, value: str) -> list[T]:
         """Return the records that have this value."""
-        if value not in self._lines:
-            return []
         if value not in self._parsed:
-            self._parsed[value] = self._parse(self._lines[value])
-            self._lines[value].clear()  # to free the memory
+            lines = self._lines.get(value.encode(), [])
+            self._parsed[value] = self._parse(lines)
+            lines.clear()  # to free the memory
         return self._parsed[value]
 
     def _add_file(self, path: Path) -> None:
         # A quotation mark inside a JSON string is escaped, so no text can look like the field.
-        find_id = re.compile(rb'"%b":"([\w.-]+)"' % self._field.encode()).search
-        for line in read_bytes(path).splitlines():
-            found = find_id(line)
+        find_value = re.compile(rb'"%b":"([^"\\]*)"' % self._field.encode()).search
+        for line in BytesIO(read_bytes(path).replace(b"\r", b"\n")):
+            found = find_value(line)
             if found:
-                self._lines[found[1].decode()].append(line)
+                self._lines[found[1]].append(line)
             elif not is_blank(line):
                 [record] = self._parse([line])  # An editor may have laid it out in another way.
-                self._lines[getattr(record, self._field)].append(line)
+                self._lines[getattr(record, self._field).encode()].append(line)
 
     def _parse(self, lines: list[bytes]) -> list[T]:
         try:
