@@ -59,6 +59,30 @@ def test_ratings_are_filtered_by_keyboard_with_scripts_off(visit, site):
     expect(names).to_have_count(2)
 
 
+def test_a_search_shows_what_it_can_while_the_outputs_are_downloaded(visit, served):
+    page = visit(served, "entries.html")
+    held = []
+
+    def hold(route):
+        held.append(route)
+
+    page.route("**/words.js*", hold)
+    count = page.get_by_role("status")
+    page.get_by_role("searchbox").fill("价钱11")  # only a system wrote this
+    expect(count).to_have_text("0 entries so far. Searching the outputs…")
+    page.get_by_role("searchbox").fill("价 11")
+    expect(count).to_have_text("11 entries so far. Searching the outputs…")
+    page.locator(".entry summary").nth(1).click()
+    opened = page.locator(".entry[open]").get_attribute("data-id")
+
+    [download] = held
+    download.continue_()
+    expect(count).to_have_text("11 entries")
+    expect(page.locator(".entry[open]")).to_have_attribute("data-id", opened)
+    page.get_by_role("searchbox").fill("价钱11")
+    expect(count).to_have_text("11 entries")
+
+
 def test_search_and_filters_under_a_sub_path(visit, served):
     page = visit(served, "index.html")
     page.get_by_label("Search the entries").fill("PRICE")

@@ -17,13 +17,15 @@ let isUpdating = false;
 let saveTimer = 0;
 
 /** Draw the list that the filters ask for, at the place where the reader left it. */
-async function update({ filters, problems }) {
+async function update({ filters, problems }, mustBeWhole = false) {
   const thisUpdate = ++latestUpdate;
   const place = history.state;
   isUpdating = true;
   if (filters.q.trim() && !arrived.has("words")) counter.textContent = "Searching…";
 
-  const found = await findEntries(filters).catch((error) => ({ rows: [], error }));
+  // A place that the reader comes back to is in the whole list, so that has to be waited for.
+  const mayBePartial = !place && !mustBeWhole;
+  const found = await findEntries(filters, mayBePartial).catch((error) => ({ rows: [], error }));
   if (thisUpdate !== latestUpdate) return;
   view = found;
   counter.textContent = view.error ? view.error.message : describeCount(view);
@@ -36,11 +38,20 @@ async function update({ filters, problems }) {
   list.replaceChildren();
   const cards = showMore(Math.max(place?.length ?? 0, PAGE));
   const wasOpen = cards.filter((card) => place?.open.includes(card.dataset.id));
-  const toOpen = cards.length === 1 && !place ? cards : wasOpen;
+  const toOpen = cards.length === 1 && !place && !view.isPartial ? cards : wasOpen;
   await Promise.all(toOpen.map((card) => card.openAndFill()));
   if (thisUpdate !== latestUpdate) return;
   if (place) scrollTo(0, place.scroll);
   isUpdating = false;
+  if (view.isPartial) await finishSearch({ filters, problems }, thisUpdate);
+}
+
+/** Draw the list again once the outputs' words have arrived, unless the reader has moved on. */
+async function finishSearch(address, partialUpdate) {
+  await load("words").catch(() => {}); // The update tries again, and shows any error.
+  if (partialUpdate !== latestUpdate) return;
+  if (list.querySelector(".entry[open]")) savePlaceNow();
+  await update(address, true);
 }
 
 /** Add entries to the list, and return their cards. */

@@ -5,6 +5,7 @@
 // Accents, and the vowel marks of Hebrew and Arabic, which people leave out when they type.
 const OPTIONAL_MARKS = /[\u0300-\u036f\u0591-\u05bd\u0640\u064b-\u065f\u0670]/g;
 const VOTE_TAGS = ["votes", "voted"];
+const LONGEST_WAIT_MS = 300;
 
 /** Return a text without the differences that a search should ignore. */
 function fold(text) {
@@ -22,17 +23,28 @@ function holdsWords(foldedText, words) {
   return words.every((word) => foldedText.includes(word));
 }
 
-/** Return the matching rows, and what is needed to draw them. `system` is a position, or -1. */
-async function findEntries(filters) {
+/** Return the words of each entry's outputs, or null if they are slow to arrive. */
+function loadWordsIfQuick() {
+  const tooSlow = new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_MS, null));
+  return Promise.race([load("words"), tooSlow]);
+}
+
+/**
+ * Return the matching rows, and what is needed to draw them. `system` is a position, or -1.
+ * With `mayBePartial`, a slow download is not waited for, and only the rows' own words are searched.
+ */
+async function findEntries(filters, mayBePartial) {
   const system = settings.systems.findIndex(({ id }) => id === filters.system);
   const words = fold(filters.q).split(/\s+/).filter(Boolean);
   // The outputs' words are most of the data, so only a search loads them.
+  const loadWords = mayBePartial ? loadWordsIfQuick : () => load("words");
   const [all, systemTags, otherWords] = await Promise.all([
     loadRows(),
     system >= 0 ? loadSystemTags(system) : null,
-    words.length ? load("words") : null,
+    words.length ? loadWords() : null,
   ]);
-  const view = { system, systemTags, words, show: filters.show, total: all.length };
+  const isPartial = words.length > 0 && !otherWords;
+  const view = { system, systemTags, words, isPartial, show: filters.show, total: all.length };
 
   let rows = all;
   if (filters.entry) rows = rows.filter((row) => row.id === filters.entry);
@@ -42,7 +54,9 @@ async function findEntries(filters) {
   rows = rows.filter((row) => countIn(row, view) > 0);
   if (words.length) {
     rows = rows.filter((row) => {
-      row.words ??= fold([row.id, row.source, row.reference, otherWords[row.position]].join("\n"));
+      row.ownWords ??= fold([row.id, row.source, row.reference].join("\n"));
+      if (isPartial) return holdsWords(row.ownWords, words);
+      row.words ??= `${row.ownWords}\n${fold(otherWords[row.position])}`;
       return holdsWords(row.words, words);
     });
   }
@@ -58,8 +72,9 @@ function countIn(row, view) {
 
 /** Say what was found, in the unit of the figure that may have led here. */
 function describeCount(view) {
-  if (!view.rows.length) return "No entry matches.";
   const entries = count(view.rows.length, "entry", "entries");
+  if (view.isPartial) return `${entries} so far. Searching the outputs…`;
+  if (!view.rows.length) return "No entry matches.";
   let total = 0;
   for (const row of view.rows) total += countIn(row, view);
   if (VOTE_TAGS.includes(view.show)) return `${count(total, "vote")} on ${entries}`;
