@@ -77,6 +77,20 @@ def test_a_fresh_runner_parses_only_the_sample_and_what_has_votes(large, shown, 
     assert_plain(shown[-1], large.store)
 
 
+def test_new_pairs_do_not_make_a_pass_rate_again(large, shown, monkeypatch):
+    made = []
+
+    def noting_standings(*given):
+        made.append(standings(*given))
+        return made[-1]
+
+    monkeypatch.setattr("transjury.analysis.standings.standings", noting_standings)
+    vote(large)
+    assert large.log.count("Open pairs") == 2
+    assert made == shown
+    assert_plain(shown[-1], large.store)
+
+
 def change_prices(store):
     folder = store.outputs
     for name in folder.names():

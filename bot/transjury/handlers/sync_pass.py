@@ -10,10 +10,10 @@ from transjury.analysis.contributors import Contributor, leaderboard
 from transjury.analysis.corpus import Corpus
 from transjury.git.lease import Lease, LeaseLostError
 from transjury.github import RateLimitError, TrackerError, Writer
+from transjury.handlers.basis import standings_basis, texts_basis
 from transjury.handlers.open_issues import read_open_issues
 from transjury.handlers.permissions import Permissions
 from transjury.handlers.services import Services
-from transjury.handlers.texts_basis import texts_basis
 from transjury.handlers.write_limits import WriteLimits
 from transjury.parsing.markers import Marker
 from transjury.records.errors import UserError
@@ -70,6 +70,7 @@ class SyncPass:
         self.issues = {issue.number: issue for issue in read.issues}
         self._unlisted_issues: dict[int, Issue | None] = {}
         self._closed_issues: dict[int, Issue] = {}
+        self._standings_basis = standings_basis(services.repository, self.store)
         self._lease = lease
         self._write_count = 0
         self._new_facts: set[str] = set()
@@ -268,8 +269,11 @@ class SyncPass:
         else:
             self.corpus = self._new_corpus(basis)
             vars(self).pop("scorecards", None)  # drops the cached value
-        vars(self).pop("standings", None)
-        vars(self).pop("contributors", None)
+        basis = standings_basis(repository, self.store)
+        if basis != self._standings_basis:
+            self._standings_basis = basis
+            vars(self).pop("standings", None)
+            vars(self).pop("contributors", None)
         self.head = head
 
     def _new_corpus(self, basis: str) -> Corpus:
