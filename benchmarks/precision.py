@@ -1,9 +1,11 @@
 """How many of the faults that `transjury check` reports in published packages are real.
 
-    python benchmarks/precision.py FOLDER [--set build|first|second] [--inject]
+    python benchmarks/precision.py FOLDER [--set build|first|second|third] [--inject]
 
 FOLDER holds the unpacked packages that `published_packages.py` lists. The script prints a sample
-of the faults. Whether each is real is model-labelled, in `precision_verdicts.toml`.
+of the faults. Whether each is real is model-labelled, in `precision_verdicts.toml`. The rules have
+changed since each sample was first read, so the script prints that count and the present one.
+`--inject` puts faults into the packages' text instead, and prints how many are found.
 """
 
 import argparse
@@ -12,18 +14,25 @@ from collections import Counter
 from hashlib import sha256
 from itertools import chain, zip_longest
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
+import published
+from published_faults import REFUSALS, Passage
 from published_packages import SETS, Package, Translation, translations
+from published_sets import Strings
 
 from transjury.gate.checking import check_files
 from transjury.gate.files import select_files
 from transjury.gate.results import CheckResult
 from transjury.gate.settings import Settings
 from transjury.records.config import Config
+from transjury.store.catalogues import read_translated
 
 SAMPLE_SIZE = 60
 MOST_OF_A_FILE = 2
+MOST_PAGES = 40  # of one package in one language, that get injected faults
+REGIONS = {"de": "de", "fr": "fr", "ja": "jp", "ar": "sa", "zh": "cn", "ko": "kr"}
 
 
 class Fault(NamedTuple):
@@ -77,30 +86,72 @@ def shuffled(faults: list[Fault]) -> list[Fault]:
     return kept
 
 
-def print_precision(folder: Path, packages: list[Package]) -> None:
+def print_precision(folder: Path, name: str) -> None:
     """Print the sample. The packages take turns, so that a large one does not fill it."""
-    by_package = [shuffled(faults_of(folder, package)) for package in packages]
+    by_package = [shuffled(faults_of(folder, package)) for package in SETS[name]]
     in_turns = [fault for fault in chain(*zip_longest(*by_package)) if fault]
     verdicts_path = Path(__file__).with_name("precision_verdicts.toml")
-    verdicts = tomllib.loads(verdicts_path.read_text(encoding="utf-8"))
+    tables = tomllib.loads(verdicts_path.read_text(encoding="utf-8"))
+    verdicts = {}
+    first_counts: Counter[str] = Counter()
+    for verdict, places in tables.get(name, {}).items():
+        first_counts[verdict] = len(places)
+        verdicts.update(dict.fromkeys(places, verdict))
+    for verdict, places in tables["later"].items():
+        verdicts.update(dict.fromkeys(places, verdict))
     counts: Counter[str] = Counter()
     for fault in sorted(in_turns[:SAMPLE_SIZE]):
-        verdict = next((name for name in verdicts if fault.place in verdicts[name]), "unread")
+        verdict = verdicts.get(fault.place, "unread")
         counts[verdict] += 1
         print(f"{verdict:9}{fault.place}: {fault.message}")
+    print(f"\nWhen first read: {summary(first_counts)}\nWith the present rules: {summary(counts)}")
+
+
+def summary(counts: Counter[str]) -> str:
     real = counts["real"] + counts["outdated"]
-    print(
-        f"\n{real} of {counts.total()} faults are real, and {counts['outdated']} of those are in "
-        f"a translation of an older source; {counts['unread']} are unread."
+    return (
+        f"{real} of {counts.total()} faults are real, {counts['outdated']} of them in outdated "
+        f"pages; {counts['unread']} are unread."
     )
+
+
+def print_injected(folder: Path, name: str) -> None:
+    """Put faults into the pages and strings of each language that has model-written refusals."""
+    documents: published.Documents = []
+    catalogues = []
+    for package in SETS[name]:
+        files = list(translations(folder, package))
+        for code in REFUSALS:
+            spellings = (code, f"{code}-{REGIONS[code]}", f"{code}-hans")
+            ours = [one for one in files if one.language.lower().replace("_", "-") in spellings]
+            pages = [(one.source, one.path) for one in ours if one.path.suffix == ".md"]
+            if pages:
+                documents.append((code, Random(0).sample(pages, min(len(pages), MOST_PAGES))))
+            others = [one for one in ours if one.path.suffix != ".md"]
+            if others:
+                catalogues.append(strings_of(others, code))
+    published.print_recall(documents, catalogues)
+
+
+def strings_of(files: list[Translation], code: str) -> Strings:
+    """Return the translated strings of some catalogues, without the plurals."""
+    settings = Settings(config=Config(), source_language="en", target_language=code)
+    passages = []
+    for one in files:
+        for message in read_translated(one.source, one.path, settings.languages).messages:
+            if message.translation not in (None, "", message.source) and not message.form:
+                passages.append(Passage(message.source, message.translation, code))
+    return Strings(files[0].path.name, code, passages, [])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--set", choices=SETS, default="second")
+    parser.add_argument("--set", choices=SETS, default="third")
+    parser.add_argument("--inject", action="store_true")
     arguments = parser.parse_args()
-    print_precision(arguments.folder.resolve(), SETS[arguments.set])
+    measure = print_injected if arguments.inject else print_precision
+    measure(arguments.folder.resolve(), arguments.set)
 
 
 if __name__ == "__main__":

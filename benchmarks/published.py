@@ -15,7 +15,7 @@ import sys
 import tempfile
 import tomllib
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,6 +33,8 @@ FINDING = re.compile(
 MOST_STRINGS = 40  # that get one kind of fault in one catalogue
 # Whether each injected fault was found, by the format and the fault.
 Found = dict[str, dict[str, list[bool]]]
+# Languages, each with its pairs of a source and a translation.
+Documents = list[tuple[str, list[tuple[Path, Path]]]]
 
 
 class Fault(NamedTuple):
@@ -108,14 +110,13 @@ def broken_documents(source: str, text: str, target: str) -> Iterator[tuple[str,
             yield name, "\n".join(rng.choice(versions))
 
 
-def inject_into_documents(folder: Path, target: str, half: str, found: Found) -> None:
+def inject_into_documents(pairs: list[tuple[Path, Path]], target: str, found: Found) -> None:
     """Check a copy of each document for each fault. It must gain a fault to count as found."""
     with tempfile.TemporaryDirectory() as scratch:
         sides = [Path(scratch, "source"), Path(scratch, "translation")]
         copies = []
-        for number, path in enumerate(sets.documents(folder / "en", half)):
-            source = (folder / "en" / path).read_text(encoding="utf-8")
-            text = (folder / target / path).read_text(encoding="utf-8")
+        for number, paths in enumerate(pairs):
+            source, text = [path.read_text(encoding="utf-8") for path in paths]
             for name, version in [("published", text), *broken_documents(source, text, target)]:
                 copies.append((number, name))
                 for side, content in zip(sides, (source, version), strict=True):
@@ -180,13 +181,13 @@ def inject_into_strings(strings: sets.Strings, found: Found, flagged: Counter[st
             found[checker][name].append(bool(findings[place] - findings[index]))
 
 
-def print_recall(data: Path, half: str) -> None:
+def print_recall(documents: Documents, catalogues: Iterable[sets.Strings]) -> None:
     columns = ("Markdown", "JSON", "XLIFF", "gettext", "pofilter")
     found: Found = {column: defaultdict(list) for column in columns}
     flagged: Counter[str] = Counter()
-    for name, target in sets.DOCUMENT_SETS:
-        inject_into_documents(data / name, target, half, found)
-    for strings in sets.catalogues(data, half):
+    for target, pairs in documents:
+        inject_into_documents(pairs, target, found)
+    for strings in catalogues:
         inject_into_strings(strings, found, flagged)
     print(f"\n{'Injected faults found':28}" + "".join(f"{column:>12}" for column in columns))
     for name in [*(IN_DOCUMENTS | IN_STRINGS), "all"]:
@@ -208,11 +209,16 @@ def print_recall(data: Path, half: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--half", choices=sets.HALVES, default="unseen")
+    parser.add_argument("--half", choices=sets.HALVES, default="both")
     arguments = parser.parse_args()
     data = arguments.data.resolve() / "published"
     print_precision(data, arguments.half)
-    print_recall(data, arguments.half)
+    documents = []
+    for name, target in sets.DOCUMENT_SETS:
+        paths = sets.documents(data / name / "en", arguments.half)
+        pairs = [(data / name / "en" / path, data / name / target / path) for path in paths]
+        documents.append((target, pairs))
+    print_recall(documents, sets.catalogues(data, arguments.half))
 
 
 if __name__ == "__main__":

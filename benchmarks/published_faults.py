@@ -19,12 +19,16 @@ REFUSALS = {
     "fr": "Je suis désolé, mais je ne peux pas traiter cette demande.",
     "ja": "申し訳ありませんが、このリクエストにはお応えできません。",
     "ar": "أعتذر، لا يمكنني تلبية هذا الطلب.",
+    "zh": "抱歉，我无法处理这个请求。",
+    "ko": "죄송하지만 이 요청은 도와드릴 수 없습니다.",
 }
 REMARKS = {
     "de": "Hier ist die Übersetzung:",
     "fr": "Voici la traduction :",
     "ja": "以下が翻訳です：",
     "ar": "إليك الترجمة:",
+    "zh": "以下是翻译：",
+    "ko": "번역은 다음과 같습니다:",
 }
 SPANISH = (
     "Esta parte explica cómo se guardan los datos y por qué conviene revisarlos antes de seguir."

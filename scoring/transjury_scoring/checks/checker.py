@@ -108,8 +108,7 @@ def _content_findings(
 ) -> list[Finding]:
     """Judge the answer as a whole, and then block by block if that can tell anything more."""
     if len(source) > 1:
-        source = without_language_menus(source)
-        target = without_language_menus(target)
+        source, target = without_language_menus(source, target)
     target, remarks = remove_framing(source, target, rules)
     target, repeats = remove_repeats(source, target)
     untranslated = UntranslatedText(target, rules, accepted)

@@ -18,9 +18,21 @@ _LETTERS_PER_NAME = 4  # of regions, and of names that are not listed
 _LONGEST_MENU = 3_000
 
 
-def without_language_menus(blocks: list[Block]) -> list[Block]:
-    """Return a page without the lines that link to its other editions, which differ in each."""
-    return [block for block in blocks if not _is_language_menu(block)] or blocks
+def without_language_menus(
+    source: list[Block], target: list[Block]
+) -> tuple[list[Block], list[Block]]:
+    """Return two pages without the lines that link to other editions, which differ in each."""
+    menus = {block for block in source + target if _is_language_menu(block)}
+    if not menus:
+        return source, target
+    # A short sentence may look like a menu in one language only. Then its links are the same.
+    of_sentences = {block.spans for block in source + target if block not in menus}
+    menus = {block for block in menus if block.spans not in of_sentences}
+    return _without(source, menus), _without(target, menus)
+
+
+def _without(blocks: list[Block], menus: set[Block]) -> list[Block]:
+    return [block for block in blocks if block not in menus] or blocks
 
 
 def may_be_a_notice(block: Block) -> bool:

@@ -22,6 +22,7 @@ _LEEWAY_OF_A_TERSE_STRING = Leeway(1.5, slack=16)
 _LEEWAY_OF_A_WORDY_STRING = Leeway(3.0, slack=50)
 _LEEWAY_WITH_MORE_SENTENCES = Leeway(1.45, slack=20)
 _LEEWAY_FOR_A_WARNING = Leeway(1.1, slack=8, spells_out_acronyms=False)
+_COLONS = (":", "：")
 _FEW_WORDS = 3
 _FINAL_MARKS = tuple(".!?:。！？：")
 _SHOWN_OF_THE_END = 60
@@ -32,6 +33,10 @@ def length_findings(match: Match, source: str, translation: str, rules: Rules) -
     lengths = Lengths(source, translation, rules.source, rules.target)
     if _is_too_long(source, lengths):
         yield _too_long(match, source, translation, rules)
+    elif _lacks_a_lead_in(match, source, translation):
+        lost = match.source[-1]
+        line = match.target[-1].last_line
+        yield Finding("missing", line, lost.line, "A paragraph is missing", excerpt(lost.text))
     elif _stops_short(match, source, translation, lengths, rules):
         if not may_be_terse(source, translation, rules):  # the whole string has a warning then
             ending = excerpt(translation[-_SHOWN_OF_THE_END:])
@@ -45,6 +50,14 @@ def length_findings(match: Match, source: str, translation: str, rules: Rules) -
         yield finding.as_warning(has_words and may_be_terse(source, translation, rules))
     else:
         yield from _sentence_warnings(match, source, translation, lengths)
+
+
+def _lacks_a_lead_in(match: Match, source: str, translation: str) -> bool:
+    """Say whether a last paragraph such as "Example:" was lost, and only seems to be joined."""
+    if len(match.source) <= len(match.target) or not source.endswith(_COLONS):
+        return False
+    has_fewer = sum(map(translation.count, _COLONS)) < sum(map(source.count, _COLONS))
+    return has_fewer and not translation.endswith(_COLONS)
 
 
 def _sentence_warnings(

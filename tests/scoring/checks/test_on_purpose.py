@@ -209,3 +209,18 @@ def test_a_short_lost_sentence_is_a_warning():
     )
     report = page(source, translation)
     assert [finding.kind for finding in report.faults_and_warnings] == ["shortened"]
+
+
+@pytest.mark.parametrize(("ending", "kinds"), [(".", ["missing"]), (", ainsi :", [])])
+def test_a_lost_lead_in_is_told_from_one_that_was_joined(ending, kinds):
+    code = fenced("sh", "tool --quiet")
+    source = f"The tool can also run without printing anything at all.\n\nExample:\n\n{code}"
+    translation = f"L'outil peut aussi tourner sans rien afficher du tout{ending}\n\n{code}"
+    assert in_a_page(source, translation) == kinds
+
+
+def test_a_short_sentence_that_names_a_language_is_no_menu():
+    source = "You can also read the [Chinese](zh.md) version.\n\nThe tool reads a folder."
+    assert check(
+        source, "另有[中文](zh.md)版本可供阅读。\n\n该工具读取一个文件夹。", rules("zh-cn")
+    ).ok
