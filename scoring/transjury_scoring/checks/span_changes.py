@@ -29,6 +29,7 @@ _HTML_ELEMENTS = (
 _TWO_WORDS = re.compile(r"[A-Za-z]{3}\W? \W{0,2}[A-Za-z]{3}")
 # A quoted argument of a template tag that has no name and is no path. It may be a title.
 _POSSIBLE_TITLE = re.compile(r"""(?:name=|(?<![=\w]))"[^"/.#=]*"(?=["%>*]|\w+=)""")
+_CODE = re.compile(r"`++[^`]++`++")
 _NAME = re.compile(r"[^\W\d]\w*")
 _EXAMPLE_NAMES = frozenset({"foo", "bar", "baz", "qux", "spam", "eggs"})
 
@@ -104,7 +105,7 @@ def may_be_left_out(lost: Span, match: Match, rules: Rules) -> bool:
     if is_a_sign or _is_for_readers(lost, rules):
         return True
     # In quotation marks, code such as `<url/>` may be read as other markup.
-    text = " ".join(block.text for block in match.target)
+    text = _CODE.sub(" ", " ".join(block.text for block in match.target))
     quoted = [quotation[1:-1].strip() for quotation in QUOTATION.findall(text)]
     plain = lost.key.strip("\"'")
     return plain in quoted or _stands_in_prose(plain.rstrip("/"), match.target)

@@ -83,6 +83,11 @@ def test_a_string_that_may_be_right_has_no_fault(source, translation, target):
         ("Set a limit (e.g. 50).", "Fixez une limite (p. ex. 500).", "number"),
         ("You have now been signed out of the shop.", "Vous êtes de la", "truncated"),
         ("The file could not be opened.", "The file could not be opened.", "untranslated"),
+        (
+            "In ``x = 'a'``, ``'a'`` is text.",
+            "Dans ``x = 'a'``, ``a`` est du texte.",
+            "inline_code",
+        ),
         ("Open the file", " ", "empty"),
     ],
 )
