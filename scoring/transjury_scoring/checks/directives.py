@@ -21,7 +21,7 @@ _INDEX_ENTRY_TYPE = re.compile(r"^(?:single|pair|triple|see|seealso):")
 _TRANSLATABLE_OPTION = re.compile(
     r"(^|[._-])(caption|title|subtitle|alt|description|header|footer|summary|abstract|keywords"
     r"|prompt_show|prompt_hide|display_name|authors?|version|lang|locale"
-    r"|linkTitle|sidebar_label|tagline)$"
+    r"|[a-z]+(?:Title|Label)|sidebar_label|tagline)$"
 )
 _SPACES_AND_QUOTES = re.compile(r"[\s\"']")
 _LONGEST_KEY_SHOWN = 60

@@ -30,6 +30,8 @@ _TWO_WORDS = re.compile(r"[A-Za-z]{3}\W? \W{0,2}[A-Za-z]{3}")
 # A quoted argument of a template tag that has no name and is no path. It may be a title.
 _POSSIBLE_TITLE = re.compile(r"""(?:name=|(?<![=\w]))"[^"/.#=]*"(?=["%>*]|\w+=)""")
 _CODE = re.compile(r"`++[^`]++`++")
+# A space between arguments, or the brackets that only show that a name is a function's.
+_STYLE_OF_A_CALL = re.compile(r"(?<=,) (?=\w[^()]{0,200}\))|(?<=\w)\(\)$")
 _NAME = re.compile(r"[^\W\d]\w*")
 _EXAMPLE_NAMES = frozenset({"foo", "bar", "baz", "qux", "spam", "eggs"})
 
@@ -189,6 +191,8 @@ def may_be_changed(old: Span, new: Span, match: Match, rules: Rules) -> bool:
     if old.kind != new.kind:
         return False
     if old.kind == "code":
+        if _STYLE_OF_A_CALL.sub("", old.key) == _STYLE_OF_A_CALL.sub("", new.key):
+            return True
         return _is_reworded(old, new, match, rules) or _is_renamed_example(old, new, match)
     if old.kind == "math":
         return not is_formula(old)

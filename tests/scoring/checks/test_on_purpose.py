@@ -65,6 +65,7 @@ def fenced(name, code):
         ("Write to us: %s", "Écrivez-nous : %s\nErreurs de traduction : <a@b.fr>", "fr"),
         ("Translators that are retired", "지원이 끝난 번역기 목록입니다. 확인하세요.", "ko"),
         ("th", " ", "sw"),
+        ("We could not find that one.", "На жаль, ми не знайшли ваш запит.", "uk"),
     ],
 )
 def test_a_string_that_may_be_right_has_no_fault(source, translation, target):
@@ -121,6 +122,9 @@ def test_an_empty_plural_form_counts_only_if_a_whole_number_has_it(last_form_if,
         ("Run `tool add <name>` now.", "Lancez `tool add <nom>`."),
         ("Run `tool --lang en` now.", "Lancez `tool --lang fr`."),
         ("It stops with `exit` or with a break.", "Il s'arrête avec `break` ou en sortant."),
+        ("Call `save()` at the end.", "Appelez `save` à la fin."),
+        ("Call `add(a, b)` at the end.", "Appelez `add(a,b)` à la fin."),
+        (fenced("markdown", "**Owner:** nobody"), fenced("markdown", "**Responsable :** personne")),
         ("Pay $5 for each seat, or $9.", "Payez 5 $ par place, ou 9 $."),
         ("Costs run to $2–4M a year.", "Les coûts vont de 2 millions à 4 millions par an."),
         ("It prints the <name> of it.", "Il en affiche le <nom>."),
@@ -152,6 +156,7 @@ def test_a_page_that_may_be_right_has_no_fault(source, translation):
         ("Read [the guide](./guide/a.md).", "Lisez [le guide](./manuel/a.md).", "link"),
         ("It returns `None` here.", "Ici, elle ne renvoie rien.", "inline_code"),
         ("Run `tool add <name>` now.", "Lancez `tool ajouter <nom>`.", "inline_code"),
+        ("Call `save(path)` at the end.", "Appelez `save` à la fin.", "inline_code"),
         (fenced("bash", "pip install tool"), fenced("bash", "pip installer tool"), "code"),
         (fenced("", "run(1)\nAll checks passed"), fenced("", "lancer(1)\nTout est bon"), "code"),
         (fenced("python", "x = (1,)"), fenced("python", "x = (1)"), "code"),
@@ -201,6 +206,12 @@ def test_a_heading_left_as_it_was_is_a_warning_unless_the_text_has_its_words(hea
     report = page(f"## {heading}", f"## {heading}")
     assert report.ok
     assert [warning.kind for warning in report.warnings] == kinds
+
+
+def test_front_matter_that_is_named_as_a_title_may_be_translated():
+    source = f"---\nmenuTitle: FAQ\n---\n\n{OPENING[0]}"
+    translation = f"---\nmenuTitle: Questions\n---\n\n{OPENING[1]}"
+    assert check(source, translation, rules("fr")).ok
 
 
 def test_a_short_lost_sentence_is_a_warning():

@@ -21,6 +21,7 @@ from transjury_scoring.finding import Finding
 _MOST_PAIRED = 50  # changed statements in a row; pairing them takes quadratic time
 _LEAST_SIMILARITY = 0.5
 _FONT = re.compile("font", re.IGNORECASE)
+_MARKDOWN = ("markdown", "md")
 _NAME = re.compile(r"[^\W\d]\w*")
 _LEAST_SHARED = 0.3  # of the names in two blocks; below it they are two different programs
 _MOST_FOR_OTHER_CODE = 3  # findings
@@ -89,7 +90,8 @@ def _compare(source: Block, target: Block, rules: Rules) -> tuple[list[Finding],
 
 def _as_of_an_example(finding: Finding, source: Block, target: Block, rules: Rules) -> Finding:
     """Return a warning in place of a fault, if only words for the reader may have changed."""
-    has_language = bool(source.argument)
+    # An example in Markdown is mostly prose, like one that names no language.
+    has_language = bool(source.argument) and code_language(source.argument) not in _MARKDOWN
     if not has_language and not looks_like_code(source.text):
         return finding.as_warning()
     old = _line(source, finding.source_line) if finding.expected else ""
