@@ -1,6 +1,6 @@
 """How many of the faults that `transjury check` reports in published packages are real.
 
-    python benchmarks/precision.py FOLDER [--set build|first|second|third] [--inject]
+    python benchmarks/precision.py FOLDER [--set build|first|second|third|fourth] [--inject]
 
 FOLDER holds the unpacked packages that `published_packages.py` lists. The script prints a sample
 of the faults. Whether each is real is model-labelled, in `precision_verdicts.toml`. The rules have
@@ -147,7 +147,7 @@ def strings_of(files: list[Translation], code: str) -> Strings:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--set", choices=SETS, default="third")
+    parser.add_argument("--set", choices=SETS, default="fourth")
     parser.add_argument("--inject", action="store_true")
     arguments = parser.parse_args()
     measure = print_injected if arguments.inject else print_precision

@@ -85,6 +85,25 @@ SETS = {
         package("oh-my-opencode-4.19.4", "npm", READMES),
         package("openclaw-2026.2.9", "npm", Files("docs/{code}/{name}.md", "docs/{name}.md")),
     ],
+    "fourth": [
+        package("django_cms-5.1.3", "PyPI wheel", GETTEXT),
+        package("pretalx-2026.2.1", "PyPI wheel", GETTEXT),
+        package(
+            "mirador-4.0.0",
+            "npm",
+            Files("src/locales/{code}/translation.json", "src/locales/en/translation.json"),
+        ),
+        package(
+            "vendure-admin-ui-3.7.3",
+            "npm, as @vendure/admin-ui",
+            Files("static/i18n-messages/{code}.json", "static/i18n-messages/en.json"),
+        ),
+        package(
+            "modern-js-builder-doc-2.60.0",
+            "npm, as @modern-js/builder-doc",
+            Files("docs/{code}/{name}.md", "docs/en/{name}.md"),
+        ),
+    ],
 }
 _PARTS = {
     "code": r"(?P<code>CN|[a-z]{2,3}(?:[_@-][A-Za-z]{2,8})*)",
