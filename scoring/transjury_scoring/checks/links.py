@@ -29,6 +29,8 @@ def is_localised(expected: str, found: str, rules: Rules) -> bool:
         return True
     if _BADGE.match(expected) and _BADGE.match(found):
         return True
+    if fragment and found_fragment and is_localised(page, found_page, rules):
+        return True
     expected_parts = Counter(_PART.findall(expected.lower()))
     found_parts = Counter(_PART.findall(found.lower()))
     gained = set(found_parts - expected_parts)

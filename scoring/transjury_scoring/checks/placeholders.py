@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 
 from transjury_scoring.checks.describing import contrast
 from transjury_scoring.checks.rules import Rules
-from transjury_scoring.documents import STRING, Block, Match, Span
+from transjury_scoring.documents import STRING, Block, Match, Span, prose_of
 from transjury_scoring.finding import Finding
 
 # The key of a placeholder that holds the number of things: `%d`, `{0}`, `{{count}}` or `%(n)s`.
 _COUNT = re.compile(
     r"%n|%1|%\(\w+\)[du]|\W+(?:[01n]|\w*(?:count|cnt|num|total)\w*)\W.*", re.IGNORECASE
 )
+_PLURAL_CHOICE = re.compile(r"\w+,(?:plural|selectordinal)")
 _WORD_IN_BRACES = re.compile(r"\{[a-z]+\}")
 # Two fields that only `strftime` knows.
 _DATE_FORMAT = re.compile(r"%[-_]?[aAbBHIMYy]\b.*%[-_]?[aAbBdHIMmpSYy]\b|%[-_]?[dem]\b.*%[BbY]\b")
@@ -52,7 +53,26 @@ def placeholder_findings(match: Match, is_whole: bool, rules: Rules) -> Iterator
         _starts_a_word(one, other_text) for one in lost + added
     )
     is_a_form_for_none = bool(of_any_form) and not found and _has_count(lost)
-    yield finding.as_warning(is_only_text or is_hidden or is_a_form_for_none)
+    may_be_right = is_only_text or is_hidden or is_a_form_for_none
+    yield finding.as_warning(may_be_right or _differs_in_plural_choice(match, lost + added))
+
+
+def _differs_in_plural_choice(match: Match, changed: list[Span]) -> bool:
+    """Say whether one text has an ICU plural where the other has one wording for every count.
+
+    Some languages need such a choice, and others do not.
+    """
+    if not all(_PLURAL_CHOICE.match(span.key) for span in changed):
+        return False
+    if any(brace in prose_of(match.target) for brace in "{}"):
+        return False  # what is left of a broken choice
+    expected = _placeholders(match.source)
+    found = _placeholders(match.target)
+    if not any(map(_PLURAL_CHOICE.match, found)):
+        return True
+    # A new choice can only go by a number that the program gives.
+    counts = {"{" + span.key.partition(",")[0] + "}" for span in changed}
+    return not any(map(_PLURAL_CHOICE.match, expected)) and counts <= expected.keys()
 
 
 def _starts_a_word(span: Span, text: str) -> bool:

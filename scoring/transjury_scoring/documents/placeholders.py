@@ -26,6 +26,7 @@ _BRANCH = re.compile(r"\s*(?:offset:\s*\d+\s*)?(?P<selector>=\d+|[\w-]+)\s*\{")
 _END_OF_CHOICE = re.compile(r"\s*\}")
 _BRACE = re.compile(r"[{}]")
 _PLURAL_SELECTOR = re.compile(r"zero|one|two|few|many|other|=\d+")
+_SAME_TYPE = {"i": "d", "r": "s"}  # each pair of printf types takes the same values
 _LONGEST_BRANCH = 5_000
 _DEEPEST = 5  # choices inside choices
 
@@ -71,7 +72,8 @@ def _key(found: re.Match[str], positions: Iterator[int]) -> str:
     """Return what must be kept. A placeholder with no name or number is known by its position."""
     if found["type"]:
         argument = found["key"] or found["position"] or next(positions)
-        return f"%({argument}){found['type'].replace('i', 'd').lower()}"
+        kind = found["type"].lower()
+        return f"%({argument}){_SAME_TYPE.get(kind, kind)}"
     key = "".join(found[0].split())
     if key.startswith(("{}", "{:", "{!")):
         return "{" + str(next(positions) - 1) + key[1:]

@@ -36,6 +36,10 @@ def kinds(source, translation, target="fr", plural_sources=()):
         (FILES, "{n, plural, one {Il a un fichier} other {{name} a # fichiers}}"),
         (FILES, "{n, plural, one {{name} a un fichier} other {{name} a # fichiers}"),
         (FILES, "{n, plural, one {{name} a un fichier} many {{name} a # fichiers}}"),
+        (FILES, "{name} a des fichiers"),
+        (FILES, "Il a {n} fichier(s)"),
+        (FILES, "{name} a {n} {n, pluriel, un {seul fichier} autre {gros fichiers}}"),
+        ("{a} files", "{a} {n, plural, one {fichier} other {fichiers}}"),
         (GUEST, "{who, select, femme {Invitez-la} other {Invitez-les}}"),
     ],
 )
@@ -53,6 +57,9 @@ def test_a_broken_placeholder_is_one_fault(source, translation):
         ("A 5% rise is safe", "Ein 5%iger Anstieg ist sicher", "de"),
         ("Save 20% today", "Bugün %20 tasarruf edin", "tr"),
         ("Usage: copy <file>", "Utilisation : copy <fichier>", "fr"),
+        ("No page has the key %(key)r.", "Aucune page n'a la clé « %(key)s ».", "fr"),
+        (FILES, "{name}有{n}个文件", "zh-cn"),
+        ("Files: {n}", "{n, plural, one {# plik} few {# pliki} other {# plików}}", "pl"),
         ("# of rows", "Nombre de lignes", "fr"),
         (FILES, "{n, plural, other {{name}のファイルは#個です}}", "ja"),
         (
