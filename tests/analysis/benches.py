@@ -20,15 +20,14 @@ def written(author, entries):
     return [(one, f"{author} {one.id}") for one in entries]
 
 
-def named(a, b, winners):
+def named(a, b, winners, entry_type="term"):
     """Imported votes, each on its own entry."""
     sides = {"a": Side(system=a), "b": Side(system=b), "source_digest": None}
-    return [
-        judgment(entry(f"term-{digest(a, b)}-{n}"), a, b, winner, via="import").model_copy(
-            update=sides
-        )
-        for n, winner in enumerate(winners)
-    ]
+    votes = []
+    for n, winner in enumerate(winners):
+        voted = entry(f"{entry_type}-{digest(a, b)}-{n}")
+        votes.append(judgment(voted, a, b, winner, via="import").model_copy(update=sides))
+    return votes
 
 
 def add_votes(store, votes):

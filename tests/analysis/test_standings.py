@@ -96,7 +96,8 @@ def test_identical_outputs_are_ties_that_nobody_was_asked_about(store):
 def test_imported_votes_say_as_much_as_the_same_votes_on_texts(store):
     entries = sentences(store, 300)
     a, _, b = (add_system(store, n, written(n[0], entries)) for n in ("A", "A-twin", "B"))
-    add_votes(store, named(a.id, b.id, "aaab" * 75) + named(a.id, "bare", "ab" * 150))
+    add_votes(store, named(a.id, b.id, "aaab" * 75, "sentence"))
+    add_votes(store, named(a.id, "bare", "ab" * 150, "sentence"))
     rows = rated(store)
     # The prior holds a gap back a little.
     assert rows["A"].rating - rows["B"].rating == pytest.approx(400 * np.log10(3), rel=0.1)

@@ -5,20 +5,10 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from tests.ratings.worlds import decide, different_texts, duels, make_pool
+from tests.ratings.worlds import decide, different_texts, duels, make_pool, meetings
 from transjury_scoring.ratings.choice import Aim, choose, choose_deck
 from transjury_scoring.ratings.forecast import votes_needed
 from transjury_scoring.ratings.pool import Votes
-
-
-def meetings(*results):
-    """Votes from (a, b, letters). Each has its own item and voter."""
-    votes = Votes.of([])
-    for a, b, letters in results:
-        own = votes.size + np.arange(len(letters))
-        some = duels(letters, own, own)
-        votes = votes.followed_by(some._replace(a=some.a + a, b=some.b * b))
-    return votes
 
 
 def next_pairs(decision, count, rng):
@@ -44,6 +34,40 @@ def test_votes_go_to_what_keeps_the_question_open():
     decision = decide(make_pool(different_texts(800, 3), [scores]), votes, production=2)
     assert decision.ending is None
     assert asked_about(decision)[0, 1] <= 5
+    assert np.argwhere(decision.stakes).tolist() == [[decision.choice, 2], [2, decision.choice]]
+
+
+def test_a_system_with_no_vote_comes_first_though_the_judge_thinks_little_of_it():
+    scores = np.tile([[2.0, 1.0, 0.0, 0.0], [1.0, 2.0, 0.0, 0.0]], (200, 1))
+    votes = meetings((0, 1, "ab"), (0, 2, "aaaab" * 10), (1, 2, "aaaab" * 10))
+    decision = decide(make_pool(different_texts(400, 4), [scores]), votes)
+    assert 3 in next_pairs(decision, 1, np.random.default_rng(0))[0][1:]
+
+
+def test_open_pairs_count_as_if_their_votes_were_in():
+    decision = decide(make_pool(different_texts(500, 4)), Votes.of([]))
+    aim = Aim(decision.ratings, decision, decision.ratings.pool.texts >= 0)
+    pending = meetings((0, 1, "t" * 100), (1, 2, "t" * 100))
+    assert all(3 in pair[1:] for pair in choose(aim, pending, 6, np.random.default_rng(0)))
+
+
+def test_a_document_with_many_votes_is_drawn_less_often():
+    pool = make_pool(different_texts(1_100), document=np.repeat([0, 1], [600, 500]))
+    pairs = next_pairs(decide(pool, duels("ab" * 50)), 300, np.random.default_rng(0))
+    assert sum(pair.item < 600 for pair in pairs) < 100
+
+
+def test_a_text_with_a_vote_is_drawn_less_often():
+    decision = decide(make_pool(different_texts(1_000, 3)), duels("ab" * 250))
+    pairs = next_pairs(decision, 100, np.random.default_rng(0))
+    assert sum(pair.item < 500 for pair in pairs) < 35
+
+
+def test_systems_that_mostly_write_the_same_are_forecast_to_need_few_votes():
+    texts = different_texts(2_000)
+    texts[700:] = 0
+    decision = decide(make_pool(texts), Votes.of([]))
+    assert votes_needed(decision).usually <= 30
 
 
 def votes_taken(pool, strength, rng):

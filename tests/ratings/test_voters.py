@@ -24,6 +24,14 @@ def test_one_persons_say_levels_off():
     assert weight[:500].sum() < weight[500:].sum()
 
 
+def test_voters_who_differ_only_by_luck_lose_little():
+    totals = []
+    for seed in range(20):
+        results = np.random.default_rng(seed).choice(["a", "b"], 200)
+        totals.append(rate(POOL, duels(results, np.arange(200) % 5)).model.weight.sum())
+    assert np.mean(totals) > 178
+
+
 def test_even_a_lone_voters_weight_levels_off():
     assert 500 < rate(POOL, duels("ab" * 500, voter=0)).model.weight.sum() < 700
 
@@ -34,7 +42,7 @@ def test_people_who_disagree_are_few_opinions_and_not_many():
     assert decide(POOL, duels(results, np.arange(300) // 100)).ending is None
 
 
-@pytest.mark.parametrize("clickers", [1, 2])
+@pytest.mark.parametrize("clickers", [1, 2, 3])
 def test_300_random_clicks_are_noticed_and_do_not_undo_a_verdict(clickers):
     honest = "aaaab" * 12
     voter = np.concatenate([np.arange(60) % 3, 3 + np.arange(300) % clickers])

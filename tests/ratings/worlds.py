@@ -39,6 +39,16 @@ def duels(results, voter=None, item=None):
     return Votes(item, np.zeros_like(own), np.ones_like(own), score, voter)
 
 
+def meetings(*results):
+    """Votes from (a, b, letters). Each has its own item and voter."""
+    votes = Votes.of([])
+    for a, b, letters in results:
+        own = votes.size + np.arange(len(letters))
+        some = duels(letters, own, own)
+        votes = votes.followed_by(some._replace(a=some.a + a, b=some.b * b))
+    return votes
+
+
 def random_votes(strength, count, rng):
     a = rng.integers(len(strength), size=count)
     b = (a + rng.integers(1, len(strength), count)) % len(strength)
@@ -50,9 +60,10 @@ def rate(pool, votes, conduct=()):
     return Ratings(RatingModel(pool, votes, conduct))
 
 
-def decide(pool, votes, production=None, conduct=()):
+def decide(pool, votes, production=None, conduct=(), costs=None):
     everyone = np.ones(pool.systems, bool)
-    return Decision(rate(pool, votes, conduct), everyone, np.ones(pool.systems), production)
+    costs = np.ones(pool.systems) if costs is None else np.array(costs, float)
+    return Decision(rate(pool, votes, conduct), everyone, costs, production)
 
 
 def gap(ratings):

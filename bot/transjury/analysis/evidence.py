@@ -13,7 +13,7 @@ from transjury.analysis.scorecards import Scorecards
 from transjury.analysis.text_table import text_table
 from transjury.analysis.vote_rows import VoteCell, VoteRows
 from transjury.records.base import Person, digest
-from transjury.records.entries import EntryType, document_id
+from transjury.records.entries import ENTRY_TYPES, EntryType, document_id
 from transjury.records.judgments import Judgment, Side
 from transjury_scoring.ratings.arrays import FAILED, MISSING, Floats, Ints
 from transjury_scoring.ratings.model import RatingModel
@@ -30,7 +30,7 @@ SMALLEST_SAMPLE = 200
 class Stratum(NamedTuple):
     """The items of one entry type, inside the question or outside it.
 
-    The ratings library calls a stratum a type.
+    The ratings library calls a stratum a type. One with no entry type has votes but no outputs.
     """
 
     entry_type: EntryType | None
@@ -210,18 +210,33 @@ class Evidence:
         for row in examples:
             entry = self.table.items.entries[row]
             stratum_of_kind.append(Stratum(entry.type, self.question.entry_filter.matches(entry)))
-        strata = sorted(set(stratum_of_kind)) or [Stratum(None, True)]
+        strata = sorted(set(stratum_of_kind))
+        # Votes on terms that were since removed must not pass for votes on paragraphs.
+        voted_types = {self._entry_type(item_id) for item_id in self._voted_extra_items}
+        lost_types = voted_types.intersection(ENTRY_TYPES) - {one.entry_type for one in strata}
+        if lost_types or not strata:
+            strata.append(Stratum(None, not strata))
         numbers = np.array([strata.index(stratum) for stratum in stratum_of_kind], int)
         return _Strata(strata, numbers[kind_of_item])
 
     def _type_of(self, item_id: str) -> int:
         """Return the stratum for votes on an item that has no outputs now, going by its id."""
-        entry = self.corpus.entries.get(document_id(item_id))
-        entry_type = entry.type if entry else item_id.partition("-")[0]
-        for number, stratum in enumerate(self.strata):
-            if stratum.entry_type == entry_type:
-                return number
+        entry_type = self._entry_type(item_id)
+        if entry_type in ENTRY_TYPES:
+            for number, stratum in enumerate(self.strata):
+                if stratum.entry_type in (entry_type, None):
+                    return number
         return self._largest_stratum
+
+    def _entry_type(self, item_id: str) -> str:
+        entry = self.corpus.entries.get(document_id(item_id))
+        return entry.type if entry else item_id.partition("-")[0]
+
+    @cached_property
+    def _voted_extra_items(self) -> set[str]:
+        first = len(self.table.items)
+        rows = {place.row for _, place in self._placed if place.row >= first}
+        return {self._vote_rows.extra[row - first].item_id for row in rows}
 
     @cached_property
     def _largest_stratum(self) -> int:

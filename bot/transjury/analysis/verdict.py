@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from transjury.analysis.contest import Candidate, Contest
-from transjury.analysis.votable import votable_texts
+from transjury.analysis.votable import MAX_SHOWN, votable_texts
 from transjury.records.entry_filter import ALL_ENTRIES
 from transjury.reports import phrase
 from transjury_scoring.ratings import forecast
@@ -170,16 +170,16 @@ def _open(contest: Contest, decision: Decision, found: Verdict) -> Verdict:
         return found  # The votes are enough. The remarks say what else is in the way.
 
     needed, needed_with_luck = forecast.votes_needed(decision)
+    votable = votable_texts(contest.evidence)
     found = replace(
         found,
         votes_needed=needed,
-        minutes_needed=math.ceil(needed * _seconds_a_vote(contest) / 60),
+        minutes_needed=math.ceil(needed * _seconds_a_vote(contest, votable) / 60),
         progress=found.votes / (found.votes + needed),
-        needs_entries=forecast.lacks_items(
-            decision, needed_with_luck, votable_texts(contest.evidence)
-        ),
+        needs_entries=forecast.lacks_items(decision, needed_with_luck, votable),
     )
-    return replace(found, sentence=phrase("verdict.outlook", verdict=found))
+    too_long = _share_too_long(contest) if found.needs_entries else 0
+    return replace(found, sentence=phrase("verdict.outlook", verdict=found, too_long=too_long))
 
 
 def _level_with(contest: Contest, decision: Decision, system: int) -> Mask:
@@ -210,9 +210,17 @@ def _remarks(contest: Contest, found: Verdict) -> str:
     )
 
 
-def _seconds_a_vote(contest: Contest) -> float:
+def _share_too_long(contest: Contest) -> float:
+    """Return the share of the text that is in items too long to put before voters."""
     pool = contest.ratings.pool
     weight = pool.weight * contest.ratings.has_item
+    return float(weight[pool.length > MAX_SHOWN].sum() / max(weight.sum(), 1e-9))
+
+
+def _seconds_a_vote(contest: Contest, votable: Mask) -> float:
+    pool = contest.ratings.pool
+    can_be_shown = votable[:, contest.contenders].sum(1) > 1
+    weight = pool.weight * contest.ratings.has_item * can_be_shown
     length = float(np.nansum(weight * pool.length) / max(weight.sum(), 1e-9))
     return SECONDS_A_VOTE + length / CHARACTERS_A_SECOND
 

@@ -40,7 +40,7 @@ def command(root: Path, words: tuple[str, ...], as_json: bool, sources: bool) ->
             click.echo(f"  {label}: " + "\n    ".join(lines))
         click.echo()
     if not pairs:
-        click.echo("No pair needs a vote. It takes two systems with different translations.")
+        click.echo("No new pair is left. It takes two different translations with no vote yet.")
 
 
 def _as_row(pair: ChosenPair, *, with_source: bool) -> dict[str, str]:

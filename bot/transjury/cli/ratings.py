@@ -107,6 +107,10 @@ def _show(found: Standings) -> None:
         for entry_type, scope in found.by_type.items():
             click.echo(printable(f"  {entry_type.capitalize()}s: {scope.verdict.sentence}"))
 
+    strata = found.evidence.strata
+    if found.votes and any(one.entry_type and not one.in_question for one in strata):
+        click.echo("\nThe ratings below are for all entries, so they may differ from this verdict.")
+
     tables = _rating_tables("System", found.by_system) + _rating_tables("Model", found.by_model)
     tables.append(_marks_table(found.quality))
     for table in tables:

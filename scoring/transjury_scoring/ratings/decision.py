@@ -1,5 +1,6 @@
 """Which system to ship, and whether more votes are worth asking for."""
 
+import math
 from functools import cached_property
 from typing import Literal
 
@@ -123,8 +124,8 @@ class Decision:
         """The contender with votes that stands out: twice as likely as any other to be best."""
         second, first = np.argsort(self.chance_best)[-2:]
         stands_out = self.chance_best[first] >= max(2 * self.chance_best[second], 0.5)
-        is_first_in_table = first == self.strongest and self.ratings.votes_by_system[first] > 0
-        return int(first) if stands_out and is_first_in_table else None
+        has_votes = self.has_vote.any() and self.ratings.votes_by_system[first] > 0
+        return int(first) if stands_out and has_votes and first == self.strongest else None
 
     def level_with(self, system: int) -> Mask:
         """Return the other contenders that are not clearly behind this one."""
@@ -134,15 +135,23 @@ class Decision:
 
     @cached_property
     def has_vote(self) -> Mask:
-        """Which of the model's votes are on this question."""
-        sides = self.ratings.model.sides[:, self.contenders]
-        return np.asarray(self.ratings.has_vote & sides.any(1))
+        """Which of the model's votes are on this question.
+
+        A contender's votes against outsiders compare it with no other contender, unless those
+        have such votes too. So they are left out for the contender that has the most of them.
+        """
+        sides = self.ratings.model.sides[:, self.contenders] * self.ratings.has_vote[:, None]
+        if self.production is None:
+            return np.asarray(sides.any(1))
+        is_between = (sides > 0).any(1) & (sides < 0).any(1)
+        against_outsider = (sides != 0) & ~is_between[:, None]
+        is_left_out = against_outsider[:, against_outsider.sum(0).argmax()]
+        return np.asarray(sides.any(1) & ~is_left_out)
 
     @cached_property
     def has_careful_vote(self) -> Mask:
         """Which of those were cast by people who seem to take care."""
-        model = self.ratings.model
-        return np.asarray(self.has_vote & (model.trust[model.votes.voter] >= CAREFUL_TRUST))
+        return self.has_vote & self._is_careful
 
     @cached_property
     def votes_short(self) -> int:
@@ -154,7 +163,14 @@ class Decision:
         # A type supplies at most twice its share, so votes on terms cannot decide for paragraphs.
         at_stake = self.ratings.differing[:, self.contenders][:, :, self.contenders].sum((1, 2))
         most = np.ceil(2 * LEAST_VOTES * at_stake / max(at_stake.sum(), 1e-9))
-        return max(LEAST_VOTES - int(np.minimum(cast, most).sum()), 0)
+        short = max(LEAST_VOTES - int(np.minimum(cast, most).sum()), 0)
+        if self.production in (None, self.choice):
+            return short
+
+        # Votes on the others do not help a newcomer to replace production. It needs its share.
+        due = math.ceil(2 * LEAST_VOTES / self.contenders.sum())
+        on_choice = model.sides[self._is_careful & self.ratings.has_vote, self.choice]
+        return max(short, due - np.count_nonzero(on_choice))
 
     @cached_property
     def unlinked(self) -> Mask:
@@ -164,13 +180,28 @@ class Decision:
         needs_votes = (ratings.differing.sum(0)[self.choice] > 0) & (ratings.answered > 0.5)
         return np.asarray(self.contenders & needs_votes & ~ratings.linked[self.choice])
 
+    @property
+    def _is_careful(self) -> Mask:
+        model = self.ratings.model
+        return np.asarray(model.trust[model.votes.voter] >= CAREFUL_TRUST)
+
     def _bonuses(self) -> Floats:
         """Favour what is cheaper. A challenger that is not cheaper must lead by `MARGIN`."""
         if self.production is None:
-            return WORTH_OF_PRICE * self._savings(self.strongest)
+            savings = self._savings(self.strongest) - self._extra_costs(self.strongest)
+            return WORTH_OF_PRICE * savings
         savings = self._savings(self.production)
         bonus = np.where(savings > 0, WORTH_OF_PRICE * savings, -MARGIN)
         bonus[self.production] = 0
+
+        # Among the challengers that earn their margin, the price counts too.
+        strength = self.ratings.posterior.mean
+        earns_margin = self.contenders & (strength > strength[self.production] + MARGIN)
+        prices = np.where(earns_margin & (savings == 0), self._costs, np.nan)
+        if not np.isnan(prices).all():
+            extra_costs = self._extra_costs(int(np.nanargmin(prices)))
+            extra_costs[self.production] = 0
+            bonus -= WORTH_OF_PRICE * extra_costs
         return bonus
 
     def _savings(self, system: int) -> Floats:
@@ -180,6 +211,10 @@ class Decision:
             return np.zeros(len(self._costs))
         savings = 1 - self._costs / price
         return np.where(savings >= LEAST_SAVING, savings, 0.0)
+
+    def _extra_costs(self, system: int) -> Floats:
+        """Return the share of each one's price that this system saves."""
+        return np.array([self._savings(other)[system] for other in range(len(self._costs))])
 
     @property
     def _is_cheaper(self) -> bool:

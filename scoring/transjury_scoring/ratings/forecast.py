@@ -7,6 +7,7 @@ import numpy as np
 from transjury_scoring.ratings.arrays import Floats, Ints, Mask, root_of
 from transjury_scoring.ratings.decision import TOLERATED_LOSS, Decision
 from transjury_scoring.ratings.free_pairs import FreePairs
+from transjury_scoring.ratings.model import chained
 
 _FUTURES = 100
 _DRAWS = 100  # For each future's expected loss.
@@ -55,6 +56,10 @@ def lacks_items(decision: Decision, needed: int, votable: Mask) -> bool:
     rivals[decision.rival] = True
 
     free = FreePairs(pool, votable, model.votes)
+    can_meet = free.fresh[:, :, ratings.has_item].any(2) | ratings.linked
+    if (decision.unlinked & ~chained(can_meet)[decision.choice]).any():
+        return True
+
     fresh = _WORTH_OF_A_PAIR * free.fresh[decision.choice, rivals].sum(0) * pool.stands_for
     fresh_by_type = np.bincount(pool.type, fresh, pool.types)
     voted_types = pool.type[model.votes.item[decision.has_vote]]

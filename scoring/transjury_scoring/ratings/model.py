@@ -105,7 +105,12 @@ class Ratings:
 def linked_by(sides: Floats) -> Mask:
     """Return, for each two systems, whether a chain of these votes links them."""
     involved = np.abs(sides)
-    linked = involved.T @ involved + np.eye(sides.shape[1], dtype=np.float32) > 0
+    return chained(involved.T @ involved > 0)
+
+
+def chained(meets: Mask) -> Mask:
+    """Return, for each two systems, whether a chain of systems that meet links them."""
+    linked = meets | np.eye(len(meets), dtype=bool)
     while True:
         steps = linked.astype(np.float32)
         wider = steps @ steps > 0
