@@ -14,7 +14,9 @@ from transjury.parsing.ballots import ISSUE_TITLE
 
 @pytest.fixture
 def github(store, tmp_path):
-    store.config_path.write_text("domains: [economics]\nvoting: {open_pairs: 3}\n")
+    # A pair that is drawn to wait for a second voter would keep its first vote uncounted.
+    voting = "{open_pairs: 3, second_voter_share: 0}"
+    store.config_path.write_text(f"domains: [economics]\nvoting: {voting}\n")
     add_texts(store, 30)
     scratch.start(store.root, tmp_path / "remote.git")
     with LoopbackGitHub(tmp_path / "remote.git") as github:

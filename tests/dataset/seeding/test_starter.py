@@ -1,4 +1,5 @@
 import json
+import shutil
 from collections import Counter
 
 import pytest
@@ -9,7 +10,7 @@ from transjury.dataset.entry_checks import objections
 from transjury.records.config import Config
 from transjury.records.entries import duplicate_key, id_from_content
 from transjury.store import Store
-from transjury.store.glossary_source import parse_glossary
+from transjury.store.glossary_source import refresh_glossary
 from transjury_scoring import checks, documents
 
 STORE = Store(bundled("data").parent)
@@ -43,10 +44,11 @@ def test_the_glossary_leaves_out_a_third_of_the_terms(starter):
     assert len(terms - listed) >= len(terms) / 3
 
 
-def test_the_snapshot_is_of_the_editable_glossary():
+def test_the_snapshot_is_of_the_editable_glossary(store):
     snapshot = STORE.glossary()
-    text = (STORE.root / snapshot.origin).read_text(encoding="utf-8")
-    assert parse_glossary(text, CONFIG.language_pair, snapshot.origin) == snapshot
+    shutil.copytree(STORE.root / "data", store.root / "data", dirs_exist_ok=True)
+    store.config_path.write_text(f"glossary_path: {snapshot.origin}\n")
+    assert refresh_glossary(store) == snapshot
 
 
 def test_only_the_hasty_demo_system_has_faults(starter):
