@@ -112,3 +112,9 @@ def test_systems_with_no_item_in_common_lack_items_from_the_start():
     texts[:300, 2:] = texts[300:, :2] = -1
     decision = decide(make_pool(texts), Votes.of([]))
     assert lacks_items(decision, 20, texts >= 0)
+
+
+@pytest.mark.parametrize(("items", "lacks"), [(19, True), (20, False)])
+def test_one_voter_needs_20_pairs(items, lacks):
+    texts = different_texts(items)
+    assert lacks_items(decide(make_pool(texts), Votes.of([])), 20, texts >= 0) == lacks

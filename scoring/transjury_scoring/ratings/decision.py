@@ -143,7 +143,7 @@ class Decision:
         sides = self.ratings.model.sides[:, self.contenders] * self.ratings.has_vote[:, None]
         if self.production is None:
             return np.asarray(sides.any(1))
-        is_between = (sides > 0).any(1) & (sides < 0).any(1)
+        is_between = np.asarray((sides > 0).any(1) & (sides < 0).any(1))
         against_outsider = (sides != 0) & ~is_between[:, None]
         is_left_out = against_outsider[:, against_outsider.sum(0).argmax()]
         return np.asarray(sides.any(1) & ~is_left_out)
@@ -191,7 +191,7 @@ class Decision:
             savings = self._savings(self.strongest) - self._extra_costs(self.strongest)
             return WORTH_OF_PRICE * savings
         savings = self._savings(self.production)
-        bonus = np.where(savings > 0, WORTH_OF_PRICE * savings, -MARGIN)
+        bonus: Floats = np.where(savings > 0, WORTH_OF_PRICE * savings, -MARGIN)
         bonus[self.production] = 0
 
         # Among the challengers that earn their margin, the price counts too.

@@ -60,8 +60,11 @@ def lacks_items(decision: Decision, needed: int, votable: Mask) -> bool:
     if (decision.unlinked & ~chained(can_meet)[decision.choice]).any():
         return True
 
-    fresh = _WORTH_OF_A_PAIR * free.fresh[decision.choice, rivals].sum(0) * pool.stands_for
-    fresh_by_type = np.bincount(pool.type, fresh, pool.types)
+    fresh = free.fresh[decision.choice, rivals].sum(0) * pool.stands_for
+    if fresh.sum() < decision.votes_short:
+        return True  # A lone voter would run out of pairs.
+
+    fresh_by_type = _WORTH_OF_A_PAIR * np.bincount(pool.type, fresh, pool.types)
     voted_types = pool.type[model.votes.item[decision.has_vote]]
     cast_by_type = np.bincount(voted_types, minlength=pool.types)
 
