@@ -188,10 +188,10 @@ class Decision:
     def _bonuses(self) -> Floats:
         """Favour what is cheaper. A challenger that is not cheaper must lead by `MARGIN`."""
         if self.production is None:
-            savings = self._savings(self.strongest) - self._extra_costs(self.strongest)
-            return WORTH_OF_PRICE * savings
+            net_savings = self._savings(self.strongest) - self._extra_costs(self.strongest)
+            return WORTH_OF_PRICE * net_savings
         savings = self._savings(self.production)
-        bonus: Floats = np.where(savings > 0, WORTH_OF_PRICE * savings, -MARGIN)
+        bonus = np.where(savings > 0, WORTH_OF_PRICE * savings, -MARGIN)
         bonus[self.production] = 0
 
         # Among the challengers that earn their margin, the price counts too.
