@@ -53,6 +53,15 @@ def test_a_fault_in_a_new_place_is_new(gate, files, new):
     assert (result.exit_code, places(result)) == (1, [new])
 
 
+def test_an_update_without_the_glossary_keeps_its_accepted_findings(gate):
+    glossary = {"g.json": '{"terms": [{"en": "prices", "zh-cn": "价格"}]}'}
+    assert places(gate(glossary, "--glossary g.json")) == ["zh/a.md:5"]
+    gate({}, "--glossary g.json --accept zh/a.md:5")
+    assert "not found again" not in gate({}).output
+    gate({}, "--update-baseline")
+    assert gate({}, "--glossary g.json").exit_code == 0
+
+
 def test_findings_are_accepted_singly(gate):
     files = pages(EN, [*ZH[:3], BROKEN_TOO]) | pages(EN, ZH, "b.md")
     assert gate(files, "--accept zh/a.md:7").output == "Accepted 1 finding in known.jsonl.\n"

@@ -62,7 +62,7 @@ def command(
     if baseline:
         from transjury.gate.baseline import Baseline  # Most of the store comes with it.
 
-        known = Baseline(baseline, may_be_new=is_writing)
+        known = Baseline(baseline, may_be_new=is_writing, has_glossary=glossary is not None)
     settings = Settings(
         config=find_config(config, ctx.obj),
         source_language=source_lang,

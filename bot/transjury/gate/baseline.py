@@ -29,9 +29,13 @@ _REWORDED = ("line", "kind")
 
 
 class Baseline:
-    def __init__(self, path: Path, *, may_be_new: bool = False) -> None:
-        """Read the file. One that is damaged, or is no baseline, is never overwritten."""
+    def __init__(self, path: Path, *, may_be_new: bool, has_glossary: bool) -> None:
+        """Read the file. One that is damaged, or is no baseline, is never overwritten.
+
+        `has_glossary` says whether this check looks for a glossary's terms.
+        """
         self.path = path
+        self._has_glossary = has_glossary
         self._by_file: dict[str, list[AcceptedFinding]] = {}
         if path.exists():
             for accepted in RecordFolder(path.parent, AcceptedFinding).read_file(path):
@@ -54,11 +58,11 @@ class Baseline:
     def update(self, result: CheckResult) -> int:
         """Make the baseline hold just these files' findings, and return their number.
 
-        What it holds of other files and languages is kept.
+        What it holds of other files and languages, or of a glossary not checked now, is kept.
         """
         for file in result.files:
             held = self._by_file.get(file.name, [])
-            self._by_file[file.name] = [one for one in held if not _is_in_language(one, file)]
+            self._by_file[file.name] = [one for one in held if not self._is_checked(one, file)]
         self._add(self.new_findings(result).files)
         return sum(len(file.findings) for file in result.files)
 
@@ -86,8 +90,14 @@ class Baseline:
             names += ["/".join(parts[start:]) for start in range(1, len(parts))]
         accepted = []
         for name in dict.fromkeys(names):
-            accepted += [one for one in self._by_file.get(name, []) if _is_in_language(one, file)]
+            accepted += [one for one in self._by_file.get(name, []) if self._is_checked(one, file)]
         return accepted
+
+    def _is_checked(self, accepted: AcceptedFinding, file: CheckedFile) -> bool:
+        """Say whether this check of a file could find an accepted finding again."""
+        if accepted.kind == "glossary" and not self._has_glossary:
+            return False
+        return accepted.language == file.language
 
     def _add(self, files: list[CheckedFile]) -> None:
         """Add findings and write the file, in an order that keeps its changes small."""
@@ -100,10 +110,6 @@ class Baseline:
                 fields = accepted.model_dump_json(exclude_defaults=True)
                 lines.append('{"format":1,' + fields.removeprefix("{") + "\n")
         write_text(self.path, "".join(sorted(lines)))
-
-
-def _is_in_language(accepted: AcceptedFinding, file: CheckedFile) -> bool:
-    return accepted.language == file.language
 
 
 def _path_and_line(typed: str) -> tuple[Path, int]:
