@@ -223,6 +223,26 @@ def test_vote_quality_head_to_head_and_history(store):
     assert found.history[-1].by_system == found.by_system
 
 
+@pytest.mark.parametrize(("second_winner", "agreement"), [("b", 1), ("a", 0)])
+def test_voters_agree_on_a_text_whichever_side_it_was_on(store, second_winner, agreement):
+    (one,) = sentences(store, 1)
+    for name in "AB":
+        add_system(store, name, [(one, name)])
+    first = judgment(one, "A", "B", "a", 1, via="ballot")
+    second = judgment(one, "B", "A", second_winner, 2, via="ballot", pair=first.pair)
+    add_votes(store, [first, second])
+    assert standings(Corpus(store)).quality.agreement == Mean(agreement, 1)
+
+
+def test_a_table_with_the_better_system_always_first_shows_no_side_bias(store):
+    entries = sentences(store, 12)
+    for name in "AB":
+        add_system(store, name, [(e, name) for e in entries])
+    add_votes(store, [judgment(e, "A", "B", "a", via="import") for e in entries])
+    quality = standings(Corpus(store)).quality
+    assert (quality.side_a.count, quality.side_bias) == (0, False)
+
+
 def test_differences_leave_out_the_entries_that_one_system_lacks(store):
     easy, hard = sentences(store, 2)
     add_system(store, "good", [(easy, easy.reference), (hard, hard.reference[:4])])

@@ -64,7 +64,7 @@ def vote_quality(evidence: Evidence) -> VoteQuality:
         fluency=Mean.of(side.fluency for side in outputs),
         neither=Mean.of(vote.winner == "neither" for vote in comparisons),
         agreement=_agreement(comparisons),
-        side_a=Mean.of(vote.winner == "a" for vote in decisive),
+        side_a=Mean.of(vote.winner == "a" for vote in decisive if _had_drawn_sides(vote)),
         judge_agreement=Mean.of(_judge_agrees(evidence, vote) for vote in decisive),
     )
 
@@ -103,9 +103,9 @@ def _marks_in(evidence: Evidence, vote: Judgment) -> dict[int, _MarksOfOneVote]:
 
 def _agreement(votes: list[Judgment]) -> Mean:
     """Return the chance that two voters agree, averaged over the pairs with several voters."""
-    answers: dict[str, list[str]] = defaultdict(list)
+    answers: dict[str, list[str | None]] = defaultdict(list)
     for vote in votes:
-        answers[vote.pair].append("tie" if vote.winner == "neither" else vote.winner)
+        answers[vote.texts_key].append(_choice(vote))
 
     chances = []
     for given in answers.values():
@@ -113,6 +113,23 @@ def _agreement(votes: list[Judgment]) -> Mean:
             agreeing = sum(math.comb(count, 2) for count in Counter(given).values())
             chances.append(agreeing / math.comb(len(given), 2))
     return Mean.of(chances)
+
+
+def _choice(vote: Judgment) -> str | None:
+    """Return the text that a voter chose, or None if they chose neither.
+
+    The letter would not do, because one voter's A may be another's B.
+    """
+    if vote.winner not in ("a", "b"):
+        return None
+    side = vote.a if vote.winner == "a" else vote.b
+    return side.text or side.system or vote.winner
+
+
+def _had_drawn_sides(vote: Judgment) -> bool:
+    """Say whether chance put the texts on their sides. In a table of votes, its maker did."""
+    is_from_a_table = vote.via == "import" and vote.a.text is not None
+    return not is_from_a_table
 
 
 def _judge_agrees(evidence: Evidence, vote: Judgment) -> bool | None:
