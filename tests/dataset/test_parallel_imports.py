@@ -91,3 +91,26 @@ def test_files_that_do_not_fit_are_refused(bring, store, files, said):
     result = bring(f"entries {' '.join(files)}", files)
     assert result.exit_code == 2 and said in result.output
     assert pairs(store) == {}
+
+
+def outputs_by_reference(store):
+    stored = Store(store.root)
+    return {stored.entries()[output.entry].reference: output.text for output in stored.outputs}
+
+
+def test_each_use_of_a_repeated_string_gets_its_own_output(bring, store):
+    files = {
+        "en.json": json.dumps({"state": "Open", "action": "Open", "shop": "Open"}),
+        "zh.json": json.dumps({"state": "已打开", "action": "打开", "shop": "营业中"}),
+        "new.json": json.dumps({"action": "开启", "shop": "营业", "state": ""}),
+    }
+    bring("entries en.json zh.json", files)
+    bring("outputs new.json --source en.json --system s", {})
+    assert outputs_by_reference(store) == {"打开": "开启", "营业中": "营业"}
+
+
+def test_each_use_of_a_repeated_line_gets_its_own_output(bring, store):
+    files = {"a.en": "bond\nbond\nbond", "a.zh": "债券\n债券\n纽带", "out": "债\n券\n联系"}
+    bring("entries a.en a.zh", files)
+    bring("outputs out --source a.en --system s", {})
+    assert outputs_by_reference(store) == {"债券": "债", "纽带": "联系"}

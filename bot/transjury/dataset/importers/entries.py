@@ -8,7 +8,7 @@ from transjury.analysis.corpus import Corpus
 from transjury.analysis.progress import Progress, silent, with_progress
 from transjury.dataset.completion import complete
 from transjury.dataset.importers.columns import Columns, language_headings
-from transjury.dataset.importers.parallel import ParallelTexts, is_parallel
+from transjury.dataset.importers.parallel import ParallelEntries, is_parallel
 from transjury.dataset.importers.sheet import Row, Sheet
 from transjury.dataset.importers.storing import add_entries
 from transjury.dataset.importers.summary import ImportSummary
@@ -66,7 +66,7 @@ def import_entries(
     if not is_table:
         if not default_domain:
             raise UserError(f"Pass --domain, with one of: {', '.join(config.domains)}.")
-        sheet = ParallelTexts(source, path, columns, "reference", config.language_pair)
+        sheet = ParallelEntries(source, path, columns, config.language_pair)
     rows = sheet.read(convert, progress)
     new = [entry for entry in rows if entry is not None]
     texts = [(entry.source, entry.reference) for entry in new if entry.reference]

@@ -7,7 +7,7 @@ from pathlib import Path
 from transjury.analysis.progress import Progress, silent
 from transjury.dataset.importers.columns import Columns, language_headings
 from transjury.dataset.importers.numbers import as_amount, as_count
-from transjury.dataset.importers.parallel import ParallelTexts, is_parallel
+from transjury.dataset.importers.parallel import ParallelOutputs, is_parallel
 from transjury.dataset.importers.sheet import Row, Sheet
 from transjury.dataset.importers.storing import add_outputs
 from transjury.dataset.importers.summary import ImportSummary
@@ -42,7 +42,8 @@ def import_outputs(
     columns = _columns(config.language_pair)
     sheet = Sheet(path, columns)
     if is_parallel(source, path):
-        sheet = ParallelTexts(source, path, columns, "translation", config.language_pair)
+        entries = collector.entries_by_source
+        sheet = ParallelOutputs(source, path, columns, config.language_pair, entries)
     sheet.read(collector.add_row, progress)
 
     store_system(store, system)
@@ -61,9 +62,9 @@ class _OutputCollector:
         self.new: list[Output] = []
         self._system = system
         self._entries = store.entries()
-        self._entries_by_source: dict[str, list[Entry]] = {}
+        self.entries_by_source: dict[str, list[Entry]] = {}
         for entry in self._entries.values():
-            self._entries_by_source.setdefault(duplicate_key(entry.source), []).append(entry)
+            self.entries_by_source.setdefault(duplicate_key(entry.source), []).append(entry)
         # For each entry id and source digest: the translation, and where it was seen.
         self._known: dict[tuple[str, str], tuple[str, str]] = {}
         for output in store.outputs.under(system.id):
@@ -98,7 +99,7 @@ class _OutputCollector:
 
         The id decides, or else the source: another tool's ids are often just row numbers.
         """
-        matching = self._entries_by_source.get(duplicate_key(row["source"]), [])
+        matching = self.entries_by_source.get(duplicate_key(row["source"]), [])
         entry_with_id = self._entries.get(row["id"])
         if entry_with_id:
             if row["source"] and entry_with_id not in matching:

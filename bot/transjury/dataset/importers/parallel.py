@@ -1,13 +1,14 @@
 """Sources with their translations, from a catalogue or from two files of aligned lines."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from transjury.dataset.importers.columns import Columns
 from transjury.dataset.importers.sheet import MAX_BYTES, RawRow, Sheet
 from transjury.records.config import LanguagePair
-from transjury.records.entries import duplicate_key
+from transjury.records.entries import Entry, duplicate_key
 from transjury.records.errors import UserError
 from transjury.store.catalogues import is_same_language, read_translated
 from transjury.store.files import read_text
@@ -30,14 +31,13 @@ def is_parallel(source: Path | None, translation: Path) -> bool:
     return source is not None or (catalogue_format is not None and catalogue_format.is_bilingual)
 
 
-class ParallelTexts(Sheet):
-    """Such files as a sheet. `field` is where a translation goes: reference or translation."""
+class _ParallelTexts(Sheet):
+    """Such files as a sheet."""
 
     def __init__(
-        self, source: Path | None, path: Path, columns: Columns, field: str, pair: LanguagePair
+        self, source: Path | None, path: Path, columns: Columns, pair: LanguagePair
     ) -> None:
         super().__init__(path, columns)
-        self._field = field
         self._is_catalogue = catalogue_format_of(path) is not None
         if source and catalogue_format_of(source) is not catalogue_format_of(path):
             raise UserError(f"{source} and {path} are not in the same format.")
@@ -45,33 +45,81 @@ class ParallelTexts(Sheet):
             self._texts = _aligned_lines(source, path)
         else:
             self._texts = _catalogue_strings(source, path, pair)
-        self._untranslated = sum(not text.translation.strip() for text in self._texts)
+
+    def notes(self) -> list[str]:
+        untranslated = sum(not text.translation.strip() for text in self._texts)
+        return [f"Sources with no translation: {untranslated:,}."] if untranslated else []
+
+
+class ParallelEntries(_ParallelTexts):
+    """The files as a sheet of entries."""
+
+    def _raw_rows(self) -> Iterator[RawRow]:
+        header = ("source", "reference", "context", "origin")
+        for text in self._texts:
+            origin = f"{self._path.name}:{text.line}"
+            yield text.line, (header, [text.source, text.translation, text.context, origin])
+
+
+class ParallelOutputs(_ParallelTexts):
+    """The files as a sheet of outputs. `entries` holds the entries by the key of their source."""
+
+    def __init__(
+        self,
+        source: Path | None,
+        path: Path,
+        columns: Columns,
+        pair: LanguagePair,
+        entries: Mapping[str, list[Entry]],
+    ) -> None:
+        super().__init__(source, path, columns, pair)
+        self._entries = entries
         self._repeated = 0
 
     def notes(self) -> list[str]:
-        notes = []
-        if self._untranslated:
-            notes.append(f"Sources with no translation: {self._untranslated:,}.")
+        notes = super().notes()
         if self._repeated:
-            notes.append(f"Repeated sources, whose first translation is kept: {self._repeated:,}.")
+            notes.append(f"Repeated sources that have no entry of their own: {self._repeated:,}.")
         return notes
 
     def _raw_rows(self) -> Iterator[RawRow]:
-        if self._field == "reference":
-            header = ("source", "reference", "context", "origin")
-            for text in self._texts:
-                origin = f"{self._path.name}:{text.line}"
-                yield text.line, (header, [text.source, text.translation, text.context, origin])
-            return
-        # A system has one output for an entry, and nothing here tells equal sources apart.
-        seen = set()
+        by_source = defaultdict(list)
         for text in self._texts:
-            key = duplicate_key(text.source)
-            if key in seen:
-                self._repeated += 1
-            elif text.translation or not self._is_catalogue:
-                seen.add(key)
-                yield text.line, (("source", self._field), [text.source, text.translation])
+            by_source[duplicate_key(text.source)].append(text)
+
+        header = ("id", "source", "translation")
+        for key, texts in by_source.items():
+            kept = self._own_entries(texts, self._entries.get(key, []))
+            translated = [text for text in texts if text.translation or not self._is_catalogue]
+            if translated and not kept:
+                kept = {translated[0]: ""}  # with no id, a row goes to each entry of its source
+            for text in translated:
+                if text in kept:
+                    yield text.line, (header, [kept[text], text.source, text.translation])
+                else:
+                    self._repeated += 1
+
+    def _own_entries(self, texts: list[_Text], entries: list[Entry]) -> dict[_Text, str]:
+        """Return the id of the entry that each use of a repeated source became, if it did.
+
+        "Open" may be a verb in one place and an adjective in another, and so be two entries.
+        """
+        if len(texts) == 1:
+            return {}
+        ids = {}
+        unmatched = list(entries)
+        for text in texts:
+            entry = next((one for one in unmatched if self._came_from(one, text)), None)
+            if entry:
+                ids[text] = entry.id
+                unmatched.remove(entry)
+        return ids
+
+    def _came_from(self, entry: Entry, text: _Text) -> bool:
+        if not self._is_catalogue:
+            return entry.origin.endswith(f":{text.line}")
+        contexts = [context.text for context in entry.contexts]
+        return text.context in contexts if text.context else not contexts
 
 
 def _catalogue_strings(source: Path | None, path: Path, pair: LanguagePair) -> list[_Text]:
