@@ -133,6 +133,22 @@ def test_it_sees_only_its_own_variables_and_cannot_print_a_key(benchmark, store)
     assert [output.text for output in store.outputs] == ["['MY_KEY', 'PATH', 'STYLE'] [key]"]
 
 
+SETTINGS = {"DATABASE_URL": "postgres://mei:hush@db/terms", "AUDIENCE": "young readers"}
+
+
+def test_a_secret_under_any_name_stays_out_of_the_translation(benchmark, store):
+    script = "print(*(os.environ[name] for name in ('DATABASE_URL', 'MY_KEY', 'AUDIENCE')))"
+    install(store, script, variables=[*SETTINGS, "MY_KEY"])
+    benchmark("model=mine n=1", MY_KEY="onlyletters", **SETTINGS)
+    assert [output.text for output in store.outputs] == ["[key] [key] young readers"]
+
+
+def test_no_listed_value_is_shown_with_an_error(benchmark, store):
+    script = "sys.exit(f\"No {os.environ['DATABASE_URL']} for {os.environ['AUDIENCE']}\")"
+    install(store, script, variables=list(SETTINGS))
+    assert "No [key] for [key]" in benchmark("model=mine n=1", **SETTINGS).output
+
+
 def test_the_token_cannot_be_passed_under_another_name(benchmark, store):
     install(store, SHOUT, variables=["MY_KEY"])
     assert "job's own token" in benchmark("model=mine", MY_KEY=TOKEN, GITHUB_TOKEN=TOKEN).output

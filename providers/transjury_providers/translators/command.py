@@ -71,7 +71,7 @@ class Command:
         self._has_answered = True
         usage = Usage(prices.tokens(source), prices.tokens(reply.text))
         cost = prices.cost(self._model, usage) if reply.cost is None else reply.cost
-        text = self._variables.hide_secrets(reply.text)
+        text = self._variables.hide_in_translation(reply.text, source)
         return replace(reply, text=text, cost=cost, guessed_usage=usage)
 
     def _install(self, script: str) -> None:
@@ -92,7 +92,7 @@ class Command:
 
     def _failure(self, ended: process.Ended) -> str:
         """Describe a failure by its exit code and the last words of its errors."""
-        errors = " ".join(self._variables.hide_secrets(ended.last_errors).split())
+        errors = " ".join(self._variables.hide_in_errors(ended.last_errors).split())
         if len(errors) > _LONGEST_REASON:
             errors = "…" + errors[-_LONGEST_REASON:]
         sentence = f"exited with {ended.exit_code}: {errors or 'no reason given'}"

@@ -13,6 +13,7 @@ _JOB_TOKENS = ("GITHUB_TOKEN", "GH_TOKEN", "TRANSJURY_TOKEN")
 # A runner sets these itself, so a workflow must not replace them with secrets.
 _OF_THE_MACHINE = re.compile(r"PATH|HOME|USER|LANG|LC_.*|TMPDIR|TZ|CI|RUNNER_.*")
 _NAME_OF_A_SECRET = re.compile(r"KEY|TOKEN|SECRET|PASS|CREDENTIAL|AUTH")
+_PLAIN_WORDS = re.compile(r"[^\d:/@=_]+")
 
 
 class ProgramVariables:
@@ -22,6 +23,7 @@ class ProgramVariables:
         self.values = {"PATH": environ.get("PATH", os.defpath)}
         self.unset: list[str] = []
         self._secrets: list[str] = []
+        self._settings: list[str] = []  # these may be secret too, as a database's address is
         # Windows can start few programs without SYSTEMROOT.
         if "SYSTEMROOT" in environ:
             self.values["SYSTEMROOT"] = environ["SYSTEMROOT"]
@@ -35,14 +37,31 @@ class ProgramVariables:
                 self.unset.append(name)
                 continue
             self.values[name] = value
-            if _NAME_OF_A_SECRET.search(name) and len(value.strip()) >= SHORTEST_REAL_KEY:
-                self._secrets.append(value.strip())
+            if len(value.strip()) >= SHORTEST_REAL_KEY and not is_set_by_runner(name):
+                kind = self._secrets if _NAME_OF_A_SECRET.search(name) else self._settings
+                kind.append(value.strip())
 
-    def hide_secrets(self, text: str) -> str:
-        """Return a text without the values of keys. What a program prints is committed."""
-        for secret in self._secrets:
-            text = text.replace(secret, HIDDEN)
-        return text
+    def hide_in_errors(self, errors: str) -> str:
+        """Return a program's errors without any listed value. What it prints is committed."""
+        return _without(self._secrets + self._settings, errors)
+
+    def hide_in_translation(self, translation: str, source: str) -> str:
+        """Return a translation without the listed values, except those that may belong in it.
+
+        A setting may belong if it is plain words, such as a language's name, or is in the source.
+        """
+        hidden = list(self._secrets)
+        for value in self._settings:
+            if not _PLAIN_WORDS.fullmatch(value) and value not in source:
+                hidden.append(value)
+        return _without(hidden, translation)
+
+
+def _without(values: list[str], text: str) -> str:
+    # The longest goes first, because one value may hold another.
+    for value in sorted(values, key=len, reverse=True):
+        text = text.replace(value, HIDDEN)
+    return text
 
 
 def belongs_to_job(name: str) -> bool:
