@@ -77,6 +77,20 @@ def test_markup_in_a_pair_stays_text(tmp_path):
     assert not re.search(r"[@#$<:]", issue.title)
 
 
+def test_a_title_holds_only_the_words_that_a_reader_reads(tmp_path):
+    bench = Bench(tmp_path, entries=0, systems=())
+    source = "See [the results](results.md).\n\n```{code-cell} ipython3\nrun()\n```\n\nThey vary."
+    made = entry("paragraph-1", source, "参考")
+
+    def add():
+        bench.store.add_seeded("code", [made])
+        for name in SYSTEMS:
+            add_system(bench.store, name, [(made, source + name[0])])
+
+    bench.push(add)
+    assert bench.github.issues[bench.pair()].title == "A or B? See the results They vary"
+
+
 def test_pairs_on_request_are_listed_in_the_reply(bench, said):
     bench.sync()
     said("pairs_opened", bench.ask("/pairs n=5 type=Terms"))

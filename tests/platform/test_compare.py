@@ -147,6 +147,21 @@ def test_from_the_question_to_its_answer(project, said):
     assert decision.cost < decision.rival_cost
 
 
+def test_nobody_is_sent_to_vote_on_two_systems_that_wrote_the_same(project):
+    project.models.respond = lambda asked: respond(asked).replace("上涨", "涨")
+    project.ask()
+    status, notice = project.replies()
+    assert "Nothing to vote on" in status
+    assert "raise `n=`" in status
+    assert "is done" in notice
+    assert "vote.html" not in status + project.github.labelled("status")[0].body
+
+    project.models.respond = respond
+    project.ask("/compare third judge=false")
+    assert "has replaced this one" in project.replies()[0]
+    assert "vote.html" in project.github.labelled("status")[0].body
+
+
 def test_later_votes_neither_flip_nor_repeat_the_answer(project):
     project.ask()
     project.add_votes("new-1", voters=[1, 2])

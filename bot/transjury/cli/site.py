@@ -31,7 +31,9 @@ def command(root: Path, out: Path) -> None:
         _renew_deck(corpus, on_github=repository is not None)
     index = build_site(corpus, out, environment.now(), repository, review)
     click.echo(f"Wrote {index}")
-    click.echo(f"To vote, open {out / 'vote.html'} in a browser.")
+    deck = corpus.store.latest_deck()
+    if deck and deck.pairs:
+        click.echo(f"To vote, open {out / 'vote.html'} in a browser.")
 
 
 def _renew_deck(corpus: Corpus, *, on_github: bool) -> None:

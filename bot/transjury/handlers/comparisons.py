@@ -44,6 +44,7 @@ def _voting_on(sync_pass: SyncPass, comparison: Comparison) -> status.VotingStat
         return status.VotingStatus("decided", decision.sentence)
     if comparison != current_comparison(corpus):
         return status.VotingStatus("replaced")
-    return status.VotingStatus(
-        "open", sync_pass.standings.verdict.sentence, sync_pass.voting_page or ""
-    )
+    sentence = sync_pass.standings.verdict.sentence
+    if not sync_pass.deck_has_pairs:
+        return status.VotingStatus("no_pairs", sentence)
+    return status.VotingStatus("open", sentence, sync_pass.voting_page or "")

@@ -19,6 +19,7 @@ from transjury.records.issues import PAIR_LABEL, Issue
 from transjury.records.judgments import Pair
 from transjury.reports import MAX_POST_LENGTH, message
 from transjury.voting.pairs import draw_votes_wanted, make_pair
+from transjury_scoring.documents import prose
 
 MOST_AT_ONCE = 20
 MOST_EXTRA_OPEN = 100
@@ -26,7 +27,6 @@ _BEFORE_THE_BOARD = 10  # so the board never waits long, and has pairs to list
 _WRITES_FOR_A_PAIR = 1 + len(VOTE_REACTIONS)
 _TITLE_LENGTH = 48
 _CONTEXTS_SHOWN = 2
-_ROLE_OR_MATH = re.compile(r"\{[\w:-]+\}`[^`]*`|\{[\w:-]+\}|\$[^$]*\$")
 _WORD = re.compile(r"[^\W_]+(?:['’-][^\W\d_]+)*")
 
 
@@ -192,8 +192,7 @@ def _body(sync_pass: SyncPass, pair: Pair, entry: Entry | None) -> str:
 
 def _title(source: str) -> str:
     """Return a title from the source's first words. A title cannot be escaped, so markup goes."""
-    prose = _ROLE_OR_MATH.sub(" ", source)
-    words = " ".join(_WORD.findall(prose))
+    words = " ".join(_WORD.findall(prose(source)))
     if len(words) > _TITLE_LENGTH:
         words = words[:_TITLE_LENGTH].rsplit(" ", 1)[0] + "…"
     return f"{TITLE_START} {words}".strip()

@@ -21,7 +21,7 @@ _UNFINISHED = "unfinished"
 class VotingStatus(NamedTuple):
     """How the voting on a comparison stands. `sentence` gives the progress or the answer."""
 
-    state: Literal["open", "decided", "replaced", "stopped"]
+    state: Literal["open", "no_pairs", "decided", "replaced", "stopped"]
     sentence: str = ""
     page_url: str = ""  # of the voting page, if that is known
 
@@ -65,8 +65,8 @@ def update(sync_pass: SyncPass, request_id: str, voting: VotingStatus | None = N
     if issue:
         with suppress(ForbiddenError):  # the issue is locked
             _post(sync_pass, issue, request, report, voting)
-    is_open_to_votes = voting is not None and voting.state == "open"
-    if report and report.final and not is_open_to_votes:
+    is_undecided = voting is not None and voting.state in ("open", "no_pairs")
+    if report and report.final and not is_undecided:
         del shown[request_id]
     else:
         shown[request_id] = version

@@ -75,6 +75,7 @@ class SyncPass:
         self._write_count = 0
         self._new_facts: set[str] = set()
         self._tried_to_open: set[Marker] = set()
+        self._has_pairs_by_decks: dict[tuple[str, ...], bool] = {}
 
     @property
     def facts_changed(self) -> bool:
@@ -115,11 +116,21 @@ class SyncPass:
         return self.tracker.closed_issues(since)
 
     @property
+    def deck_has_pairs(self) -> bool:
+        """Whether the latest deck holds anything to vote on."""
+        names = tuple(self.store.decks.names())
+        # Every post asks this, and a deck takes time to read.
+        if names not in self._has_pairs_by_decks:
+            deck = self.store.latest_deck()
+            self._has_pairs_by_decks[names] = deck is not None and bool(deck.pairs)
+        return self._has_pairs_by_decks[names]
+
+    @property
     def voting_page(self) -> str | None:
         """The address of the voting page, or None if it is not served or has nothing to show."""
         config = self.corpus.config
         is_served = self.services.has_pages or config.voting.page_url is not None
-        if not is_served or not self.store.decks.names():
+        if not is_served or not self.deck_has_pairs:
             return None
         return voting_page_url(self.tracker.url, config)
 
