@@ -72,6 +72,7 @@ def test_the_reader_picks_any_two_systems_and_can_link_to_them(open_page, settle
     page = open_page(settled)
     votes = page.locator("#two-votes")
     expect(votes).to_contain_text(f"In 24 votes between these two, {CHALLENGER} won 24")
+    expect(votes).not_to_contain_text("had no winner")
     expect(votes).to_contain_text(f"{CHALLENGER} is over 99% likely to be the better")
     expect(page.locator(".paired")).to_be_visible()
 
@@ -119,6 +120,8 @@ def test_an_open_question_says_why_and_what_to_do(open_page, unsettled):
     expect(answer).to_contain_text("One person cast every vote (voter1)")
     expect(answer.locator("code")).to_have_text(re.compile(r"/compare \w:p \w:p"))
     expect(answer).not_to_contain_text("open pair")
+    expect(page.locator("#votes")).to_contain_text("of 6 votes between two texts")
+    expect(page.locator("#ratings")).to_contain_text("Some results need no vote")
     expect(page.locator(".feed")).to_contain_text("New outputs from d:p, c:p and 2 others")
     expect(page.locator(".feed")).not_to_contain_text("1787098739")
 

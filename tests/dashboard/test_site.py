@@ -90,7 +90,8 @@ def test_an_empty_benchmark_says_what_to_do_first(store, cli, tmp_path):
     assert result.exit_code == 0
     text = words(tmp_path / "site" / "index.html")
     assert "What to do first Add entries" in text
-    assert "/compare claude openai" in text
+    assert "run transjury compare claude openai" in text  # it has no repository to comment in
+    assert "To vote" not in result.output
 
 
 def test_outside_actions_the_link_to_vote_comes_from_the_remote_less_its_token(

@@ -19,7 +19,9 @@ function describeResults(from, to) {
   const [wins, ties, losses] = tally.map((count) => count.toLocaleString("en"));
   const total = tally[0] + tally[1] + tally[2];
   const votes = total === 1 ? "1 vote" : `${total.toLocaleString("en")} votes`;
-  return `In ${votes} between these two, ${to.value} won ${wins} and ${from.value} won ${losses}; ${ties} had no winner.`;
+  if (tally[1] === total) return `In ${votes} between these two, neither won.`;
+  const rest = tally[1] ? `; ${ties} had no winner` : "";
+  return `In ${votes} between these two, ${to.value} won ${wins} and ${from.value} won ${losses}${rest}.`;
 }
 
 function describeChance(from, to) {
