@@ -86,7 +86,7 @@ class Vendor:
 _ANTHROPIC_CHAT = "transjury_providers.chat.anthropic:AnthropicChat"
 _OPENAI_CHAT = "transjury_providers.chat.openai:OpenAIChat"
 _DEEPL = "transjury_providers.translators.deepl:DeepL"
-_COMMAND = "transjury_providers.translators.command:Command"
+_COMMAND = "transjury_providers.translators.command:ProgramTranslator"
 _REALTIME = "transjury_providers.speech.realtime:Realtime"
 _GEMINI_LIVE = "transjury_providers.speech.gemini:GeminiLive"
 _GEMINI_AUDIO = "transjury_providers.speech.gemini:GeminiAudio"

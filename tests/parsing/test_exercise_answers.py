@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from transjury.parsing.exercise_answers import Answer, Why, parse_answers, parse_why
+from transjury.parsing.exercise_answers import TypedTranslation, Why, parse_answers, parse_why
 from transjury.records.errors import UserError
 
 SOURCES = ["inflation", "price"]
@@ -27,8 +27,8 @@ SOURCES = ["inflation", "price"]
 )
 def test_answers_as_people_type_them(body):
     assert parse_answers(body, SOURCES) == [
-        Answer(1, "通胀", 4, ""),
-        Answer(2, "价格", None, "常用"),
+        TypedTranslation(1, "通胀", 4, ""),
+        TypedTranslation(2, "价格", None, "常用"),
     ]
 
 
@@ -56,12 +56,14 @@ def test_what_could_be_a_confidence_or_a_remark_is_not_guessed_at(text):
 
 @pytest.mark.parametrize("text", UNCLEAR)
 def test_a_confidence_line_settles_where_the_translation_ends(text):
-    assert parse_answers(f"[1] {text}\nconfidence: 2", SOURCES) == [Answer(1, text, 2, "")]
+    assert parse_answers(f"[1] {text}\nconfidence: 2", SOURCES) == [
+        TypedTranslation(1, text, 2, "")
+    ]
 
 
 def test_blank_answers_are_left_out():
     body = "[1] \nconfidence: \nnotes: \n\n[2] 价格\nconfidence: 3\nnotes: "
-    assert parse_answers(body, SOURCES) == [Answer(2, "价格", 3, "")]
+    assert parse_answers(body, SOURCES) == [TypedTranslation(2, "价格", 3, "")]
 
 
 def test_words_after_the_confidence_are_a_note():
@@ -86,7 +88,9 @@ def test_words_after_the_confidence_are_a_note():
 )
 @pytest.mark.parametrize("labels", ["", "\nconfidence: \nnotes: "])
 def test_what_only_looks_like_a_label_is_part_of_the_translation(source, text, labels):
-    assert parse_answers(f"[1] {text}{labels}", [source, "price"]) == [Answer(1, text, None, "")]
+    assert parse_answers(f"[1] {text}{labels}", [source, "price"]) == [
+        TypedTranslation(1, text, None, "")
+    ]
 
 
 def test_why_takes_a_reason_as_the_bot_words_it():
@@ -131,4 +135,4 @@ def test_a_filled_template_reads_back(middle, confidence):
     text = f"始{middle}终"
     body = f"[1] \nconfidence: \nnotes: \n\n[2] {text}\nconfidence: {confidence}\nnotes: "
     sources = ["inflation", "A price:\n\n```\np\n```"]
-    assert parse_answers(body, sources) == [Answer(2, text, confidence, "")]
+    assert parse_answers(body, sources) == [TypedTranslation(2, text, confidence, "")]

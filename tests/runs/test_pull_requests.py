@@ -16,7 +16,7 @@ from transjury.records.judgments import Pair
 from transjury.reports import MAX_REPORT_LENGTH, Table
 from transjury.runs.options import parse_benchmark
 from transjury.runs.plan import plan_run
-from transjury.runs.regressions import Regression
+from transjury.runs.regressions import WorseOutput
 from transjury.runs.report import RunReport
 from transjury.runs.run import Job
 from transjury.runs.steps import approve, carry_out
@@ -71,7 +71,7 @@ def test_nothing_in_a_report_comes_alive(said):
             Table("Cost", ("System", "Each", "Intact"), rows, "Paired on 12 entries.", "a:*b*")
         ],
         regressions=[
-            Regression("a:*b*", "term-1", "now broken: page", "$x$", "甲", "# @team\n\n乙")
+            WorseOutput("a:*b*", "term-1", "now broken: page", "$x$", "甲", "# @team\n\n乙")
         ],
     )
     said("report", outcome.markdown)
@@ -117,6 +117,6 @@ def test_a_pull_request_cannot_empty_the_glossary(trial, server):
 
 
 def test_a_report_always_fits_a_comment():
-    long = Regression("s", "e", "why", *["\x01" * 600] * 3)
+    long = WorseOutput("s", "e", "why", *["\x01" * 600] * 3)
     report = RunReport("done", ["Done."], regressions=[long] * 9).markdown
     assert MAX_REPORT_LENGTH / 2 < len(report) <= MAX_REPORT_LENGTH

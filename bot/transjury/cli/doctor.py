@@ -64,15 +64,15 @@ def _check_this_shell(config: Config) -> Iterator[Line]:
 
 def _check_github(root: Path, config: Config) -> Iterator[Line]:
     from transjury.cli.github import connect
-    from transjury.github.settings import Settings
+    from transjury.github.settings import RepositorySettings
     from transjury.setup.doctor.repository import OWN_TOKEN, check_own_token, check_repository
 
     name = _repository_name(root)
     try:
         tracker = connect(repository=name)
-        yield from check_repository(config, tracker, Settings(tracker.api))
+        yield from check_repository(config, tracker, RepositorySettings(tracker.api))
         if os.environ.get(OWN_TOKEN):
-            yield "Token", check_own_token(Settings(connect(OWN_TOKEN, name).api))
+            yield "Token", check_own_token(RepositorySettings(connect(OWN_TOKEN, name).api))
     except UserError as error:
         yield "GitHub", fail(str(error))
 

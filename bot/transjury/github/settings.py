@@ -30,7 +30,7 @@ query($owner: String!, $name: String!) {
 }"""
 
 
-class Settings:
+class RepositorySettings:
     def __init__(self, api: Api) -> None:
         self._api = api
 

@@ -40,7 +40,7 @@ _WHOLE_FENCE = re.compile(r"(`{3,20})(?:text|markdown|md)?\n(?P<content>.*)\n\1"
 _WHY = re.compile(r"(?:[\[#]?(?P<number>\d{1,3})[\].:,)]*\s*)?(?P<reason>[A-Za-z-]*)[\s,.:-]*")
 
 
-class Answer(NamedTuple):
+class TypedTranslation(NamedTuple):
     number: int
     text: str
     confidence: int | None
@@ -55,7 +55,7 @@ class Why(NamedTuple):
     note: str
 
 
-def parse_answers(body: str, sources: Sequence[str]) -> list[Answer]:
+def parse_answers(body: str, sources: Sequence[str]) -> list[TypedTranslation]:
     """Return the translations in a comment, without blank ones. Number 1 is the first source."""
     text = without_commands(body).strip()
     fence = _WHOLE_FENCE.fullmatch(text)
@@ -105,7 +105,7 @@ def _split_by_number(text: str, sources: Sequence[str]) -> dict[int, str]:
     return parts
 
 
-def _read_answer(number: int, part: str, source: str) -> Answer:
+def _read_answer(number: int, part: str, source: str) -> TypedTranslation:
     for markup in (_QUOTED_LINE, _FENCE_LINE):
         if not markup.search(source):  # then it quotes the question, or wraps the answer
             part = markup.sub("", part)
@@ -124,7 +124,7 @@ def _read_answer(number: int, part: str, source: str) -> Answer:
         raise UserError(f"Entry {number} is over the limit of {MAX_ANSWER_LENGTH:,} characters.")
     if confidence_label is None:
         _refuse_unclear_end(number, text, source)
-    return Answer(number, text, confidence, notes.strip())
+    return TypedTranslation(number, text, confidence, notes.strip())
 
 
 def _last_label(label: re.Pattern[str], part: str, source: str) -> re.Match[str] | None:
@@ -170,7 +170,7 @@ def _refuse_unclear_end(number: int, text: str, source: str) -> None:
     raise UserError(f"{doubt} or part of the translation. {_USE_LABELS}")
 
 
-def _refuse_run_on(answer: Answer, source: str, *, bracketed: bool) -> None:
+def _refuse_run_on(answer: TypedTranslation, source: str, *, bracketed: bool) -> None:
     """Raise if the next entry's number stands in this answer, but not in its source."""
     following = answer.number + 1
     before_list_number = "^" if bracketed else "(?:^| )"

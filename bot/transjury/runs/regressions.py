@@ -23,7 +23,7 @@ _CHRF = metric_measure(METRICS["chrf"])
 
 
 @dataclass(frozen=True)
-class Regression:
+class WorseOutput:
     """An entry that the proposed version of a system translates worse."""
 
     system: str
@@ -49,11 +49,11 @@ class _Changes(NamedTuple):
         return self.update < 0 or self.glossary < 0 or self.chrf <= -_CHRF_NOISE
 
 
-def compare_with_baselines(results: Results) -> tuple[list[Table], list[Regression]]:
+def compare_with_baselines(results: Results) -> tuple[list[Table], list[WorseOutput]]:
     """Compare each proposed system with the one it would replace. Other runs have no baselines."""
     hidden = HiddenEntries(results.corpus)
     tables = []
-    found: list[tuple[_Changes, Regression]] = []
+    found: list[tuple[_Changes, WorseOutput]] = []
     for model_system in results.model_systems:
         if model_system.baseline is None:
             continue
@@ -70,7 +70,7 @@ def compare_with_baselines(results: Results) -> tuple[list[Table], list[Regressi
     return tables, [regression for _, regression in found[:MOST_REGRESSIONS]]
 
 
-def _describe(results: Results, system: str, entry: PairedEntry, changes: _Changes) -> Regression:
+def _describe(results: Results, system: str, entry: PairedEntry, changes: _Changes) -> WorseOutput:
     """Set the best old output beside the worst new one."""
     before = max(entry.before, key=_merit)
     after = min(entry.after, key=_merit)
@@ -86,7 +86,7 @@ def _describe(results: Results, system: str, entry: PairedEntry, changes: _Chang
     if after.entry.has_passages:
         texts = _worst_passage(results, after.entry, *texts[1:]) or texts
     source, old_text, new_text = map(_excerpt, texts)
-    return Regression(
+    return WorseOutput(
         system=system,
         entry=after.entry.id,
         why=why,

@@ -9,7 +9,7 @@ from transjury.llm.costs import Estimate
 from transjury.llm.executor import Problems
 from transjury.reports import Table, fit, message, phrase
 from transjury.runs.missing import MissingCall
-from transjury.runs.regressions import Regression, compare_with_baselines
+from transjury.runs.regressions import WorseOutput, compare_with_baselines
 from transjury.runs.report_tables import report_tables
 from transjury.runs.results import Results
 from transjury.runs.run import ActiveRun
@@ -27,7 +27,7 @@ class RunReport:
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
-    regressions: list[Regression] = field(default_factory=list)
+    regressions: list[WorseOutput] = field(default_factory=list)
     calls: int = 0
 
     @property

@@ -31,7 +31,7 @@ class _Answer(BaseModel):
     status: Literal["ok", "truncated", "refused"] = "ok"
 
 
-class Command:
+class ProgramTranslator:
     def __init__(self, model: Model, environ: Mapping[str, str]) -> None:
         if model.program is None:
             raise FatalError(f"{model.id} has no command. Only config.yaml can name one.")

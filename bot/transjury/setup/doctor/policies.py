@@ -17,7 +17,7 @@ _ACTIONS_BOT_ID = 41898282
 
 
 def check_policies(policies: list[Json]) -> Diagnosis:
-    """Check the policies that `Settings.workflow_policies` returns."""
+    """Check the policies that `RepositorySettings.workflow_policies` returns."""
     problems = []
     for policy in policies:
         for workflow in _EVENTS:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from transjury.github import ForbiddenError, Reader, TrackerError
 from transjury.github.api import NotFoundError
-from transjury.github.settings import Settings
+from transjury.github.settings import RepositorySettings
 from transjury.records.config import Config
 from transjury.records.issues import LABELS
 from transjury.setup.doctor.keys import SECRETS_PAGE, check_keys
@@ -22,7 +22,9 @@ _SCHEDULE_COST = (
 )
 
 
-def check_repository(config: Config, tracker: Reader, settings: Settings) -> Iterator[Line]:
+def check_repository(
+    config: Config, tracker: Reader, settings: RepositorySettings
+) -> Iterator[Line]:
     try:
         is_private = settings.is_private
     except TrackerError as error:
@@ -52,7 +54,7 @@ def check_repository(config: Config, tracker: Reader, settings: Settings) -> Ite
         yield "Minutes", ok(_SCHEDULE_COST)
 
 
-def check_own_token(settings: Settings) -> Diagnosis:
+def check_own_token(settings: RepositorySettings) -> Diagnosis:
     """Check TRANSJURY_TOKEN. `settings` must be read with that token."""
     advice = f"Give {OWN_TOKEN} write access to this repository's contents and pull requests."
     try:
@@ -62,7 +64,7 @@ def check_own_token(settings: Settings) -> Diagnosis:
     return ok(f"{OWN_TOKEN} may push.") if can_push else fail(advice)
 
 
-def _check_issues(settings: Settings, url: str) -> Diagnosis:
+def _check_issues(settings: RepositorySettings, url: str) -> Diagnosis:
     if not settings.has_issues:
         return fail(f"Turn on {_FEATURES_PAGE} > Issues.")
     if not settings.anyone_may_open_issues():
@@ -73,13 +75,13 @@ def _check_issues(settings: Settings, url: str) -> Diagnosis:
     return ok(f"Open at {url}/issues.")
 
 
-def _check_actions(settings: Settings) -> Diagnosis:
+def _check_actions(settings: RepositorySettings) -> Diagnosis:
     if settings.actions_enabled():
         return ok("Enabled.")
     return fail(f"Allow actions under {_ACTIONS_PAGE} > Actions permissions.")
 
 
-def _check_workflow(settings: Settings, file: str) -> Diagnosis:
+def _check_workflow(settings: RepositorySettings, file: str) -> Diagnosis:
     state = settings.workflow_state(file)
     if state == "active":
         return ok(f"{file} is enabled.")
@@ -99,7 +101,7 @@ def _check_labels(tracker: Reader) -> Diagnosis:
     return fail(f"Missing: {', '.join(missing)}. {advice}")
 
 
-def _check_pull_requests(settings: Settings) -> Diagnosis:
+def _check_pull_requests(settings: RepositorySettings) -> Diagnosis:
     page = f"{_FEATURES_PAGE} > Pull requests"
     if not settings.has_pull_requests:
         return fail(f"The bot proposes entries as pull requests. Turn on {page}.")
@@ -116,7 +118,7 @@ def _check_pull_requests(settings: Settings) -> Diagnosis:
     return fail(f"Under {_ACTIONS_PAGE}, turn on '{switch}'.")
 
 
-def _check_branch(settings: Settings) -> Diagnosis:
+def _check_branch(settings: RepositorySettings) -> Diagnosis:
     branch = settings.default_branch
     rules = ", ".join(settings.push_obstacles())
     if not rules:
@@ -130,7 +132,7 @@ def _check_branch(settings: Settings) -> Diagnosis:
     )
 
 
-def _check_pages(settings: Settings) -> Diagnosis:
+def _check_pages(settings: RepositorySettings) -> Diagnosis:
     source = settings.pages_source()
     choice = None
     with suppress(ForbiddenError):  # only an admin may read a variable
