@@ -54,6 +54,9 @@ def test_votes_show_progress_and_then_the_answer(run, store):
     assert f"This was decided on {decision.at.date()}." in run("compare", "new", "judge=false")
     assert len(list(store.comparisons)) == 1
 
+    store.config_path.write_text(store.config_path.read_text().replace("Old one", "new"))
+    assert "and the switch has been made" in run("compare")
+
 
 def test_later_votes_change_the_decision_only_when_it_is_asked_again(run, store):
     vote(run, store, "b", ["ana", "bo"])

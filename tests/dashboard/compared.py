@@ -3,7 +3,9 @@
 from tests.analysis.test_items import CHINESE, OTHER_TAXES, SOURCE, text
 from tests.builders import NOW, add_system, entry, judgment, output
 from transjury.analysis.corpus import Corpus
+from transjury.analysis.decisions import new_decision
 from transjury.analysis.items import find_item, passages_of
+from transjury.analysis.standings import standings
 from transjury.records.judgments import Side
 from transjury.records.questions import Comparison
 from transjury.records.runs import Run
@@ -44,6 +46,15 @@ def settled_on_documents(store):
         votes.append(judgment(term, f"价格{n}", f"价钱{n}", voter=n % 10 + 1))
     votes += _votes_that_rate_nothing()
     store.judgments.add("votes", votes)
+
+
+def switched(store):
+    """The same, after the answer was stored and the challenger became production."""
+    settled_on_documents(store)
+    corpus = Corpus(store)
+    decision = new_decision(corpus, standings(corpus).verdict, NOW)
+    store.decisions.add(decision.question, [decision])
+    store.config_path.write_text(f"domains: [economics]\nproduction: {CHALLENGER}\n")
 
 
 def open_among_many(store):

@@ -68,6 +68,15 @@ def test_it_reads_question_answer_price_button_and_then_the_two_systems(open_pag
     expect(page.locator("text").last).to_have_text(f"ship {CHALLENGER}")
 
 
+def test_after_the_switch_only_the_new_system_is_in_production(open_page, tmp_path_factory):
+    page = open_page(build(tmp_path_factory, compared.switched))
+    expect(page.locator(".verdict .lede")).to_contain_text("the switch has been made")
+    expect(page.locator("#price dt")).to_have_text([f"{CHALLENGER} in production keep", PRODUCTION])
+    in_production = re.compile("in production")
+    expect(page.locator("[name=from] option", has_text=in_production)).to_contain_text(CHALLENGER)
+    expect(page.locator(".ladder:visible tr", has_text=in_production)).to_contain_text(CHALLENGER)
+
+
 def test_the_reader_picks_any_two_systems_and_can_link_to_them(open_page, settled):
     page = open_page(settled)
     votes = page.locator("#two-votes")

@@ -39,7 +39,14 @@ def keep_decision(corpus: Corpus, decision: StoredDecision, verdict_now: Verdict
     """Return the verdict as it was decided. It says so if later votes no longer bear it out."""
     other = verdict_now.ship if is_overturned(corpus, decision, verdict_now) else None
     is_in_doubt = verdict_now.ship is None and verdict_now.votes > decision.votes
-    sentence = phrase("compare.decided", decision=decision, other=other, is_in_doubt=is_in_doubt)
+    is_in_production = verdict_now.production == _shipped(corpus, decision)
+    sentence = phrase(
+        "compare.decided",
+        decision=decision,
+        has_switched=is_in_production and decision.ship != decision.production,
+        other=other,
+        is_in_doubt=is_in_doubt,
+    )
     return replace(
         verdict_now,
         sentence=sentence,

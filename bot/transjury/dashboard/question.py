@@ -49,7 +49,8 @@ def _systems_in_order(standings: Standings, profiles: list[Profile]) -> list[str
     verdict = standings.verdict
     best_first = [profile.name for profile in profiles if profile.name in verdict.systems]
     ordered = []
-    for name in (verdict.production, verdict.ship, verdict.rival, verdict.leader, *best_first):
+    production = standings.verdict_now.production
+    for name in (production, verdict.ship, verdict.rival, verdict.leader, *best_first):
         if name and name in best_first and name not in ordered:
             ordered.append(name)
     # With no system in production, the paired differences start from the first that was named.

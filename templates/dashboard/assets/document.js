@@ -35,7 +35,7 @@ function drawWholeOutput(text, position, view) {
 function drawPassages(details, view, isRevealed) {
   const all = details.passages;
   const box = element("div", { tabIndex: -1 });
-  const comparison = isRevealed ? "the reference, or else with the first of the others" : "the first of the others";
+  const comparison = isRevealed ? "Each output is compared with the reference if there is one, or else with another output." : COMPARED_WITH_FIRST;
   const draw = (passages) => {
     const button = element("button", { className: "quiet" }, "Show every passage");
     button.addEventListener("click", () => {
@@ -45,7 +45,7 @@ function drawPassages(details, view, isRevealed) {
     const isPart = passages.length < all.length;
     const note = isPart
       ? hint(`Matching passages: ${passages.length} of ${all.length}. `, button)
-      : hint(`${count(all.length, "passage")}. Long code is left out. Each output is compared with ${comparison}.`);
+      : hint(`${count(all.length, "passage")}. Long code is left out. ${comparison}`);
     box.replaceChildren(note, ...passages.map((passage) => drawPassage(passage, details, view, isRevealed)));
   };
   const matching = all.filter((passage) => isWanted(passage, view, isRevealed));

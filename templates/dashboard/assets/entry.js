@@ -2,6 +2,8 @@
 
 // One entry, drawn from its row in the index and its details.
 
+const COMPARED_WITH_FIRST = "Output 1 is compared with output 2, and each other output with output 1.";
+
 const bold = (text) => element("b", {}, text);
 const hint = (...children) => element("p", { className: "soft" }, ...children);
 const columns = (items) => element("div", { className: "columns" }, items);
@@ -89,7 +91,7 @@ function drawBlind(row, details, reveal) {
     old && drawVersion(bold("Old translation"), drawText("target", old)),
     drawNoOutput(details),
     columns(outputs),
-    texts.length > 1 && hint(`Each output is compared with ${old ? "the old translation" : "the first of the others"}.`),
+    texts.length > 1 && hint(old ? "Each output is compared with the old translation." : COMPARED_WITH_FIRST),
   ];
 }
 
