@@ -8,8 +8,8 @@ from functools import cache, lru_cache
 from transjury_scoring.languages import Language
 
 _DIGITS = (
-    r"\d{1,30}+(?:[.,٫٬．]\d{1,30}+|(?<!\d{4})[ '’\u00a0\u202f\u2009]\d{3}(?!\d)"
-    r"|(?<=[０-９])，[０-９]{3}){0,10}+"
+    r"\d{1,30}+(?>(?:[.,٫٬．]\d{1,30}+|(?<!\d{4})[ '’\u00a0\u202f\u2009]\d{3}(?!\d)"
+    r"|(?<=[０-９])，[０-９]{3}){0,10})"
 )
 _PERCENT = r"\s?(?:[%％٪]|p(?:er|our|or) ?ci?ent|pro[zc]ent|процент|パーセント|퍼센트|درصد)"
 _PERCENT_BEFORE = ("%", "٪", "百分之")

@@ -18,7 +18,7 @@ _SIGN_OF_A_COMMAND = re.compile(
 )
 # A word whose first letters are marked, to show what an abbreviation stands for: **C**reate.
 _MARKED_INITIAL = re.compile(r"(?<!\w)(`|\*\*)[A-Za-z]{1,2}\1[a-z]{2}")
-_HYPHENATED_NAME = re.compile(r"\b[a-z]++(?:-[a-z]++)++(?=,|$)")
+_HYPHENATED_NAME = re.compile(r"\b[a-z]++(?>(?:-[a-z]++)+)(?=,|$)")
 # An acronym, or a word with a capital inside it.
 _NAMES_IN_A_TITLE = re.compile(r"[A-Za-z][A-Z]")
 _TAG = re.compile(r"<[^<>]{1,400}>")

@@ -18,7 +18,7 @@ _ABBREVIATION = re.compile(r"(?:\b[^\W\d]|\.\w+|\b[A-Z][a-z]{1,3}|\b(?:vs|cf|al|
 _LONGEST_ABBREVIATION = 12
 # An escape, code, math or a link.
 _VERBATIM = re.compile(
-    r"\\.|(`++).{1,2000}?\1|\$\$.{1,2000}?\$\$|\$(?:\\.|[^$\\]){1,2000}+\$"
+    r"\\.|(`++).{1,2000}?\1|\$\$.{1,2000}?\$\$|\$(?>(?:\\.|[^$\\]){1,2000})\$"
     r"|\[[^\[\]]*+\]\([^()]*+\)"
 )
 _SIGN_OF_VERBATIM = re.compile(r"[\\`$\[]")

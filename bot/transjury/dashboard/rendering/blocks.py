@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _MOST_NESTING = 10
 # Lines that each start with a letter, and cannot be a table, are a paragraph. Most are like this.
-_PLAIN_PARAGRAPH = re.compile(r"(?:[^\W\d_][^\n|]*+(?:\n|\Z))++(?:\n++|\Z)")
+_PLAIN_PARAGRAPH = re.compile(r"(?>(?:[^\W\d_][^\n|]*+(?:\n|\Z))+)(?:\n++|\Z)")
 # The tags of markdown-it's containers. A passage's heading is no heading of the page.
 _CONTAINERS = frozenset(
     {"ul", "ol", "li", "blockquote", "table", "thead", "tbody", "tr", "th", "td"}

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from transjury.records.errors import UserError
 
-_QUOTED_CELL = re.compile(r'"(?:[^"]|"")*+"')
+_QUOTED_CELL = re.compile(r'"(?>(?:[^"]++|"")*)"')
 _NEEDS_QUOTES = re.compile(r'[",;]')
 _QUOTE_ADVICE = "put a cell that holds a quotation mark in quotes, and double the mark"
 

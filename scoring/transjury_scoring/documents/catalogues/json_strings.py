@@ -12,7 +12,7 @@ from transjury_scoring.documents.catalogues.messages import (
 
 MAX_DEPTH = 50
 _Path = tuple[str | int, ...]  # the keys and list positions that lead to a value
-_TOKEN = re.compile(r'(?P<string>"(?:[^"\\]|\\.)*+")(?P<colon>\s*+:)?|[{}\[\],\n]')
+_TOKEN = re.compile(r'(?P<string>"(?>(?:[^"\\]++|\\.)*)")(?P<colon>\s*+:)?|[{}\[\],\n]')
 _PLURAL_KEY = re.compile(rf"(?P<key>.+)[_.](?P<form>{'|'.join(PLURAL_FORMS)}|plural)")
 _TEXT_FIELDS = ("message", "defaultMessage")
 _NOTE_FIELDS = ("description", "placeholders")
