@@ -145,6 +145,30 @@ def test_a_job_shared_among_processes_scores_the_same(bench, monkeypatch):
     assert cards(bench).summarise(bench.outputs) == alone
 
 
+KILLED_JOB = """
+import os, sys
+from pathlib import Path
+from transjury.analysis import scoring_job
+from transjury.store import Store
+
+os.cpu_count = lambda: 2
+scoring_job._TEXTS_PER_TASK = 1
+store = Store(Path(sys.argv[1]))
+job = scoring_job.ScoringJob(store.config(), [])
+for number in range(10):
+    job.add(store.entries()["term-1"], str(number))
+print(len(list(job.scores())), flush=True)
+os._exit(9)
+"""
+
+
+def test_no_scoring_process_outlives_a_killed_command(bench):
+    command = [sys.executable, "-c", KILLED_JOB, bench.root]
+    # The output ends only when every process that shares it has ended.
+    ended = subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
+    assert (ended.returncode, ended.stdout) == (9, "10\n")
+
+
 def test_stored_scores_are_the_computed_ones_and_a_damaged_line_spoils_no_other(bench, monkeypatch):
     texts = [(TERM, "泰勒级数"), (SENTENCE, "$g$ 的泰勒级数收敛。")]
     computed = [cards(bench).of(*each) for each in texts]

@@ -3,6 +3,7 @@
 import gc
 import multiprocessing
 import os
+import threading
 from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from typing import TYPE_CHECKING
@@ -88,7 +89,16 @@ def _new_scorer(config: Config, terms: Terms) -> "Scorer":
 def _prepare_process(config: Config, terms: Terms, gc_threshold: tuple[int, int, int]) -> None:
     global _scorer_of_process  # noqa: PLW0603 (a pool has no other place for a process's state)
     gc.set_threshold(*gc_threshold)  # to look for garbage as seldom as the command does
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     _scorer_of_process = _new_scorer(config, terms)
+
+
+def _end_with_parent() -> None:
+    """End this process when the command ends. A killed command cannot close its pool."""
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)
 
 
 def _score_task(task: Task) -> list[Scores]:
