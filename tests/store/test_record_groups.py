@@ -49,6 +49,7 @@ def test_groups_hold_what_a_plain_reading_finds(store, seed):
         (b'"entry"', b'"entri"'),
         (b"}\n", b"}"),
         ("胀".encode(), b"\xff"),
+        (b"term-1", b"term-\xff"),
     ],
 )
 def test_a_damaged_line_is_reported_as_a_plain_reading_reports_it(store, old, new):

@@ -25,7 +25,7 @@ class RecordGroups(Generic[T]):
     def __init__(self, folder: RecordFolder[T], field: str) -> None:
         self._folder = folder
         self._field = field
-        self._lines: dict[bytes, list[bytes]] = defaultdict(list)
+        self._lines: dict[str, list[bytes]] = defaultdict(list)
         self._parsed: dict[str, list[T]] = {}
         for path in folder.files():
             self._add_file(path)
@@ -33,12 +33,12 @@ class RecordGroups(Generic[T]):
     @property
     def values(self) -> set[str]:
         """The values that the field has."""
-        return {value.decode() for value in self._lines}
+        return set(self._lines)
 
     def get(self, value: str) -> list[T]:
         """Return the records that have this value."""
         if value not in self._parsed:
-            lines = self._lines.get(value.encode(), [])
+            lines = self._lines.get(value, [])
             self._parsed[value] = self._parse(lines)
             lines.clear()  # to free the memory
         return self._parsed[value]
@@ -49,10 +49,11 @@ class RecordGroups(Generic[T]):
         for line in BytesIO(read_bytes(path).replace(b"\r", b"\n")):
             found = find_value(line)
             if found:
-                self._lines[found[1]].append(line)
+                value = found[1].decode(errors="replace")  # Parsing reports a wrong encoding.
+                self._lines[value].append(line)
             elif not is_blank(line):
                 [record] = self._parse([line])  # An editor may have laid it out in another way.
-                self._lines[getattr(record, self._field).encode()].append(line)
+                self._lines[getattr(record, self._field)].append(line)
 
     def _parse(self, lines: list[bytes]) -> list[T]:
         try:
