@@ -19,7 +19,7 @@ import click
 
 sys.path.insert(0, str(Path(__file__).parents[1]))  # for the loopback servers in tests/rigs
 
-from benchmarks.speed_steps import STEPS, Inputs, time_import
+from benchmarks.speed_steps import STEPS, Inputs, build
 from benchmarks.speed_trial import Trial, apart
 from tests.rigs.model_server import ModelServer
 from transjury.analysis.scorecards import refresh_scores
@@ -36,8 +36,9 @@ def measure(trial: Trial, inputs: Inputs, steps: list[str]) -> None:
     if not built.exists():
         shutil.rmtree(trial.folder, ignore_errors=True)  # an earlier build may have been stopped
         trial.folder.mkdir(parents=True)
-        time_import(trial, inputs)
+        build(trial, inputs)
         built.touch()
+        steps = [step for step in steps if step != "import"]  # the build has timed it
     elif trial.python == sys.executable:
         apart(refresh_scores, Store(trial.root))  # the scorer may have changed since the build
     for step in steps:

@@ -37,15 +37,23 @@ class Inputs(NamedTuple):
     votes_only: bool = False  # whether the passes stop once votes and ballots are counted
 
 
-def time_import(trial: Trial, inputs: Inputs) -> None:
-    """Build the benchmark that the other steps copy."""
-    is_year = inputs.size == "year"
-    checkout = trial.folder / "qebench"
-    apart(speed_data.multiply, inputs.checkout, 1 if is_year else int(inputs.size), checkout)
-    trial.run("init", "init", trial.root, "--empty")
-    trial.run("import qebench", "import", "qebench", checkout)
+def build(trial: Trial, inputs: Inputs) -> None:
+    """Build the benchmark that the steps copy."""
+    time_import(trial, inputs)
     # The imported votes name systems. A vote on texts makes the ratings do all their work.
-    apart(speed_data.simulate_year, Store(trial.root), PAIRS_A_YEAR if is_year else 100)
+    pairs = PAIRS_A_YEAR if inputs.size == "year" else 100
+    apart(speed_data.simulate_year, Store(trial.root), pairs)
+
+
+def time_import(trial: Trial, inputs: Inputs) -> None:
+    """Time an import into an empty benchmark. Processes share it, so wall time is given too."""
+    times = 1 if inputs.size == "year" else int(inputs.size)
+    checkout = trial.folder / "qebench"
+    apart(speed_data.multiply, inputs.checkout, times, checkout)
+    shutil.rmtree(trial.root, ignore_errors=True)
+    trial.run("init", "init", trial.root, "--empty")
+    timing = trial.run("import qebench", "import", "qebench", checkout)
+    trial.figures["import qebench, wall s"] = timing.wall_seconds
 
 
 def time_site(trial: Trial, inputs: Inputs) -> None:
@@ -61,6 +69,9 @@ def time_site(trial: Trial, inputs: Inputs) -> None:
     trial.figures["site / plain json.loads"] = trial.timings["site"].seconds / min(parses)
     trial.figures["site, peak MB"] = trial.timings["site"].peak_mb
     trial.figures["first page, KB"] = first_page / 1000
+    deck = Store(trial.root).latest_deck()
+    if deck:  # an older version draws none
+        trial.figures["pairs in the deck"] = len(deck.pairs)
 
 
 def time_typing(trial: Trial, inputs: Inputs) -> None:
@@ -224,6 +235,7 @@ def time_many_systems(trial: Trial, inputs: Inputs) -> None:
 
 
 STEPS = {
+    "import": time_import,
     "site": time_site,
     "search": time_typing,
     "reading": time_reading,
