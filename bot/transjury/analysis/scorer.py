@@ -9,6 +9,7 @@ from transjury.records.config import Config
 from transjury.records.entries import Entry
 from transjury.records.scores import MAX_STORED_FINDINGS, Scores
 from transjury_scoring import checks, documents
+from transjury_scoring.checks.checker import compare
 from transjury_scoring.checks.fences import ReadTranslation, read_and_repair
 from transjury_scoring.checks.inherited import without_inherited
 from transjury_scoring.glossary import Matcher, Term
@@ -33,7 +34,7 @@ class _ParsedEntry:
         return read_and_repair(self.source, text, self.rules.format)
 
     def check(self, translation: ReadTranslation) -> checks.Report:
-        report = checks.compare(self.source, translation, self.rules, self.reference_prose)
+        report = compare(self.source, translation, self.rules, self.reference_prose)
         return without_inherited(report, self.old_report) if self.old_report else report
 
 

@@ -54,9 +54,8 @@ class EntryDescriber:
         tags: set[str] = set()
         described_texts = []
         for text in texts:
-            missed = text.missed_metrics()
-            described_texts.append(self._describe_text(entry, text, missed))
-            text_tags = _tags_of(text, missed)
+            described_texts.append(self._describe_text(entry, text))
+            text_tags = _tags_of(text)
             tags.update(text_tags)
             if translations:
                 text_tags.append("people")
@@ -115,7 +114,7 @@ class EntryDescriber:
             for place in places:
                 self._positions[place][tag].append(position)
 
-    def _describe_text(self, entry: Entry, text: DistinctText, missed: list[str]) -> Details:
+    def _describe_text(self, entry: Entry, text: DistinctText) -> Details:
         scores = text.scores
         errors = list(text.judge_errors)
         if entry.is_update and text.judge is not None:
@@ -127,7 +126,7 @@ class EntryDescriber:
             "metrics": [getattr(scores, metric.name) for metric in SHOWN_METRICS],
             "judge": None if text.judge is None else judge_score(text.judge),
             "errors": [(each.severity, each.span, each.reason) for each in errors],
-            "missed": missed,
+            "missed": text.missed_metrics,
             "fault_count": scores.fault_count,
             "findings": [(each.kind, each.line, each.message) for each in scores.findings],
             "warnings": [(each.kind, each.line, each.message) for each in scores.warnings],
@@ -156,8 +155,8 @@ def words_to_search(facts: Facts, entry: Entry) -> str:
     return " ".join(dict.fromkeys(words))
 
 
-def _tags_of(text: DistinctText, missed: list[str]) -> list[str]:
-    tags = ["output", *missed]
+def _tags_of(text: DistinctText) -> list[str]:
+    tags = ["output", *text.missed_metrics]
     if text.judge is not None:
         tags.append("judged")
     if text.scores.warnings:

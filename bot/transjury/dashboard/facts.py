@@ -33,22 +33,13 @@ class DistinctText(NamedTuple):
 
     outputs: tuple[Output, ...]
     scores: Scores
+    missed_metrics: tuple[str, ...]
     judge: float | None
     judge_errors: tuple[ListedError, ...] = ()
 
     def for_json(self) -> str:
         """Return a copy of the text. The original would keep its encoded form in memory."""
         return self.outputs[0].text.encode().decode()
-
-    def missed_metrics(self) -> list[str]:
-        """Return the metrics on which a good translation scores 1, and this one scores less."""
-        missed = []
-        for metric in MISSABLE_METRICS:
-            name = metric.name
-            value = getattr(self.scores, name)
-            if value is not None and value < 1:
-                missed.append(name)
-        return missed
 
 
 class ShownTranslation(NamedTuple):
@@ -137,6 +128,17 @@ class Facts:
                 scores = _SCORES_OF_A_FAILURE[first.status]
             score = self.judge.of_output(entry, first) if self.judge else None
             errors = self.judge_errors(entry, first.text)
-            texts.append(DistinctText(tuple(outputs), scores, score, errors))
+            missed = _missed_metrics(scores)
+            texts.append(DistinctText(tuple(outputs), scores, missed, score, errors))
         # Texts are numbered in this order, so it must not follow the order of the systems.
         return sorted(texts, key=lambda text: (-len(text.outputs), text.outputs[0].text))
+
+
+def _missed_metrics(scores: Scores) -> tuple[str, ...]:
+    """Return the metrics on which a good translation scores 1, and this one scores less."""
+    missed = []
+    for metric in MISSABLE_METRICS:
+        value = getattr(scores, metric.name)
+        if value is not None and value < 1:
+            missed.append(metric.name)
+    return tuple(missed)

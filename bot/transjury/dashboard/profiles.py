@@ -133,11 +133,10 @@ def _shown_outputs(facts: Facts) -> dict[tuple[str, EntryType], _Outputs]:
     grouped: dict[tuple[str, EntryType], _Outputs] = defaultdict(_Outputs)
     for entry in facts.entries.values():
         for text in facts.texts[entry.id]:
-            missed = text.missed_metrics()
             for output in text.outputs:
                 group = grouped[output.system, entry.type]
                 group.outputs.append(output)
-                group.misses += missed
+                group.misses += text.missed_metrics
                 if output.status == "ok":
                     group.scores.append(text.scores)
                 if text.judge is not None:

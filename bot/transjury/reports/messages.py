@@ -52,6 +52,7 @@ def _new_environment() -> "Environment":
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
     loader = FileSystemLoader(bundled("templates") / "messages")
-    templates = Environment(loader=loader, undefined=StrictUndefined)
+    # Folding constants takes longer than it saves.
+    templates = Environment(loader=loader, undefined=StrictUndefined, optimized=False)
     templates.filters.update(percent=percent, plural=plural)
     return templates

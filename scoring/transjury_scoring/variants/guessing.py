@@ -5,7 +5,6 @@ Two things point to that phrase: it is spelled much like a known rendering, or i
 segments and no other word of their sources explains it as well.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, combinations
@@ -179,10 +178,7 @@ class _Guesser:
 
     def _has_better_source(self, everywhere: set[int]) -> bool:
         """Say whether another source word goes with a phrase's segments better than the term."""
-        counts: dict[str, int] = defaultdict(int)
-        for number in everywhere:
-            for stem in set(stems_of(self._index.source_words[number])):
-                counts[stem] += 1
+        counts = self._index.source.count_stems(everywhere)
         own = _overlap(everywhere, self._open)
         for stem, count in counts.items():
             if stem in self._term or count < _LOYAL * len(everywhere):

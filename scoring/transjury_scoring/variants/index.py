@@ -1,6 +1,6 @@
 """The segments of a translation, split into words, and which segments hold each word."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from transjury_scoring.languages import Language
@@ -19,9 +19,9 @@ class SegmentIndex:
         self.segments = list(segments)
         self.source_lang = source_lang
         self.target_lang = target_lang
-        self.source_words = [split_words(each.source, source_lang) for each in self.segments]
+        source_words = [split_words(each.source, source_lang) for each in self.segments]
         self.target_words = [split_words(each.translation, target_lang) for each in self.segments]
-        self.source = _Side(self.source_words)
+        self.source = _Side(source_words)
         self.target = _Side(self.target_words)
 
     def text_of(self, number: int, start: int, end: int) -> str:
@@ -34,11 +34,20 @@ class _Side:
     """The sources or the translations of all the segments."""
 
     def __init__(self, words: Sequence[Sequence[Word]]) -> None:
-        self._lines = [_as_line(stems_of(of_segment)) for of_segment in words]
+        stems = [stems_of(of_segment) for of_segment in words]
+        self._lines = [_as_line(of_segment) for of_segment in stems]
+        self._different_stems = [set(of_segment) for of_segment in stems]
         self._by_stem: dict[str, set[int]] = defaultdict(set)
-        for number, of_segment in enumerate(words):
-            for word in of_segment:
-                self._by_stem[word.stem].add(number)
+        for number, of_segment in enumerate(self._different_stems):
+            for stem in of_segment:
+                self._by_stem[stem].add(number)
+
+    def count_stems(self, segments: Iterable[int]) -> Counter[str]:
+        """Count how many of these segments hold each word."""
+        counts: Counter[str] = Counter()
+        for number in segments:
+            counts.update(self._different_stems[number])
+        return counts
 
     def with_stem(self, stem: str) -> set[int]:
         """Return the segments that hold a word."""
@@ -52,7 +61,7 @@ class _Side:
 
 
 def stems_of(words: Sequence[Word]) -> Stems:
-    return tuple(word.stem for word in words)
+    return tuple([word.stem for word in words])
 
 
 def _as_line(stems: Stems) -> str:
