@@ -48,10 +48,8 @@ def scripted_reaction(corpus: Corpus, pair: Pair, rng: random.Random) -> Emoji:
 
 def scripted_ballot(corpus: Corpus, deck: ShownDeck, rng: random.Random) -> str:
     """Return the line that the voting page would send after a few minutes of voting."""
-    # A deck's order depends on the time. This one does not, so every demo draws the same votes.
-    pairs = sorted(deck.pairs, key=lambda pair: pair.key)
     answers = []
-    for pair in rng.sample(pairs, min(len(pairs), _ANSWERS_IN_A_BALLOT)):
+    for pair in rng.sample(deck.pairs, min(len(deck.pairs), _ANSWERS_IN_A_BALLOT)):
         answers.append(Answer(pair.number, _choose(corpus, pair, rng), _SECONDS_FOR_AN_ANSWER))
     browser = f"{rng.getrandbits(32):08x}"
     return write_ballot(Ballot(deck.id, browser, tuple(answers)))
