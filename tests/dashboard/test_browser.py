@@ -55,7 +55,7 @@ def test_ratings_are_filtered_by_keyboard_with_scripts_off(visit, site):
     expect(names.first).not_to_contain_text("good:glossary")
     page.keyboard.press("Tab")
     page.keyboard.press("ArrowRight")
-    expect(page.get_by_text("On terms.")).to_be_visible()
+    expect(page.get_by_text("If only the terms counted")).to_be_visible()
     expect(names).to_have_count(2)
 
 
