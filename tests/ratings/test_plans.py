@@ -98,3 +98,10 @@ def test_a_deck_does_not_fill_up_with_short_items_that_hardly_count():
     is_long = [pair.item < 100 for pair in choose_deck(aim, 1_000, np.random.default_rng(0))]
     assert sum(is_long) > 90
     assert np.mean(is_long) > 0.6
+
+
+def test_a_deck_that_makes_up_for_a_type_with_no_votes_is_not_cut():
+    pool = make_pool(different_texts(4_000), types=2, type=np.repeat([0, 1], 2_000))
+    decision = decide(pool, duels("ab" * 20))
+    aim = Aim(decision.ratings, decision, pool.texts >= 0)
+    assert len(choose_deck(aim, 1_000, np.random.default_rng(0))) == 1_000

@@ -20,7 +20,8 @@ from transjury_scoring.ratings.weights import SAME_DOCUMENT, length_factors, len
 PLANNED_VOTES = 50
 # A pair with this many votes goes into no deck.
 ENOUGH_VOTES = 3
-# A deck ends where a random vote from it would be worth less than this share of an ideal one...
+# A deck ends where a random vote from it would be worth less than this share of the most that
+# it is worth at any size...
 LEAST_WORTH = 0.8
 # ...but not before it has this many pairs.
 SMALLEST_DECK = 50
@@ -116,8 +117,8 @@ def _deal(
 
 def _useful_size(ratings: Ratings, deck: list[Choice]) -> int:
     """Return the size at which the deck starts to fill up with items that matter little."""
-    if not deck:
-        return 0
+    if len(deck) <= SMALLEST_DECK:
+        return len(deck)
     share, group = length_groups(ratings.pool)
     groups = group[[choice.item for choice in deck]]
     counts = np.eye(share.size)[groups].cumsum(0)
@@ -127,7 +128,9 @@ def _useful_size(ratings: Ratings, deck: list[Choice]) -> int:
         return len(deck)
     due /= due.sum()
     worth = 1 / (due**2 / np.maximum(counts, 0.5)).sum(1) / counts.sum(1)
-    return int(np.flatnonzero(worth >= LEAST_WORTH).max(initial=0)) + 1
+    # The mix may be uneven from the start, when it makes up for a type that lacks votes.
+    least = LEAST_WORTH * worth[SMALLEST_DECK:].max()
+    return int(np.flatnonzero(worth >= least).max()) + 1
 
 
 def _odds(ratings: Ratings, question: Decision | None) -> Floats:
