@@ -6,6 +6,9 @@
 and eight from all. Votes come 20 at a time until the verdict names a system to ship. A run that
 reaches 1,500 votes, or has no pair left, ends with the system that is ahead. A decision is wrong
 if some rival wins more than 53 in 100 of all possible votes against it.
+
+The product's chances are about more entries like the benchmark's. `--resample` tests that: the
+entries are drawn from DATA with replacement, and the truth is still that of all DATA.
 """
 
 import json
@@ -47,16 +50,16 @@ class Run:
     forecasts: dict[int, int]
 
 
-def decide(field: Field, seed: int) -> Run:
-    """Vote until the question is settled."""
+def decide(field: Field, truth: Field, seed: int) -> Run:
+    """Vote on `field` until the question is settled, and check the answer against `truth`."""
     replay = Replay(field, field.results, seed)
     # For each system, the largest share of the votes that a rival wins against it.
-    shares = field.results.mean(0)
+    shares = truth.results.mean(0)
     np.fill_diagonal(shares, 0)
     best_rival = shares.max(0)
     # "The best" is what the ratings mean by it: the most wins, with items weighed by length.
-    lengths = [len(entry.source) for entry in field.entries]
-    best = np.average(field.results, axis=0, weights=lengths).mean(1).argmax()
+    lengths = [len(entry.source) for entry in truth.entries]
+    best = np.average(truth.results, axis=0, weights=lengths).mean(1).argmax()
 
     leads, forecasts = [], {}
     while not replay.standings.contest.is_settled and len(replay.votes) < MOST_VOTES:
@@ -105,12 +108,15 @@ def play(bench: Bench, rows: Rows, setting: str, count: int, options: Any) -> It
         if setting == "equal_challenger":
             # Every item comes again with the two systems exchanged, so they are exactly equal.
             own += of_systems(own, [1, 0])
-        field = Field(bench, own, options["tie"])
+        field = truth = Field(bench, own, options["tie"])
+        if options["resample"]:
+            own = [own[item] for item in rng.integers(len(own), size=len(own))]
+            field = Field(bench, own, options["tie"])
         field.set_judge(judge_scores(own, setting, rng))
         if setting == "equal_challenger":
             field.set_production(0)
         for _ in range(RUNS_A_FIELD):
-            yield decide(field, int(rng.integers(2**32)))
+            yield decide(field, truth, int(rng.integers(2**32)))
 
 
 def summary(runs: list[Run]) -> dict[str, Any]:
@@ -168,6 +174,7 @@ def _share(values: Any) -> float:
 @click.option("--runs", default=200, show_default=True, help="For each number of systems.")
 @click.option("--systems", type=click.IntRange(2, 8), multiple=True, default=(2, 4, 8))
 @click.option("--only", type=click.Choice(SETTINGS), multiple=True, default=SETTINGS)
+@click.option("--resample", is_flag=True, help="Vote on a sample of the items.")
 @click.option("--languages", default="und:und", help="SOURCE:TARGET, for the fidelity rules.")
 @click.option("--seed", default=0, show_default=True)
 def main(data: Path, as_json: bool, **options: Any) -> None:

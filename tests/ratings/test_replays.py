@@ -48,3 +48,9 @@ def test_an_obvious_decision_takes_few_votes_and_is_right(replay):
         for figures in report[setting].values():
             assert 20 <= figures["median"] <= figures["p90"] < 400
             assert figures["wrong"] <= 0.25
+
+
+def test_a_decision_on_a_sample_of_the_items_holds_for_all_of_them(replay):
+    report = replay("decisions.py", "--runs 8 --systems 2 --only no_judge --resample")
+    assert report["no_judge"]["2"]["wrong"] == 0
+    assert report["chances"]["no_judge"]["ending"]["true"] == 1
