@@ -44,6 +44,7 @@ def test_a_bom_crlf_and_blank_lines_change_nothing(store):
     [
         ('"winner":"a"', '"winner":"model_a"', "winner"),
         ('"format":1', '"format":2', "upgrade transjury"),
+        ('"format":1', '"format":"1"', "format: Input should be 1"),
         ("{", "<<<<<<< {", "Invalid JSON"),
     ],
 )

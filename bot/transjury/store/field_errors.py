@@ -39,7 +39,7 @@ def locate_errors(
 
 
 def _describe_field(detail: Any) -> str:
-    if detail["loc"][-1:] == ("format",):
+    if detail["loc"][-1:] == ("format",) and isinstance(detail["input"], int):
         return f"format {detail['input']} is not one this release reads; upgrade transjury"
     field = ".".join(str(step) for step in detail["loc"])
     reason = "unknown key" if detail["type"] == "extra_forbidden" else detail["msg"]
