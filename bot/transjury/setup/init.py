@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from transjury.bundled import bundled
 from transjury.records.config import Config, LanguagePair
 from transjury.records.errors import UserError
 from transjury.setup.blank_issues import CHOOSER, CHOOSER_TEXT, blank_issues_problem, chooser_file
@@ -15,7 +14,7 @@ from transjury.setup.starter_suite import copy_starter_suite
 from transjury.setup.workflows import SPLIT_FROM_SYNC, has_old_sync, workflow_files
 from transjury.store import Store
 from transjury.store.files import read_text, write_text
-from transjury.store.starter import starting_config
+from transjury.store.starter import empty_config, starter_store, starting_config
 from transjury_scoring.languages import language
 
 _GIT_IGNORES = (".env", "/evals/results/", "/glossary-review.*", "/results/.journal/", "/site/")
@@ -79,8 +78,8 @@ def _start_benchmark(
 
     This happens only once, so a prompt or an entry that the user deletes stays deleted.
     """
-    defaults = starting_config()
-    starter = Store(bundled("data").parent)
+    defaults = empty_config() if empty else starting_config()
+    starter = starter_store()
     config = defaults
     if pair and pair != defaults.language_pair:
         # The starter's domains go with its entries, and say nothing of another benchmark's subject.

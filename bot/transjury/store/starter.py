@@ -11,6 +11,12 @@ def starting_config() -> Config:
     return read_yaml(bundled("templates") / "scaffold" / "starter.yaml", Config)
 
 
+def empty_config() -> Config:
+    """Return the defaults of `init --empty`, which have a domain for texts on any other subject."""
+    config = starting_config()
+    return config.model_copy(update={"domains": (*config.domains, "general")})
+
+
 def starter_store() -> Store:
     """Return the store that holds the starter entries, glossary, prompts and suite."""
     return Store(bundled("data").parent)

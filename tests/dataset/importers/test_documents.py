@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from transjury.store import Store
+
 ENGLISH = "# Prices\n\nPrices rise when the supply of money grows faster than output does.\n"
 CHINESE = "# 价格\n\n当货币供给的增长快于产出的增长时，价格就会上涨。\n"
 
@@ -214,3 +216,19 @@ def test_a_score_finds_its_document_however_the_path_is_written(store, run, fold
     run("import", "outputs", folder("zh", {"guide/café.md": CHINESE}), "--system", "mine")
     sheet = folder("sheets", {"s.csv": f"entry,system,score\n{typed},mine,3\n"}) / "s.csv"
     assert "New scores: 1" in run("import", "scores", sheet, "--judge", "comet").output
+
+
+def test_only_a_document_about_a_domain_is_filed_under_it(tmp_path, cli, folder):
+    step = "Press the button, and wait for the light.\n\n"
+    mention = "Monetary policy has raised the price of filters.\n\n"
+    sources = {
+        "manual.md": step * 5,
+        "mention.md": step * 5 + mention,
+        "long.md": step * 200 + mention * 3,
+        "lecture.md": step * 5 + "The inflation rate follows monetary policy.\n\n" * 3,
+    }
+    cli("init", root := tmp_path / "new", "--empty")
+    cli("--root", root, "import", "documents", folder("en", sources))
+    domains = {path: entry.domain for path, entry in by_path(Store(root)).items()}
+    assert domains.pop("lecture.md") == "macroeconomics"
+    assert domains == {"manual.md": "general", "mention.md": "general", "long.md": "general"}

@@ -11,6 +11,9 @@ from transjury_scoring.glossary import Matcher
 
 _CATCH_ALL_NAMES = ("other", "general")
 _WEIGHT_OF_SURROUNDINGS = 1.5  # as many terms of the text itself
+# A document is about a domain if it uses the domain's terms this often: in all, and for each block.
+_LEAST_USES = 3
+_LEAST_USES_A_BLOCK = 0.03
 
 
 class DomainGuesser:
@@ -52,8 +55,14 @@ class DomainGuesser:
 
     def of_document(self, blocks: Iterable[Block]) -> str:
         """Return the domain whose terms a document uses most."""
-        counts = self.count_terms_in_blocks(blocks)
-        return max(sorted(counts), key=counts.__getitem__, default=self.fallback)
+        prose_blocks = [block for block in blocks if block.prose]
+        counts = self.count_terms_in_blocks(prose_blocks)
+        domain = max(sorted(counts), key=counts.__getitem__, default=self.fallback)
+        # Prompts name the domain, so a passing mention must not make a manual one on statistics.
+        least_uses = max(_LEAST_USES, _LEAST_USES_A_BLOCK * len(prose_blocks))
+        if counts[domain] < least_uses and self.fallback.casefold() in _CATCH_ALL_NAMES:
+            return self.fallback
+        return domain
 
     def choose(self, own: Counter[str], surrounding: Counter[str]) -> str | None:
         """Return the likeliest domain, given the counts of terms in a text and around it."""

@@ -12,7 +12,7 @@ from transjury.store import Store
 from transjury.store.field_errors import describe
 from transjury.store.files import read_text, write_text
 from transjury.store.glossary_source import ensure_glossary, is_url, parse_glossary
-from transjury.store.starter import starter_store, starting_config
+from transjury.store.starter import empty_config, starter_store, starting_config
 from transjury.store.yaml_edit import set_key
 
 GLOSSARY_COPY = "data/glossary-qebench.json"
@@ -40,7 +40,7 @@ def merged_config(store: Store, checkout: Checkout, stored_entries: dict[str, En
     is_first_import = stored_entries.keys().isdisjoint(checkout.entries)
     if is_first_import:
         settings["language_pair"] = imported.language_pair
-        if not stored_entries and current.domains == default.domains:
+        if not stored_entries and current.domains in (default.domains, empty_config().domains):
             domains.clear()
         domains += imported.domains
         if current.targets == default.targets:
