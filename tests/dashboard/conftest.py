@@ -65,9 +65,9 @@ def visit(chromium):
     assert trouble == []
 
 
-@pytest.fixture
+@pytest.fixture(scope="package")
 def served(site):
-    """The site under a sub-path, as Pages serves it."""
+    """The site under a sub-path, as Pages serves it. It outlives pages that are still loading."""
     handler = partial(SimpleHTTPRequestHandler, directory=site.parent)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         Thread(target=server.serve_forever, args=(0.01,)).start()
