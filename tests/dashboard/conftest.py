@@ -65,7 +65,7 @@ def visit(chromium):
     assert trouble == []
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def served(site):
     """The site under a sub-path, as Pages serves it. It outlives pages that are still loading."""
     handler = partial(SimpleHTTPRequestHandler, directory=site.parent)
