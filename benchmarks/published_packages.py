@@ -104,6 +104,58 @@ SETS = {
             Files("docs/{code}/{name}.md", "docs/en/{name}.md"),
         ),
     ],
+    "wide": [
+        package("django_oscar-4.2.1", "PyPI wheel", GETTEXT),
+        package("mezzanine-6.1.1", "PyPI wheel", GETTEXT),
+        package("django_filer-3.6.0", "PyPI wheel", GETTEXT),
+        package("django_helpdesk-2.6.1", "PyPI wheel", GETTEXT),
+        package(
+            "flask_appbuilder-5.3.1",
+            "PyPI wheel",
+            Files("{name}/translations/{code}/LC_MESSAGES/{domain}.po"),
+        ),
+        package("converse.js-14.0.0", "npm", Files("src/i18n/locales/{code}/{name}.po")),
+        package(
+            "pyTelegramBotAPI-4.37.1", "PyPI sdist", Files("docs/source/locales/{code}/{name}.po")
+        ),
+        package(
+            "vllm-ascend-0.23.0.post1", "PyPI sdist", Files("docs/source/locale/{code}/{name}.po")
+        ),
+        package("php-symfony-form-5.4.53", "Debian", Files("{name}/validators.{code}.xlf")),
+        package("php-symfony-security-core-5.4.53", "Debian", Files("{name}/security.{code}.xlf")),
+        package(
+            "tldraw-assets-5.1.1",
+            "npm, as @tldraw/assets",
+            Files("translations/{code}.json", "translations/main.json"),
+        ),
+        package(
+            "scratch-l10n-6.1.116",
+            "npm",
+            Files("editor/interface/{code}.json", "editor/interface/en.json"),
+        ),
+        package(
+            "matrix-react-sdk-3.114.0",
+            "npm",
+            Files("src/i18n/strings/{code}.json", "src/i18n/strings/en_EN.json"),
+        ),
+        package(
+            "alfresco-adf-core-9.0.0",
+            "npm, as @alfresco/adf-core",
+            Files("{name}/i18n/{code}.json", "{name}/i18n/en.json"),
+        ),
+        package(
+            "fastapi-0.100.0",
+            "PyPI sdist",
+            Files("docs/{code}/docs/{name}.md", "docs/en/docs/{name}.md"),
+        ),
+        package("learnyounode-4.2.2", "npm", Files("{name}.{code}.md", "{name}.md")),
+        package("javascripting-2.7.4", "npm", Files("{name}_{code}.md", "{name}.md")),
+        package(
+            "functional-javascript-workshop-1.0.6", "npm", Files("{name}.{code}.md", "{name}.md")
+        ),
+        package("how-to-markdown-1.6.0", "npm", Files("{name}/{code}.md", "{name}/en.md")),
+        package("oh-my-claude-sisyphus-5.5.0", "npm", READMES),
+    ],
 }
 _PARTS = {
     "code": r"(?P<code>CN|[a-z]{2,3}(?:[_@-][A-Za-z]{2,8})*)",
@@ -121,7 +173,7 @@ def translations(data: Path, one: Package) -> Iterator[Translation]:
         pattern = re.compile(files.translation.replace(".", r"\.").format(**_PARTS))
         for path in sorted(folder.rglob("*" + Path(files.translation).suffix)):
             found = pattern.fullmatch(path.relative_to(folder).as_posix())
-            if not found or re.match(r"en\b|en_|(?:ref|cli|web)$", found["code"]):
+            if not found or re.match(r"en\b|en_|(?:ref|cli|web|em)$", found["code"]):
                 continue
             language = "zh-CN" if found["code"] == "CN" else found["code"]
             source = folder / files.source.format(**found.groupdict()) if files.source else None
