@@ -102,3 +102,11 @@ def test_the_config_says_which_chinese_a_file_named_zh_is_in(check, tmp_path):
     files = {"en.json": EN, "zh.json": "{}", "config.yaml": "language_pair: {target: zh-tw}"}
     check("en.json zh.json --baseline known.jsonl --update-baseline", files)
     assert '"language":"zh-tw"' in (tmp_path / "known.jsonl").read_text("utf-8")
+
+
+@pytest.mark.parametrize(("other", "exit_code"), [("Essai échoué", 0), ("Essai réussi", 1)])
+def test_a_terse_string_is_compared_with_the_others_of_its_file(check, other, exit_code):
+    source = '{"a": "Something went wrong while we were trying to upload your picture", "b": "Try"}'
+    translation = f'{{"a": "Envoi de la photo échoué", "b": "{other}"}}'
+    result = check("en.json fr.json", {"en.json": source, "fr.json": translation})
+    assert (result.exit_code, "truncated" in result.output) == (exit_code, True)

@@ -1,4 +1,4 @@
-"""What each language's edition of a page has for itself: a menu of languages, and a notice."""
+"""What each language's edition of a page has for itself: a menu of languages, badges, a notice."""
 
 import re
 from functools import cache
@@ -38,6 +38,16 @@ def _without(blocks: list[Block], menus: set[Block]) -> list[Block]:
 def may_be_a_notice(block: Block) -> bool:
     """Say whether a paragraph could be an editor's notice. A model's remark has no link or tag."""
     return any(span.kind in ("link", "image", "tag") for span in block.spans)
+
+
+def is_badges(block: Block) -> bool:
+    """Say whether each line of a block is an image inside a link."""
+    return all(line.startswith("[![") and line.rstrip().endswith(")") for line in block.lines)
+
+
+def names_a_language(text: str) -> bool:
+    """Say whether a text starts with a language's own name, as an entry of a menu does."""
+    return bool(_names().match(text))
 
 
 def _is_language_menu(block: Block) -> bool:

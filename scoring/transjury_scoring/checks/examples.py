@@ -12,13 +12,18 @@ _STAND_IN = re.compile(
     r"|\b(?:your|my)[-_ ][\w-]+|path/to/[\w/-]+|(?<= /)path\b",
     re.IGNORECASE,
 )
-_FOR_EXAMPLE = re.compile(r"(?:\be\.?g\.?|example|such as|like)[,:]? ['\"‘“+]?$", re.IGNORECASE)
+# The example follows at once, or within the clause that "e.g." opens.
+_FOR_EXAMPLE = re.compile(
+    r"(?:example|such as|like)[,:]? ['\"‘“+]?$|(?:\be\.?g\b\.?|example:)[^.;)]*$", re.IGNORECASE
+)
 _OWN_HOST = re.compile(r"\w+://(?:[\w-]+\.)*(?:domain\.|(?:my|your)-?(?:site|domain|app|server))")
 _WORDS_ONLY = re.compile(r"[^\W\d_]+(?:,? [^\W\d_]+)+[.!?:]?")
 _TITLE = re.compile(r"\W?[A-Z][a-z]+:? [A-Za-z]{2,}\b(?![(.=])")
 _OPTIONAL_PARAMETER = re.compile(r"\w ?\[, ?\w")
 # A comment of any language, or an arrow that points at something.
 _REMARK = re.compile(r"(?:^|\s)(?:#|//|--|<-+|-+>|[←→])\s.*")
+# The words between two tags, or a final semicolon.
+_INCIDENTAL = re.compile(r"(?<=>)[^<>{}]+(?=</)|;\s*$")
 _SIGN_OF_CODE = re.compile(
     r"\w[(\[]|\w ?=|[{};]\s*$| --?[a-z]"
     r"|^\s*(?:import|from|return|sudo|pip|npm|npx|yarn|git|cd|cp|docker|python3?|\$|>>>) "
@@ -26,7 +31,7 @@ _SIGN_OF_CODE = re.compile(
 _SENTENCE = re.compile(r"\W*(?:\d+\. )?[A-Z][a-z]+:?(?: [a-z]+\b,?){2}|[^<>]*(?: [a-z]+,?){6}")
 _PART = re.compile(r"[^\W_]+")
 _LONGEST_SUBTAG = 4
-_REACH_OF_AN_EXAMPLE = 20  # characters
+_REACH_OF_AN_EXAMPLE = 30  # characters
 _PLAIN_WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -79,6 +84,8 @@ def may_be_translated(old: str, new: str, *, has_language: bool) -> bool:
     A fence that names no language also holds diagrams, messages and prose.
     """
     if old == new or differs_in_stand_ins(old, new):
+        return True
+    if old.strip() and _INCIDENTAL.sub("", old) == _INCIDENTAL.sub("", new):
         return True
     code = _REMARK.sub("", old)
     if code != old and code.split() == _REMARK.sub("", new).split():

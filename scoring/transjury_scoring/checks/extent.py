@@ -9,7 +9,7 @@ from transjury_scoring.checks.quotations import BRACKETS
 from transjury_scoring.checks.rules import Rules
 from transjury_scoring.checks.truncation import may_be_terse, stops_short
 from transjury_scoring.checks.untranslated import WORD, bare_letters
-from transjury_scoring.documents import HOLE, STRING, Match
+from transjury_scoring.documents import HOLE, STRING, Block, Match
 from transjury_scoring.documents.sentences import ends_sentence, split_sentences
 from transjury_scoring.finding import Finding
 from transjury_scoring.text import excerpt
@@ -28,15 +28,24 @@ _FINAL_MARKS = tuple(".!?:。！？：")
 _SHOWN_OF_THE_END = 60
 
 
-def length_findings(match: Match, source: str, translation: str, rules: Rules) -> Iterator[Finding]:
-    """Yield a finding if a passage is too long, breaks off, or may lack a sentence."""
+def length_findings(
+    match: Match, source: str, translation: str, is_whole: bool, rules: Rules
+) -> Iterator[Finding]:
+    """Yield a finding if a passage is too long, breaks off, or may lack a sentence.
+
+    `is_whole` says that the passage is the whole text, and not one block of a page.
+    """
     lengths = Lengths(source, translation, rules.source, rules.target)
     if _is_too_long(source, lengths):
-        yield _too_long(match, source, translation, rules)
+        finding = _too_long(match, source, translation, rules)
+        # In a page, a translator may explain one passage at more length.
+        is_explained = not is_whole and len(match.target) == 1
+        yield finding.as_warning() if is_explained else finding
     elif _lacks_a_lead_in(match, source, translation):
         lost = match.source[-1]
         line = match.target[-1].last_line
-        yield Finding("missing", line, lost.line, "A paragraph is missing", excerpt(lost.text))
+        finding = Finding("missing", line, lost.line, "A paragraph is missing", excerpt(lost.text))
+        yield finding.as_warning(is_a_short_lead_in(lost))
     elif _stops_short(match, source, translation, lengths, rules):
         if not may_be_terse(source, translation, rules):  # the whole string has a warning then
             ending = excerpt(translation[-_SHOWN_OF_THE_END:])
@@ -58,6 +67,13 @@ def _lacks_a_lead_in(match: Match, source: str, translation: str) -> bool:
         return False
     has_fewer = sum(map(translation.count, _COLONS)) < sum(map(source.count, _COLONS))
     return has_fewer and not translation.endswith(_COLONS)
+
+
+def is_a_short_lead_in(block: Block) -> bool:
+    """Say whether a paragraph only announces what follows, as "For example:" does."""
+    if block.kind != "paragraph" or block.spans or not block.prose.endswith(":"):
+        return False
+    return len(block.prose.split()) <= _FEW_WORDS
 
 
 def _sentence_warnings(

@@ -1,16 +1,23 @@
 """Blocks that are missing from a translation, were added to it, or moved."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from transjury_scoring.checks.describing import block_finding, noun, opening
-from transjury_scoring.checks.editions import may_be_a_notice
+from transjury_scoring.checks.editions import is_badges, may_be_a_notice
+from transjury_scoring.checks.extent import is_a_short_lead_in
 from transjury_scoring.checks.fences import is_left_open, lacks_opening
+from transjury_scoring.checks.length import Leeway, Lengths
 from transjury_scoring.checks.replies import has_remark
 from transjury_scoring.checks.rules import LOCALISED_MARK, Rules
+from transjury_scoring.checks.span_changes import spans_of
 from transjury_scoring.documents import HOLE, Block, Match, prose_of
+from transjury_scoring.documents.blocks import PROSE_KINDS
 from transjury_scoring.finding import Finding, Kind
 from transjury_scoring.text import excerpt
+
+_LEEWAY_OF_A_RETELLING = Leeway(1.3, slack=10, spells_out_acronyms=False)
+_LEAST_KEPT = 0.6  # of the markup of a part that is retold
 
 
 class _Gap(NamedTuple):
@@ -35,7 +42,7 @@ def gap_findings(matches: list[Match], rules: Rules) -> Iterator[Finding]:
         added = [block for block in gap.added if block not in moved]
         added = [block for block in added if not _is_localised_code(block, rules)]
         if lost:
-            yield _missing(lost, added, gap)
+            yield _missing(lost, added, gap).as_warning(_may_be_dropped(lost, added, gap, rules))
         elif added:
             yield _added(added, gap, rules)
 
@@ -97,6 +104,34 @@ def _missing(lost: list[Block], added: list[Block], gap: _Gap) -> Finding:
     return Finding("missing", _place_of(lost[0], gap), lost[0].line, problem, excerpt(expected))
 
 
+def _may_be_dropped(lost: list[Block], added: list[Block], gap: _Gap, rules: Rules) -> bool:
+    """Say whether lost blocks say next to nothing, or may be retold in another layout."""
+    if any(block.kind not in PROSE_KINDS for block in lost):
+        return False
+    if not added:
+        is_dispensable = is_a_short_lead_in(lost[0]) or is_badges(lost[0])
+        return len(lost) == 1 and (is_dispensable or _is_joined(lost[0], gap))
+    if len(lost) == 1 and lost[0].kind != added[0].kind:
+        return False  # its marks are broken
+    lengths = Lengths(prose_of(lost), prose_of(added), rules.source, rules.target)
+    expected = _markup(lost)
+    has_its_markup = len(expected & _markup(added)) >= _LEAST_KEPT * len(expected)
+    return has_its_markup and lengths.are_alike(_LEEWAY_OF_A_RETELLING)
+
+
+def _is_joined(lost: Block, gap: _Gap) -> bool:
+    """Say whether all the markup of a lost block has come into the block before or after it."""
+    expected = _markup([lost])
+    for match in (gap.before, gap.after):
+        if match and expected and expected <= _markup(match.target) - _markup(match.source):
+            return True
+    return False
+
+
+def _markup(blocks: Iterable[Block]) -> set[str]:
+    return {span.key for span in spans_of(tuple(blocks))}
+
+
 def _place_of(lost: Block, gap: _Gap) -> int:
     """Return the line of the translation where a lost block should stand."""
     previous = gap.before.target[-1] if gap.before else None
@@ -126,9 +161,11 @@ def _may_be_a_note(added: list[Block], gap: _Gap, is_remark: bool) -> bool:
     neighbours = [match.target[0] for match in (gap.before, gap.after) if match]
     if any(opening(block) == opening(added[0]) for block in neighbours):
         return False
-    if any(block.kind in ("heading", "code", "math", "row", "item") for block in added):
+    if any(block.kind in ("heading", "code", "math", "row") for block in added):
         return False
     first = added[0]
+    if first.kind == "item":  # only a model lists its remarks after the translation
+        return gap.after is not None
     if first.kind != "paragraph" or "quote" in first.within or not first.prose.strip(HOLE):
         return first.is_closed  # it is set apart, as a note, a footnote or an anchor
     if may_be_a_notice(first):

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Indel
 
-from transjury_scoring.checks import span_changes
+from transjury_scoring.checks import inline_code, span_changes
 from transjury_scoring.checks.describing import contrast
 from transjury_scoring.checks.links import Anchors
 from transjury_scoring.checks.rules import Rules
 from transjury_scoring.documents import Block, Match, Span
+from transjury_scoring.documents.links import addresses
 from transjury_scoring.finding import Finding, Kind
 
 # For each kind of span: the kind of its findings, and what a message calls it.
@@ -28,6 +29,7 @@ _NAMES: dict[str, tuple[Kind, str]] = {
 }
 # Word order can carry a span across a displayed formula, so it may move by two matches.
 _FARTHEST_MOVE = 2
+_FARTHEST_CODE = 0.5  # from its replacement, where 1 means that no character is shared
 _MOST_COMPARED = 20  # spans of one paragraph; comparing them takes quadratic time
 
 
@@ -53,11 +55,18 @@ def inline_findings(
         if lost[index]:
             for nearby in added[max(index - _FARTHEST_MOVE, 0) : index + _FARTHEST_MOVE + 1]:
                 _remove_moved(lost[index], nearby)
+    names_in_code = _names_in_code(matches) if any(lost) and any(added) else set()
     for match, lost_here, added_here in zip(matches, lost, added, strict=True):
         if lost_here or added_here:
-            yield from _match_findings(match, lost_here, added_here, anchors, rules)
+            yield from _match_findings(match, lost_here, added_here, anchors, names_in_code, rules)
         if anchors:
             yield from anchors.dead_links(match)
+
+
+def _names_in_code(matches: list[Match]) -> set[str]:
+    """Return the names that the translation's code blocks use."""
+    code = [match.target[0].text for match in matches if match.target[0].kind == "code"]
+    return set(inline_code.NAME.findall(" ".join(code)))
 
 
 def _only_in(blocks: tuple[Block, ...], others: tuple[Block, ...]) -> list[_Unmatched]:
@@ -93,6 +102,7 @@ def _match_findings(
     lost: list[_Unmatched],
     added: list[_Unmatched],
     anchors: Anchors | None,
+    names_in_code: set[str],
     rules: Rules,
 ) -> Iterator[Finding]:
     lost_math = [old for old in lost if span_changes.is_formula(old.span)]
@@ -104,6 +114,7 @@ def _match_findings(
         _remove_followed_links(lost, added, anchors)
     lost = _without_closing_tags(lost)[:_MOST_COMPARED]
     replacements = _replacements(lost, _without_closing_tags(added), match, rules)
+    lost_tags = [old for old in lost if old.span.kind == "tag" and old not in replacements]
     for old in lost:
         if span_changes.is_split(old.span, match):
             yield _missing(old, match, "A formula is split").as_warning()
@@ -114,8 +125,10 @@ def _match_findings(
             added = [other for other in added if other is not new and not _closes(other, new)]
             if not _is_allowed(rules, old.span, new.span):
                 is_known_dead = anchors is not None and anchors.is_in_source(old.span)
-                may_differ = span_changes.may_be_changed(old.span, new.span, match, rules)
+                may_differ = _may_differ(old.span, new.span, match, names_in_code, rules)
                 yield _changed(old, new).as_warning(may_differ and not is_known_dead)
+        elif "html" not in rules.ignore and _is_address_of(old, lost_tags):
+            continue  # the lost tag has a finding
         elif not span_changes.is_implied(old.span, match) and not _is_allowed(rules, old.span):
             finding = _missing(old, match, f"{_names(old.span)[1]} is missing")
             yield finding.as_warning(span_changes.may_be_left_out(old.span, match, rules))
@@ -125,6 +138,12 @@ def _match_findings(
             excerpts = contrast("", new.span.text)
             finding = Finding(kind, new.line, match.source[0].line, f"{name} was added", *excerpts)
             yield finding.as_warning(span_changes.may_be_added(new.span, match))
+
+
+def _may_differ(old: Span, new: Span, match: Match, names_in_code: set[str], rules: Rules) -> bool:
+    if old.kind == "code":
+        return inline_code.may_be_changed(old, new, match, names_in_code, rules)
+    return span_changes.may_be_changed(old, new, match, rules)
 
 
 def _remove_followed_links(
@@ -149,6 +168,10 @@ def _without_closing_tags(spans: list[_Unmatched]) -> list[_Unmatched]:
     return kept
 
 
+def _is_address_of(link: _Unmatched, tags: list[_Unmatched]) -> bool:
+    return any(link.span in addresses(tag.span.text) for tag in tags)
+
+
 def _closes(tag: _Unmatched, opening: _Unmatched) -> bool:
     return tag.span.key == "</" + opening.span.key[1:].partition(" ")[0]
 
@@ -171,12 +194,21 @@ def _replacements(
         for new in added[:_MOST_COMPARED]:
             if _may_replace(old, new, match, rules):
                 pairs.append((old, new))
-    pairs.sort(key=lambda pair: Indel.normalized_distance(pair[0].span.key, pair[1].span.key))
+    pairs.sort(key=_distance)
+    # In a passage that was rewritten, code that looks nothing alike has no counterpart.
+    is_rewritten = sum(old.span.kind == "code" for old, _ in pairs) > 1
     replacements: dict[_Unmatched, _Unmatched] = {}
     for old, new in pairs:
+        if is_rewritten and old.span.kind == "code" and _distance((old, new)) > _FARTHEST_CODE:
+            continue
         if old not in replacements and new not in replacements.values():
             replacements[old] = new
     return replacements
+
+
+def _distance(pair: tuple[_Unmatched, _Unmatched]) -> float:
+    old, new = pair
+    return Indel.normalized_distance(old.span.key, new.span.key)
 
 
 def _may_replace(old: _Unmatched, new: _Unmatched, match: Match, rules: Rules) -> bool:
@@ -184,10 +216,12 @@ def _may_replace(old: _Unmatched, new: _Unmatched, match: Match, rules: Rules) -
         return False
     if old.span.kind == "tag":  # a gloss that was added does not replace a tag that was lost
         return not span_changes.is_gloss(new.span)
-    if old.span.kind != "code" or not span_changes.may_be_left_out(old.span, match, rules):
+    if old.span.kind != "code":
         return True
-    # One name is given less often, and another more often.
-    return not span_changes.stands_in_source(new.span, match)
+    if inline_code.is_still_named(old.span, match):
+        # One name is given less often, and another more often.
+        return not span_changes.stands_in_source(new.span, match)
+    return True
 
 
 def _changed(old: _Unmatched, new: _Unmatched) -> Finding:

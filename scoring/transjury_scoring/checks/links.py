@@ -25,7 +25,7 @@ def is_localised(expected: str, found: str, rules: Rules) -> bool:
     found_page, _, found_fragment = found.partition("#")
     if page == found_page:  # the headings of that page may be translated
         return bool(fragment and found_fragment)
-    if _is_same_file(page, found_page):
+    if _is_same_file(page, found_page) or _is_mirror(page, found_page):
         return True
     if _BADGE.match(expected) and _BADGE.match(found):
         return True
@@ -49,6 +49,18 @@ def _is_same_file(expected: str, found: str) -> bool:
         return _SCHEME.sub("", expected) == _SCHEME.sub("", found)
     shorter, longer = sorted([_steps(expected), _steps(found)], key=len)
     return bool(shorter) and longer[-len(shorter) :] == shorter
+
+
+def _is_mirror(expected: str, found: str) -> bool:
+    """Say whether two addresses name one page on two sites, as a translated manual does."""
+    if not _HOST.match(expected) or not _HOST.match(found):
+        return False
+    path = _HOST.sub("", expected, count=1).strip("/")
+    if path != _HOST.sub("", found, count=1).strip("/"):
+        return False
+    # A site keeps its name on another host, and upper and lower case mean the same there.
+    names = [_PART.findall(_SCHEME.sub("", address).lower())[:1] for address in (expected, found)]
+    return names[0] == names[1]
 
 
 def _steps(address: str) -> list[str]:

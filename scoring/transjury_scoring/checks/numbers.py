@@ -53,6 +53,7 @@ def number_findings(match: Match, source: str, translation: str, rules: Rules) -
         # The source may name a number once and the translation twice.
         added = [new for new in added if not _is_among(new, expected, rules)]
     added = [new for new in added if not _is_spelled_out(new, source, rules.source)]
+    added = [new for new in added if not _was_code(new, match)]
     lost = [old for old in lost if not _is_spelled_out(old, translation, rules.target)]
     if _changes_calendar(expected, found, rules):
         lost = [old for old in lost if not _may_be_a_day(old)]
@@ -68,6 +69,12 @@ def number_findings(match: Match, source: str, translation: str, rules: Rules) -
         finding = text_finding("number", match, "A number differs", old.text, new.text)
         is_chosen = _is_sample(old, source) and not _is_tenfold(old, new)
         yield finding.as_warning(is_chosen or _may_be_converted(old, new, rules))
+
+
+def _was_code(number: Number, match: Match) -> bool:
+    """Say whether the source has this number in backticks, and the translation does not."""
+    code = f"`{number.text}`"
+    return match.source[0].text.count(code) > match.target[0].text.count(code)
 
 
 def _is_sample(number: Number, source: str) -> bool:

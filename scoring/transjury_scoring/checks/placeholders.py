@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from transjury_scoring.checks.describing import contrast
 from transjury_scoring.checks.rules import Rules
+from transjury_scoring.checks.span_changes import is_gloss, spans_of
 from transjury_scoring.documents import STRING, Block, Match, Span, prose_of
 from transjury_scoring.finding import Finding
 
@@ -14,6 +15,8 @@ _COUNT = re.compile(
 )
 _PLURAL_CHOICE = re.compile(r"\w+,(?:plural|selectordinal)")
 _WORD_IN_BRACES = re.compile(r"\{[a-z]+\}")
+# A message about the braces themselves: "Do not use { or }".
+_TWO_BRACES = re.compile(r"\{ (?:or|and) \}")
 # Two fields that only `strftime` knows.
 _DATE_FORMAT = re.compile(r"%[-_]?[aAbBHIMYy]\b.*%[-_]?[aAbBdHIMmpSYy]\b|%[-_]?[dem]\b.*%[BbY]\b")
 
@@ -34,6 +37,9 @@ def placeholder_findings(match: Match, is_whole: bool, rules: Rules) -> Iterator
     # A form for one or two things may spell the number out, or leave it out.
     if of_any_form and len(lost) == 1 and (len(of_any_form) == 1 or _COUNT.fullmatch(lost[0].key)):
         lost = []
+    lost, added = _without_percentages(lost, added, match)
+    if "html" not in rules.ignore:
+        lost = [span for span in lost if not _is_in_a_lost_tag(span, match)]
     if not lost and not added:
         return
     source = match.source[0].text
@@ -53,8 +59,32 @@ def placeholder_findings(match: Match, is_whole: bool, rules: Rules) -> Iterator
         _starts_a_word(one, other_text) for one in lost + added
     )
     is_a_form_for_none = bool(of_any_form) and not found and _has_count(lost)
-    may_be_right = is_only_text or is_hidden or is_a_form_for_none
+    only_names_braces = bool(lost) and all(_TWO_BRACES.fullmatch(span.text) for span in lost)
+    may_be_right = is_only_text or is_hidden or is_a_form_for_none or only_names_braces
     yield finding.as_warning(may_be_right or _differs_in_plural_choice(match, lost + added))
+
+
+def _without_percentages(
+    lost: list[Span], added: list[Span], match: Match
+) -> tuple[list[Span], list[Span]]:
+    """Leave out each `{n}%` that became `%{n}`. Turkish, for one, puts the sign first."""
+    source = match.source[0].text
+    translation = match.target[0].text
+    turned = set()
+    for span in lost:
+        if f"{span.text}%" in source and f"%{span.text}" in translation:
+            turned.update([span.text, f"%{span.text}"])
+    still_lost = [span for span in lost if span.text not in turned]
+    return still_lost, [span for span in added if span.text not in turned]
+
+
+def _is_in_a_lost_tag(placeholder: Span, match: Match) -> bool:
+    """Say whether a placeholder was lost with its tag, which has a finding of its own."""
+    kept = {span.key for span in spans_of(match.target)}
+    for span in spans_of(match.source):
+        if span.kind == "tag" and span.key not in kept and placeholder.text in span.text:
+            return not is_gloss(span)
+    return False
 
 
 def _differs_in_plural_choice(match: Match, changed: list[Span]) -> bool:

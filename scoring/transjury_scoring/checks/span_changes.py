@@ -1,39 +1,29 @@
 """Whether a change to inline markup is harmless, may be deliberate, or is a fault."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
-from transjury_scoring.checks.examples import (
-    differs_in_stand_ins,
-    is_phrase,
-    is_sample_address,
-    names_the_language,
-)
+from transjury_scoring.checks import inline_code
+from transjury_scoring.checks.editions import is_badges
+from transjury_scoring.checks.examples import is_sample_address
 from transjury_scoring.checks.links import is_localised
-from transjury_scoring.checks.quotations import QUOTATION
 from transjury_scoring.checks.rules import Rules
-from transjury_scoring.documents import HOLE, STRING, Block, Match, Span, math_key, prose_of
+from transjury_scoring.documents import HOLE, Block, Match, Span, math_key, prose_of
 
 _NUMBER = re.compile(r"[\d.,]+")
-# The spaces that a deleted formula leaves behind.
-_LEFTOVER_SPACE = re.compile(r"\S  +\S| [,.，。、）)]|[(（] ")
 _LIST_OR_EQUATION = re.compile(" [,=] ")
 # Tags that explain or style a word. Another language may not need them.
 _GLOSS_TAGS = re.compile(r"</?(?:abbr|dfn|acronym|ruby|r[tpb]|su[pb]|small|u|bd[io]|nobr|wbr)")
 # Tags that only lay text out or stress it, as `**` does in Markdown.
-_STYLING_TAG = re.compile(r"<(?:b|i|em|strong|q|p)>")
+_STYLING_TAG = re.compile(r"<(?:b|i|em|strong|q|p|code|kbd|tt)>")
 _HTML_ELEMENTS = (
     "a p div span li ul ol hr table tr td th code pre kbd sub sup details summary button center"
 )
 _TWO_WORDS = re.compile(r"[A-Za-z]{3}\W? \W{0,2}[A-Za-z]{3}")
 # A quoted argument of a template tag that has no name and is no path. It may be a title.
 _POSSIBLE_TITLE = re.compile(r"""(?:name=|(?<![=\w]))"[^"/.#=]*"(?=["%>*]|\w+=)""")
-_CODE = re.compile(r"`++[^`]++`++")
-# A space between arguments, or the brackets that only show that a name is a function's.
-_STYLE_OF_A_CALL = re.compile(r"(?<=,) (?=\w[^()]{0,200}\))|(?<=\w)\(\)$")
-_NAME = re.compile(r"[^\W\d]\w*")
-_EXAMPLE_NAMES = frozenset({"foo", "bar", "baz", "qux", "spam", "eggs"})
+# An address that only names a site or a mailbox.
+_SITE_OR_MAILBOX = re.compile(r"https?://(?:www\.)?(?P<site>[\w-]+)[\w.-]*|mailto:(?P<mailbox>.+)")
 
 
 def spans_of(blocks: tuple[Block, ...]) -> Iterator[Span]:
@@ -52,7 +42,8 @@ def is_implied(lost: Span, match: Match) -> bool:
     became_plain = _count_in_prose(tex, match.target) > _count_in_prose(tex, match.source)
     if _NUMBER.fullmatch(tex):
         return became_plain
-    if became_plain or any(_LEFTOVER_SPACE.search(block.text) for block in match.target):
+    has_a_gap = any(inline_code.LEFTOVER_SPACE.search(block.text) for block in match.target)
+    if became_plain or has_a_gap:
         return False
     # `$x$` is still named in `$x = 1$` and in `$x, y$`.
     return any(lost.key in _LIST_OR_EQUATION.split(kept.key) for kept in spans_of(match.target))
@@ -83,46 +74,48 @@ def is_gloss(tag: Span) -> bool:
 def may_be_left_out(lost: Span, match: Match, rules: Rules) -> bool:
     """Say whether a span is a gloss, is named once and not twice, or is there in plain words."""
     if lost.kind == "tag":
-        if _STYLING_TAG.fullmatch(lost.text):
-            text = match.target[0].text
-            return text.count(lost.text) == text.count("</" + lost.text[1:])
-        return (is_gloss(lost) and _is_balanced(lost, match)) or _is_stand_in(lost, match.source)
+        return _may_lack_tag(lost, match)
     if lost.kind == "math":
         return not is_formula(lost)
-    if lost.kind not in ("code", "role"):
-        return False
+    if lost.kind == "code":
+        return inline_code.may_be_left_out(lost, match, rules)
+    if lost.kind in ("link", "image") and is_badges(match.source[0]):
+        return is_badges(match.target[0])
+    if lost.kind == "link":
+        return _is_named_in_words(lost, match)
+    return lost.kind == "role" and _may_lack_role(lost, match)
+
+
+def _may_lack_tag(lost: Span, match: Match) -> bool:
+    text = match.target[0].text
+    if _STYLING_TAG.fullmatch(lost.text):
+        return text.count(lost.text) == text.count("</" + lost.text[1:])
+    if lost.text.endswith("/>") and lost.text in text:  # it is named once, and not twice
+        return True
+    return (is_gloss(lost) and _is_balanced(lost, match)) or _is_stand_in(lost, match.source)
+
+
+def _may_lack_role(lost: Span, match: Match) -> bool:
+    # A role that lost a colon or a brace is still there, as code.
+    text = " ".join(block.text for block in match.target)
+    name = lost.key.partition("}")[2]
+    is_gone = text.count("`") <= match.source[0].text.count("`") - 2
+    if is_gone and inline_code.stands_in_prose(name, match.target):
+        return True
     is_named_again = any(kept.key == lost.key for kept in spans_of(match.target))
-    if lost.kind == "role":
-        # A role that lost a colon or a brace is still there, as code.
-        text = " ".join(block.text for block in match.target)
-        name = lost.key.partition("}")[2]
-        is_gone = text.count("`") <= match.source[0].text.count("`") - 2
-        if is_gone and _stands_in_prose(name, match.target):
-            return True
-        return is_named_again and text.count(lost.text[1:]) == text.count(lost.text)
-    code = [kept.key for kept in spans_of(match.target) if kept.kind == "code"]
-    if is_named_again or lost.key in _NAME.findall(" ".join(code)):
-        return True
-    is_a_sign = not any(map(str.isalnum, lost.key))  # `*` may become "the star"
-    if is_a_sign or _is_for_readers(lost, rules):
-        return True
-    # In quotation marks, code such as `<url/>` may be read as other markup.
-    text = _CODE.sub(" ", " ".join(block.text for block in match.target))
-    quoted = [quotation[1:-1].strip() for quotation in QUOTATION.findall(text)]
-    plain = lost.key.strip("\"'")
-    return plain in quoted or _stands_in_prose(plain.rstrip("/"), match.target)
+    return is_named_again and text.count(lost.text[1:]) == text.count(lost.text)
 
 
-def _stands_in_prose(code: str, blocks: tuple[Block, ...]) -> bool:
-    """Say whether code stands whole among the words, with no stray backtick beside it."""
-    pattern = rf"(?<![\w`]){re.escape(code)}(?![\w`])"
-    return bool(re.search(pattern, prose_of(blocks), re.ASCII))
-
-
-def _is_for_readers(code: Span, rules: Rules) -> bool:
-    """Say whether backticks hold a phrase. In a message, they also serve to quote any word."""
-    is_quoted_word = code.text[1:-1].replace(" ", "").isalpha() and rules.format is STRING
-    return is_quoted_word or is_phrase(code.key, rules.source)
+def _is_named_in_words(link: Span, match: Match) -> bool:
+    """Say whether the source spells out a site or a mailbox, and the translation still names it."""
+    address = _SITE_OR_MAILBOX.fullmatch(link.key)
+    if address is None:
+        return False
+    translation = prose_of(match.target).lower()
+    if address["mailbox"]:
+        return address["mailbox"].lower() in translation and "mailto:" not in translation
+    is_spelled_out = any(word.startswith(link.key) for word in match.source[0].text.split())
+    return is_spelled_out and address["site"].lower() in translation
 
 
 def is_formula(span: Span) -> bool:
@@ -138,51 +131,12 @@ def _is_stand_in(tag: Span, blocks: tuple[Block, ...]) -> bool:
     return name.isalpha() and not is_html and not is_closed
 
 
-def _is_reworded(old: Span, new: Span, match: Match, rules: Rules) -> bool:
-    """Say whether code was words for the reader, or the sentence now marks another of its words."""
-    if _is_for_readers(old, rules) or differs_in_stand_ins(old.key, new.key):
-        return True
-    if names_the_language(old.key, new.key, rules):
-        return True
-    if not any(map(str.isalnum, old.key)):  # a sign that other code of the passage still shows
-        return any(old.key in span.key for span in spans_of(match.target) if span is not new)
-    is_other_word = not old.key.startswith(new.key) and not new.key.startswith(old.key)
-    return is_other_word and _stands_in_prose(new.key, match.source)
-
-
-def _is_renamed_example(old: Span, new: Span, match: Match) -> bool:
-    """Say whether code differs only in names that the translation gives to an example.
-
-    Such a name stands for anything, as `foo` does. Or the passage shows that its examples are
-    translated, by replacing a name in several pieces of code.
-    """
-    if _NAME.sub("", old.key) != _NAME.sub("", new.key):
-        return False
-    source_code = {span.key for span in spans_of(match.source) if span.kind == "code"}
-    target_code = {span.key for span in spans_of(match.target) if span.kind == "code"}
-    names = zip(_NAME.findall(old.key), _NAME.findall(new.key), strict=False)
-    renamed = [old_name for old_name, new_name in names if old_name != new_name]
-    if set(renamed) <= _EXAMPLE_NAMES:
-        return True
-    gone = _names_only_in(source_code, target_code)
-    come = _names_only_in(target_code, source_code)
-    is_on_purpose = max(gone.values(), default=0) > 1 and max(come.values(), default=0) > 1
-    return is_on_purpose and all(name in gone for name in renamed)
-
-
-def _names_only_in(pieces: set[str], others: set[str]) -> Counter[str]:
-    """Count in how many pieces of code each name stands that the other pieces lack."""
-    kept = set(_NAME.findall(" ".join(others)))
-    counts: Counter[str] = Counter()
-    for piece in pieces:
-        counts.update(set(_NAME.findall(piece)) - kept)
-    return counts
-
-
 def may_be_added(added: Span, match: Match) -> bool:
     """Say whether a span could be a translator's gloss, link or note."""
     if added.kind == "tag":
         return _is_balanced(added, match) or _is_stand_in(added, match.target)
+    if added.kind == "code":
+        return not inline_code.is_mistyped(added, match)
     return added.kind not in ("substitution", "template")
 
 
@@ -190,10 +144,6 @@ def may_be_changed(old: Span, new: Span, match: Match, rules: Rules) -> bool:
     """Say whether a link or an example was localised, or only a title or a term differs."""
     if old.kind != new.kind:
         return False
-    if old.kind == "code":
-        if _STYLE_OF_A_CALL.sub("", old.key) == _STYLE_OF_A_CALL.sub("", new.key):
-            return True
-        return _is_reworded(old, new, match, rules) or _is_renamed_example(old, new, match)
     if old.kind == "math":
         return not is_formula(old)
     if old.kind == "tag":

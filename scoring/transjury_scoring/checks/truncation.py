@@ -15,8 +15,8 @@ from transjury_scoring.text import excerpt
 # Any closing punctuation or symbol, but not a comma or an opening bracket.
 _FINAL_MARK = re.compile(rf"[^\w\s{HOLE},，、،(（]\s*$")
 _FINAL_ELLIPSIS = re.compile(r"(?:…|\.\.\.)\s*$")
-# A comma, a bracket that is not closed, a single letter, or a Japanese particle.
-_OPEN_END = re.compile(r"(?:[,，、،]|[(（「“«][^)）」”»]*| [^\W\d_]|[のをがはにとへ])$")
+# A comma, a bracket that is not closed, a single letter, a Japanese particle, or the Arabic "the".
+_OPEN_END = re.compile(r"(?:[,，、،]|[(（「“«][^)）」”»]*| [^\W\d_]|[のをがはにとへ]| ال)$")
 _LETTERS_OF_A_SHORT_MESSAGE = 45
 _LETTERS_OF_A_SHORT_WORD = 5
 _LEAST_SHARE_OF_LONG_WORDS = 0.6
@@ -29,6 +29,7 @@ _LEEWAY_FOR_A_STRING = Leeway(1.75, slack=6, spells_out_acronyms=False)  # they 
 _LEEWAY_FOR_AN_OPEN_END = Leeway(1.45, slack=6, spells_out_acronyms=False)
 _LEEWAY_FOR_A_PHRASE = Leeway(1.7, slack=8)
 _LEEWAY_FOR_A_TERM = Leeway(1.54, slack=19)  # a language may have one short word for it
+_LEEWAY_FOR_A_SUMMARY = Leeway(4.0, slack=4, spells_out_acronyms=False)
 _WORDS_OF_A_TERM = 5
 _LEAST_SHARE_OF_A_BODY = 0.7
 _FEWEST_MISSING = 2  # a single lost block at the end is reported as missing
@@ -58,7 +59,8 @@ def find_truncation(matches: list[Match], rules: Rules) -> Truncation | None:
         expected = excerpt(opening(source))
         found = excerpt(opening(target)[-_SHOWN_OF_THE_END:])
         finding = Finding("truncated", target.last_line, source.line, problem, expected, found)
-        if may_be_terse(source.prose, target.prose, rules):
+        ends_in_a_space = target.text.endswith(" ") and not source.text.endswith(" ")
+        if not ends_in_a_space and may_be_terse(source.prose, target.prose, rules):
             return Truncation(finding.as_warning(), matches)
         return Truncation(finding, matches[:last])
     if len(missing) < _FEWEST_MISSING or is_left_open(match):
@@ -102,16 +104,27 @@ def stops_short(source: str, translation: str, lengths: Lengths, rules: Rules) -
 
 
 def may_be_terse(source: str, translation: str, rules: Rules) -> bool:
-    """Say whether a short message may be whole in far fewer words, as "Logged out" is."""
-    if rules.format is not STRING or rules.source.size(source) > _LETTERS_OF_A_SHORT_MESSAGE:
+    """Say whether a message may be whole in far fewer words, as "Logged out" is."""
+    if rules.format is not STRING or _ends_open(translation, rules):
         return False
+    is_short = rules.source.size(source) <= _LETTERS_OF_A_SHORT_MESSAGE
+    if _has_a_proper_end(translation, rules) and (is_short or len(split_sentences(source)) == 1):
+        lengths = Lengths(source, translation, rules.source, rules.target)
+        return not lengths.is_too_short(_LEEWAY_FOR_A_SUMMARY)
     has_clauses = ", " in source or len(split_sentences(source, by_clause=True)) > 1
-    if has_clauses or _ends_open(translation, rules):
+    if has_clauses or not is_short:
         return False
     # A terse message drops the short words that only grammar needs.
     long_words = [word for word in source.split() if len(word) > _LETTERS_OF_A_SHORT_WORD]
     needed = _LEAST_SHARE_OF_LONG_WORDS * rules.source.size(" ".join(long_words))
     return rules.target.size(translation) >= needed
+
+
+def _has_a_proper_end(translation: str, rules: Rules) -> bool:
+    """Say whether a message ends with a stop, or with a word that ends another message too."""
+    if ends_sentence(translation):
+        return True
+    return rules.endings is not None and rules.endings.is_shared(translation)
 
 
 def _ends_open(translation: str, rules: Rules) -> bool:
@@ -121,10 +134,10 @@ def _ends_open(translation: str, rules: Rules) -> bool:
 
 
 def _looks_finished(source: str, translation: str) -> bool:
-    """Say whether a translation ends in a mark. An ellipsis counts only if the source has one."""
+    """Say whether a translation ends in a mark. An ellipsis needs an open end in the source too."""
     ends_alike = source.rstrip(". ").endswith(HOLE) and translation.rstrip().endswith(HOLE)
     if ends_alike and source.count(HOLE) <= translation.count(HOLE):
         return True
     if _FINAL_ELLIPSIS.search(translation[-_ENDING:]):
-        return bool(_FINAL_ELLIPSIS.search(source[-_ENDING:]))
+        return source.endswith((":", "：")) or bool(_FINAL_ELLIPSIS.search(source[-_ENDING:]))
     return bool(_FINAL_MARK.search(translation[-_ENDING:]))

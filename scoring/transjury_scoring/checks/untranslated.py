@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
+from transjury_scoring.checks.editions import is_badges
 from transjury_scoring.checks.quotations import BRACKETS, QUOTATION, SET_APART
 from transjury_scoring.checks.rules import Rules
 from transjury_scoring.checks.wrong_language import other_language
@@ -94,7 +95,7 @@ class UntranslatedText:
         in_the_open = SET_APART.sub(" ", _CODE_OR_MATH.sub("] ", block.text).removeprefix("("))
         if "quote" in block.within or not WORD.search(in_the_open):
             return True
-        if _MARKED_INITIAL.search(block.text) or _is_citation(block) or _is_badges(block):
+        if _MARKED_INITIAL.search(block.text) or _is_citation(block) or is_badges(block):
             return True
         if block.kind == "heading" and _NAMES_IN_A_TITLE.search(block.prose):
             return not any(word.islower() for word in WORD.findall(BRACKETS.sub("", block.prose)))
@@ -107,6 +108,8 @@ class UntranslatedText:
         ordinary = set(lower_case) - self._source_lang.common_words
         if self._is_a_string and len(words) > _FEW_WORDS:
             return not self._reads_as_a_message(words, block)
+        if not self._is_a_string and self._is_a_list_of_terms(words, block):
+            return True
         if len(words) > _FEW_WORDS:
             # A title such as "The Art of Computer Programming" has no other word in lower case.
             return not ordinary and block.kind != "heading"
@@ -115,6 +118,14 @@ class UntranslatedText:
         # A language with its own script keeps names, and seldom borrows words as they are.
         is_a_label = block.kind in ("item", "row") or block.prose[:1].islower()
         return is_a_label or not ordinary - self._kept_words
+
+    def _is_a_list_of_terms(self, words: list[str], block: Block) -> bool:
+        """Say whether a block lacks both the small words and the final mark of running text."""
+        if block.kind == "heading" or not self._source_lang.common_words:
+            return False
+        if not self._source_lang.common_words.isdisjoint(word.lower() for word in words):
+            return False
+        return not ends_sentence(block.prose) and not block.prose.endswith(":")
 
     def _reads_as_a_message(self, words: list[str], block: Block) -> bool:
         """Say whether a string is running text, and not a name or a row of technical terms."""
@@ -206,11 +217,6 @@ class UntranslatedText:
 def bare_letters(text: str) -> str:
     """Return only the letters and digits of a text, in lower case."""
     return _PUNCTUATION.sub("", text).casefold()
-
-
-def _is_badges(block: Block) -> bool:
-    """Say whether each line of a block is an image inside a link."""
-    return all(line.startswith("[![") and line.rstrip().endswith(")") for line in block.lines)
 
 
 def _is_citation(block: Block) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from transjury_scoring.checks.describing import block_finding, text_finding
+from transjury_scoring.checks.editions import names_a_language
 from transjury_scoring.checks.extent import adds_an_address, length_findings
 from transjury_scoring.checks.numbers import number_findings
 from transjury_scoring.checks.replies import (
@@ -61,6 +62,8 @@ def _prose_findings(
     wrong_language = language_finding(match, source, translation, untranslated.is_one_block, rules)
     if wrong_language:
         yield wrong_language
+        if not rules.source.may_have_written(translation) and names_a_language(translation):
+            return  # it is no copy of the source either
     # Each part of a split paragraph has to be a translation.
     for part in match.target:
         if untranslated.is_untranslated(source, prose_of([part], HOLE), part):
@@ -79,7 +82,7 @@ def _prose_findings(
     extra = _debris(source, translation) or _repeated_sentence(source, translation)
     if extra:
         yield text_finding("added", match, "Holds text that its source lacks", "", extra)
-    yield from length_findings(match, source, translation, rules)
+    yield from length_findings(match, source, translation, untranslated.is_one_block, rules)
 
 
 def _copied_findings(match: Match, untranslated: UntranslatedText) -> Iterator[Finding]:

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from transjury_scoring.checks.describing import text_finding
+from transjury_scoring.checks.editions import names_a_language
 from transjury_scoring.checks.quotations import SET_APART
 from transjury_scoring.checks.rules import Rules
 from transjury_scoring.documents import HOLE, STRING, Match
@@ -16,6 +17,7 @@ _LEAST_SIZE = 30
 _LEAST_SIZE_IN_A_DOCUMENT = 60  # where one doubtful paragraph among hundreds is to be expected
 _LEAST_SIZE_FOR_A_FAULT = 50  # in one of many strings or paragraphs
 _LEAST_PERCENT = 90
+_WORDS_OF_A_NAME = 3
 _IDENTIFIER_CODES = {"he": "iw", "nb": "no", "jv": "jw", "fil": "tl"}
 # The identifier often takes one language of such a group for another.
 _CLOSE_LANGUAGES = (
@@ -43,6 +45,15 @@ def language_finding(
     match: Match, source: str, translation: str, is_whole: bool, rules: Rules
 ) -> Finding | None:
     """Return a finding if a passage, or a word of it, is in neither of the two languages."""
+    finding = _foreign_text(match, source, translation, is_whole, rules)
+    if finding and len(source.split()) <= _WORDS_OF_A_NAME and names_a_language(translation):
+        return finding.as_warning()  # a menu names each language in that language
+    return finding
+
+
+def _foreign_text(
+    match: Match, source: str, translation: str, is_whole: bool, rules: Rules
+) -> Finding | None:
     if translation == source or rules.source.is_foreign(source, besides=rules.target):
         return None  # it is untranslated, or the source itself quotes a third language
     if rules.target.is_foreign(translation, besides=rules.source):

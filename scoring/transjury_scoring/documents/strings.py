@@ -36,7 +36,10 @@ def read(text: str) -> list[Block]:
     prose, _ = read_placeholders(prose)
     # A program fills in the placeholders inside tags and addresses too.
     _, placeholders = read_placeholders(_MARKUP.sub(_without_code, text))
-    block = Block("paragraph", 1, 1 + text.rstrip().count("\n"), text.rstrip(), prose=prose)
+    written = text.rstrip()
+    if text.endswith(" "):  # it may show that the string was cut off
+        written += " "
+    block = Block("paragraph", 1, 1 + written.count("\n"), written, prose=prose)
     block.spans = (*spans, *placeholders)
     return [block]
 

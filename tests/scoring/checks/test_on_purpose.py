@@ -77,7 +77,7 @@ def test_a_string_that_may_be_right_has_no_fault(source, translation, target):
     [
         (FILES, "{{ n }} fichier vous attend.|{{ m }} fichiers vous attendent.", "placeholder"),
         ("Press <b>Save</b> now.", "Appuyez sur <b>Enregistrer.", "html"),
-        ("Give a ``width`` in pixels.", "Donnez une ``largeur`` en pixels.", "inline_code"),
+        ("Give a ``width`` in pixels.", "Donnez une ``with`` en pixels.", "inline_code"),
         ("Give `max_width` in pixels.", "Donnez `largeur_max` en pixels.", "inline_code"),
         ("Pass a :class:`io.Stream` to it.", "Passez-lui un flux de données.", "role"),
         ("Open http://shop.com/news now.", "Ouvrez http://shop.com/infos maintenant.", "link"),
@@ -155,7 +155,7 @@ def test_a_page_that_may_be_right_has_no_fault(source, translation):
     ("source", "translation", "kind"),
     [
         ("Read [the guide](./guide/a.md).", "Lisez [le guide](./manuel/a.md).", "link"),
-        ("It returns `None` here.", "Ici, elle ne renvoie rien.", "inline_code"),
+        ("It returns `None` here.", "Ici, elle renvoie `None.", "inline_code"),
         ("Run `tool add <name>` now.", "Lancez `tool ajouter <nom>`.", "inline_code"),
         ("Call `save(path)` at the end.", "Appelez `save` à la fin.", "inline_code"),
         (fenced("bash", "pip install tool"), fenced("bash", "pip installer tool"), "code"),
@@ -233,7 +233,9 @@ def test_a_lost_lead_in_is_told_from_one_that_was_joined(ending, kinds):
     code = fenced("sh", "tool --quiet")
     source = f"The tool can also run without printing anything at all.\n\nExample:\n\n{code}"
     translation = f"L'outil peut aussi tourner sans rien afficher du tout{ending}\n\n{code}"
-    assert in_a_page(source, translation) == kinds
+    report = page(source, translation)
+    assert report.ok
+    assert [warning.kind for warning in report.warnings] == kinds
 
 
 def test_a_short_sentence_that_names_a_language_is_no_menu():

@@ -34,7 +34,7 @@ def test_an_unlisted_language_is_still_checked():
         ("$k_t$", "$k_t", "inline_math"),
         ("org/data", "org/date", "link"),
         ("](https://example.org/data)", "]（https://example.org/data）", "link"),
-        ("`pandas`", "`polars`", "inline_code"),
+        ("`pandas`", "`panda`", "inline_code"),
         ("{note}", "{注意}", "directive"),
         ("{code-cell}", "{代码}", "directive"),
         ("ipython3", "julia", "directive"),

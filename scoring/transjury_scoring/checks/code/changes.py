@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from rapidfuzz.distance import Indel
 
 from transjury_scoring.checks.code.labels import remove_added_labels
+from transjury_scoring.checks.code.renaming import Renamings
 from transjury_scoring.checks.code.statements import Statement, is_plain_text, statements
 from transjury_scoring.checks.code.string_uses import uses
 from transjury_scoring.checks.code.strings import StringPair, string_findings
@@ -33,12 +34,14 @@ def code_findings(matches: list[Match], rules: Rules) -> list[Finding]:
     findings: list[Finding] = []
     strings: list[StringPair] = []
     unchanged = []
+    renamings = Renamings(cells)
     for cell in cells:
         if cell.source[0].text == cell.target[0].text:
             unchanged.append((cell.source[0], cell.target[0]))
             continue
         cell_findings, cell_strings = _compare(cell.source[0], cell.target[0], rules)
-        findings += cell_findings
+        for finding in cell_findings:
+            findings.append(finding.as_warning() if _renames(finding, cell, renamings) else finding)
         strings += cell_strings
     # An unchanged cell matters only if it still uses a string that was translated elsewhere.
     translated = {string.old for string in strings if string.new != string.old}
@@ -104,6 +107,14 @@ def _as_of_an_example(finding: Finding, source: Block, target: Block, rules: Rul
     if may_be_translated(old or new, new if old else "", has_language=has_language):
         return finding.as_warning()
     return finding.as_warning(finding.is_warning or names_the_language(old, new, rules))
+
+
+def _renames(finding: Finding, cell: Match, renamings: Renamings) -> bool:
+    """Say whether a finding is only about a translated name, in an example that is not run."""
+    if cell.source[0].name or not finding.expected or not finding.found:
+        return False
+    old = _line(cell.source[0], finding.source_line)
+    return renamings.explain(old, _line(cell.target[0], finding.line))
 
 
 def _line(block: Block, number: int) -> str:

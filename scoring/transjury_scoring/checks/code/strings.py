@@ -77,8 +77,7 @@ def _may_be_an_example(string: StringPair, problem: str, rules: Rules) -> bool:
         return True
     if names_the_language(string.old, string.new, rules):
         return True
-    is_unclear = problem == _MAY_BE_NEEDED and string.use != "argument"
-    return is_unclear or bool(_SEVERAL_WORDS.search(string.old))
+    return problem == _MAY_BE_NEEDED or bool(_SEVERAL_WORDS.search(string.old))
 
 
 def _renaming(use: Use, places: list[StringPair]) -> Renaming:

@@ -1,0 +1,192 @@
+"""Whether inline code that was lost or changed may be a translator's choice.
+
+Backticks also hold ordinary words, and a translator may describe a name instead of giving it.
+So a difference alone is often no fault. It needs a second sign.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Container
+
+from rapidfuzz.distance import Levenshtein
+
+from transjury_scoring.checks.examples import differs_in_stand_ins, is_phrase, names_the_language
+from transjury_scoring.checks.length import Leeway, Lengths
+from transjury_scoring.checks.quotations import QUOTATION
+from transjury_scoring.checks.rules import Rules
+from transjury_scoring.documents import HOLE, STRING, Block, Match, Span, prose_of
+
+NAME = re.compile(r"[^\W\d]\w*")
+# The spaces that a deleted span leaves behind.
+LEFTOVER_SPACE = re.compile(r"\S  +\S| [,.，。、）)]|[(（] ")
+_CODE = re.compile(r"`+[^`]+`+")
+# Words with no capital inside them, and perhaps with emphasis or a final mark.
+_ORDINARY_WORDS = re.compile(r"\**[^\W\d_][^\W\dA-Z_]*(?:,? [^\W\d_][^\W\dA-Z_]*)*[*.:!?…= ]*")
+# Spaces beside a mark, an ellipsis, or the brackets that only show that a name is a function's.
+_STYLE = re.compile(r"(?<=[,|=(\[]) | (?=[,|=()\[\]])|…|\.\.\.|(?<=\w)\(\)$")
+# The text that an example passes to a function, or a host that is only for examples.
+_SAMPLE = re.compile(r"""(?<=\()(["'])[^"']*\1|.*\bexample\.(?:com|org|net)\b.*""")
+_EXAMPLE_NAMES = frozenset({"foo", "bar", "baz", "qux", "spam", "eggs"})
+_LETTERS_OF_A_LONG_NAME = 6
+_LEEWAY_OF_A_PARAPHRASE = Leeway(1.25, slack=10, spells_out_acronyms=False)
+
+
+def may_be_left_out(lost: Span, match: Match, rules: Rules) -> bool:
+    """Say whether a translation may say in another way what lost code says."""
+    if is_still_named(lost, match):
+        return True
+    if _is_quoted_word(lost, rules) or is_phrase(lost.key, rules.source):
+        return True
+    if _ORDINARY_WORDS.fullmatch(lost.key):
+        translation = prose_of(match.target)
+        return f"`{lost.key}" not in translation and f"{lost.key}`" not in translation
+    if _leaves_a_trace(match):
+        return False
+    # A description in place of the name makes a passage no shorter.
+    source = prose_of(match.source, HOLE)
+    translation = prose_of(match.target, HOLE)
+    lengths = Lengths(source, translation, rules.source, rules.target)
+    return not lengths.is_too_short(_LEEWAY_OF_A_PARAPHRASE)
+
+
+def is_still_named(lost: Span, match: Match) -> bool:
+    """Say whether lost code stands in other code of the translation, or among its words."""
+    code = _code_of(match.target)
+    if _STYLE.sub("", lost.key) in [_STYLE.sub("", kept) for kept in code]:
+        return True
+    if lost.key in NAME.findall(" ".join(code)):
+        return True
+    if _is_a_sign(lost):  # `*` may become "the star"
+        return True
+    # In quotation marks, code such as `<url/>` may be read as other markup.
+    text = _CODE.sub(" ", " ".join(block.text for block in match.target))
+    quoted = [quotation[1:-1].strip() for quotation in QUOTATION.findall(text)]
+    plain = lost.key.strip("\"'")
+    return plain in quoted or stands_in_prose(plain.rstrip("/"), match.target)
+
+
+def may_be_changed(
+    old: Span, new: Span, match: Match, names_in_code: Container[str], rules: Rules
+) -> bool:
+    """Say whether a translator may have written the new code for the old on purpose.
+
+    `names_in_code` are the names that the code blocks of the translated page use.
+    """
+    if _is_other_spelling(old.key, new.key) or _is_reworded(old, new, match, rules):
+        return True
+    if _is_quoted_word(old, rules) or _is_renamed_example(old, new, match):
+        return True
+    is_words = bool(_ORDINARY_WORDS.fullmatch(old.key))
+    is_a_name = not is_words or " " not in old.key
+    if is_a_name and is_near_miss(old.key, new.key):
+        return False
+    if is_phrase(old.key, rules.source) or _differs_in_samples(old.key, new.key):
+        return True
+    if not is_words or old.key in names_in_code:
+        return False
+    # In another script than the translation's, the new word is another name and no translation.
+    return rules.target.may_have_written(new.key)
+
+
+def is_mistyped(added: Span, match: Match) -> bool:
+    """Say whether added code nearly repeats a name that the source marks as code."""
+    if not NAME.fullmatch(added.key) or len(added.key) < _LETTERS_OF_A_LONG_NAME:
+        return False
+    for block in match.source:
+        marked = [span.key for span in block.spans if span.kind in ("code", "role")]
+        for name in NAME.findall(" ".join(marked)):
+            if name.lower() != added.key.lower() and is_near_miss(name, added.key):
+                return True
+    return False
+
+
+def is_near_miss(old: str, new: str) -> bool:
+    """Say whether a name was mistyped or inflected. A translated one differs in more letters."""
+    most_edits = 2 if len(old) >= _LETTERS_OF_A_LONG_NAME else 1
+    return Levenshtein.distance(old, new, score_cutoff=most_edits) <= most_edits
+
+
+def stands_in_prose(code: str, blocks: tuple[Block, ...]) -> bool:
+    """Say whether code stands whole among the words, with no stray backtick beside it."""
+    pattern = rf"(?<![\w`]){re.escape(code)}(?![\w`])"
+    return bool(re.search(pattern, prose_of(blocks), re.ASCII))
+
+
+def _code_of(blocks: tuple[Block, ...]) -> list[str]:
+    code: list[str] = []
+    for block in blocks:
+        code += [span.key for span in block.spans if span.kind == "code"]
+    return code
+
+
+def _is_a_sign(code: Span) -> bool:
+    return not any(map(str.isalnum, code.key))
+
+
+def _leaves_a_trace(match: Match) -> bool:
+    """Say whether only the translation has a stray backtick, or a gap where code stood."""
+    if prose_of(match.target).count("`") > prose_of(match.source).count("`"):
+        return True
+    has_a_gap = any(LEFTOVER_SPACE.search(block.text) for block in match.target)
+    return has_a_gap and not any(LEFTOVER_SPACE.search(block.text) for block in match.source)
+
+
+def _is_quoted_word(code: Span, rules: Rules) -> bool:
+    """Say whether single backticks only quote a word, as they often do in a catalogue."""
+    return rules.format is STRING and code.text[1:-1].replace(" ", "").isalpha()
+
+
+def _is_other_spelling(old: str, new: str) -> bool:
+    """Say whether new code still says all that the old did, or gives its name without the path."""
+    old = _STYLE.sub("", old)
+    new = _STYLE.sub("", new)
+    if old.isalpha() and old.lower() == new.lower():
+        return True
+    last_part = new.lstrip("./")
+    if old.endswith((f".{last_part}", f"/{last_part}")):
+        return True
+    return old in new and bool(re.search(rf"(?<![\w-]){re.escape(old)}(?![\w-])", new))
+
+
+def _differs_in_samples(old: str, new: str) -> bool:
+    return bool(_SAMPLE.fullmatch(old)) or _SAMPLE.sub("", old) == _SAMPLE.sub("", new)
+
+
+def _is_reworded(old: Span, new: Span, match: Match, rules: Rules) -> bool:
+    """Say whether an example was localised, or the sentence now marks another of its words."""
+    if differs_in_stand_ins(old.key, new.key) or names_the_language(old.key, new.key, rules):
+        return True
+    if _is_a_sign(old):  # other code of the passage may still show it
+        others = _code_of(match.target)
+        return sum(old.key in code for code in others) > (old.key in new.key)
+    is_other_word = not old.key.startswith(new.key) and not new.key.startswith(old.key)
+    return is_other_word and stands_in_prose(new.key, match.source)
+
+
+def _is_renamed_example(old: Span, new: Span, match: Match) -> bool:
+    """Say whether code differs only in names that the translation gives to an example.
+
+    Such a name stands for anything, as `foo` does. Or the passage shows that its examples are
+    translated, by replacing a name in several pieces of code.
+    """
+    if NAME.sub("", old.key) != NAME.sub("", new.key):
+        return False
+    source_code = set(_code_of(match.source))
+    target_code = set(_code_of(match.target))
+    names = zip(NAME.findall(old.key), NAME.findall(new.key), strict=False)
+    renamed = [old_name for old_name, new_name in names if old_name != new_name]
+    if set(renamed) <= _EXAMPLE_NAMES:
+        return True
+    gone = _names_only_in(source_code, target_code)
+    come = _names_only_in(target_code, source_code)
+    is_on_purpose = max(gone.values(), default=0) > 1 and max(come.values(), default=0) > 1
+    return is_on_purpose and all(name in gone for name in renamed)
+
+
+def _names_only_in(pieces: set[str], others: set[str]) -> Counter[str]:
+    """Count in how many pieces of code each name stands that the other pieces lack."""
+    kept = set(NAME.findall(" ".join(others)))
+    counts: Counter[str] = Counter()
+    for piece in pieces:
+        counts.update(set(NAME.findall(piece)) - kept)
+    return counts
