@@ -7,6 +7,7 @@ from transjury_scoring.checks import fences, plurals
 from transjury_scoring.checks.code import code_findings
 from transjury_scoring.checks.directives import fenced_findings
 from transjury_scoring.checks.editions import without_language_menus
+from transjury_scoring.checks.extent import is_made_up_nearby
 from transjury_scoring.checks.framing import remove_framing, remove_repeats
 from transjury_scoring.checks.gaps import gap_findings
 from transjury_scoring.checks.inline import inline_findings
@@ -145,7 +146,9 @@ def _aligned_findings(
             if not is_spoiled and not fences.is_left_open(match):
                 comparable.append(match)
     for match in comparable:
-        findings += wording_findings(match, untranslated, rules)
+        for finding in wording_findings(match, untranslated, rules):
+            has_moved = finding.kind == "shortened" and is_made_up_nearby(match, matches, rules)
+            findings.append(finding.as_warning() if has_moved else finding)
         findings += placeholder_findings(match, untranslated.is_one_block, rules)
     findings += inline_findings(comparable, anchors, rules)
     findings += code_findings(comparable, rules)

@@ -17,6 +17,7 @@ _FOR_EXAMPLE = re.compile(
     r"(?:example|such as|like)[,:]? ['\"‘“+]?$|(?:\be\.?g\b\.?|example:)[^.;)]*$", re.IGNORECASE
 )
 _OWN_HOST = re.compile(r"\w+://(?:[\w-]+\.)*(?:domain\.|(?:my|your)-?(?:site|domain|app|server))")
+_EXAMPLE_HOST = re.compile(r"\w+://(?:[\w-]+\.)*example\.(?:com|org|net)\b")
 _WORDS_ONLY = re.compile(r"[^\W\d_]+(?:,? [^\W\d_]+)+[.!?:]?")
 _TITLE = re.compile(r"\W?[A-Z][a-z]+:? [A-Za-z]{2,}\b(?![(.=])")
 _OPTIONAL_PARAMETER = re.compile(r"\w ?\[, ?\w")
@@ -32,6 +33,8 @@ _SENTENCE = re.compile(r"\W*(?:\d+\. )?[A-Z][a-z]+:?(?: [a-z]+\b,?){2}|[^<>]*(?:
 _PART = re.compile(r"[^\W_]+")
 _LONGEST_SUBTAG = 4
 _REACH_OF_AN_EXAMPLE = 30  # characters
+_SEVERAL_WORDS = re.compile(r"[A-Za-z]{2} [a-z]+ [A-Za-z]{2}")
+_FOREIGN_LETTER = re.compile(r"[^\W\x00-\x7f]")
 _PLAIN_WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -65,6 +68,8 @@ def is_example(piece: str, text: str) -> bool:
 
 def is_sample_address(address: str, text: str) -> bool:
     """Say whether a text gives an address only to show what one looks like."""
+    if _EXAMPLE_HOST.match(address) and address in text.split():
+        return True
     return is_example(address, text) or bool(_OWN_HOST.match(address))
 
 
@@ -92,7 +97,11 @@ def may_be_translated(old: str, new: str, *, has_language: bool) -> bool:
         return True
     if _SENTENCE.match(old) and not old.rstrip().endswith((";", "{")):
         return True
-    return not has_language and not looks_like_code(old) and bool(_PLAIN_WORD.search(old))
+    if has_language:
+        return False
+    if _SEVERAL_WORDS.search(old) and _FOREIGN_LETTER.search(new):
+        return True
+    return not looks_like_code(old) and bool(_PLAIN_WORD.search(old))
 
 
 def looks_like_code(text: str) -> bool:

@@ -9,7 +9,7 @@ from transjury_scoring.checks.quotations import BRACKETS
 from transjury_scoring.checks.rules import Rules
 from transjury_scoring.checks.truncation import may_be_terse, stops_short
 from transjury_scoring.checks.untranslated import WORD, bare_letters
-from transjury_scoring.documents import HOLE, STRING, Block, Match
+from transjury_scoring.documents import HOLE, STRING, Block, Match, prose_of
 from transjury_scoring.documents.sentences import ends_sentence, split_sentences
 from transjury_scoring.finding import Finding
 from transjury_scoring.text import excerpt
@@ -22,6 +22,7 @@ _LEEWAY_OF_A_TERSE_STRING = Leeway(1.5, slack=16)
 _LEEWAY_OF_A_WORDY_STRING = Leeway(3.0, slack=50)
 _LEEWAY_WITH_MORE_SENTENCES = Leeway(1.45, slack=20)
 _LEEWAY_FOR_A_WARNING = Leeway(1.1, slack=8, spells_out_acronyms=False)
+_LEEWAY_OF_A_NEIGHBOUR = Leeway(1.25, slack=10, spells_out_acronyms=False)
 _COLONS = (":", "：")
 _FEW_WORDS = 3
 _FINAL_MARKS = tuple(".!?:。！？：")
@@ -59,6 +60,22 @@ def length_findings(
         yield finding.as_warning(has_words and may_be_terse(source, translation, rules))
     else:
         yield from _sentence_warnings(match, source, translation, lengths)
+
+
+def is_made_up_nearby(match: Match, matches: list[Match], rules: Rules) -> bool:
+    """Say whether the passage before or after a short one is longer by as much.
+
+    Then the translator has only moved a sentence across the break between them.
+    """
+    index = matches.index(match)
+    for other in matches[max(index - 1, 0) : index + 2]:
+        alone = Lengths(prose_of(other.source), prose_of(other.target), rules.source, rules.target)
+        source = prose_of(match.source + other.source)
+        translation = prose_of(match.target + other.target)
+        together = Lengths(source, translation, rules.source, rules.target)
+        if alone.is_too_long(_LEEWAY_OF_A_NEIGHBOUR) and together.are_alike(_LEEWAY_OF_A_NEIGHBOUR):
+            return True
+    return False
 
 
 def _lacks_a_lead_in(match: Match, source: str, translation: str) -> bool:

@@ -24,11 +24,14 @@ _CODE = re.compile(r"`+[^`]+`+")
 _ORDINARY_WORDS = re.compile(r"\**[^\W\d_][^\W\dA-Z_]*(?:,? [^\W\d_][^\W\dA-Z_]*)*[*.:!?…= ]*")
 # Spaces beside a mark, an ellipsis, or the brackets that only show that a name is a function's.
 _STYLE = re.compile(r"(?<=[,|=(\[]) | (?=[,|=()\[\]])|…|\.\.\.|(?<=\w)\(\)$")
-# The text that an example passes to a function, or a host that is only for examples.
-_SAMPLE = re.compile(r"""(?<=\()(["'])[^"']*\1|.*\bexample\.(?:com|org|net)\b.*""")
+# A text that is passed to a function or has several words, or a host that is only for examples.
+_SAMPLE = re.compile(
+    r"""(?<=\()(?:"[^"]*"|'[^']*')|"[^" ]* [^"]*"|'[^' ]* [^']*'"""
+    r"|^.*\bexample\.(?:com|org|net)\b.*"
+)
 _EXAMPLE_NAMES = frozenset({"foo", "bar", "baz", "qux", "spam", "eggs"})
 _LETTERS_OF_A_LONG_NAME = 6
-_LEEWAY_OF_A_PARAPHRASE = Leeway(1.25, slack=10, spells_out_acronyms=False)
+_LEEWAY_OF_A_PARAPHRASE = Leeway(1.45, slack=10, spells_out_acronyms=False)
 
 
 def may_be_left_out(lost: Span, match: Match, rules: Rules) -> bool:
@@ -42,7 +45,7 @@ def may_be_left_out(lost: Span, match: Match, rules: Rules) -> bool:
         return f"`{lost.key}" not in translation and f"{lost.key}`" not in translation
     if _leaves_a_trace(match):
         return False
-    # A description in place of the name makes a passage no shorter.
+    # A description in place of the name makes a passage little shorter.
     source = prose_of(match.source, HOLE)
     translation = prose_of(match.target, HOLE)
     lengths = Lengths(source, translation, rules.source, rules.target)
@@ -149,7 +152,8 @@ def _is_other_spelling(old: str, new: str) -> bool:
 
 
 def _differs_in_samples(old: str, new: str) -> bool:
-    return bool(_SAMPLE.fullmatch(old)) or _SAMPLE.sub("", old) == _SAMPLE.sub("", new)
+    rest = _SAMPLE.sub("", old)
+    return not rest or rest == _SAMPLE.sub("", new)
 
 
 def _is_reworded(old: Span, new: Span, match: Match, rules: Rules) -> bool:

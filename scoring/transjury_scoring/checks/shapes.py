@@ -11,6 +11,8 @@ from transjury_scoring.documents import Block
 from transjury_scoring.finding import Finding, Kind
 
 _FAULT_KINDS: dict[str, Kind] = {"heading": "heading", "item": "list", "row": "table"}
+# Marks get lost by mistake, but they are only added on purpose.
+_NEW_LAYOUTS = (("paragraph", "item"), ("paragraph", "row"), ("item", "row"))
 # In a definition list, each definition is a line that starts with a colon.
 _DEFINITION_LINE = "\n: "
 
@@ -27,7 +29,8 @@ def other_shape(source: Block, target: Block) -> Finding | None:
     else:
         problem = f"The {noun(source)} became a {noun(target)}"
     kind = _FAULT_KINDS.get(source.kind) or _FAULT_KINDS.get(target.kind, "directive")
-    return block_finding(kind, source, target, problem, opening(source), opening(target))
+    finding = block_finding(kind, source, target, problem, opening(source), opening(target))
+    return finding.as_warning((source.kind, target.kind) in _NEW_LAYOUTS)
 
 
 def detail_findings(source: Block, target: Block, rules: Rules) -> Iterator[Finding]:

@@ -180,7 +180,9 @@ def _other_characters(match: Match, source: str, translation: str, rules: Rules)
         return None
     problem = f"{name} characters do not belong in {rules.target.name}"
     finding = text_finding("language", match, problem, "", " ".join(wrong))
-    return finding.as_warning(len(wrong) == 1 and len(characters) > 6)
+    # Catalogues use the plain code for either script.
+    is_unspecified = rules.target.code == "zh" and rules.format is STRING
+    return finding.as_warning(is_unspecified or (len(wrong) == 1 and len(characters) > 6))
 
 
 def _can_encode(text: str, encoding: str) -> bool:

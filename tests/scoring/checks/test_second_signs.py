@@ -35,6 +35,8 @@ def kinds(report):
         ("draw(2)", "draw (2)", "inline_code?"),
         ('greet("hello")', 'greet("salut")', "inline_code?"),
         ('greet("hello")', 'saluer("salut")', "inline_code"),
+        ("'ALL DONE'", "'TOUT EST FAIT'", "inline_code?"),
+        ("'ALL_DONE'", "'TOUT_EST_FAIT'", "inline_code"),
         ("shop.example.com", "magasin.exemple.fr", "inline_code?"),
     ],
 )
@@ -123,6 +125,9 @@ def test_a_terse_message_ends_as_another_message_does(translation, other, found)
         ("Type <code>yes</code> now.", "Tapez yes maintenant.", "fr", ["html?"]),
         ("Ask <host/>, if <host/> is up.", "Demandez à <host/>, s'il répond.", "fr", ["html?"]),
         ("A label, e.g. Room 12", "Un nom, p. ex. Salle 34", "fr", ["number?"]),
+        ("http://example.com/data.csv", "http://exemple.fr/donnees.csv", "fr", ["link?"]),
+        ("Save the picture", "儲存圖片", "zh", ["language?"]),
+        ("Save the picture", "儲存圖片", "zh-cn", ["language"]),
         ("Russian", "Русский", "de", ["language?"]),
         ("Settings", "Настройка", "de", ["language"]),
     ],
@@ -143,6 +148,13 @@ def test_strings(source, translation, target, found):
         ("It adds 1 until it is at `10`.", "Il compte ainsi jusqu'à 10.", ["inline_code?"]),
         ("- lint, unit tests, smoke tests", "- lint, unit tests, smoke tests", ["untranslated?"]),
         ("- lint and test the code", "- lint and test the code", ["untranslated"]),
+        ("Call `stop` last.", "- Appelez `stop` à la fin.", ["list?"]),
+        ("- Call `stop` last.", "Appelez `stop` à la fin.", ["list"]),
+        (
+            fenced("", "-> gives one row: {a, b}"),
+            fenced("", "-> crée la ligne : {a, b}"),
+            ["code?"],
+        ),
         ("- Red pears", "- Poires rouges\n- Un guide en français existe aussi", ["added?"]),
         (
             fenced("js", "show(<b>No luck today</b>)"),
@@ -166,3 +178,16 @@ def test_an_item_that_was_joined_to_its_neighbour_is_a_warning():
     report = page(source, translation)
     assert report.ok
     assert "missing?" in kinds(report)
+
+
+@pytest.mark.parametrize(("is_moved", "found"), [(True, "shortened?"), (False, "shortened")])
+def test_a_sentence_may_move_to_the_next_paragraph(is_moved, found):
+    source = (
+        "Start `one` first. It needs a long while to read all of the files that the folder holds, "
+        "so please be patient.\n\nThen start `two` in a second window of the same machine."
+    )
+    moved = "Il lui faut longtemps pour lire tous les fichiers du dossier, soyez donc patient. "
+    second = "Lancez ensuite `two` dans une autre fenêtre de la même machine."
+    report = page(source, f"Lancez d'abord `one`.\n\n{moved * is_moved}{second}")
+    assert kinds(report)[0] == found
+    assert report.ok == is_moved
