@@ -18,7 +18,7 @@ _LEEWAY_LONGER = Leeway(2.2, slack=25)
 _LETTERS_PER_HOLE = 6  # a formula may be put into words
 _LEEWAY_SHORTER = Leeway(2.0, slack=25)
 _LEEWAY_WITH_FEWER_SENTENCES = Leeway(1.316, slack=16.4)
-_LEEWAY_OF_A_TERSE_STRING = Leeway(1.5, slack=16)
+_LEEWAY_IF_TERSE = Leeway(1.5, slack=16)
 _LEEWAY_OF_A_WORDY_STRING = Leeway(3.0, slack=50)
 _LEEWAY_WITH_MORE_SENTENCES = Leeway(1.45, slack=20)
 _LEEWAY_FOR_A_WARNING = Leeway(1.1, slack=8, spells_out_acronyms=False)
@@ -52,7 +52,7 @@ def length_findings(
             ending = excerpt(translation[-_SHOWN_OF_THE_END:])
             lines = (match.target[-1].last_line, match.source[-1].last_line)
             yield Finding("truncated", *lines, "A paragraph breaks off", found=ending)
-    elif _is_too_short(source, translation, lengths, rules):
+    elif _is_too_short(source, translation, lengths, is_whole, rules):
         texts = (match.source[0].text, match.target[-1].text)
         problem = "Says much less than its source"
         finding = block_finding("shortened", match.source[0], match.target[0], problem, *texts)
@@ -148,7 +148,9 @@ def _is_too_long(source: str, lengths: Lengths) -> bool:
     return lengths.is_too_long(Leeway(_LEEWAY_LONGER.factor, slack))
 
 
-def _is_too_short(source: str, translation: str, lengths: Lengths, rules: Rules) -> bool:
+def _is_too_short(
+    source: str, translation: str, lengths: Lengths, is_whole: bool, rules: Rules
+) -> bool:
     if not bare_letters(translation):
         return len(WORD.findall(source)) > _FEW_WORDS
     if not lengths.is_too_short(_LEEWAY_WITH_FEWER_SENTENCES):
@@ -156,9 +158,12 @@ def _is_too_short(source: str, translation: str, lengths: Lengths, rules: Rules)
     if lengths.is_too_short(_LEEWAY_SHORTER):
         return True
     if rules.format is not STRING:
+        # Among the many paragraphs of a page, some are terse and join two sentences.
+        if not is_whole and not lengths.is_too_short(_LEEWAY_IF_TERSE):
+            return False
         return len(_sentences(translation)) < len(_sentences(source))
     # Messages are often terse, and some languages end a sentence with no mark that we know.
-    if not ends_sentence(translation) or not lengths.is_too_short(_LEEWAY_OF_A_TERSE_STRING):
+    if not ends_sentence(translation) or not lengths.is_too_short(_LEEWAY_IF_TERSE):
         return False
     return len(_sentences(translation)) < len(split_sentences(source))
 

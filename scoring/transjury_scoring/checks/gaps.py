@@ -170,8 +170,8 @@ def _may_be_a_note(added: list[Block], gap: _Gap, is_remark: bool) -> bool:
         return first.is_closed  # it is set apart, as a note, a footnote or an anchor
     if may_be_a_notice(first):
         return True
-    # A model talks to its user before and after the translation.
-    return len(neighbours) == 2 and not is_remark
+    # A model talks to its user before and after the translation, and seldom with markup.
+    return not is_remark and (len(neighbours) == 2 or bool(first.spans))
 
 
 def _subject(blocks: list[Block]) -> str:

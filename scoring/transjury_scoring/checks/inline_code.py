@@ -29,6 +29,8 @@ _SAMPLE = re.compile(
     r"""(?<=\()(?:"[^"]*"|'[^']*')|"[^" ]* [^"]*"|'[^' ]* [^']*'"""
     r"|^.*\bexample\.(?:com|org|net)\b.*"
 )
+# Words that stand for the values of a call, as in `swap(left, right)`.
+_PLAIN_ARGUMENTS = re.compile(r"\([^\W\dA-Z_]+(?: ?, ?[^\W\dA-Z_]+)*\)")
 _EXAMPLE_NAMES = frozenset({"foo", "bar", "baz", "qux", "spam", "eggs"})
 _LETTERS_OF_A_LONG_NAME = 6
 _LEEWAY_OF_A_PARAPHRASE = Leeway(1.45, slack=10, spells_out_acronyms=False)
@@ -152,6 +154,8 @@ def _is_other_spelling(old: str, new: str) -> bool:
 
 
 def _differs_in_samples(old: str, new: str) -> bool:
+    if _PLAIN_ARGUMENTS.sub("()", old) == _PLAIN_ARGUMENTS.sub("()", new):
+        return True
     rest = _SAMPLE.sub("", old)
     return not rest or rest == _SAMPLE.sub("", new)
 

@@ -37,6 +37,8 @@ def kinds(report):
         ('greet("hello")', 'saluer("salut")', "inline_code"),
         ("'ALL DONE'", "'TOUT EST FAIT'", "inline_code?"),
         ("'ALL_DONE'", "'TOUT_EST_FAIT'", "inline_code"),
+        ("swap(left, right)", "swap(gauche, droite)", "inline_code?"),
+        ("swap(left, right)", "changer(gauche, droite)", "inline_code"),
         ("shop.example.com", "magasin.exemple.fr", "inline_code?"),
     ],
 )
@@ -191,3 +193,23 @@ def test_a_sentence_may_move_to_the_next_paragraph(is_moved, found):
     report = page(source, f"Lancez d'abord `one`.\n\n{moved * is_moved}{second}")
     assert kinds(report)[0] == found
     assert report.ok == is_moved
+
+
+@pytest.mark.parametrize(("name", "found"), [("`pip`", "added?"), ("pip", "added")])
+def test_a_last_paragraph_with_markup_may_be_the_translators_own(name, found):
+    source = "## Start\n\n```sh\ntool run\n```"
+    translation = f"## Début\n\n```sh\ntool run\n```\n\nChez nous, {name} suffit aussi."
+    assert kinds(check(source, translation, rules("fr"))) == [found]
+
+
+def test_two_sentences_joined_tersely_are_a_warning_in_a_page():
+    source = (
+        "The first line of the answer gives the number of letters that the server has sent to "
+        "you. The second line of the answer gives the whole text that it has sent."
+    )
+    translation = (
+        "La première ligne donne le nombre de lettres reçues du serveur et la seconde tout le "
+        "texte qui a été reçu ainsi."
+    )
+    assert kinds(check(source, translation, rules("fr"))) == ["shortened"]
+    assert kinds(page(source, translation)) == ["shortened?"]
