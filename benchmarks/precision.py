@@ -130,7 +130,8 @@ def print_injected(folder: Path, name: str) -> None:
             others = [one for one in ours if one.path.suffix != ".md"]
             if others:
                 catalogues.append(strings_of(others, code))
-    published.print_recall(documents, catalogues)
+    translated = [strings for strings in catalogues if strings.passages]
+    published.print_recall(documents, translated)
 
 
 def strings_of(files: list[Translation], code: str) -> Strings:

@@ -12,7 +12,6 @@ from transjury_scoring.checks.replies import has_remark
 from transjury_scoring.checks.rules import LOCALISED_MARK, Rules
 from transjury_scoring.checks.span_changes import spans_of
 from transjury_scoring.documents import HOLE, Block, Match, prose_of
-from transjury_scoring.documents.blocks import PROSE_KINDS
 from transjury_scoring.finding import Finding, Kind
 from transjury_scoring.text import excerpt
 
@@ -106,7 +105,7 @@ def _missing(lost: list[Block], added: list[Block], gap: _Gap) -> Finding:
 
 def _may_be_dropped(lost: list[Block], added: list[Block], gap: _Gap, rules: Rules) -> bool:
     """Say whether lost blocks say next to nothing, or may be retold in another layout."""
-    if any(block.kind not in PROSE_KINDS for block in lost):
+    if any(block.kind not in ("paragraph", "item", "row") for block in lost):
         return False
     if not added:
         is_dispensable = is_a_short_lead_in(lost[0]) or is_badges(lost[0])

@@ -37,8 +37,9 @@ def placeholder_findings(match: Match, is_whole: bool, rules: Rules) -> Iterator
     # A form for one or two things may spell the number out, or leave it out.
     if of_any_form and len(lost) == 1 and (len(of_any_form) == 1 or _COUNT.fullmatch(lost[0].key)):
         lost = []
-    lost, added = _without_percentages(lost, added, match)
-    if "html" not in rules.ignore:
+    if lost:
+        lost, added = _without_percentages(lost, added, match)
+    if lost and "html" not in rules.ignore:
         lost = [span for span in lost if not _is_in_a_lost_tag(span, match)]
     if not lost and not added:
         return

@@ -213,3 +213,12 @@ def test_two_sentences_joined_tersely_are_a_warning_in_a_page():
     )
     assert kinds(check(source, translation, rules("fr"))) == ["shortened"]
     assert kinds(page(source, translation)) == ["shortened?"]
+
+
+@pytest.mark.parametrize(("start", "is_ok"), [("", True), ("## ", False)])
+def test_a_part_may_get_another_layout_unless_it_loses_a_heading(start, is_ok):
+    source = f"{start}Doors\n\n- Open the red door first.\n\nWait a little.\n\n1. Close it again."
+    translation = (
+        "- Les portes\n\nOuvrez d'abord la porte rouge.\n\n- Attendez un peu.\n\nRefermez."
+    )
+    assert page(source, translation).ok == is_ok
