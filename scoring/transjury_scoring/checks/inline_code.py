@@ -4,6 +4,7 @@ Backticks also hold ordinary words, and a translator may describe a name instead
 So a difference alone is often no fault. It needs a second sign.
 """
 
+import keyword
 import re
 from collections import Counter
 from collections.abc import Container
@@ -32,6 +33,8 @@ _SAMPLE = re.compile(
 # Words that stand for the values of a call, as in `swap(left, right)`.
 _PLAIN_ARGUMENTS = re.compile(r"\([^\W\dA-Z_]+(?: ?, ?[^\W\dA-Z_]+)*\)")
 _EXAMPLE_NAMES = frozenset({"foo", "bar", "baz", "qux", "spam", "eggs"})
+# These look like ordinary words, but a program accepts no translation of them.
+_KEYWORDS = frozenset({*keyword.kwlist, "self", "true", "false", "null", "nil", "undefined"})
 _LETTERS_OF_A_LONG_NAME = 6
 _LEEWAY_OF_A_PARAPHRASE = Leeway(1.45, slack=10, spells_out_acronyms=False)
 
@@ -87,7 +90,7 @@ def may_be_changed(
         return False
     if is_phrase(old.key, rules.source) or _differs_in_samples(old.key, new.key):
         return True
-    if not is_words or old.key in names_in_code:
+    if not is_words or old.key in _KEYWORDS or old.key in names_in_code:
         return False
     # In another script than the translation's, the new word is another name and no translation.
     return rules.target.may_have_written(new.key)

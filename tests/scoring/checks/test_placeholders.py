@@ -86,6 +86,8 @@ def test_a_form_of_a_plural_may_drop_or_gain_only_the_count():
         ("Read <link>the guide</link>.", "Lisez <lien>le guide</lien>.", "html"),
         ('Press <x id="1"/> now.', 'Appuyez sur <x id="2"/>.', "html"),
         ("Call :func:`open` first.", "Appelez d'abord :func:`ouvrir`.", "role"),
+        ("It returns ``None``.", "Elle renvoie ``Aucun``.", "inline_code"),
+        ("Set it to ``false``.", "Mettez-le à ``faux``.", "inline_code"),
         ("It returns ``NO_DATA``.", "Elle renvoie ``SANS_DONNEES``.", "inline_code"),
         ("%s is locked.", "", "empty"),
     ],

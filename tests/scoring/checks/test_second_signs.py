@@ -24,7 +24,7 @@ def kinds(report):
     ("old", "new", "found"),
     [
         ("width", "largeur", "inline_code?"),
-        ("None", "Aucun", "inline_code?"),
+        ("None", "Aucun", "inline_code"),
         ("only on weekdays", "en semaine seulement", "inline_code?"),
         ("width", "widths", "inline_code"),
         ("max_width", "largeur_max", "inline_code"),
