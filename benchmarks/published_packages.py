@@ -104,6 +104,20 @@ SETS = {
             Files("docs/{code}/{name}.md", "docs/en/{name}.md"),
         ),
     ],
+    "fifth": [
+        package("horizon-27.0.0", "PyPI wheel", GETTEXT),
+        package("django_photologue-3.20", "PyPI wheel", GETTEXT),
+        package("django_two_factor_auth-1.18.1", "PyPI wheel", GETTEXT),
+        package("oojs-ui-0.54.2", "npm", Files("dist/i18n/{code}.json", "dist/i18n/en.json")),
+        package(
+            "openmrs-esm-patient-chart-app-12.3.4",
+            "npm, as @openmrs/esm-patient-chart-app",
+            Files("translations/{code}.json", "translations/en.json"),
+        ),
+        package("tower-of-babel-1.0.0", "npm", Files("{name}.{code}.md", "{name}.md")),
+        package("learnyoubash-2.1.0", "npm", Files("{name}.{code}.md", "{name}.en.md")),
+        package("hexo-theme-next-8.29.0", "npm", Files("docs/{code}/{name}.md", "{name}.md")),
+    ],
     "wide": [
         package("django_oscar-4.2.1", "PyPI wheel", GETTEXT),
         package("mezzanine-6.1.1", "PyPI wheel", GETTEXT),
@@ -117,9 +131,6 @@ SETS = {
         package("converse.js-14.0.0", "npm", Files("src/i18n/locales/{code}/{name}.po")),
         package(
             "pyTelegramBotAPI-4.37.1", "PyPI sdist", Files("docs/source/locales/{code}/{name}.po")
-        ),
-        package(
-            "vllm-ascend-0.23.0.post1", "PyPI sdist", Files("docs/source/locale/{code}/{name}.po")
         ),
         package("php-symfony-form-5.4.53", "Debian", Files("{name}/validators.{code}.xlf")),
         package("php-symfony-security-core-5.4.53", "Debian", Files("{name}/security.{code}.xlf")),
@@ -173,7 +184,7 @@ def translations(data: Path, one: Package) -> Iterator[Translation]:
         pattern = re.compile(files.translation.replace(".", r"\.").format(**_PARTS))
         for path in sorted(folder.rglob("*" + Path(files.translation).suffix)):
             found = pattern.fullmatch(path.relative_to(folder).as_posix())
-            if not found or re.match(r"en\b|en_|(?:ref|cli|web|em)$", found["code"]):
+            if not found or re.match(r"en\b|en_|(?:ref|cli|web|em|qqq)$", found["code"]):
                 continue
             language = "zh-CN" if found["code"] == "CN" else found["code"]
             source = folder / files.source.format(**found.groupdict()) if files.source else None
