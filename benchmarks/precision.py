@@ -1,10 +1,10 @@
 """How many of the faults that `transjury check` reports in published packages are real.
 
-    python benchmarks/precision.py FOLDER [--set build|first|second|third|fourth] [--inject]
+    python benchmarks/precision.py FOLDER [--set NAME] [--inject]
 
 FOLDER holds the unpacked packages that `published_packages.py` lists. The script prints a sample
-of the faults. Whether each is real is model-labelled, in `precision_verdicts.toml`. The rules have
-changed since each sample was first read, so the script prints that count and the present one.
+of the faults. Whether each is real is model-labelled, in `precision_verdicts.toml`. Only the fifth
+set has verdicts, as the rules have changed since the samples of the others were read.
 `--inject` puts faults into the packages' text instead, and prints how many are found.
 """
 
@@ -93,18 +93,14 @@ def print_precision(folder: Path, name: str) -> None:
     verdicts_path = Path(__file__).with_name("precision_verdicts.toml")
     tables = tomllib.loads(verdicts_path.read_text(encoding="utf-8"))
     verdicts = {}
-    first_counts: Counter[str] = Counter()
     for verdict, places in tables.get(name, {}).items():
-        first_counts[verdict] = len(places)
-        verdicts.update(dict.fromkeys(places, verdict))
-    for verdict, places in tables["later"].items():
         verdicts.update(dict.fromkeys(places, verdict))
     counts: Counter[str] = Counter()
     for fault in sorted(in_turns[:SAMPLE_SIZE]):
         verdict = verdicts.get(fault.place, "unread")
         counts[verdict] += 1
         print(f"{verdict:9}{fault.place}: {fault.message}")
-    print(f"\nWhen first read: {summary(first_counts)}\nWith the present rules: {summary(counts)}")
+    print(f"\n{summary(counts)}")
 
 
 def summary(counts: Counter[str]) -> str:
@@ -148,7 +144,7 @@ def strings_of(files: list[Translation], code: str) -> Strings:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--set", choices=SETS, default="fourth")
+    parser.add_argument("--set", choices=SETS, default="fifth")
     parser.add_argument("--inject", action="store_true")
     arguments = parser.parse_args()
     measure = print_injected if arguments.inject else print_precision
