@@ -6,7 +6,7 @@ from dataclasses import replace
 from transjury_scoring.checks.describing import block_finding, opening
 from transjury_scoring.checks.replies import REFUSAL_PROBLEM, is_refusal
 from transjury_scoring.checks.rules import Rules
-from transjury_scoring.checks.untranslated import UntranslatedText
+from transjury_scoring.checks.untranslated import UntranslatedText, bare_letters
 from transjury_scoring.documents import HOLE, STRING, Block, prose_of
 from transjury_scoring.finding import Finding
 
@@ -36,7 +36,8 @@ def non_translation(
         if essay:
             return essay
     if len(target) > 1 and untranslated.is_untranslated(source_prose, answer, target[0]):
-        problem = "Nothing was translated"
+        is_a_copy = bare_letters(answer) == bare_letters(source_prose)
+        problem = "Nothing was translated" if is_a_copy else "Little or nothing was translated"
         return block_finding("untranslated", source[0], target[0], problem, found=answer)
     return None
 

@@ -14,6 +14,8 @@ _COUNT = re.compile(
     r"%n|%1|%\(\w+\)[du]|\W+(?:[01n]|\w*(?:count|cnt|num|total)\w*)\W.*", re.IGNORECASE
 )
 _PLURAL_CHOICE = re.compile(r"\w+,(?:plural|selectordinal)")
+# MediaWiki's choice of a word form. A language adds one where its grammar needs it.
+_WORD_FORMS = re.compile(r"\{\{(?:GENDER|GRAMMAR|PLURAL):", re.IGNORECASE)
 _WORD_IN_BRACES = re.compile(r"\{[a-z]+\}")
 # A message about the braces themselves: "Do not use { or }".
 _TWO_BRACES = re.compile(r"\{ (?:or|and) \}")
@@ -61,7 +63,9 @@ def placeholder_findings(match: Match, is_whole: bool, rules: Rules) -> Iterator
     )
     is_a_form_for_none = bool(of_any_form) and not found and _has_count(lost)
     only_names_braces = bool(lost) and all(_TWO_BRACES.fullmatch(span.text) for span in lost)
+    only_word_forms = all(_WORD_FORMS.match(span.text) for span in lost + added)
     may_be_right = is_only_text or is_hidden or is_a_form_for_none or only_names_braces
+    may_be_right = may_be_right or only_word_forms
     yield finding.as_warning(may_be_right or _differs_in_plural_choice(match, lost + added))
 
 

@@ -91,6 +91,8 @@ class UntranslatedText:
         """Say whether an untranslated block could be a name, a borrowed term or a quotation."""
         if self.is_one_block and not self._is_a_string:
             return False  # then nothing at all was translated
+        if "indent" in block.within:
+            return True  # Markdown shows it as code, so it may be a program's output
         # An aside in brackets has to be translated like any other sentence.
         in_the_open = SET_APART.sub(" ", _CODE_OR_MATH.sub("] ", block.text).removeprefix("("))
         if "quote" in block.within or not WORD.search(in_the_open):

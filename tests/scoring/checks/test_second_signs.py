@@ -222,3 +222,33 @@ def test_a_part_may_get_another_layout_unless_it_loses_a_heading(start, is_ok):
         "- Les portes\n\nOuvrez d'abord la porte rouge.\n\n- Attendez un peu.\n\nRefermez."
     )
     assert page(source, translation).ok == is_ok
+
+
+@pytest.mark.parametrize(("indent", "found"), [("    ", "untranslated?"), ("", "untranslated")])
+def test_indented_text_may_be_the_output_of_a_program(indent, found):
+    output = f"\n\n{indent}The file was not found, so nothing has been copied.\n"
+    source = "If the folder that you have chosen is empty, the tool stops and prints this:"
+    french = "Si le dossier que vous avez choisi est vide, l'outil s'arrête et affiche ceci :"
+    assert kinds(page(source + output, french + output)) == [found]
+
+
+def test_a_page_with_one_translated_line_is_not_called_a_copy():
+    rest = "\n\nThe file was not found, so nothing has been copied to the folder that you chose."
+    source = "It prints this:" + rest * 3
+    [fault] = check(source, "Il affiche ceci :" + rest * 3, rules("fr")).findings
+    assert fault.problem == "Little or nothing was translated"
+    [fault] = check(source, source, rules("fr")).findings
+    assert fault.problem == "Nothing was translated"
+
+
+@pytest.mark.parametrize(
+    ("translation", "found"),
+    [
+        ("Vous êtes {{GENDER:|prêt|prête}} pour {name}.", "placeholder?"),
+        ("Vous êtes {{GENDER:|prêt|prête}} pour {nom}.", "placeholder"),
+        ("Vous êtes {{ready}} pour {name}.", "placeholder"),
+    ],
+)
+def test_a_language_may_add_a_choice_of_word_forms(translation, found):
+    report = check_string("You are ready for {name}.", translation, rules("fr"))
+    assert kinds(report) == [found]
