@@ -22,7 +22,7 @@ VOTERS = (
     Account(id=-4, login="scripted-voter-2", created=_JOINED),
     Account(id=-5, login="scripted-voter-3", created=_JOINED),
 )
-_VOTER_NOISE = 0.12
+_VOTER_NOISE = 0.05
 _TIE_MARGIN = 0.03
 _ANSWERS_IN_A_BALLOT = 15
 _SECONDS_FOR_AN_ANSWER = 20

@@ -30,7 +30,8 @@ NOTICE = (
     "This is a demo. Its voters are scripted, and any sample translations are model-written, at "
     "made-up prices: nothing here says which system to ship."
 )
-_MOST_BALLOTS_EACH = 3
+# Decks are drawn at random, so some demos need three times as many votes as others.
+_MOST_BALLOTS_EACH = 8
 
 # Shows a title and some Markdown to the user.
 Show = Callable[[str, str], None]
