@@ -7,7 +7,7 @@ from transjury_scoring.checks import fences, plurals
 from transjury_scoring.checks.code import code_findings
 from transjury_scoring.checks.directives import fenced_findings
 from transjury_scoring.checks.editions import without_language_menus
-from transjury_scoring.checks.extent import is_made_up_nearby
+from transjury_scoring.checks.extent import has_moved_nearby
 from transjury_scoring.checks.framing import remove_framing, remove_repeats
 from transjury_scoring.checks.gaps import gap_findings
 from transjury_scoring.checks.inline import inline_findings
@@ -136,7 +136,8 @@ def _aligned_findings(
         findings.append(truncation.finding)
         matches = truncation.matches_before
     comparable: list[Match] = []
-    for match in matches:
+    places: list[int] = []  # of those, among all the matches
+    for place, match in enumerate(matches):
         if match in new_layouts:
             findings += wording_findings(match, untranslated, rules)
         elif match.is_paired:
@@ -145,9 +146,10 @@ def _aligned_findings(
             is_spoiled = any(one.kind in _NOT_COMPARABLE and not one.is_warning for one in found)
             if not is_spoiled and not fences.is_left_open(match):
                 comparable.append(match)
-    for match in comparable:
+                places.append(place)
+    for place, match in zip(places, comparable, strict=True):
         for finding in wording_findings(match, untranslated, rules):
-            has_moved = finding.kind == "shortened" and is_made_up_nearby(match, matches, rules)
+            has_moved = finding.kind == "shortened" and has_moved_nearby(matches, place, rules)
             findings.append(finding.as_warning() if has_moved else finding)
         findings += placeholder_findings(match, untranslated.is_one_block, rules)
     findings += inline_findings(comparable, anchors, rules)

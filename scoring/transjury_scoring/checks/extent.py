@@ -62,13 +62,13 @@ def length_findings(
         yield from _sentence_warnings(match, source, translation, lengths)
 
 
-def is_made_up_nearby(match: Match, matches: list[Match], rules: Rules) -> bool:
-    """Say whether the passage before or after a short one is longer by as much.
+def has_moved_nearby(matches: list[Match], place: int, rules: Rules) -> bool:
+    """Say whether the passage before or after the short one at `place` is longer by as much.
 
     Then the translator has only moved a sentence across the break between them.
     """
-    index = matches.index(match)
-    for other in matches[max(index - 1, 0) : index + 2]:
+    match = matches[place]
+    for other in matches[max(place - 1, 0) : place + 2]:
         alone = Lengths(prose_of(other.source), prose_of(other.target), rules.source, rules.target)
         source = prose_of(match.source + other.source)
         translation = prose_of(match.target + other.target)
