@@ -216,9 +216,7 @@ def _may_replace(old: _Unmatched, new: _Unmatched, match: Match, rules: Rules) -
         return False
     if old.span.kind == "tag":  # a gloss that was added does not replace a tag that was lost
         return not span_changes.is_gloss(new.span)
-    if old.span.kind != "code":
-        return True
-    if inline_code.is_still_named(old.span, match):
+    if old.span.kind == "code" and inline_code.is_still_named(old.span, match):
         # One name is given less often, and another more often.
         return not span_changes.stands_in_source(new.span, match)
     return True

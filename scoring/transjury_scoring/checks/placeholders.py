@@ -52,21 +52,27 @@ def placeholder_findings(match: Match, is_whole: bool, rules: Rules) -> Iterator
     line = match.target[0].line_of(added[0].text if added else "")
     excerpts = contrast(_listed(lost), _listed(added))
     finding = Finding("placeholder", line, source_line, _problem(lost, added), *excerpts)
+    # A form for no things may say "Nothing was changed".
+    is_a_form_for_none = bool(of_any_form) and not found and _has_count(lost)
     # No program fills in a passage whose source has no placeholder, unless it is a string.
     is_only_text = not expected and rules.format is not STRING
-    if not is_whole and added:  # in a page, "{reason}" tells the reader what to fill in
-        is_only_text = is_only_text or all(_WORD_IN_BRACES.fullmatch(span.text) for span in lost)
-    # "%gs" may be "%g" and a unit. A form for no things may say "Nothing was changed".
-    other_text = match.target[0].text if lost else source
-    is_hidden = not (lost and added) and all(
-        _starts_a_word(one, other_text) for one in lost + added
-    )
-    is_a_form_for_none = bool(of_any_form) and not found and _has_count(lost)
-    only_names_braces = bool(lost) and all(_TWO_BRACES.fullmatch(span.text) for span in lost)
-    only_word_forms = all(_WORD_FORMS.match(span.text) for span in lost + added)
-    may_be_right = is_only_text or is_hidden or is_a_form_for_none or only_names_braces
-    may_be_right = may_be_right or only_word_forms
-    yield finding.as_warning(may_be_right or _differs_in_plural_choice(match, lost + added))
+    may_be_right = is_a_form_for_none or is_only_text or _may_differ(lost, added, match, is_whole)
+    yield finding.as_warning(may_be_right)
+
+
+def _may_differ(lost: list[Span], added: list[Span], match: Match, is_whole: bool) -> bool:
+    """Say whether the placeholders that differ may be plain text, or a need of the grammar."""
+    changed = lost + added
+    if not is_whole and added and all(_WORD_IN_BRACES.fullmatch(span.text) for span in lost):
+        return True  # in a page, "{reason}" tells the reader what to fill in
+    other_text = match.target[0].text if lost else match.source[0].text
+    if not (lost and added) and all(_starts_a_word(span, other_text) for span in changed):
+        return True  # "%gs" may be "%g" and a unit
+    if lost and all(_TWO_BRACES.fullmatch(span.text) for span in lost):
+        return True
+    if all(_WORD_FORMS.match(span.text) for span in changed):
+        return True
+    return _differs_in_plural_choice(match, changed)
 
 
 def _without_percentages(
