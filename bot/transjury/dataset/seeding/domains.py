@@ -11,9 +11,9 @@ from transjury_scoring.glossary import Matcher
 
 _CATCH_ALL_NAMES = ("other", "general")
 _WEIGHT_OF_SURROUNDINGS = 1.5  # as many terms of the text itself
-# A document is about a domain if it uses the domain's terms this often: in all, and for each block.
+# To be about a domain, a document must use its terms this often. A long one needs more uses.
 _LEAST_USES = 3
-_LEAST_USES_A_BLOCK = 0.03
+_LEAST_USES_PER_BLOCK = 0.03
 
 
 class DomainGuesser:
@@ -28,6 +28,7 @@ class DomainGuesser:
         self._by_spelling = {_spelling(name): name for name in names}
         catch_alls = [name for name in names if name.casefold() in _CATCH_ALL_NAMES]
         self.fallback = catch_alls[0] if catch_alls else names[0]
+        self._has_catch_all = bool(catch_alls)
 
         terms_with_domain = []
         for term, label in _labelled_terms(corpus):
@@ -58,9 +59,9 @@ class DomainGuesser:
         prose_blocks = [block for block in blocks if block.prose]
         counts = self.count_terms_in_blocks(prose_blocks)
         domain = max(sorted(counts), key=counts.__getitem__, default=self.fallback)
-        # Prompts name the domain, so a passing mention must not make a manual one on statistics.
-        least_uses = max(_LEAST_USES, _LEAST_USES_A_BLOCK * len(prose_blocks))
-        if counts[domain] < least_uses and self.fallback.casefold() in _CATCH_ALL_NAMES:
+        # Prompts tell the model the domain, so a few stray terms must not decide it.
+        least_uses = max(_LEAST_USES, _LEAST_USES_PER_BLOCK * len(prose_blocks))
+        if counts[domain] < least_uses and self._has_catch_all:
             return self.fallback
         return domain
 
