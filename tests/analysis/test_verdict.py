@@ -12,12 +12,12 @@ def verdict(store, question=None):
     return standings(Corpus(store), question=question).verdict
 
 
-def vote(store, a, b, entries, winners="a"):
+def vote(store, a, b, entries, winners="a", via="reaction"):
     """Five people take turns. `winners` repeats, and "t" is a tie."""
     votes = []
     for n, one in enumerate(entries):
         winner = winners[n // 5 % len(winners)].replace("t", "tie")
-        votes.append(judgment(one, f"{a} {one.id}", f"{b} {one.id}", winner, voter=n % 5))
+        votes.append(judgment(one, f"{a} {one.id}", f"{b} {one.id}", winner, voter=n % 5, via=via))
     add_votes(store, votes)
 
 
@@ -149,6 +149,22 @@ def test_it_asks_for_no_entries_while_several_voters_on_each_pair_would_do(store
     found = verdict(store)
     assert found.votes_needed > 25
     assert not found.needs_entries
+
+
+def test_it_asks_for_no_entries_while_other_voters_can_settle_it_on_the_same_pairs(store):
+    entries = old_and_new(store, 0.01, 24)
+    vote(store, "new", "old", entries, "aab", via="ballot")
+    found = verdict(store)
+    assert (found.ship, found.needs_entries) == (None, False)
+
+    again = [judgment(one, f"new {one.id}", f"old {one.id}", "a", voter=9) for one in entries]
+    add_votes(store, again)
+    assert verdict(store).ship == "new"
+
+
+def test_a_lone_voter_is_told_that_others_can_make_up_for_few_pairs(store):
+    old_and_new(store, 0.01, 18)
+    assert "ask others to vote too, or add entries" in verdict(store).sentence
 
 
 def terms_and_paragraphs(store, terms, paragraphs):

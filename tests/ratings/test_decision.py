@@ -5,7 +5,7 @@ import pytest
 
 from tests.ratings.worlds import decide, different_texts, duels, gap, make_pool, meetings, rate
 from transjury_scoring.ratings.decision import Decision
-from transjury_scoring.ratings.forecast import lacks_items, votes_needed
+from transjury_scoring.ratings.forecast import shortage, votes_needed
 from transjury_scoring.ratings.pool import Votes
 from transjury_scoring.ratings.voters import Conduct
 
@@ -111,10 +111,19 @@ def test_systems_with_no_item_in_common_lack_items_from_the_start():
     texts = different_texts(600, 4)
     texts[:300, 2:] = texts[300:, :2] = -1
     decision = decide(make_pool(texts), Votes.of([]))
-    assert lacks_items(decision, 20, texts >= 0)
+    assert shortage(decision, 20, texts >= 0) == "for_a_team"
 
 
-@pytest.mark.parametrize(("items", "lacks"), [(19, True), (20, False)])
+@pytest.mark.parametrize(("items", "lacks"), [(9, "for_a_team"), (19, "for_one_voter"), (20, None)])
 def test_one_voter_needs_20_pairs(items, lacks):
     texts = different_texts(items)
-    assert lacks_items(decide(make_pool(texts), Votes.of([])), 20, texts >= 0) == lacks
+    assert shortage(decide(make_pool(texts), Votes.of([])), 20, texts >= 0) == lacks
+
+
+@pytest.mark.parametrize(("voters", "left"), [(1, 30), (2, 12), (3, 0)])
+def test_a_pair_can_give_more_until_it_has_three_votes(voters, left):
+    texts = different_texts(30)
+    votes = duels("ab" * 15 * voters, item=np.tile(np.arange(30), voters))
+    decision = decide(make_pool(texts), votes)
+    assert shortage(decision, left, texts >= 0) is None
+    assert shortage(decision, left + 1, texts >= 0) == "for_a_team"

@@ -7,7 +7,7 @@ from tests.ratings.worlds import decide, different_texts, duels, gap, make_pool,
 from transjury_scoring.ratings.arrays import FAILED, MISSING
 from transjury_scoring.ratings.choice import Aim, choose, choose_deck
 from transjury_scoring.ratings.decision import Decision
-from transjury_scoring.ratings.forecast import lacks_items, votes_needed
+from transjury_scoring.ratings.forecast import shortage, votes_needed
 from transjury_scoring.ratings.pool import Votes
 from transjury_scoring.ratings.signals import SIGNALS
 from transjury_scoring.ratings.table import CENTRE, ELO, rating_table
@@ -53,7 +53,7 @@ def test_any_votes_give_a_forecast_and_pairs_of_two_real_texts(seed, systems, co
     pool, votes = messy(seed, systems, count)
     decision = decide(pool, votes, production=0)
     assert 0 <= decision.chance <= 1
-    assert lacks_items(
+    assert shortage(
         decision, 1_000 + votes_needed(decision).usually, decision.ratings.pool.texts >= 0
     )
     aim = Aim(decision.ratings, decision, np.ones(pool.texts.shape, bool))

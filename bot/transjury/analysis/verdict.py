@@ -46,7 +46,7 @@ class Verdict:
     votes_needed: int | None = None
     minutes_needed: int | None = None  # Of voting, by all the voters together.
     progress: float = 0.0  # From 0 to 1.
-    needs_entries: bool = False  # The pairs that are left are too few, even with luck.
+    needs_entries: bool = False  # The pairs are probably too few, at least for one voter.
 
 
 def verdict(contest: Contest) -> Verdict:
@@ -171,15 +171,17 @@ def _open(contest: Contest, decision: Decision, found: Verdict) -> Verdict:
 
     needed, needed_with_luck = forecast.votes_needed(decision)
     votable = votable_texts(contest.evidence)
+    shortage = forecast.shortage(decision, needed_with_luck, votable)
     found = replace(
         found,
         votes_needed=needed,
         minutes_needed=math.ceil(needed * _seconds_a_vote(contest, votable) / 60),
         progress=found.votes / (found.votes + needed),
-        needs_entries=forecast.lacks_items(decision, needed_with_luck, votable),
+        needs_entries=shortage is not None,
     )
     too_long = _share_too_long(contest) if found.needs_entries else 0
-    return replace(found, sentence=phrase("verdict.outlook", verdict=found, too_long=too_long))
+    outlook = phrase("verdict.outlook", verdict=found, shortage=shortage, too_long=too_long)
+    return replace(found, sentence=outlook)
 
 
 def _level_with(contest: Contest, decision: Decision, system: int) -> Mask:

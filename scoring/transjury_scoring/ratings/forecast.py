@@ -1,22 +1,27 @@
 """How many more votes a question will take, and whether the items can supply them."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from transjury_scoring.ratings.arrays import Floats, Ints, Mask, root_of
+from transjury_scoring.ratings.choice import ENOUGH_VOTES
 from transjury_scoring.ratings.decision import TOLERATED_LOSS, Decision
 from transjury_scoring.ratings.free_pairs import FreePairs
 from transjury_scoring.ratings.model import chained
+from transjury_scoring.ratings.weights import SAME_ITEM
 
 _FUTURES = 100
 _DRAWS = 100  # For each future's expected loss.
 _MOST_SYSTEMS = 12  # Only the likeliest winners are followed.
-_WORTH_OF_A_PAIR = 2  # Three people can vote on one pair, and that is worth two votes.
+_LUCKY_SHARE = 0.25
 _STEPS = (
     *(10, 20, 30, 40, 50, 60, 80, 100, 120, 150, 200, 250, 300, 400, 500, 600, 800),
     *(1_000, 1_500, 2_000, 3_000),
 )
+
+# A team puts several votes on each pair, so pairs that are too few for one voter may do for it.
+Shortage = Literal["for_a_team", "for_one_voter"]
 
 
 class VotesNeeded(NamedTuple):
@@ -31,49 +36,69 @@ def votes_needed(decision: Decision) -> VotesNeeded:
     at_least = max(decision.votes_short, int(decision.unlinked.sum()))
     futures = _Futures(decision)
     settled = np.zeros(_FUTURES, bool)
-    cast = with_luck = 0
+    cast = 0
+    with_luck = _STEPS[-1]
     for step in _STEPS:
-        if settled.mean() < 0.25:
-            with_luck = step
+        share_before = settled.mean()
         futures.add_votes(step - cast)
-        cast = step
-        if cast >= at_least:
+        if step >= at_least:
             settled |= futures.are_settled()
-        if settled.mean() >= 0.5:
+        share = settled.mean()
+        if share_before < _LUCKY_SHARE <= share:
+            # The whole step would overstate it, and the user would be sent for more entries.
+            with_luck = round(np.interp(_LUCKY_SHARE, (share_before, share), (cast, step)))
+        cast = step
+        if share >= 0.5:
             break
-    return VotesNeeded(cast, with_luck)
+    return VotesNeeded(cast, max(with_luck, at_least))
 
 
-def lacks_items(decision: Decision, needed: int, votable: Mask) -> bool:
-    """Say whether the pairs that nobody has voted on are too few to give the needed votes.
+def shortage(decision: Decision, needed: int, votable: Mask) -> Shortage | None:
+    """Say for whom the pairs are too few to give the needed votes, or None if they are enough.
 
-    Votes are useful in the mix of types that the question has. A thousand terms do not make up
-    for a lack of paragraphs. `votable[item, system]` says which texts may be shown to voters.
+    `votable[item, system]` says which texts may be shown to voters.
     """
     ratings = decision.ratings
-    pool, model = ratings.pool, ratings.model
     rivals = decision.level_with(decision.choice)
     rivals[decision.rival] = True
 
-    free = FreePairs(pool, votable, model.votes)
+    free = FreePairs(ratings.pool, votable, ratings.model.votes)
     can_meet = free.fresh[:, :, ratings.has_item].any(2) | ratings.linked
     if (decision.unlinked & ~chained(can_meet)[decision.choice]).any():
-        return True
+        return "for_a_team"
+    if round(_worth_left(decision, rivals, free)) < needed:
+        return "for_a_team"
 
-    fresh = free.fresh[decision.choice, rivals].sum(0) * pool.stands_for
-    if fresh.sum() < decision.votes_short:
-        return True  # A lone voter would run out of pairs.
+    fresh = free.fresh[decision.choice, rivals].sum(0) @ ratings.pool.stands_for
+    return "for_one_voter" if fresh < decision.votes_short else None
 
-    fresh_by_type = _WORTH_OF_A_PAIR * np.bincount(pool.type, fresh, pool.types)
-    voted_types = pool.type[model.votes.item[decision.has_vote]]
-    cast_by_type = np.bincount(voted_types, minlength=pool.types)
 
+def _worth_left(decision: Decision, rivals: Mask, free: FreePairs) -> float:
+    """Return what it is worth if every pair of the choice and a rival gets all its votes.
+
+    Votes are useful in the mix of types that the question has. A thousand terms do not make up
+    for a lack of paragraphs.
+    """
+    ratings = decision.ratings
+    pool, model = ratings.pool, ratings.model
     at_stake = ratings.differing[:, decision.choice, rivals].sum(1)
     if not at_stake.any():
-        return True
+        return 0
     shares = at_stake / at_stake.sum()
-    left = _worth(shares, cast_by_type + fresh_by_type) - _worth(shares, cast_by_type)
-    return round(left) < needed
+
+    asked = np.minimum(free.times_asked[decision.choice, rivals], ENOUGH_VOTES)
+    left_by_pair = _worth_on_one_pair(ENOUGH_VOTES) - _worth_on_one_pair(asked)
+    left_by_item = (left_by_pair * free.possible[decision.choice, rivals]).sum(0)
+    left_by_type = np.bincount(pool.type, left_by_item * pool.stands_for, pool.types)
+
+    voted_types = pool.type[model.votes.item[decision.has_vote]]
+    cast_by_type = np.bincount(voted_types, model.weight[decision.has_vote], pool.types)
+    return _worth(shares, cast_by_type + left_by_type) - _worth(shares, cast_by_type)
+
+
+def _worth_on_one_pair(votes: Ints | int) -> Floats:
+    """Return the number of votes on separate items that so many votes on one pair are worth."""
+    return np.asarray(votes / (1 + SAME_ITEM * (votes - 1)))
 
 
 def _worth(shares: Floats, votes_by_type: Floats | Ints) -> float:
