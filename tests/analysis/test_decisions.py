@@ -43,6 +43,22 @@ def verdict(run):
     return json.loads(run("ratings", "--json"))["verdict"]
 
 
+@pytest.mark.parametrize("voters", [[], ["ana"]], ids=["open", "decided"])
+def test_the_scope_is_said_once_wherever_the_verdict_is_shown(run, store, tmp_path, voters):
+    scope = "This is about the sentences."
+    assert scope not in run("compare", "new", "type=sentence", "judge=false")
+    if voters:
+        assert scope in vote(run, store, "b", voters)
+    assert len(list(store.decisions)) == len(voters)
+    assert scope in run("ratings")
+
+    run("site", "--out", tmp_path / "site")
+    first_page = (tmp_path / "site" / "index.html").read_text(encoding="utf-8")
+    for shown in (first_page, run("compare")):
+        assert "Which should we ship for the sentences" in shown
+        assert scope not in shown
+
+
 def test_votes_show_progress_and_then_the_answer(run, store):
     assert "5 votes by one person" in vote(run, store, "b", ["ana"], ENTRIES[:5])
     assert not list(store.decisions)

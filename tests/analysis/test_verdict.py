@@ -264,6 +264,19 @@ def test_a_system_whose_every_answer_failed_simply_loses(store, failure):
     assert "Every answer of broken failed." in found.sentence
 
 
+def test_an_unlinked_system_that_mostly_failed_is_named_too(store):
+    entries = sentences(store, 80)
+    for name in "ABC":
+        add_system(store, name, written(name, entries))
+    poor = add_system(store, "poor", written("poor", entries[:20]))
+    refusals = [output(poor, one, "", status="refused") for one in entries[20:]]
+    store.outputs.add(f"{poor.id}/refused", refusals)
+    vote(store, "A", "B", entries[:10])
+    said = verdict(store).sentence
+    assert "No votes link C to the rest." in said
+    assert "No vote is needed on poor, which failed on most of the text." in said
+
+
 def test_a_failed_production_is_not_replaced_by_a_system_that_nobody_read(store):
     entries = sentences(store, 30)
     add_system(store, "new", written("new", entries))

@@ -81,12 +81,15 @@ def test_the_sentences_of_a_verdict(said):
         phrase("verdict.outlook", verdict=replace(still_open, votes=0), shortage="for_a_team"),
         phrase("verdict.outlook", verdict=still_open, shortage="for_one_voter"),
         phrase(
+            "verdict.scope", entries=EntryFilter(types=("term", "document"), domains=("economics",))
+        ),
+        phrase(
             "verdict.remarks",
-            entries=EntryFilter(types=("term", "document"), domains=("economics",)),
             production_not_run="old:default",
             careless_votes=300,
             failed=[E],
             unlinked=[A, B, C, D, E],
+            mostly_failed=[D],
             floors_ahead=[B],
             incomplete_ahead=[C, D],
             incomplete=[C, D, E],

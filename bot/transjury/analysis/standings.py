@@ -15,7 +15,7 @@ from transjury.analysis.differences import Differences, question_differences
 from transjury.analysis.evidence import Evidence
 from transjury.analysis.question import Question, stored_decision
 from transjury.analysis.scorecards import Scorecards
-from transjury.analysis.verdict import Verdict, too_few_systems, verdict
+from transjury.analysis.verdict import Verdict, scope_sentence, too_few_systems, verdict
 from transjury.analysis.vote_quality import VoteQuality, vote_quality
 from transjury.analysis.voter_weights import VoterWeight, voter_weights
 from transjury.records.entries import ENTRY_TYPES, EntryType
@@ -153,6 +153,13 @@ class Standings(Scope):
         corpus = self.evidence.corpus
         decision = stored_decision(corpus, self.evidence.question)
         return keep_decision(corpus, decision, self.verdict_now) if decision else self.verdict_now
+
+    @property
+    def sentence_under_question(self) -> str:
+        """The verdict's sentence, for a place that has just said which entries it is about."""
+        # A stored decision has only its whole sentence, so the part is cut out.
+        scope = scope_sentence(self.contest) if self.evidence.systems else ""
+        return self.verdict.sentence.replace(f" {scope}", "") if scope else self.verdict.sentence
 
     @cached_property
     def by_type(self) -> dict[EntryType, Scope]:

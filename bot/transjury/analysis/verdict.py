@@ -10,7 +10,6 @@ import numpy as np
 
 from transjury.analysis.contest import Candidate, Contest
 from transjury.analysis.votable import MAX_SHOWN, votable_texts
-from transjury.records.entry_filter import ALL_ENTRIES
 from transjury.reports import phrase
 from transjury_scoring.ratings import forecast
 from transjury_scoring.ratings.arrays import Mask
@@ -68,8 +67,15 @@ def verdict(contest: Contest) -> Verdict:
             found = _settled(contest, decision, found)
         else:
             found = _open(contest, decision, found)
-    parts = [found.headline, found.sentence, _remarks(contest, found)]
+    parts = [found.headline, found.sentence, scope_sentence(contest), _remarks(contest, found)]
     return replace(found, sentence=" ".join(part for part in parts if part))
+
+
+def scope_sentence(contest: Contest) -> str:
+    """Say which entries the question is about. It is empty if the question leaves none out."""
+    if contest.entry_type:
+        return ""  # The verdict on one type is shown under that type's name.
+    return phrase("verdict.scope", entries=contest.evidence.question.entry_filter)
 
 
 def too_few_systems() -> Verdict:
@@ -194,18 +200,20 @@ def _level_with(contest: Contest, decision: Decision, system: int) -> Mask:
 def _remarks(contest: Contest, found: Verdict) -> str:
     """Say what the answer leaves out, and what keeps it from being given."""
     blocking = contest.in_the_way & (found.votes > 0)
-    unlinked = np.zeros(len(blocking), bool)
+    unlinked = mostly_failed = np.zeros(len(blocking), bool)
     if contest.decision and found.votes:
         unlinked = contest.decision.unlinked
+        # These have no link either. Left unnamed, they would seem to be among the linked ones.
+        mostly_failed = contest.decision.mostly_failed & (contest.ratings.votes_by_system == 0)
     has_texts = (contest.ratings.pool.texts >= 0).any(0)
     corpus = contest.evidence.corpus
     return phrase(
         "verdict.remarks",
-        entries=ALL_ENTRIES if contest.entry_type else contest.evidence.question.entry_filter,
         production_not_run=corpus.config.production if contest.lacks_production else None,
         careless_votes=found.careless_votes,
         failed=_candidates(contest, contest.failed),
         unlinked=_candidates(contest, unlinked),
+        mostly_failed=_candidates(contest, mostly_failed),
         floors_ahead=_candidates(contest, blocking & ~contest.incomplete),
         incomplete_ahead=_candidates(contest, blocking & contest.incomplete),
         incomplete=_candidates(contest, contest.incomplete & has_texts & ~blocking),

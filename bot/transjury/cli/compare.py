@@ -38,7 +38,7 @@ def command(root: Path, words: tuple[str, ...]) -> None:
     current = current_comparison(corpus)
     if current and not words:
         click.echo(printable(question_sentence(corpus, current)))
-        show_question(corpus)
+        show_question(corpus, under_question=True)
         return
 
     options = parse_compare(as_typed(words), corpus)
@@ -51,6 +51,6 @@ def command(root: Path, words: tuple[str, ...]) -> None:
     show_report(report)
     if report.state == "done" and not options.run.dry_run:
         click.echo()
-        show_question(Corpus(store))
+        show_question(Corpus(store), under_question=True)
     if report.problems:
         raise SystemExit(1)

@@ -16,12 +16,16 @@ from transjury.reports.terminal import printable
 from transjury.voting.decks import renew_deck
 
 
-def show_question(corpus: Corpus) -> None:
-    """Show the answer or the progress, and the next step. An answer that is new is stored."""
+def show_question(corpus: Corpus, *, under_question: bool = False) -> None:
+    """Show the answer or the progress, and the next step. An answer that is new is stored.
+
+    `under_question` says that the question has just been shown, so its scope is not repeated.
+    """
     store = corpus.store
     now = environment.now()
     cards = Scorecards(corpus)
-    verdict = standings(corpus, cards).verdict
+    found = standings(corpus, cards)
+    verdict = found.verdict
     decision = new_decision(corpus, verdict, now)
     if decision:
         store.decisions.replace(decision.question, [decision])
@@ -34,5 +38,6 @@ def show_question(corpus: Corpus) -> None:
     next_steps = message(
         "compare_next_steps", verdict=verdict, is_in_production=is_in_production, program=program
     )
-    click.secho(printable(verdict.sentence), bold=True)
+    sentence = found.sentence_under_question if under_question else verdict.sentence
+    click.secho(printable(sentence), bold=True)
     click.echo(printable(next_steps), nl=False)

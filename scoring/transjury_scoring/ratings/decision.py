@@ -177,8 +177,13 @@ class Decision:
         """The contenders that only automatic scores compare with the choice, and not votes."""
         ratings = self.ratings
         # No vote is needed on a system that writes the same texts, or that mostly fails.
-        needs_votes = (ratings.differing.sum(0)[self.choice] > 0) & (ratings.answered > 0.5)
+        needs_votes = (ratings.differing.sum(0)[self.choice] > 0) & ~self.mostly_failed
         return np.asarray(self.contenders & needs_votes & ~ratings.linked[self.choice])
+
+    @property
+    def mostly_failed(self) -> Mask:
+        """The contenders that gave no translation for half of the text, or more."""
+        return np.asarray(self.contenders & (self.ratings.answered <= 0.5))
 
     @property
     def _is_careful(self) -> Mask:
