@@ -133,6 +133,24 @@ def test_a_neighbour_of_the_term_is_not_its_rendering():
     assert variants(pairs, {"bond": ["债券"]}, "zh-cn") == {"bond": {"债券": 1}}
 
 
+def test_a_word_that_only_sometimes_stands_beside_a_variant_is_no_part_of_it():
+    starts = ["与", "与", "比", "先看", "再看", "又看"]
+    pairs = [("It has a normal distribution.", f"{start}常态分布。") for start in starts]
+    pairs += [("The Gaussian is smooth.", "常态分布很平滑。")] * 7
+    assert variants(pairs, {"normal distribution": ["正态分布"]}, "zh-cn") == {
+        "normal distribution": {"常态分布": 6}
+    }
+
+
+def test_a_word_that_mostly_stands_beside_a_variant_is_a_part_of_it():
+    pairs = [(f"Corporate bond {n}.", f"企业债券{n}。") for n in range(3)]
+    pairs += [("This corporate bond.", "这种债券。"), ("A corporate bond.", "公司债券。")]
+    pairs += [("The bond is safe.", "债券很安全。")] * 3
+    assert variants(pairs, {"corporate bond": ["公司债券"]}, "zh-cn") == {
+        "corporate bond": {"企业债券": 3, "公司债券": 1}
+    }
+
+
 def test_a_term_that_is_left_in_english_is_a_variant():
     pairs = [("GDP grew.", "GDP增长了。"), ("GDP fell.", "国内生产总值下降了。")]
     assert variants(pairs, {"GDP": ["国内生产总值"]}, "zh-cn")["GDP"] == {

@@ -52,7 +52,8 @@ def guess_renderings(
     guesser = _Guesser(index, term, known, set(segments), set(free))
     unexplained = set(free)
     rated = []
-    for phrase in guesser.phrases(free):
+    phrases = guesser.phrases(free)
+    for phrase in phrases.values():
         if guesser.is_a_known_one(phrase):
             unexplained -= phrase.segments
         else:
@@ -62,8 +63,9 @@ def guess_renderings(
     for rating, phrase in rated:
         # A phrase that mostly shares its segments with a better one is a part or a neighbour of it.
         if rating and len(phrase.segments & unexplained) * 2 > len(phrase.segments):
-            guessed.append(phrase.text)
-            unexplained -= phrase.segments
+            core = guesser.without_neighbours(phrase, phrases)
+            guessed.append(core.text)
+            unexplained -= core.segments
     return guessed
 
 
@@ -88,8 +90,8 @@ class _Guesser:
         extra = _EXTRA_WORDS if index.target_lang.spaced else _EXTRA_CHARACTERS
         self._longest = self.usual_length + extra
 
-    def phrases(self, free: Mapping[int, Sequence[bool]]) -> list[_Phrase]:
-        """Return every run of free words in the open segments."""
+    def phrases(self, free: Mapping[int, Sequence[bool]]) -> dict[Stems, _Phrase]:
+        """Return every run of free words in the open segments, by its stems."""
         phrases: dict[Stems, _Phrase] = {}
         for number, is_free in free.items():
             words = self._index.target_words[number]
@@ -99,7 +101,7 @@ class _Guesser:
                     text = self._index.text_of(number, start, end)
                     phrases[stems] = _Phrase(words[start:end], text)
                 phrases[stems].segments.add(number)
-        return list(phrases.values())
+        return phrases
 
     def is_a_known_one(self, phrase: _Phrase) -> bool:
         """Say whether a phrase has all the words of a known rendering, inflected or spread out."""
@@ -134,6 +136,29 @@ class _Guesser:
         if not is_alike and self._has_better_source(everywhere):
             return 0
         return likeness + _overlap(everywhere, self._open)
+
+    def without_neighbours(self, phrase: _Phrase, phrases: Mapping[Stems, _Phrase]) -> _Phrase:
+        """Return a phrase without the words at its edges that only happen to stand beside it.
+
+        Such a word is in no known rendering, and the rest of the phrase mostly comes without it.
+        """
+        if _spelling(phrase.words) == self._untranslated:
+            return phrase
+        stems = stems_of(phrase.words)
+        known_letters = self._known_letters(phrase)
+        cores = [phrase]
+        for start, end in combinations(range(len(stems) + 1), 2):
+            part = phrases.get(stems[start:end])
+            if part is None or len(part.segments) < 2 * len(phrase.segments):
+                continue
+            if self._known_letters(part) == known_letters:
+                cores.append(part)
+        return max(cores, key=lambda core: (len(core.segments), len(core.words)))
+
+    def _known_letters(self, phrase: _Phrase) -> int:
+        """Return the most letters that a phrase shares with one known rendering."""
+        spelling = _spelling(phrase.words)
+        return max((LCSseq.similarity(spelling, _spelling(one)) for one in self._known), default=0)
 
     def _only_shares_words(self, phrase: _Phrase) -> bool:
         """Say whether a phrase is alike only because it has a piece of a known rendering.
