@@ -111,7 +111,7 @@ def test_systems_with_no_item_in_common_lack_items_from_the_start():
     texts = different_texts(600, 4)
     texts[:300, 2:] = texts[300:, :2] = -1
     decision = decide(make_pool(texts), Votes.of([]))
-    assert shortage(decision, 20, texts >= 0) == "for_a_team"
+    assert shortage(decision, 20, texts >= 0) == "for_a_link"
 
 
 @pytest.mark.parametrize(("items", "lacks"), [(9, "for_a_team"), (19, "for_one_voter"), (20, None)])

@@ -79,6 +79,7 @@ def test_the_sentences_of_a_verdict(said):
         phrase("verdict.open", votes=9, leader="A", chance=0.7),
         phrase("verdict.outlook", verdict=still_open),
         phrase("verdict.outlook", verdict=replace(still_open, votes=0), shortage="for_a_team"),
+        phrase("verdict.outlook", verdict=still_open, shortage="for_a_link"),
         phrase("verdict.outlook", verdict=still_open, shortage="for_one_voter"),
         phrase(
             "verdict.scope", entries=EntryFilter(types=("term", "document"), domains=("economics",))

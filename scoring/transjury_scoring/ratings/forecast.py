@@ -21,7 +21,7 @@ _STEPS = (
 )
 
 # A team puts several votes on each pair, so pairs that are too few for one voter may do for it.
-Shortage = Literal["for_a_team", "for_one_voter"]
+Shortage = Literal["for_a_link", "for_a_team", "for_one_voter"]
 
 
 class VotesNeeded(NamedTuple):
@@ -54,7 +54,7 @@ def votes_needed(decision: Decision) -> VotesNeeded:
 
 
 def shortage(decision: Decision, needed: int, votable: Mask) -> Shortage | None:
-    """Say for whom the pairs are too few to give the needed votes, or None if they are enough.
+    """Say what the pairs are too few for, or None if they can give the needed votes.
 
     `votable[item, system]` says which texts may be shown to voters.
     """
@@ -65,7 +65,7 @@ def shortage(decision: Decision, needed: int, votable: Mask) -> Shortage | None:
     free = FreePairs(ratings.pool, votable, ratings.model.votes)
     can_meet = free.fresh[:, :, ratings.has_item].any(2) | ratings.linked
     if (decision.unlinked & ~chained(can_meet)[decision.choice]).any():
-        return "for_a_team"
+        return "for_a_link"
     if round(_worth_left(decision, rivals, free)) < needed:
         return "for_a_team"
 
