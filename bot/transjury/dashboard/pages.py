@@ -5,12 +5,12 @@ from pathlib import Path
 from unicodedata import east_asian_width
 from urllib.parse import urlencode
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment
 
 from transjury.analysis.scored_outputs import is_flattered
-from transjury.bundled import bundled
 from transjury.reports import dollars, number, percent, plural, seconds
 from transjury.reports.figures import judge_score
+from transjury.reports.templates import load_templates
 from transjury_scoring import xp
 from transjury_scoring.metrics import METRICS
 
@@ -51,14 +51,7 @@ def text_width(text: str) -> int:
 
 @cache
 def _templates() -> Environment:
-    templates = Environment(
-        loader=FileSystemLoader(bundled("templates") / "dashboard"),
-        undefined=StrictUndefined,
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        optimized=False,  # folding constants takes longer than it saves
-    )
+    templates = load_templates("dashboard", is_html=True)
     templates.globals.update(
         entries_link=entries_link, is_flattered=is_flattered, METRICS=list(METRICS.values()), xp=xp
     )

@@ -3,7 +3,6 @@
 from functools import cache
 from typing import TYPE_CHECKING
 
-from transjury.bundled import bundled
 from transjury.reports.escape import block, inline, prose
 from transjury.reports.figures import dollars, percent, plural
 
@@ -32,27 +31,23 @@ def phrase(name: str, /, **values: object) -> str:
 
 @cache
 def _plain_templates() -> "Environment":
-    templates = _new_environment()
+    templates = _new_environment(trims=False)
     templates.filters["dollars"] = dollars
     return templates
 
 
 @cache
 def _markdown_templates() -> "Environment":
-    templates = _new_environment()
-    templates.trim_blocks = True
-    templates.lstrip_blocks = True
+    templates = _new_environment(trims=True)
     templates.filters.update(inline=inline, block=block, prose=prose)
     # Two bare dollar signs on a line would be read as math.
     templates.filters["dollars"] = lambda cost: inline(dollars(cost))
     return templates
 
 
-def _new_environment() -> "Environment":
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+def _new_environment(*, trims: bool) -> "Environment":
+    from transjury.reports.templates import load_templates
 
-    loader = FileSystemLoader(bundled("templates") / "messages")
-    # Folding constants takes longer than it saves.
-    templates = Environment(loader=loader, undefined=StrictUndefined, optimized=False)
+    templates = load_templates("messages", trims=trims)
     templates.filters.update(percent=percent, plural=plural)
     return templates
