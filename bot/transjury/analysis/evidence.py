@@ -182,8 +182,8 @@ class Evidence:
 
         # A text that is no translation has already lost, so a vote on it adds nothing.
         table = self.table
-        rows = [place.row for _, place in placed if place.row < len(table.items)]
-        table.measure(np.unique(rows).astype(int), self.cards)
+        rows = {place.row for _, place in placed if place.row < len(table.items)}
+        table.measure(np.array(sorted(rows), int), self.cards)
         kept = []
         for judgment, (row, a, b) in placed:
             if row >= len(table.items) or FAILED not in (table.texts[row, a], table.texts[row, b]):

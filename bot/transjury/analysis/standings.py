@@ -196,7 +196,7 @@ class Standings(Scope):
         evidence = self.evidence
         counts = np.ceil(np.linspace(0, self.votes, HISTORY_POINTS + 1))
         snapshots = []
-        for count in np.unique(counts).astype(int).tolist()[1:]:
+        for count in sorted(set(counts.astype(int).tolist()))[1:]:
             first_votes = evidence.votes.where(np.arange(count))
             ratings = Ratings(RatingModel(evidence.pool, first_votes, evidence.conduct))
             rows = _rows(ratings.posterior, ratings.sides, self.candidates)

@@ -61,7 +61,7 @@ def verdict(contest: Contest) -> Verdict:
     else:
         voters = contest.ratings.model.votes.voter[decision.has_careful_vote]
         careless = int(decision.has_vote.sum()) - len(voters)
-        people = len(np.unique(voters))
+        people = len(set(voters.tolist()))
         found = replace(found, votes=len(voters), voters=people, careless_votes=careless)
         if contest.is_settled:
             found = _settled(contest, decision, found)

@@ -25,10 +25,12 @@ class RecordGroups(Generic[T]):
     def __init__(self, folder: RecordFolder[T], field: str) -> None:
         self._folder = folder
         self._field = field
-        self._lines: dict[str, list[bytes]] = defaultdict(list)
         self._parsed: dict[str, list[T]] = {}
+        groups: dict[bytes, list[bytes]] = defaultdict(list)
         for path in folder.files():
-            self._add_file(path)
+            self._add_file(path, groups)
+        # Parsing reports a wrong encoding.
+        self._lines = {value.decode(errors="replace"): lines for value, lines in groups.items()}
 
     @property
     def values(self) -> set[str]:
@@ -43,17 +45,16 @@ class RecordGroups(Generic[T]):
             lines.clear()  # to free the memory
         return self._parsed[value]
 
-    def _add_file(self, path: Path) -> None:
+    def _add_file(self, path: Path, groups: dict[bytes, list[bytes]]) -> None:
         # A quotation mark inside a JSON string is escaped, so no text can look like the field.
         find_value = re.compile(rb'"%b":"([^"\\]*)"' % self._field.encode()).search
         for line in BytesIO(read_bytes(path).replace(b"\r", b"\n")):
             found = find_value(line)
             if found:
-                value = found[1].decode(errors="replace")  # Parsing reports a wrong encoding.
-                self._lines[value].append(line)
+                groups[found[1]].append(line)
             elif not is_blank(line):
                 [record] = self._parse([line])  # An editor may have laid it out in another way.
-                self._lines[getattr(record, self._field)].append(line)
+                groups[getattr(record, self._field).encode()].append(line)
 
     def _parse(self, lines: list[bytes]) -> list[T]:
         try:

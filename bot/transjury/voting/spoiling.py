@@ -5,6 +5,7 @@ voting page marks the spoiled pair in the same places as the real one.
 """
 
 import re
+from functools import lru_cache
 
 from rapidfuzz.distance import Indel
 
@@ -146,5 +147,7 @@ def _are_alike(first: str, second: str) -> bool:
     return len(shared) >= _MOST_SHARED_WORDS * len(first_words | second_words)
 
 
-def _different_words(text: str) -> set[str]:
-    return {word.casefold() for word in words(text) if word[0].isalnum()}
+# A source is compared with many others.
+@lru_cache(maxsize=1024)
+def _different_words(text: str) -> frozenset[str]:
+    return frozenset(word.casefold() for word in words(text) if word[0].isalnum())

@@ -122,7 +122,7 @@ class _Futures:
         self._required = decision.required[pairs]
         self._rng = np.random.default_rng(0)
         errors = self._rng.standard_normal((_DRAWS // 2, count))
-        self._errors = np.concatenate([errors, -errors]) / errors.std(0)
+        self._errors = (np.concatenate([errors, -errors]) / errors.std(0)).T
         self._mean = np.tile(worth[followed], (_FUTURES, 1))
         self._covariance = np.tile(covariance[pairs], (_FUTURES, 1, 1))
         self._draws = self._draw()
@@ -130,19 +130,20 @@ class _Futures:
     def are_settled(self) -> Mask:
         """Say, for each future, whether its leader could be shipped."""
         leader = self._mean.argmax(1)
-        of_leader = self._draws[np.arange(_FUTURES), :, leader]
-        leads_of_rivals = self._draws - of_leader[:, :, None]
-        expected_loss = leads_of_rivals.max(2).mean(1)
+        of_leader = self._draws[np.arange(_FUTURES), leader]
+        leads_of_rivals = self._draws - of_leader[:, None]
+        expected_loss = leads_of_rivals.max(1).mean(1)
 
         leads_by_bonus = self._bonus - self._bonus[leader, None]
-        chances_ahead = (leads_of_rivals < leads_by_bonus[:, None]).mean(1)
+        chances_ahead = (leads_of_rivals < leads_by_bonus[:, :, None]).mean(2)
         is_shown = (chances_ahead >= self._required[leader]).all(1)
         return np.asarray(is_shown & (expected_loss < TOLERATED_LOSS))
 
     def add_votes(self, count: float) -> None:
         """Let the systems of each future meet, in proportion to their chances of winning."""
         identity = np.eye(len(self._bonus))
-        wins = identity[self._draws.argmax(2)].sum(1) + 1
+        is_best = self._draws == self._draws.max(1, keepdims=True)
+        wins = is_best.sum(2) + 1.0
         meetings = wins[:, :, None] * wins[:, None] * (1 - identity)
         meetings *= 2 * count / meetings.sum((1, 2), keepdims=True)  # Each pair is there twice.
         of_gaps = meetings / self._noise
@@ -156,6 +157,7 @@ class _Futures:
         self._draws = self._draw()
 
     def _draw(self) -> Floats:
-        """[future, draw, system]: what the systems may really be worth."""
-        errors = self._errors @ root_of(self._covariance).swapaxes(1, 2)
-        return np.asarray(self._mean[:, None] + errors)
+        """[future, system, draw]: what the systems may really be worth."""
+        # The draws come last, because numpy is slow along a short last axis.
+        errors = root_of(self._covariance) @ self._errors
+        return np.asarray(self._mean[:, :, None] + errors)

@@ -91,7 +91,7 @@ def _evidence_of_agreement(
     fold = _folds(cast)[votes.voter]
     # As in the ratings, a busy voter's say levels off.
     weight = effective_weights(say(votes), trust[votes.voter]) / VOTE_VARIANCE
-    members = [fold == number for number in np.unique(fold)]
+    members = [fold == number for number in sorted(set(fold.tolist()))]
     precisions = [_weighted_square(rows[mine], weight[mine]) for mine in members]
     # A share of wins changes a quarter as fast as its log-odds.
     all_precision = sum(precisions) + np.diag(16 / prior_variances)

@@ -17,6 +17,7 @@ _OMISSION = '<mark class="gap" role="img" aria-label="omission"></mark>'
 # Unicode leaves this plane to private use. Each of its characters is a word of its own.
 _FIRST_STAND_IN = 0xF0000
 _CACHED_TEXTS = 4096
+_SHARED_SPACE = Piece(" ", differs=False)
 
 
 # A source is in several pairs, and is also the context of the passage after it.
@@ -91,7 +92,7 @@ def _tidied(pieces: list[Piece]) -> deque[Piece]:
     """Join the differences that only a space divides, and leave the spaces around them unmarked."""
     tidied: deque[Piece] = deque()
     for piece in pieces:
-        follows_space = len(tidied) > 1 and tidied[-1] == Piece(" ", differs=False)
+        follows_space = len(tidied) > 1 and tidied[-1] == _SHARED_SPACE
         if piece.differs and follows_space and (piece.text or tidied[-2].text):
             tidied.pop()
             tidied[-1] = Piece(f"{tidied[-1].text} {piece.text}", differs=True)
@@ -100,7 +101,7 @@ def _tidied(pieces: list[Piece]) -> deque[Piece]:
 
     trimmed: deque[Piece] = deque()
     for piece in tidied:
-        if piece.differs and piece.text:
+        if piece.differs and piece.text != piece.text.strip():
             trimmed += _without_outer_spaces(piece.text)
         else:
             trimmed.append(piece)
