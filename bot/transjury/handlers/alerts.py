@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from transjury.handlers.sync_pass import SyncPass, require_readable
+from transjury.handlers.pass_issues import require_readable
+from transjury.handlers.sync_pass import SyncPass
 from transjury.parsing.markers import Marker, marker_of
 from transjury.records.base import digest
 from transjury.records.issues import STATUS_LABEL, Issue
@@ -73,7 +74,7 @@ def _regressions(history: Iterable[SuiteRun]) -> list[Regression]:
 def _open_alerts(sync_pass: SyncPass) -> dict[str, Issue]:
     """Return the open alerts, by the key of their regression."""
     alerts = {}
-    for issue in sync_pass.issues.values():
+    for issue in sync_pass.issues.open.values():
         marker = marker_of(issue)
         if marker and marker.kind == "alert":
             alerts[marker.key] = issue
@@ -85,7 +86,7 @@ def _open(sync_pass: SyncPass, regression: Regression) -> None:
     marker = Marker("alert", regression.key)
     title = f"Regression: {regression.outcome.case} is failing"
     body = message("alert", run=regression.run, outcome=regression.outcome)
-    sync_pass.find_or_open(marker, regression.run.at, title, body, STATUS_LABEL)
+    sync_pass.issues.find_or_open(marker, regression.run.at, title, body, STATUS_LABEL)
 
 
 def _close(sync_pass: SyncPass, issue: Issue, recovery: SuiteRun | None) -> None:
@@ -93,5 +94,5 @@ def _close(sync_pass: SyncPass, issue: Issue, recovery: SuiteRun | None) -> None
     if not issue.locked:
         marker = Marker("recovered")
         body = message("alert_closed", recovery=recovery)
-        sync_pass.comment(issue.number, marker, body, over=marker.find(issue.comments))
-    sync_pass.close_issue(issue.number, completed=recovery is not None)
+        sync_pass.issues.comment(issue.number, marker, body, over=marker.find(issue.comments))
+    sync_pass.issues.close(issue.number, completed=recovery is not None)

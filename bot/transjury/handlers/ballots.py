@@ -8,8 +8,9 @@ from transjury.analysis.contributors import xp_of
 from transjury.github import ForbiddenError, TrackerError
 from transjury.handlers.ballot_issues import ballot_issues, is_from_a_person, remember_answered
 from transjury.handlers.judging_issues import pair_at
+from transjury.handlers.pass_issues import require_readable
 from transjury.handlers.posted_command import PostedCommand
-from transjury.handlers.sync_pass import SyncPass, require_readable
+from transjury.handlers.sync_pass import SyncPass
 from transjury.parsing.ballots import FoundBallots, find_ballots, has_ballot
 from transjury.parsing.markers import Marker
 from transjury.records.ballots import Receipt
@@ -39,7 +40,7 @@ def count_ballots(sync_pass: SyncPass) -> None:
         post = _post_of(issue)
         if _reply_marker(post).find(issue.comments) is None:
             posts.append(post)
-    for comment in sync_pass.new_comments:
+    for comment in sync_pass.issues.new_comments:
         is_handled = sync_pass.memo.handled_comments.get(comment.id) == digest(comment.body)
         if not is_handled and is_from_a_person(comment) and has_ballot(comment.body):
             posts.append(_post_of(comment))
@@ -126,11 +127,11 @@ def _answer_issue(sync_pass: SyncPass, issue: Issue) -> bool:
         if not sync_pass.permissions.allow_posts(post.author, 2):
             return False  # it is counted, and a later pass answers it
         with suppress(ForbiddenError):  # the issue is locked
-            sync_pass.comment(issue.number, marker, body)
+            sync_pass.issues.comment(issue.number, marker, body)
     elif _has_talk_after(issue, reply):
         return True  # somebody has reopened it to ask something
     if issue.open:
-        sync_pass.close_issue(issue.number, completed=post.id in sync_pass.store.receipts)
+        sync_pass.issues.close(issue.number, completed=post.id in sync_pass.store.receipts)
     return True
 
 

@@ -30,7 +30,7 @@ def keep_review(sync_pass: SyncPass) -> None:
     from transjury.glossary.review import review
 
     proposals = review(sync_pass.corpus)
-    if not proposals.is_empty or Marker("review").find(sync_pass.issues.values()):
+    if not proposals.is_empty or Marker("review").find(sync_pass.issues.open.values()):
         _keep_issue(sync_pass, "review", "Glossary review", proposals.markdown)
     posted_review.remember(sync_pass, proposals.posted_sources)
 
@@ -74,7 +74,7 @@ def _overview(sync_pass: SyncPass) -> dict[str, object]:
 
 def _needs_update(sync_pass: SyncPass, kind: str) -> bool:
     number = sync_pass.memo.standing_issues.get(kind)
-    was_reopened = number in sync_pass.memo.silenced and number in sync_pass.issues
+    was_reopened = number in sync_pass.memo.silenced and number in sync_pass.issues.open
     return sync_pass.facts_changed or was_reopened
 
 
@@ -85,14 +85,14 @@ def _keep_issue(sync_pass: SyncPass, kind: str, title: str, body: str) -> None:
     """
     memo = sync_pass.memo
     marker = Marker(kind)
-    issue = marker.find(sync_pass.issues.values())
+    issue = marker.find(sync_pass.issues.open.values())
     if issue is None and kind in memo.standing_issues:
         issue = sync_pass.tracker.issue(memo.standing_issues[kind])
     if issue is None:
-        issue = sync_pass.find_or_open(marker, None, title, body, STATUS_LABEL)
+        issue = sync_pass.issues.find_or_open(marker, None, title, body, STATUS_LABEL)
     memo.standing_issues[kind] = issue.number
     if issue.open:
-        sync_pass.update_issue(issue, marker, body)
+        sync_pass.issues.update(issue, marker, body)
         sync_pass.hold_lease()
         memo.silenced.discard(issue.number)
     else:

@@ -9,9 +9,10 @@ from typing import Literal
 
 from transjury.handlers import comparisons
 from transjury.handlers.cancelled_report import awaits_batches, cancelled_report
+from transjury.handlers.pass_issues import require_readable
 from transjury.handlers.posted_command import PostedCommand
 from transjury.handlers.requests import WORK_WORKFLOW
-from transjury.handlers.sync_pass import SyncPass, require_readable
+from transjury.handlers.sync_pass import SyncPass
 from transjury.records.errors import UserError
 from transjury.records.issues import Issue
 from transjury.records.requests import Cancellation, Request, StoredReport
@@ -90,7 +91,7 @@ def _was_cancelled_before_reporting(
 
 
 def _command_was_deleted(sync_pass: SyncPass, request: Request) -> bool:
-    if request.issue is None or _has_command(sync_pass.issue(request.issue), request):
+    if request.issue is None or _has_command(sync_pass.issues.get(request.issue), request):
         return False
     # The list of issues can lag, so read this one again before stopping a run.
     return not _has_command(sync_pass.tracker.issue(request.issue), request)

@@ -20,8 +20,9 @@ from transjury.handlers import (
     votes,
 )
 from transjury.handlers.installation import is_before_installation
+from transjury.handlers.pass_issues import CLOCK_SLACK
 from transjury.handlers.posted_command import PostedCommand
-from transjury.handlers.sync_pass import CLOCK_SLACK, SyncPass
+from transjury.handlers.sync_pass import SyncPass
 from transjury.parsing.ballots import has_ballot
 from transjury.parsing.commands import NAMES, find_commands
 from transjury.parsing.markers import Marker, keys_of
@@ -64,7 +65,7 @@ class _Step(NamedTuple):
 
 def answer_comments(sync_pass: SyncPass) -> None:
     """Answer the comments that were posted or edited since the last pass."""
-    comments = sync_pass.new_comments
+    comments = sync_pass.issues.new_comments
     inbox = _Inbox(sync_pass, comments)
     unfinished = {comment.id: comment for comment in comments}
     try:
@@ -118,7 +119,7 @@ class _Inbox:
         if since is None or comment.created >= since:
             return False
         # An edit brought this old comment back into the list, without the reply that it got.
-        issue = self._sync_pass.issue(comment.issue)
+        issue = self._sync_pass.issues.get(comment.issue)
         return issue is None or _reply_marker(comment).find(issue.comments) is not None
 
 
@@ -169,7 +170,7 @@ def _run_step(sync_pass: SyncPass, step: _Step) -> str | None:
 def _post_reply(sync_pass: SyncPass, comment: Comment, author: Account, reply: str) -> None:
     if sync_pass.permissions.allow_posts(author):
         with suppress(ForbiddenError):  # the issue is locked
-            sync_pass.comment(comment.issue, _reply_marker(comment), reply)
+            sync_pass.issues.comment(comment.issue, _reply_marker(comment), reply)
 
 
 def _reply_marker(comment: Comment) -> Marker:

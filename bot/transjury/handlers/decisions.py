@@ -62,15 +62,15 @@ def _announce(sync_pass: SyncPass, decision: StoredDecision, marker: Marker) -> 
     body = message("decision", decision=decision, comparison=comparison)
     for issue in issues:
         with suppress(ForbiddenError):  # the issue is locked
-            sync_pass.comment(issue.number, marker, body)
+            sync_pass.issues.comment(issue.number, marker, body)
             return
 
 
 def _places(sync_pass: SyncPass, comparison: Comparison | None) -> list[Issue]:
     """Return the issues on which a decision can be posted, the best first."""
     numbers = [comparison.issue] if comparison and comparison.issue else []
-    board = Marker("board").find(sync_pass.issues.values())
+    board = Marker("board").find(sync_pass.issues.open.values())
     if board:
         numbers.append(board.number)
-    issues = [sync_pass.issue(number) for number in numbers]
+    issues = [sync_pass.issues.get(number) for number in numbers]
     return [issue for issue in issues if issue]

@@ -5,7 +5,8 @@ from functools import cached_property
 
 from transjury.handlers import entry_pulls
 from transjury.handlers.installation import is_before_installation
-from transjury.handlers.sync_pass import SyncPass, require_readable
+from transjury.handlers.pass_issues import require_readable
+from transjury.handlers.sync_pass import SyncPass
 from transjury.parsing.forms import form_type, parse_entry, read_fields, type_in_title
 from transjury.parsing.markers import Marker, marker_of
 from transjury.records.base import digest
@@ -36,7 +37,7 @@ class _Form:
 def answer_forms(sync_pass: SyncPass) -> None:
     """Answer every open issue that proposes an entry."""
     forms = []
-    for issue in list(sync_pass.issues.values()):
+    for issue in list(sync_pass.issues.open.values()):
         if issue.ours or (issue.author and issue.author.is_bot):
             continue
         with sync_pass.isolate(f"Entry form #{issue.number}"):
@@ -93,7 +94,7 @@ class _FormAnswerer:
         sync_pass = self._sync_pass
         issue = form.issue
         if sync_pass.store.entry_path(form.type, id_from_issue(form.type, issue.number)).exists():
-            sync_pass.close_issue(issue.number)  # merged in a way that did not close it
+            sync_pass.issues.close(issue.number)  # merged in a way that did not close it
             return
         version = digest(issue.body, *form.problems)
         answered = _reply_state(issue)
@@ -189,4 +190,4 @@ def _reply_state(issue: Issue) -> str:
 def _reply(sync_pass: SyncPass, issue: Issue, state: str, body: str) -> None:
     """Post the issue's one reply, or edit it."""
     marker = Marker("entry", state=state)
-    sync_pass.comment(issue.number, marker, body, over=marker.find(issue.comments))
+    sync_pass.issues.comment(issue.number, marker, body, over=marker.find(issue.comments))

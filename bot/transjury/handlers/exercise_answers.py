@@ -103,7 +103,7 @@ def _format_hint(sync_pass: SyncPass, command: PostedCommand, exercise: Exercise
         return None
     if not without_commands(command.comment.body).strip():
         return None
-    issue = sync_pass.issue(command.comment.issue)
+    issue = sync_pass.issues.get(command.comment.issue)
     if issue and sum(comment.ours for comment in issue.comments) >= _MOST_FORMAT_HINTS:
         return None
     return message("exercise_format")

@@ -25,7 +25,7 @@ def start(sync_pass: SyncPass, command: PostedCommand) -> str:
         new = _new_exercise(sync_pass, command)
         sync_pass.permissions.require_posts(command.author, 1)
         sync_pass.publish("Start an exercise", lambda: stored.add(new.id, [new]))
-        sync_pass.made_now(new.id)
+        sync_pass.issues.made_now(new.id)
     [exercise] = stored.get(command.id)
     if exercise.issue is None:
         exercise = _open_issue(sync_pass, exercise)
@@ -36,10 +36,10 @@ def close_finished(sync_pass: SyncPass) -> None:
     """Close the issue of every exercise that has nothing left to answer."""
     if not sync_pass.facts_changed:
         return
-    for issue in list(sync_pass.issues.values()):
+    for issue in list(sync_pass.issues.open.values()):
         with sync_pass.isolate(f"Exercise #{issue.number}"):
             if _is_finished(sync_pass, issue):
-                sync_pass.close_issue(issue.number)
+                sync_pass.issues.close(issue.number)
 
 
 def ids_by_issue(sync_pass: SyncPass) -> dict[int, str]:
@@ -47,7 +47,7 @@ def ids_by_issue(sync_pass: SyncPass) -> dict[int, str]:
     stored = sync_pass.store.exercises
     ids = {}
     # A killed pass may have opened an issue without recording its number.
-    for issue in sync_pass.issues.values():
+    for issue in sync_pass.issues.open.values():
         marker = marker_of(issue)
         if marker and marker.kind == "exercise" and marker.key in stored:
             ids[issue.number] = marker.key
@@ -128,7 +128,7 @@ def _open_issue(sync_pass: SyncPass, exercise: Exercise) -> Exercise:
     marker = Marker("exercise", exercise.id)
     title = f"Translation exercise for {exercise.person.login}"
     body = _body(sync_pass, exercise)
-    issue = sync_pass.find_or_open(marker, exercise.created, title, body, EXERCISE_LABEL)
+    issue = sync_pass.issues.find_or_open(marker, exercise.created, title, body, EXERCISE_LABEL)
     opened = exercise.model_copy(update={"issue": issue.number})
     stored = sync_pass.store.exercises
     sync_pass.publish("Record an exercise's issue", lambda: stored.replace(opened.id, [opened]))

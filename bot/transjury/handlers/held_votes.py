@@ -87,7 +87,7 @@ def _tell(
         over=is_over(sync_pass, pair),
     )
     with suppress(ForbiddenError):  # the issue was locked since we looked
-        sync_pass.comment(issue.number, marker, body, over=marker.find(issue.comments))
+        sync_pass.issues.comment(issue.number, marker, body, over=marker.find(issue.comments))
 
 
 def _is_named(issue: Issue, marker: Marker, person: Account) -> bool:

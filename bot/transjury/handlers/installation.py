@@ -20,7 +20,7 @@ def is_before_installation(
     `comments` are any that the caller has already fetched.
     """
     if sync_pass.memo.installed is None:
-        first_post = _first_post(sync_pass, sync_pass.issues.values())
+        first_post = _first_post(sync_pass, sync_pass.issues.open.values())
         if time >= first_post - _TIME_TO_SET_UP:
             return False  # an even earlier post would not change the answer
         closed = sync_pass.tracker.own_closed_issues(None)

@@ -19,7 +19,7 @@ def pair_at(sync_pass: SyncPass, number: int) -> Pair | None:
     for pair in sync_pass.corpus.open_pairs:
         if issue_number(sync_pass, pair) == number:
             return pair
-    issue = sync_pass.issues.get(number)
+    issue = sync_pass.issues.open.get(number)
     marker = marker_of(issue) if issue else None
     if marker and marker.kind == "pair":
         sync_pass.store.pairs.get(marker.key)  # if its file is damaged, this raises
@@ -30,14 +30,14 @@ def issue_number(sync_pass: SyncPass, pair: Pair) -> int | None:
     """Return the number of a pair's issue, even if the pass that opened it did not record it."""
     if pair.issue is not None:
         return pair.issue
-    issue = Marker("pair", pair.id).find(sync_pass.issues.values())
+    issue = Marker("pair", pair.id).find(sync_pass.issues.open.values())
     return issue.number if issue else None
 
 
 def issue_of(sync_pass: SyncPass, pair: Pair) -> Issue | None:
     """Return a pair's issue, or None if it is not open yet or was deleted."""
     number = issue_number(sync_pass, pair)
-    return sync_pass.issue(number) if number else None
+    return sync_pass.issues.get(number) if number else None
 
 
 def eligible_votes(sync_pass: SyncPass, issue: Issue, until: datetime | None = None) -> list[Vote]:
@@ -130,7 +130,7 @@ def pairs_in_quota(sync_pass: SyncPass) -> list[Pair]:
 
 
 def _has_its_votes(sync_pass: SyncPass, pair: Pair) -> bool:
-    issue = sync_pass.issues.get(pair.issue) if pair.issue else None
+    issue = sync_pass.issues.open.get(pair.issue) if pair.issue else None
     if issue is None:
         return False
     votes = []

@@ -118,7 +118,7 @@ def _add_pairs(
         pair = make_pair(entry, a, b, now, votes_wanted=votes_wanted, asked_by=asked_by)
         if len(_body(sync_pass, pair, entry)) <= MAX_POST_LENGTH:
             sync_pass.store.pairs.add(pair.id, [pair])
-            sync_pass.made_now(pair.id)
+            sync_pass.issues.made_now(pair.id)
 
 
 def _open_issues(sync_pass: SyncPass, pairs: list[Pair]) -> None:
@@ -150,7 +150,9 @@ def _open_issue(sync_pass: SyncPass, pair: Pair) -> int:
     """Open a pair's issue, or finish one that an earlier pass opened. Return its number."""
     body = _body(sync_pass, pair, find_entry(sync_pass.corpus, pair.entry))
     marker = Marker("pair", pair.id)
-    issue = sync_pass.find_or_open(marker, pair.created, _title(pair.source), body, PAIR_LABEL)
+    issue = sync_pass.issues.find_or_open(
+        marker, pair.created, _title(pair.source), body, PAIR_LABEL
+    )
     if issue.open:
         with suppress(ForbiddenError):  # the issue is locked
             _add_reactions(sync_pass, issue)

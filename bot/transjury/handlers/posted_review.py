@@ -45,7 +45,7 @@ def _basis(sync_pass: SyncPass) -> str:
     store = sync_pass.store
     records = (store.systems, store.runs, store.outputs, store.translations, store.explanations)
     paths = [store.config_path, store.root / "data", *(each.folder for each in records)]
-    issue = Marker("review").find(sync_pass.issues.values())
+    issue = Marker("review").find(sync_pass.issues.open.values())
     body = issue.body.strip() if issue else ""
     return digest(sync_pass.services.repository.version_of(paths), body)
 

@@ -76,7 +76,7 @@ def _reveal(sync_pass: SyncPass, pair: Pair, still_open: list[Pair]) -> bool:
         following = min(still_open, key=lambda other: digest(pair.id, other.id), default=None)
         body = _body(sync_pass, pair, judgments, following)
         with suppress(ForbiddenError):  # the issue was locked since we looked
-            sync_pass.comment(issue.number, marker, body)
+            sync_pass.issues.comment(issue.number, marker, body)
     return True
 
 
@@ -172,15 +172,15 @@ def _close_issues(sync_pass: SyncPass) -> None:
     """Close every judging issue whose pair is no longer stored."""
     store = sync_pass.store
     in_use = {pair.issue for pair in sync_pass.corpus.open_pairs}
-    for issue in list(sync_pass.issues.values()):
+    for issue in list(sync_pass.issues.open.values()):
         if issue.number in in_use:
             continue
         with sync_pass.isolate(f"Closing #{issue.number}"):
             pair_id = _pair_id(issue)
             if pair_id is not None and pair_id not in store.pairs:
-                sync_pass.close_issue(issue.number, completed=pair_id in store.judgments)
+                sync_pass.issues.close(issue.number, completed=pair_id in store.judgments)
             elif marker_of(issue) is None and _looks_like_judging_issue(issue):
-                sync_pass.close_issue(issue.number, completed=issue.number in sync_pass.vote_times)
+                sync_pass.issues.close(issue.number, completed=issue.number in sync_pass.vote_times)
 
 
 def _pair_id(issue: Issue) -> str | None:

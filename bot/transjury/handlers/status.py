@@ -61,7 +61,7 @@ def update(sync_pass: SyncPass, request_id: str, voting: VotingStatus | None = N
     if version == shown[request_id]:
         return
     sync_pass.hold_lease()
-    issue = sync_pass.issue(request.issue) if request.issue else None
+    issue = sync_pass.issues.get(request.issue) if request.issue else None
     if issue:
         with suppress(ForbiddenError):  # the issue is locked
             _post(sync_pass, issue, request, report, voting)
@@ -88,7 +88,7 @@ def _post(
         sync_pass.writer().react_to_comment(int(request.id), "+1")
     elif has_ended and _is_unfinished(earlier):
         _notify(sync_pass, issue, request, message("ended", **values, status_comment=earlier.id))
-    sync_pass.comment(issue.number, marker, message("status", **values), over=earlier)
+    sync_pass.issues.comment(issue.number, marker, message("status", **values), over=earlier)
 
 
 def _is_unfinished(status: Comment) -> bool:
@@ -100,4 +100,4 @@ def _notify(sync_pass: SyncPass, issue: Issue, request: Request, body: str) -> N
     """Say in a new comment that the request has ended, because an edit notifies nobody."""
     marker = Marker("ended", request.id)
     if marker.find(issue.comments) is None:
-        sync_pass.comment(issue.number, marker, body)
+        sync_pass.issues.comment(issue.number, marker, body)

@@ -37,7 +37,7 @@ def _entry_shown(sync_pass: SyncPass, number: int) -> tuple[str, str | None]:
     pair = pair_at(sync_pass, number)
     if pair:
         return pair.entry, digest(pair.source)
-    issue = sync_pass.issue(number)
+    issue = sync_pass.issues.get(number)
     marker = marker_of(issue) if issue else None
     if marker and marker.kind == "pair":
         judgments = sync_pass.store.judgments.get(marker.key)

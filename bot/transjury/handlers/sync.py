@@ -105,7 +105,7 @@ def sync(services: Services) -> SyncResult:
 
 
 def _run_handlers(sync_pass: SyncPass, result: SyncResult) -> None:
-    if sync_pass.must_save_memo:
+    if sync_pass.issues.must_save_memo:
         sync_pass.hold_lease()
     updates_wait = False
     for name, handler in HANDLERS.items():

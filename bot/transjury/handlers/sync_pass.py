@@ -1,8 +1,8 @@
-"""The state of one pass, and the ways in which its handlers read, commit and post."""
+"""The state of one pass, and the way in which its handlers take the lease and commit."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -11,16 +11,13 @@ from transjury.analysis.corpus import Corpus
 from transjury.git.lease import Lease, LeaseLostError
 from transjury.github import RateLimitError, TrackerError, Writer
 from transjury.handlers.basis import standings_basis, texts_basis
-from transjury.handlers.open_issues import read_open_issues
+from transjury.handlers.pass_issues import PassIssues
 from transjury.handlers.permissions import Permissions
 from transjury.handlers.services import Services
 from transjury.handlers.write_limits import WriteLimits
-from transjury.parsing.markers import Marker
 from transjury.records.errors import UserError
-from transjury.records.issues import Comment, Issue, Label
 from transjury.records.memo import Memo
 from transjury.records.totals import OutputTotals
-from transjury.reports import cut_to_fit
 from transjury.reports.addresses import voting_page_url
 from transjury.store import Store
 
@@ -28,8 +25,6 @@ if TYPE_CHECKING:
     from transjury.analysis.scorecards import Scorecards
     from transjury.analysis.standings import Standings
 
-# The runner's clock and GitHub's differ, and GitHub's lists lag a little.
-CLOCK_SLACK = timedelta(minutes=5)
 _WRITES_BETWEEN_SAVES = 20
 
 
@@ -62,19 +57,10 @@ class SyncPass:
         self.head = services.repository.head()
         self.overtaken = False  # whether someone else pushed a commit during this pass
         self.ballots_only_head = ""  # set if this pass counts ballots, and they are the only news
-        self.started = services.now() - CLOCK_SLACK  # surely before any reading, by either clock
-        read = read_open_issues(self.tracker, memo.issue_watch, self.started)
-        memo.issue_watch = read.watch
-        self.must_save_memo = read.must_save
-        # Every open issue that may concern the bot. `issue` also finds any other.
-        self.issues = {issue.number: issue for issue in read.issues}
-        self._unlisted_issues: dict[int, Issue | None] = {}
-        self._closed_issues: dict[int, Issue] = {}
+        self.issues = PassIssues(services, self.store, memo, self.writer)
         self._standings_basis = standings_basis(services.repository, self.store)
         self._lease = lease
         self._write_count = 0
-        self._new_facts: set[str] = set()
-        self._tried_to_open: set[Marker] = set()
         self._has_pairs_by_decks: dict[tuple[str, ...], bool] = {}
 
     @property
@@ -100,20 +86,6 @@ class SyncPass:
     def contributors(self) -> list[Contributor]:
         """The leaderboard, as of this pass's last commit."""
         return leaderboard(self.corpus)
-
-    @cached_property
-    def new_comments(self) -> list[Comment]:
-        """The comments that were posted or edited since the last pass, and a few before."""
-        return self.tracker.comments_since(self.memo.comments_since)
-
-    @cached_property
-    def newly_closed(self) -> list[Issue]:
-        """The closed issues that changed since the last pass, without reactions or comments."""
-        decks = self.store.decks
-        if not decks.names():
-            return []  # they are read only for ballots, and a ballot needs a deck
-        since = self.memo.closed_since or next(iter(decks)).created - CLOCK_SLACK
-        return self.tracker.closed_issues(since)
 
     @property
     def deck_has_pairs(self) -> bool:
@@ -196,78 +168,6 @@ class SyncPass:
         finally:
             self._follow_head()
 
-    def issue(self, number: int) -> Issue | None:
-        """Return an issue as this pass first saw it, or None if it was deleted."""
-        issue = self.issues.get(number)
-        if issue is None:
-            # It may be closed, or the list of open issues may lag.
-            if number not in self._unlisted_issues:
-                self._unlisted_issues[number] = self.tracker.issue(number)
-            return self._unlisted_issues[number]
-        require_readable(issue)
-        return issue
-
-    def whole_issues(self, numbers: list[int]) -> list[Issue]:
-        """Return these closed issues as this pass first saw them, in few requests."""
-        unread = [number for number in numbers if number not in self._closed_issues]
-        if unread:
-            for issue in self.tracker.numbered_issues(unread):
-                self._closed_issues[issue.number] = issue
-        return [self._closed_issues[number] for number in numbers if number in self._closed_issues]
-
-    def made_now(self, key: str) -> None:
-        """Note that this pass created the fact with this id, so no closed issue can show it."""
-        self._new_facts.add(key)
-
-    def find_or_open(
-        self, marker: Marker, since: datetime | None, title: str, body: str, label: Label
-    ) -> Issue:
-        """Return the issue with this marker, and open it if there is none.
-
-        An earlier pass may have opened it, at any time after `since`, and then been killed.
-        """
-        issue = marker.find(self.issues.values())
-        if issue is None and marker.key not in self._new_facts:
-            earliest = since - CLOCK_SLACK if since else None
-            issue = marker.find(self.tracker.own_closed_issues(earliest))
-        return issue or self._open_issue(marker, title, body, label)
-
-    def update_issue(self, issue: Issue, marker: Marker, body: str) -> None:
-        """Replace an issue's body, unless it is already this one."""
-        body = marker.on(cut_to_fit(body))
-        if issue.body.strip() != body.strip():
-            self.writer().edit_issue(issue.number, issue.title, body)
-            self.services.say(f"Updated #{issue.number}")
-            self.issues[issue.number] = issue.model_copy(update={"body": body})
-
-    def close_issue(self, number: int, *, completed: bool = True) -> None:
-        self.writer().close_issue(number, completed=completed)
-        self.services.say(f"Closed #{number}")
-        self.issues.pop(number, None)
-
-    def comment(self, number: int, marker: Marker, body: str, over: Comment | None = None) -> None:
-        """Post a comment. If `over` is an earlier comment, edit that one instead."""
-        body = marker.on(cut_to_fit(body))
-        if over is None:
-            self.writer().comment(number, body)
-            self.services.say(f"Commented on #{number}")
-        elif over.body.strip() != body.strip():
-            self.writer().edit_comment(over.id, body)
-            self.services.say(f"Updated a comment on #{number}")
-
-    def _open_issue(self, marker: Marker, title: str, body: str, label: Label) -> Issue:
-        # A request that failed may still have opened the issue, so try only once a pass.
-        if marker in self._tried_to_open:
-            raise TrackerError("Its issue may have been opened after all; the next pass will see.")
-        self._tried_to_open.add(marker)
-        body = marker.on(cut_to_fit(body))
-        number = self.writer().create_issue(title, body, [label.name])
-        self.services.say(f"Opened #{number}")
-        now = self.services.now()
-        issue = Issue(number=number, title=title, body=body, author=None, ours=True, created=now)
-        self.issues[number] = issue
-        return issue
-
     def _follow_head(self) -> None:
         """Bring `head`, `corpus` and what is derived from it up to date with the checkout."""
         repository = self.services.repository
@@ -294,9 +194,3 @@ class SyncPass:
             self.memo.totals = OutputTotals(basis)
         corpus.totals = self.memo.totals
         return corpus
-
-
-def require_readable(issue: Issue) -> None:
-    """Raise if the issue came without its reactions and comments."""
-    if issue.read_error:
-        raise TrackerError(f"Issue {issue.number} could not be read. {issue.read_error}")
