@@ -39,11 +39,13 @@ class Language:
     script: re.Pattern[str]  # matches one of its letters
     expansion: float
     spaced: bool
+    final_marks: bool
     endings: tuple[tuple[str, str], ...]
     prefixes: tuple[str, ...]
     compounds: bool
     particles: str
     common_words: frozenset[str]
+    kinds_of_name: frozenset[str]
     punctuation: Mapping[str, str]
     role_spacing: bool
     characters: str
@@ -101,11 +103,13 @@ def language(code: str) -> Language:
         script=re.compile(f"[{letters}]" if letters else _ANY_LETTER),
         expansion=row.get("expansion", 1.0),
         spaced=row.get("spaced", True),
+        final_marks=row.get("final_marks", True),
         endings=tuple((old, new) for old, new in row.get("endings", ())),
         prefixes=tuple(row.get("prefixes", ())),
         compounds=row.get("compounds", False),
         particles=row.get("particles", ""),
         common_words=frozenset(row.get("common_words", "").split()),
+        kinds_of_name=frozenset(row.get("kinds_of_name", "").split()),
         punctuation=row.get("punctuation", {}),
         role_spacing=row.get("role_spacing", False),
         characters=row.get("characters", ""),

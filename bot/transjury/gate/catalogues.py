@@ -11,7 +11,7 @@ from transjury.records.base import digest
 from transjury.records.baseline import Place
 from transjury.store.catalogues import read_translated
 from transjury_scoring import checks
-from transjury_scoring.checks.endings import Endings
+from transjury_scoring.checks.habits import Habits
 from transjury_scoring.checks.terms import term_findings
 from transjury_scoring.documents.catalogues import Message
 from transjury_scoring.finding import Finding
@@ -26,8 +26,8 @@ def check_catalogue(file: FileToCheck, settings: Settings) -> CheckedFile:
     catalogue = read_translated(file.source, file.translation, settings.languages)
     languages = settings.languages(catalogue.source_language, catalogue.target_language)
     rules = settings.rules(languages)
-    translations = [message.translation or "" for message in catalogue.messages]
-    rules = replace(rules, endings=Endings(translations, rules.target))
+    pairs = [(message.source, message.translation or "") for message in catalogue.messages]
+    rules = replace(rules, habits=Habits(pairs, rules.source, rules.target))
     glossary = settings.glossary(languages)
     lines = file.translation.read_bytes().decode(errors="replace").split("\n")
     placed = []

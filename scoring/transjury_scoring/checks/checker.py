@@ -18,7 +18,7 @@ from transjury_scoring.checks.non_translations import non_translation
 from transjury_scoring.checks.pairing import pair_blocks, without_guesses
 from transjury_scoring.checks.placeholders import placeholder_findings
 from transjury_scoring.checks.rules import Rules
-from transjury_scoring.checks.shapes import detail_findings, other_shape
+from transjury_scoring.checks.shapes import detail_findings, other_shape, with_skipped_level_closed
 from transjury_scoring.checks.truncation import find_truncation
 from transjury_scoring.checks.untranslated import UntranslatedText
 from transjury_scoring.checks.wording import wording_findings
@@ -135,6 +135,7 @@ def _aligned_findings(
     if truncation:
         findings.append(truncation.finding)
         matches = truncation.matches_before
+    mended = set(with_skipped_level_closed(matches))
     comparable: list[Match] = []
     places: list[int] = []  # of those, among all the matches
     for place, match in enumerate(matches):
@@ -142,6 +143,8 @@ def _aligned_findings(
             findings += wording_findings(match, untranslated, rules)
         elif match.is_paired:
             found = _block_findings(match.source[0], match.target[0], rules)
+            if match in mended:
+                found = [finding.as_warning() for finding in found]
             findings += found
             is_spoiled = any(one.kind in _NOT_COMPARABLE and not one.is_warning for one in found)
             if not is_spoiled and not fences.is_left_open(match):
@@ -149,7 +152,8 @@ def _aligned_findings(
                 places.append(place)
     for place, match in zip(places, comparable, strict=True):
         for finding in wording_findings(match, untranslated, rules):
-            has_moved = finding.kind == "shortened" and has_moved_nearby(matches, place, rules)
+            is_short = finding.kind in ("shortened", "truncated")
+            has_moved = is_short and has_moved_nearby(matches, place, rules)
             findings.append(finding.as_warning() if has_moved else finding)
         findings += placeholder_findings(match, untranslated.is_one_block, rules)
     findings += inline_findings(comparable, anchors, rules)

@@ -28,6 +28,7 @@ _LONGEST_KEY_SHOWN = 60
 _LAYOUT_OF_A_LINE = re.compile(r"\\left|[\s{}.,;]")
 _LANGUAGE = re.compile(r"[a-z]*")
 _LABEL_OF_A_TAB = re.compile(r" \[[^\[\]]*\]")
+_RANGE_OF_LINES = re.compile(r"\b(\d{1,3})-(\d{1,3})\b")
 # Front matter that each edition of a page may set for itself.
 _KEY_OF_AN_EDITION = re.compile(
     r"(^|[._-])(tags|categories|slug|url|permalink|aliases|link|date|lastmod|updated|reviewers)$"
@@ -108,7 +109,14 @@ def _is_argument_kept(source: Block, target: Block, rules: Rules) -> bool:
 
 def _code_settings(info: str) -> list[str]:
     """Return what follows the fence of a code block, without its title."""
-    return _LABEL_OF_A_TAB.sub("", without_shown_attributes(info)).lower().split()
+    settings = _LABEL_OF_A_TAB.sub("", without_shown_attributes(info))
+    return _RANGE_OF_LINES.sub(_each_line, settings).lower().replace(",", " ").split()
+
+
+def _each_line(lines: re.Match[str]) -> str:
+    """Return a range of highlighted lines, such as `6-8`, in its other spelling: `6 7 8`."""
+    first, last = map(int, lines.groups())
+    return " ".join(map(str, range(first, last + 1)))
 
 
 def _option_findings(source: Block, target: Block, rules: Rules) -> Iterator[Finding]:

@@ -1,33 +1,35 @@
-"""The words that end the messages of a catalogue.
+"""What the end of a text shows: that it is finished, or that more must follow."""
 
-A terse message is as short as one that was cut off, but it ends as other messages do.
-"""
+import re
 
-from collections import Counter
-from collections.abc import Iterable
-from functools import cached_property
-
+from transjury_scoring.documents import HOLE
 from transjury_scoring.languages import Language
 
-_FINAL_MARKS = ".!?:…。！？：؟। \n"
-_CHARACTERS_OF_A_WORD = 2  # where no spaces show its edges
+# Any closing punctuation or symbol, but not a comma or an opening bracket.
+_FINAL_MARK = re.compile(rf"[^\w\s{HOLE},，、،(（]\s*$")
+_END_OF_A_SENTENCE = re.compile(rf"[.!?:。！？：؟।][^\w{HOLE}]*$")
+_FINAL_ELLIPSIS = re.compile(r"(?:…|\.\.\.)\s*$")
+# A comma, a bracket that is not closed, a single letter, a Japanese particle, or the Arabic "the".
+_OPEN_END = re.compile(r"(?:[,，、،]|[(（「“«][^)）」”»]*| [^\W\d_]|[のをがはにとへ]| ال)$")
+_ENDING = 20  # characters that are searched for those
 
 
-class Endings:
-    """Counts the last words of some translations, when it is first asked."""
+def ends_open(text: str, language: Language) -> bool:
+    """Say whether a text ends where more must follow, such as after "and" or a comma."""
+    last_word = text.rpartition(" ")[2]
+    return last_word in language.common_words or bool(_OPEN_END.search(text[-_ENDING:]))
 
-    def __init__(self, translations: Iterable[str], language: Language) -> None:
-        self._translations = translations
-        self._language = language
 
-    def is_shared(self, translation: str) -> bool:
-        """Say whether one of the translations has the same last word as another of them."""
-        return self._counts[self._last_word(translation)] > 1
+def has_a_final_mark(text: str) -> bool:
+    """Say whether a text ends as a sentence or a lead-in does. An emoji may follow."""
+    return bool(_END_OF_A_SENTENCE.search(text[-_ENDING:]))
 
-    @cached_property
-    def _counts(self) -> Counter[str]:
-        return Counter(self._last_word(text) for text in set(self._translations))
 
-    def _last_word(self, text: str) -> str:
-        word = text.rstrip(_FINAL_MARKS).rpartition(" ")[2].lower()
-        return word if self._language.spaced else word[-_CHARACTERS_OF_A_WORD:]
+def looks_finished(source: str, translation: str) -> bool:
+    """Say whether a translation ends in a mark. An ellipsis needs an open end in the source too."""
+    ends_alike = source.rstrip(". ").endswith(HOLE) and translation.rstrip().endswith(HOLE)
+    if ends_alike and source.count(HOLE) <= translation.count(HOLE):
+        return True
+    if _FINAL_ELLIPSIS.search(translation[-_ENDING:]):
+        return source.endswith((":", "：")) or bool(_FINAL_ELLIPSIS.search(source[-_ENDING:]))
+    return bool(_FINAL_MARK.search(translation[-_ENDING:]))

@@ -92,6 +92,8 @@ def may_be_translated(old: str, new: str, *, has_language: bool) -> bool:
         return True
     if old.strip() and _INCIDENTAL.sub("", old) == _INCIDENTAL.sub("", new):
         return True
+    if "".join(old.split()) + ";" == "".join(new.split()):
+        return True
     code = _REMARK.sub("", old)
     if code != old and code.split() == _REMARK.sub("", new).split():
         return True

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from transjury_scoring.checks.describing import block_finding, line_in, text_finding
+from transjury_scoring.checks.endings import has_a_final_mark
 from transjury_scoring.checks.length import Leeway, Lengths
+from transjury_scoring.checks.messages import ending_of, may_be_terse
 from transjury_scoring.checks.quotations import BRACKETS
 from transjury_scoring.checks.rules import Rules
-from transjury_scoring.checks.truncation import may_be_terse, stops_short
+from transjury_scoring.checks.truncation import stops_short
 from transjury_scoring.checks.untranslated import WORD, bare_letters
 from transjury_scoring.documents import HOLE, STRING, Block, Match, prose_of
 from transjury_scoring.documents.sentences import ends_sentence, split_sentences
@@ -25,7 +27,6 @@ _LEEWAY_FOR_A_WARNING = Leeway(1.1, slack=8, spells_out_acronyms=False)
 _LEEWAY_OF_A_NEIGHBOUR = Leeway(1.25, slack=10, spells_out_acronyms=False)
 _COLONS = (":", "：")
 _FEW_WORDS = 3
-_FINAL_MARKS = tuple(".!?:。！？：")
 _SHOWN_OF_THE_END = 60
 
 
@@ -47,17 +48,18 @@ def length_findings(
         line = match.target[-1].last_line
         finding = Finding("missing", line, lost.line, "A paragraph is missing", excerpt(lost.text))
         yield finding.as_warning(is_a_short_lead_in(lost))
-    elif _stops_short(match, source, translation, lengths, rules):
-        if not may_be_terse(source, translation, rules):  # the whole string has a warning then
-            ending = excerpt(translation[-_SHOWN_OF_THE_END:])
-            lines = (match.target[-1].last_line, match.source[-1].last_line)
-            yield Finding("truncated", *lines, "A paragraph breaks off", found=ending)
+    elif rules.format is STRING and ending_of(match.source[0], match.target[0], rules) != "whole":
+        return  # the whole string has a finding
+    elif rules.format is not STRING and _stops_short(match, source, translation, lengths, rules):
+        ending = excerpt(translation[-_SHOWN_OF_THE_END:])
+        lines = (match.target[-1].last_line, match.source[-1].last_line)
+        yield Finding("truncated", *lines, "A paragraph breaks off", found=ending)
     elif _is_too_short(source, translation, lengths, is_whole, rules):
         texts = (match.source[0].text, match.target[-1].text)
         problem = "Says much less than its source"
         finding = block_finding("shortened", match.source[0], match.target[0], problem, *texts)
-        has_words = bool(bare_letters(translation))
-        yield finding.as_warning(has_words and may_be_terse(source, translation, rules))
+        is_a_message = rules.format is STRING and bool(bare_letters(translation))
+        yield finding.as_warning(is_a_message and may_be_terse(source, translation, rules))
     else:
         yield from _sentence_warnings(match, source, translation, lengths)
 
@@ -65,10 +67,13 @@ def length_findings(
 def has_moved_nearby(matches: list[Match], place: int, rules: Rules) -> bool:
     """Say whether the passage before or after the short one at `place` is longer by as much.
 
-    Then the translator has only moved a sentence across the break between them.
+    Then the translator has only moved a sentence across the break or the code between them.
     """
     match = matches[place]
-    for other in matches[max(place - 1, 0) : place + 2]:
+    others = _beyond_code(matches, place)
+    if match.target:  # the aligner joins a whole paragraph to its neighbour by itself
+        others += matches[max(place - 1, 0) : place + 2]
+    for other in others:
         alone = Lengths(prose_of(other.source), prose_of(other.target), rules.source, rules.target)
         source = prose_of(match.source + other.source)
         translation = prose_of(match.target + other.target)
@@ -76,6 +81,19 @@ def has_moved_nearby(matches: list[Match], place: int, rules: Rules) -> bool:
         if alone.is_too_long(_LEEWAY_OF_A_NEIGHBOUR) and together.are_alike(_LEEWAY_OF_A_NEIGHBOUR):
             return True
     return False
+
+
+def _beyond_code(matches: list[Match], place: int) -> list[Match]:
+    """Return the matches that one code block parts from the one at `place`."""
+    beyond = []
+    for step in (-1, 1):
+        if 0 <= place + 2 * step < len(matches) and is_code(matches[place + step]):
+            beyond.append(matches[place + 2 * step])
+    return beyond
+
+
+def is_code(match: Match | None) -> bool:
+    return match is not None and match.is_paired and match.source[0].kind == "code"
 
 
 def _lacks_a_lead_in(match: Match, source: str, translation: str) -> bool:
@@ -119,7 +137,7 @@ def _stops_short(
     match: Match, source: str, translation: str, lengths: Lengths, rules: Rules
 ) -> bool:
     """Say whether a paragraph of running text lacks its end. Titles and items need no stop."""
-    is_running_text = match.source[0].kind == "paragraph" and source.endswith(_FINAL_MARKS)
+    is_running_text = match.source[0].kind == "paragraph" and has_a_final_mark(source)
     return is_running_text and stops_short(source, translation, lengths, rules)
 
 

@@ -1,11 +1,12 @@
 """Blocks that are missing from a translation, were added to it, or moved."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from transjury_scoring.checks.describing import block_finding, noun, opening
 from transjury_scoring.checks.editions import is_badges, may_be_a_notice
-from transjury_scoring.checks.extent import is_a_short_lead_in
+from transjury_scoring.checks.extent import has_moved_nearby, is_a_short_lead_in, is_code
 from transjury_scoring.checks.fences import is_left_open, lacks_opening
 from transjury_scoring.checks.length import Leeway, Lengths
 from transjury_scoring.checks.replies import has_remark
@@ -17,6 +18,7 @@ from transjury_scoring.text import excerpt
 
 _LEEWAY_OF_A_RETELLING = Leeway(1.3, slack=10, spells_out_acronyms=False)
 _LEAST_KEPT = 0.6  # of the markup of a part that is retold
+_END_OF_A_SENTENCE = re.compile(r"(?:…|\.\.\.|\()? ?[a-z]\S*(?: \S+){0,4}")
 
 
 class _Gap(NamedTuple):
@@ -26,6 +28,7 @@ class _Gap(NamedTuple):
     added: list[Block]  # of the translation
     before: Match | None  # the last pair before them
     after: Match | None  # the first pair after them
+    place: int  # of the last of them, among all the matches
 
 
 def gap_findings(matches: list[Match], rules: Rules) -> Iterator[Finding]:
@@ -41,7 +44,10 @@ def gap_findings(matches: list[Match], rules: Rules) -> Iterator[Finding]:
         added = [block for block in gap.added if block not in moved]
         added = [block for block in added if not _is_localised_code(block, rules)]
         if lost:
-            yield _missing(lost, added, gap).as_warning(_may_be_dropped(lost, added, gap, rules))
+            is_alone = len(lost) + len(added) == 1 and lost[0].kind == "paragraph"
+            has_moved = is_alone and has_moved_nearby(matches, gap.place, rules)
+            may_be_dropped = has_moved or _may_be_dropped(lost, added, gap, rules)
+            yield _missing(lost, added, gap).as_warning(may_be_dropped)
         elif added:
             yield _added(added, gap, rules)
 
@@ -51,20 +57,20 @@ def _gaps(matches: list[Match]) -> list[_Gap]:
     gaps = []
     before = None
     unpaired: list[Match] = []
-    for match in matches:
+    for place, match in enumerate(matches):
         if match.is_paired:
             if unpaired and not lacks_opening(match):
-                gaps.append(_gap(unpaired, before, match))
+                gaps.append(_gap(unpaired, before, match, place - 1))
             unpaired = []
             before = match
         elif not (before and is_left_open(before)):
             unpaired.append(match)
     if unpaired:
-        gaps.append(_gap(unpaired, before, None))
+        gaps.append(_gap(unpaired, before, None, len(matches) - 1))
     return gaps
 
 
-def _gap(unpaired: list[Match], before: Match | None, after: Match | None) -> _Gap:
+def _gap(unpaired: list[Match], before: Match | None, after: Match | None, place: int) -> _Gap:
     lost: list[Block] = []
     added: list[Block] = []
     for match in unpaired:
@@ -75,7 +81,7 @@ def _gap(unpaired: list[Match], before: Match | None, after: Match | None) -> _G
         # The body of a misnamed directive is read differently, but that is the same fault.
         lost = [block for block in lost if block.line > before.source[0].last_line]
         added = [block for block in added if block.line > before.target[0].last_line]
-    return _Gap(lost, added, before, after)
+    return _Gap(lost, added, before, after, place)
 
 
 def _moves(gaps: list[_Gap]) -> Iterator[tuple[Block, Block]]:
@@ -109,6 +115,7 @@ def _may_be_dropped(lost: list[Block], added: list[Block], gap: _Gap, rules: Rul
         return False
     if not added:
         is_dispensable = is_a_short_lead_in(lost[0]) or is_badges(lost[0])
+        is_dispensable = is_dispensable or _only_ends_a_sentence(lost[0], gap)
         return len(lost) == 1 and (is_dispensable or _is_joined(lost[0], gap))
     if len(lost) == 1 and lost[0].kind != added[0].kind:
         return False  # its marks are broken
@@ -116,6 +123,12 @@ def _may_be_dropped(lost: list[Block], added: list[Block], gap: _Gap, rules: Rul
     expected = _markup(lost)
     has_its_markup = len(expected & _markup(added)) >= _LEAST_KEPT * len(expected)
     return has_its_markup and lengths.are_alike(_LEEWAY_OF_A_RETELLING)
+
+
+def _only_ends_a_sentence(lost: Block, gap: _Gap) -> bool:
+    """Say whether a few words finish the sentence around a code block. Word order may move them."""
+    is_plain = lost.kind == "paragraph" and not lost.spans
+    return is_plain and is_code(gap.before) and bool(_END_OF_A_SENTENCE.fullmatch(lost.prose))
 
 
 def _is_joined(lost: Block, gap: _Gap) -> bool:

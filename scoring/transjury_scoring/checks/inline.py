@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
 from transjury_scoring.checks import inline_code, span_changes
 from transjury_scoring.checks.describing import contrast
 from transjury_scoring.checks.links import Anchors
+from transjury_scoring.checks.renaming import Renamings
 from transjury_scoring.checks.rules import Rules
 from transjury_scoring.documents import Block, Match, Span
 from transjury_scoring.documents.links import addresses
@@ -45,6 +47,14 @@ class _Unmatched:
         return self.block.line_of(self.span.text)
 
 
+class _Page(NamedTuple):
+    """What the rest of a page tells about the spans of one passage."""
+
+    anchors: Anchors | None
+    names_in_code: set[str]
+    renamings: Renamings
+
+
 def inline_findings(
     matches: list[Match], anchors: Anchors | None, rules: Rules
 ) -> Iterator[Finding]:
@@ -56,9 +66,10 @@ def inline_findings(
             for nearby in added[max(index - _FARTHEST_MOVE, 0) : index + _FARTHEST_MOVE + 1]:
                 _remove_moved(lost[index], nearby)
     names_in_code = _names_in_code(matches) if any(lost) and any(added) else set()
+    page = _Page(anchors, names_in_code, Renamings(matches))
     for match, lost_here, added_here in zip(matches, lost, added, strict=True):
         if lost_here or added_here:
-            yield from _match_findings(match, lost_here, added_here, anchors, names_in_code, rules)
+            yield from _match_findings(match, lost_here, added_here, page, rules)
         if anchors:
             yield from anchors.dead_links(match)
 
@@ -98,20 +109,15 @@ def _remove_moved(lost: list[_Unmatched], added: list[_Unmatched]) -> None:
 
 
 def _match_findings(
-    match: Match,
-    lost: list[_Unmatched],
-    added: list[_Unmatched],
-    anchors: Anchors | None,
-    names_in_code: set[str],
-    rules: Rules,
+    match: Match, lost: list[_Unmatched], added: list[_Unmatched], page: _Page, rules: Rules
 ) -> Iterator[Finding]:
     lost_math = [old for old in lost if span_changes.is_formula(old.span)]
     if lost_math and _has_unpaired_dollar(match.target) and not _has_unpaired_dollar(match.source):
         # Every formula after the unpaired sign is read inside out, so only the first is named.
         yield _missing(lost_math[0], match, "A $ is unpaired")
         return
-    if anchors:
-        _remove_followed_links(lost, added, anchors)
+    if page.anchors:
+        _remove_followed_links(lost, added, page.anchors)
     lost = _without_closing_tags(lost)[:_MOST_COMPARED]
     replacements = _replacements(lost, _without_closing_tags(added), match, rules)
     lost_tags = [old for old in lost if old.span.kind == "tag" and old not in replacements]
@@ -124,9 +130,8 @@ def _match_findings(
         if new:
             added = [other for other in added if other is not new and not _closes(other, new)]
             if not _is_allowed(rules, old.span, new.span):
-                is_known_dead = anchors is not None and anchors.is_in_source(old.span)
-                may_differ = _may_differ(old.span, new.span, match, names_in_code, rules)
-                yield _changed(old, new).as_warning(may_differ and not is_known_dead)
+                may_differ = _may_differ(old.span, new.span, match, page, rules)
+                yield _changed(old, new).as_warning(may_differ)
         elif "html" not in rules.ignore and _is_address_of(old, lost_tags):
             continue  # the lost tag has a finding
         elif not span_changes.is_implied(old.span, match) and not _is_allowed(rules, old.span):
@@ -140,10 +145,14 @@ def _match_findings(
             yield finding.as_warning(span_changes.may_be_added(new.span, match))
 
 
-def _may_differ(old: Span, new: Span, match: Match, names_in_code: set[str], rules: Rules) -> bool:
-    if old.kind == "code":
-        return inline_code.may_be_changed(old, new, match, names_in_code, rules)
-    return span_changes.may_be_changed(old, new, match, rules)
+def _may_differ(old: Span, new: Span, match: Match, page: _Page, rules: Rules) -> bool:
+    if page.anchors and page.anchors.is_in_source(old):
+        return False  # the new link is known to be dead
+    if old.kind != "code":
+        return span_changes.may_be_changed(old, new, match, rules)
+    if page.renamings.explain(old.key, new.key):
+        return True
+    return inline_code.may_be_changed(old, new, match, page.names_in_code, rules)
 
 
 def _remove_followed_links(

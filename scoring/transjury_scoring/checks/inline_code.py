@@ -6,6 +6,7 @@ So a difference alone is often no fault. It needs a second sign.
 
 import keyword
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Container
 
@@ -87,13 +88,31 @@ def may_be_changed(
     is_words = bool(_ORDINARY_WORDS.fullmatch(old.key))
     is_a_name = not is_words or " " not in old.key
     if is_a_name and is_near_miss(old.key, new.key):
-        return False
+        return _took_in_its_ending(old, new, match)
     if is_phrase(old.key, rules.source) or _differs_in_samples(old.key, new.key):
         return True
     if not is_words or old.key in _KEYWORDS or old.key in names_in_code:
         return False
+    if _is_called_a_name(old, match, rules):
+        return False
     # In another script than the translation's, the new word is another name and no translation.
     return rules.target.may_have_written(new.key)
+
+
+def _took_in_its_ending(old: Span, new: Span, match: Match) -> bool:
+    """Say whether an ending that followed the backticks, as in `Point`s, now stands inside them."""
+    ending = new.key.removeprefix(old.key)
+    return ending != new.key and any(old.text + ending in block.text for block in match.source)
+
+
+def _is_called_a_name(code: Span, match: Match, rules: Rules) -> bool:
+    """Say whether the source has a word such as "function" right before or after some code."""
+    for block in match.source:
+        before, found, after = block.text.partition(code.text)
+        neighbours = before.split()[-1:] + after.split()[:1] if found else []
+        if any(word.rstrip(".,:;)").lower() in rules.source.kinds_of_name for word in neighbours):
+            return True
+    return False
 
 
 def is_mistyped(added: Span, match: Match) -> bool:
@@ -146,10 +165,12 @@ def _is_quoted_word(code: Span, rules: Rules) -> bool:
 
 def _is_other_spelling(old: str, new: str) -> bool:
     """Say whether new code still says all that the old did, or gives its name without the path."""
-    old = _STYLE.sub("", old)
+    old = _STYLE.sub("", unicodedata.normalize("NFKC", old))
     new = _STYLE.sub("", new)
-    if old.isalpha() and old.lower() == new.lower():
+    if old.isalnum() and old.lower() == new.lower():
         return True
+    if old in (f"'{new}'", f'"{new}"'):
+        return not NAME.fullmatch(new)  # or else the text now reads as a variable
     last_part = new.lstrip("./")
     if old.endswith((f".{last_part}", f"/{last_part}")):
         return True

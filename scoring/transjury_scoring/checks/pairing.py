@@ -10,6 +10,7 @@ from collections.abc import Container
 from itertools import groupby
 from typing import Literal
 
+from transjury_scoring.checks.code import is_other_code
 from transjury_scoring.checks.length import Leeway, Lengths
 from transjury_scoring.checks.rules import Rules
 from transjury_scoring.documents import Block, Match, prose_of
@@ -75,9 +76,14 @@ def without_guesses(matches: list[Match], sure: Container[Match], rules: Rules) 
             guessed.update(part)
     kept = []
     for index, match in enumerate(matches):
-        is_guess = index in guessed and match.is_paired and match.source[0].kind in PROSE_KINDS
+        is_guess = index in guessed and match.is_paired and _may_be_a_guess(match)
         kept += _unpaired(match) if is_guess else [match]
     return kept
+
+
+def _may_be_a_guess(match: Match) -> bool:
+    source = match.source[0]
+    return source.kind in PROSE_KINDS or is_other_code(source, match.target[0])
 
 
 def _unpaired(match: Match) -> list[Match]:
@@ -92,7 +98,7 @@ def _fit(match: Match, rules: Rules) -> _Fit:
     if source.text and source.text == match.target[0].text:
         return "sure"
     if source.kind not in PROSE_KINDS:
-        return "likely"
+        return "other content" if is_other_code(source, match.target[0]) else "likely"
     expected = _markup(match.source)
     found = _markup(match.target)
     if len(expected & found) > _LEAST_SHARED * len(expected | found):

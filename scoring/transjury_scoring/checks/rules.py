@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from transjury_scoring.checks.endings import Endings
+from transjury_scoring.checks.habits import Habits
 from transjury_scoring.documents import MYST, Block, Format
 from transjury_scoring.finding import Kind
 from transjury_scoring.languages import Language
@@ -20,7 +20,7 @@ class Rules:
     ignore: tuple[Kind, ...] = ()  # kinds of finding to leave out
     format: Format = MYST
     plural_sources: tuple[Block, ...] = ()  # if the text is one form of a plural
-    endings: Endings | None = None  # of the catalogue that the text stands in
+    habits: Habits | None = None  # of the catalogue that the text stands in
 
     def allows_code(self, line: str) -> bool:
         return any(piece in line for piece in self.allow_code)

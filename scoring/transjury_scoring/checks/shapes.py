@@ -1,5 +1,6 @@
 """Faults in headings, lists, tables, targets and definitions: the blocks that have no fence."""
 
+import re
 from collections.abc import Iterator
 
 from transjury_scoring.checks.describing import block_finding, noun, opening
@@ -7,12 +8,14 @@ from transjury_scoring.checks.embedded import embedded_findings
 from transjury_scoring.checks.links import is_localised
 from transjury_scoring.checks.numbers import same_cells
 from transjury_scoring.checks.rules import Rules
-from transjury_scoring.documents import Block
+from transjury_scoring.documents import Block, Match
 from transjury_scoring.finding import Finding, Kind
 
 _FAULT_KINDS: dict[str, Kind] = {"heading": "heading", "item": "list", "row": "table"}
 # Marks get lost by mistake, but they are only added on purpose.
 _NEW_LAYOUTS = (("paragraph", "item"), ("paragraph", "row"), ("item", "row"))
+# A line in bold, or a few words and a colon.
+_TITLE = re.compile(r"\*\*[^*\n]+\*\*:?|(?:\S+ ){0,3}\S+:")
 # In a definition list, each definition is a line that starts with a colon.
 _DEFINITION_LINE = "\n: "
 
@@ -30,7 +33,27 @@ def other_shape(source: Block, target: Block) -> Finding | None:
         problem = f"The {noun(source)} became a {noun(target)}"
     kind = _FAULT_KINDS.get(source.kind) or _FAULT_KINDS.get(target.kind, "directive")
     finding = block_finding(kind, source, target, problem, opening(source), opening(target))
-    return finding.as_warning((source.kind, target.kind) in _NEW_LAYOUTS)
+    is_new_layout = (source.kind, target.kind) in _NEW_LAYOUTS
+    return finding.as_warning(is_new_layout or _became_a_heading(source, target))
+
+
+def _became_a_heading(source: Block, target: Block) -> bool:
+    """Say whether a paragraph that only served as a title is a real heading now."""
+    is_a_title = source.kind == "paragraph" and bool(_TITLE.fullmatch(source.text))
+    return is_a_title and target.kind == "heading"
+
+
+def with_skipped_level_closed(matches: list[Match]) -> Iterator[Match]:
+    """Yield each heading that skips a level in the source, and skips none in the translation."""
+    above: list[int] = []  # the levels of the source's headings that the present one is under
+    for match in matches:
+        if match.source and match.source[0].kind == "heading":
+            level = match.source[0].level
+            above = [other for other in above if other < level]
+            found = match.target[0].level if match.target else 0
+            if above and above[-1] + 1 == found < level:
+                yield match
+            above.append(level)
 
 
 def detail_findings(source: Block, target: Block, rules: Rules) -> Iterator[Finding]:

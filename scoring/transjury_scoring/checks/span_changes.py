@@ -82,7 +82,7 @@ def may_be_left_out(lost: Span, match: Match, rules: Rules) -> bool:
     if lost.kind in ("link", "image") and is_badges(match.source[0]):
         return is_badges(match.target[0])
     if lost.kind == "link":
-        return _is_named_in_words(lost, match)
+        return _is_named_in_words(lost, match) or _is_shown_as_code(lost, match)
     return lost.kind == "role" and _may_lack_role(lost, match)
 
 
@@ -116,6 +116,13 @@ def _is_named_in_words(link: Span, match: Match) -> bool:
         return address["mailbox"].lower() in translation and "mailto:" not in translation
     is_spelled_out = any(word.startswith(link.key) for word in match.source[0].text.split())
     return is_spelled_out and address["site"].lower() in translation
+
+
+def _is_shown_as_code(link: Span, match: Match) -> bool:
+    """Say whether an address that the source spells out now stands in backticks."""
+    is_spelled_out = f"]({link.text}" not in match.source[0].text
+    code = [span.key.rstrip("/") for span in spans_of(match.target) if span.kind == "code"]
+    return is_spelled_out and link.key in code
 
 
 def is_formula(span: Span) -> bool:

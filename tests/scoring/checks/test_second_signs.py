@@ -9,7 +9,7 @@ import pytest
 
 from tests.scoring.checks.test_on_purpose import fenced, page, rules
 from transjury_scoring.checks import check, check_string
-from transjury_scoring.checks.endings import Endings
+from transjury_scoring.checks.habits import Habits
 
 LONG_MESSAGE = "Something went wrong while we were trying to upload your picture"
 BADGE = "[![build](https://ci.org/a.svg)](https://ci.org/a)"
@@ -110,7 +110,8 @@ def test_an_example_may_rename_its_own_variable_everywhere(name, code, found):
 )
 def test_a_terse_message_ends_as_another_message_does(translation, other, found):
     french = rules("fr")
-    french = replace(french, endings=Endings([translation, other], french.target))
+    messages = [(LONG_MESSAGE, translation), ("It failed.", other)]
+    french = replace(french, habits=Habits(messages, french.source, french.target))
     assert kinds(check_string(LONG_MESSAGE, translation, french)) == [found]
 
 

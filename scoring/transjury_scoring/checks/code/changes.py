@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from rapidfuzz.distance import Indel
 
 from transjury_scoring.checks.code.labels import remove_added_labels
-from transjury_scoring.checks.code.renaming import Renamings
 from transjury_scoring.checks.code.statements import Statement, is_plain_text, statements
 from transjury_scoring.checks.code.string_uses import uses
 from transjury_scoring.checks.code.strings import StringPair, string_findings
 from transjury_scoring.checks.code.tokens import STRING
 from transjury_scoring.checks.describing import block_finding, contrast
 from transjury_scoring.checks.examples import looks_like_code, may_be_translated, names_the_language
+from transjury_scoring.checks.renaming import Renamings
 from transjury_scoring.checks.rules import LOCALISED_MARK, Rules
 from transjury_scoring.documents import Block, Match
 from transjury_scoring.documents.differences import stretches
@@ -34,7 +34,7 @@ def code_findings(matches: list[Match], rules: Rules) -> list[Finding]:
     findings: list[Finding] = []
     strings: list[StringPair] = []
     unchanged = []
-    renamings = Renamings(cells)
+    renamings = Renamings(matches)
     for cell in cells:
         if cell.source[0].text == cell.target[0].text:
             unchanged.append((cell.source[0], cell.target[0]))
@@ -85,7 +85,7 @@ def _compare(source: Block, target: Block, rules: Rules) -> tuple[list[Finding],
     if not source.name:  # it is shown, and not run
         findings = [_as_of_an_example(finding, source, target, rules) for finding in findings]
     faults = sum(not finding.is_warning for finding in findings)
-    if faults > _MOST_FOR_OTHER_CODE and _share_little(source_shapes, target_shapes):
+    if faults > _MOST_FOR_OTHER_CODE and is_other_code(source, target):
         problem = "This is other code than the source has"
         return [block_finding("code", source, target, problem, source.text, target.text)], []
     return findings, strings
@@ -122,11 +122,23 @@ def _line(block: Block, number: int) -> str:
     return "".join(block.lines[index : index + 1])
 
 
-def _share_little(source_shapes: list[str], target_shapes: list[str]) -> bool:
-    """Say whether two blocks have few of their names in common."""
-    expected = set(_NAME.findall(" ".join(source_shapes)))
-    found = set(_NAME.findall(" ".join(target_shapes)))
+def is_other_code(source: Block, target: Block) -> bool:
+    """Say whether two blocks are code, and have few of their names in common."""
+    if source.kind != "code" or target.kind != "code" or source.text == target.text:
+        return False
+    language = code_language(source.argument)
+    if not language or is_plain_text(language):
+        return False  # it may be prose, whose words are translated
+    expected = _names(source)
+    found = _names(target)
     return len(expected & found) < _LEAST_SHARED * len(expected | found)
+
+
+def _names(block: Block) -> set[str]:
+    shapes = [
+        statement.shape for statement in statements(block.text, code_language(block.argument))
+    ]
+    return set(_NAME.findall(" ".join(shapes)))
 
 
 def _paired_runs(

@@ -55,12 +55,20 @@ def code_language(info: str) -> str:
 def split_front_matter(lines: list[str]) -> tuple[dict[str, str], int]:
     """Return the keys of front matter in YAML or TOML, and how many lines they take."""
     if lines[0] != "+++":
-        return split_options(lines)
+        return ({}, 0) if _starts_with_a_rule(lines) else split_options(lines)
     if "+++" not in lines[1:] or not _TOML_KEY.fullmatch(lines[1]):
         return {}, 0
     end = lines.index("+++", 1)
     entries = [_TOML_KEY.fullmatch(line) for line in lines[1:end]]
     return {entry["key"]: entry["value"] for entry in entries if entry}, end + 1
+
+
+def _starts_with_a_rule(lines: list[str]) -> bool:
+    """Say whether a page's opening dashes are followed by a blank line, and then by no key."""
+    if len(lines) < 2 or lines[1].strip():
+        return False
+    first_text = next((line for line in lines[2:] if line.strip()), "")
+    return not _YAML_KEY.fullmatch(first_text)
 
 
 def has_title(name: str) -> bool:
