@@ -33,6 +33,7 @@ _RANGE_OF_LINES = re.compile(r"\b(\d{1,3})-(\d{1,3})\b")
 _KEY_OF_AN_EDITION = re.compile(
     r"(^|[._-])(tags|categories|slug|url|permalink|aliases|link|date|lastmod|updated|reviewers)$"
 )
+_DATE = re.compile(r"\W?\d{4}-\d\d-\d\d")
 _NEEDED_KEY = re.compile(r"title|id|layout|(kernelspec|jupytext)\..*")
 # Several words, or one word with a capital.
 _FOR_PEOPLE = re.compile(r"[^\W\d_] +[^\W\d_]|^\W*[A-Z][a-z]+\W*$")
@@ -130,7 +131,8 @@ def _option_findings(source: Block, target: Block, rules: Rules) -> Iterator[Fin
         if kind == "front_matter":
             if found and _FOR_PEOPLE.search(expected):
                 continue  # each site has its own keys for text
-            may_be_deliberate = may_be_deliberate or bool(_KEY_OF_AN_EDITION.search(key))
+            is_its_own = _KEY_OF_AN_EDITION.search(key) or _DATE.match(expected)
+            may_be_deliberate = may_be_deliberate or bool(is_its_own)
         problem = f"The option '{key[:_LONGEST_KEY_SHOWN]}' differs"
         lines = (target.line_of_option(key), source.line_of_option(key))
         yield Finding(kind, *lines, problem, *contrast(expected, found), may_be_deliberate)

@@ -6,10 +6,11 @@ from collections import Counter
 from transjury_scoring.checks.rules import Rules
 from transjury_scoring.languages import Language
 
+EXAMPLE_NAMES = frozenset({"foo", "bar", "baz", "qux", "spam", "eggs"})
 # What the reader is to fill in: `<name>`, `your-api-key` or `path/to/file`.
 _STAND_IN = re.compile(
-    r"(?<![\w<])<[^\W\d][\w -]*>(?!.*</)|(?<=[ /])\[[^\W\d][\w -]+\]"
-    r"|\b(?:your|my)[-_ ][\w-]+|path/to/[\w/-]+|(?<= /)path\b",
+    r"(?<![\w<])<[^\W\d][\w -]*>(?!.*</)|(?<=[ /])\[[^\W\d][\w -]+(?:\.\.\.)?\]"
+    r"|\b(?:your|my)[-_ ][\w-]+|/?path/to/[\w/-]+|(?<= /)path\b",
     re.IGNORECASE,
 )
 # The example follows at once, or within the clause that "e.g." opens.
@@ -20,6 +21,11 @@ _OWN_HOST = re.compile(r"\w+://(?:[\w-]+\.)*(?:domain\.|(?:my|your)-?(?:site|dom
 _EXAMPLE_HOST = re.compile(r"\w+://(?:[\w-]+\.)*example\.(?:com|org|net)\b")
 _WORDS_ONLY = re.compile(r"[^\W\d_]+(?:,? [^\W\d_]+)+[.!?:]?")
 _TITLE = re.compile(r"\W?[A-Z][a-z]+:? [A-Za-z]{2,}\b(?![(.=])")
+# Words that start with a capital: a value with no quotation marks in YAML, or a printed label.
+_LABEL = re.compile(
+    r"(?<=: )[^\w\x00-\x7f]* ?[A-Z][a-z-]+ \w[\w .,'-]*$"
+    r"|(?<![\w.-])[A-Z][a-z]+(?: [A-Za-z]+){0,20} [a-z]+(?=$|[:.!])"
+)
 _OPTIONAL_PARAMETER = re.compile(r"\w ?\[, ?\w")
 # A comment of any language, or an arrow that points at something.
 _REMARK = re.compile(r"(?:^|\s)(?:#|//|--|<-+|-+>|[←→])\s.*")
@@ -48,14 +54,14 @@ def differs_in_stand_ins(old: str, new: str) -> bool:
 
 
 def names_the_language(old: str, new: str, rules: Rules) -> bool:
-    """Say whether an example names the translation's language where it named the source's."""
+    """Say whether an example names the translation's language where it named another."""
     old_parts = Counter(_PART.findall(old.lower()))
     new_parts = Counter(_PART.findall(new.lower()))
     lost = set(old_parts - new_parts)
     gained = set(new_parts - old_parts)
-    if lost.isdisjoint(rules.source.tags) or gained.isdisjoint(rules.target.tags):
+    if not lost or gained.isdisjoint(rules.target.tags):
         return False
-    # Any other change must be a region or a script, such as "BR" or "Hans".
+    # Any other change must be a language's code, a region or a script, such as "BR" or "Hans".
     others = (lost - rules.source.tags) | (gained - rules.target.tags)
     return all(len(part) <= _LONGEST_SUBTAG for part in others)
 
@@ -99,11 +105,21 @@ def may_be_translated(old: str, new: str, *, has_language: bool) -> bool:
         return True
     if _SENTENCE.match(old) and not old.rstrip().endswith((";", "{")):
         return True
+    if _differs_in_a_label(old, new):
+        return True
     if has_language:
         return False
     if _SEVERAL_WORDS.search(old) and _FOREIGN_LETTER.search(new):
         return True
     return not looks_like_code(old) and bool(_PLAIN_WORD.search(old))
+
+
+def _differs_in_a_label(old: str, new: str) -> bool:
+    """Say whether words such as "Build the site" changed, and the rest of the line did not."""
+    label = _LABEL.search(old)
+    if label is None or not new:
+        return False
+    return new.startswith(old[: label.start()]) and new.endswith(old[label.end() :])
 
 
 def looks_like_code(text: str) -> bool:

@@ -26,6 +26,7 @@ _LEEWAY_WITH_MORE_SENTENCES = Leeway(1.45, slack=20)
 _LEEWAY_FOR_A_WARNING = Leeway(1.1, slack=8, spells_out_acronyms=False)
 _LEEWAY_OF_A_NEIGHBOUR = Leeway(1.25, slack=10, spells_out_acronyms=False)
 _COLONS = (":", "：")
+_COMMAS = (",", "，", "、", "،")
 _FEW_WORDS = 3
 _SHOWN_OF_THE_END = 60
 
@@ -81,6 +82,12 @@ def has_moved_nearby(matches: list[Match], place: int, rules: Rules) -> bool:
         if alone.is_too_long(_LEEWAY_OF_A_NEIGHBOUR) and together.are_alike(_LEEWAY_OF_A_NEIGHBOUR):
             return True
     return False
+
+
+def goes_on_after_code(matches: list[Match], place: int) -> bool:
+    """Say whether a passage ends in a comma, and its sentence may go on with the code after it."""
+    has_a_comma = matches[place].target[-1].prose.endswith(_COMMAS)
+    return has_a_comma and any(map(is_code, matches[place + 1 : place + 2]))
 
 
 def _beyond_code(matches: list[Match], place: int) -> list[Match]:

@@ -35,7 +35,13 @@ def gap_findings(matches: list[Match], rules: Rules) -> Iterator[Finding]:
     """Yield one finding for each block that moved, and one for each run of other blocks."""
     gaps = _gaps(matches)
     moved: set[Block] = set()
+    for lost, added in _moved_sections(gaps, rules):
+        moved.update(lost, added)
+        found = opening(added[0])
+        yield block_finding("moved", lost[0], added[0], "A section moved", found=found).as_warning()
     for source, target in _moves(gaps):
+        if source in moved or target in moved:
+            continue
         moved |= {source, target}
         problem = f"A {noun(source)} moved"
         yield block_finding("moved", source, target, problem, found=opening(target))
@@ -84,6 +90,20 @@ def _gap(unpaired: list[Match], before: Match | None, after: Match | None, place
     return _Gap(lost, added, before, after, place)
 
 
+def _moved_sections(gaps: list[_Gap], rules: Rules) -> Iterator[tuple[list[Block], list[Block]]]:
+    """Yield each lost section that seems to stand whole in another place, with that section."""
+    added = {_outline(gap.added): gap.added for gap in gaps if gap.added and not gap.lost}
+    for gap in gaps:
+        is_a_section = len(gap.lost) > 1 and gap.lost[0].kind == "heading" and not gap.added
+        there = added.pop(_outline(gap.lost), None) if is_a_section else None
+        if there and _is_retold(gap.lost, there, rules):
+            yield gap.lost, there
+
+
+def _outline(blocks: list[Block]) -> tuple[str, ...]:
+    return tuple(block.kind for block in blocks)
+
+
 def _moves(gaps: list[_Gap]) -> Iterator[tuple[Block, Block]]:
     """Yield each lost block that stands unchanged in another place, with that block."""
     added: dict[str, Block] = {}
@@ -111,6 +131,8 @@ def _missing(lost: list[Block], added: list[Block], gap: _Gap) -> Finding:
 
 def _may_be_dropped(lost: list[Block], added: list[Block], gap: _Gap, rules: Rules) -> bool:
     """Say whether lost blocks say next to nothing, or may be retold in another layout."""
+    if not added and all(map(_is_decoration, lost)):
+        return True
     if any(block.kind not in ("paragraph", "item", "row") for block in lost):
         return False
     if not added:
@@ -119,10 +141,20 @@ def _may_be_dropped(lost: list[Block], added: list[Block], gap: _Gap, rules: Rul
         return len(lost) == 1 and (is_dispensable or _is_joined(lost[0], gap))
     if len(lost) == 1 and lost[0].kind != added[0].kind:
         return False  # its marks are broken
+    return _is_retold(lost, added, rules)
+
+
+def _is_retold(lost: list[Block], added: list[Block], rules: Rules) -> bool:
+    """Say whether added blocks have the length and most of the markup of the lost ones."""
     lengths = Lengths(prose_of(lost), prose_of(added), rules.source, rules.target)
     expected = _markup(lost)
     has_its_markup = len(expected & _markup(added)) >= _LEAST_KEPT * len(expected)
     return has_its_markup and lengths.are_alike(_LEEWAY_OF_A_RETELLING)
+
+
+def _is_decoration(block: Block) -> bool:
+    """Say whether a block is a horizontal rule. A break between cells has a text."""
+    return block.kind == "rule" and not block.text
 
 
 def _only_ends_a_sentence(lost: Block, gap: _Gap) -> bool:

@@ -51,7 +51,7 @@ class _Page(NamedTuple):
     """What the rest of a page tells about the spans of one passage."""
 
     anchors: Anchors | None
-    names_in_code: set[str]
+    words: inline_code.PageWords
     renamings: Renamings
 
 
@@ -65,19 +65,12 @@ def inline_findings(
         if lost[index]:
             for nearby in added[max(index - _FARTHEST_MOVE, 0) : index + _FARTHEST_MOVE + 1]:
                 _remove_moved(lost[index], nearby)
-    names_in_code = _names_in_code(matches) if any(lost) and any(added) else set()
-    page = _Page(anchors, names_in_code, Renamings(matches))
+    page = _Page(anchors, inline_code.PageWords(matches), Renamings(matches))
     for match, lost_here, added_here in zip(matches, lost, added, strict=True):
         if lost_here or added_here:
             yield from _match_findings(match, lost_here, added_here, page, rules)
         if anchors:
             yield from anchors.dead_links(match)
-
-
-def _names_in_code(matches: list[Match]) -> set[str]:
-    """Return the names that the translation's code blocks use."""
-    code = [match.target[0].text for match in matches if match.target[0].kind == "code"]
-    return set(inline_code.NAME.findall(" ".join(code)))
 
 
 def _only_in(blocks: tuple[Block, ...], others: tuple[Block, ...]) -> list[_Unmatched]:
@@ -152,7 +145,7 @@ def _may_differ(old: Span, new: Span, match: Match, page: _Page, rules: Rules) -
         return span_changes.may_be_changed(old, new, match, rules)
     if page.renamings.explain(old.key, new.key):
         return True
-    return inline_code.may_be_changed(old, new, match, page.names_in_code, rules)
+    return inline_code.may_be_changed(old, new, match, page.words, rules)
 
 
 def _remove_followed_links(

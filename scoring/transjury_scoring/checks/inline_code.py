@@ -8,11 +8,16 @@ import keyword
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Container
+from functools import cached_property
 
 from rapidfuzz.distance import Levenshtein
 
-from transjury_scoring.checks.examples import differs_in_stand_ins, is_phrase, names_the_language
+from transjury_scoring.checks.examples import (
+    EXAMPLE_NAMES,
+    differs_in_stand_ins,
+    is_phrase,
+    names_the_language,
+)
 from transjury_scoring.checks.length import Leeway, Lengths
 from transjury_scoring.checks.quotations import QUOTATION
 from transjury_scoring.checks.rules import Rules
@@ -26,18 +31,35 @@ _CODE = re.compile(r"`+[^`]+`+")
 _ORDINARY_WORDS = re.compile(r"\**[^\W\d_][^\W\dA-Z_]*(?:,? [^\W\d_][^\W\dA-Z_]*)*[*.:!?…= ]*")
 # Spaces beside a mark, an ellipsis, or the brackets that only show that a name is a function's.
 _STYLE = re.compile(r"(?<=[,|=(\[]) | (?=[,|=()\[\]])|…|\.\.\.|(?<=\w)\(\)$")
-# A text that is passed to a function or has several words, or a host that is only for examples.
+# A text that is passed to a function or is written for people, or a host for examples.
 _SAMPLE = re.compile(
     r"""(?<=\()(?:"[^"]*"|'[^']*')|"[^" ]* [^"]*"|'[^' ]* [^']*'"""
+    r"""|["'](?:[A-Z][a-z]+[.!?]*|[A-Z]+[!?]+)["']"""
     r"|^.*\bexample\.(?:com|org|net)\b.*"
 )
 # Words that stand for the values of a call, as in `swap(left, right)`.
-_PLAIN_ARGUMENTS = re.compile(r"\([^\W\dA-Z_]+(?: ?, ?[^\W\dA-Z_]+)*\)")
-_EXAMPLE_NAMES = frozenset({"foo", "bar", "baz", "qux", "spam", "eggs"})
+_PLAIN_ARGUMENTS = re.compile(r"\([^\W\dA-Z_]+(?:(?: ?, ?| )[^\W\dA-Z_]+)*\)")
+_LIST_OF_TEXTS = re.compile(r"""\[(?:(?:"[^"]*"|'[^']*'),? ?)+\]""")
 # These look like ordinary words, but a program accepts no translation of them.
 _KEYWORDS = frozenset({*keyword.kwlist, "self", "true", "false", "null", "nil", "undefined"})
 _LETTERS_OF_A_LONG_NAME = 6
 _LEEWAY_OF_A_PARAPHRASE = Leeway(1.45, slack=10, spells_out_acronyms=False)
+
+
+class PageWords:
+    """The words of a translated page, gathered when they are first needed."""
+
+    def __init__(self, matches: list[Match]) -> None:
+        self._blocks = [block for match in matches for block in match.target]
+
+    @cached_property
+    def in_code(self) -> set[str]:
+        code = [block.text for block in self._blocks if block.kind == "code"]
+        return set(NAME.findall(" ".join(code)))
+
+    @cached_property
+    def in_prose(self) -> set[str]:
+        return set(NAME.findall(prose_of(self._blocks)))
 
 
 def may_be_left_out(lost: Span, match: Match, rules: Rules) -> bool:
@@ -74,29 +96,32 @@ def is_still_named(lost: Span, match: Match) -> bool:
     return plain in quoted or stands_in_prose(plain.rstrip("/"), match.target)
 
 
-def may_be_changed(
-    old: Span, new: Span, match: Match, names_in_code: Container[str], rules: Rules
-) -> bool:
-    """Say whether a translator may have written the new code for the old on purpose.
-
-    `names_in_code` are the names that the code blocks of the translated page use.
-    """
+def may_be_changed(old: Span, new: Span, match: Match, words: PageWords, rules: Rules) -> bool:
+    """Say whether a translator may have written the new code for the old on purpose."""
     if _is_other_spelling(old.key, new.key) or _is_reworded(old, new, match, rules):
         return True
     if _is_quoted_word(old, rules) or _is_renamed_example(old, new, match):
         return True
-    is_words = bool(_ORDINARY_WORDS.fullmatch(old.key))
-    is_a_name = not is_words or " " not in old.key
-    if is_a_name and is_near_miss(old.key, new.key):
-        return _took_in_its_ending(old, new, match)
-    if is_phrase(old.key, rules.source) or _differs_in_samples(old.key, new.key):
+    if _took_in_its_ending(old, new, match):
         return True
-    if not is_words or old.key in _KEYWORDS or old.key in names_in_code:
-        return False
-    if _is_called_a_name(old, match, rules):
-        return False
     # In another script than the translation's, the new word is another name and no translation.
-    return rules.target.may_have_written(new.key)
+    is_translated = _is_ordinary(old, match, words, rules) and rules.target.may_have_written(
+        new.key
+    )
+    is_one_name = " " not in old.key or not _ORDINARY_WORDS.fullmatch(old.key)
+    if is_one_name and is_near_miss(old.key, new.key):
+        # `list` may become `lista`, but a typing mistake is no word of the prose.
+        return is_translated and new.key in words.in_prose
+    return (
+        is_translated or is_phrase(old.key, rules.source) or _differs_in_samples(old.key, new.key)
+    )
+
+
+def _is_ordinary(code: Span, match: Match, words: PageWords, rules: Rules) -> bool:
+    """Say whether code is ordinary words, and nothing shows that they are a name."""
+    if not _ORDINARY_WORDS.fullmatch(code.key) or code.key in _KEYWORDS:
+        return False
+    return code.key not in words.in_code and not _is_called_a_name(code, match, rules)
 
 
 def _took_in_its_ending(old: Span, new: Span, match: Match) -> bool:
@@ -169,6 +194,8 @@ def _is_other_spelling(old: str, new: str) -> bool:
     new = _STYLE.sub("", new)
     if old.isalnum() and old.lower() == new.lower():
         return True
+    if old.replace("'", '"') == new.replace("'", '"'):
+        return True
     if old in (f"'{new}'", f'"{new}"'):
         return not NAME.fullmatch(new)  # or else the text now reads as a variable
     last_part = new.lstrip("./")
@@ -181,7 +208,9 @@ def _differs_in_samples(old: str, new: str) -> bool:
     if _PLAIN_ARGUMENTS.sub("()", old) == _PLAIN_ARGUMENTS.sub("()", new):
         return True
     rest = _SAMPLE.sub("", old)
-    return not rest or rest == _SAMPLE.sub("", new)
+    if not rest or rest == _SAMPLE.sub("", new):
+        return True
+    return rest != old and bool(_LIST_OF_TEXTS.fullmatch(old) and _LIST_OF_TEXTS.fullmatch(new))
 
 
 def _is_reworded(old: Span, new: Span, match: Match, rules: Rules) -> bool:
@@ -207,7 +236,7 @@ def _is_renamed_example(old: Span, new: Span, match: Match) -> bool:
     target_code = set(_code_of(match.target))
     names = zip(NAME.findall(old.key), NAME.findall(new.key), strict=False)
     renamed = [old_name for old_name, new_name in names if old_name != new_name]
-    if set(renamed) <= _EXAMPLE_NAMES:
+    if set(renamed) <= EXAMPLE_NAMES:
         return True
     gone = _names_only_in(source_code, target_code)
     come = _names_only_in(target_code, source_code)

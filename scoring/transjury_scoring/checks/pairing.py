@@ -73,15 +73,18 @@ def without_guesses(matches: list[Match], sure: Container[Match], rules: Rules) 
     guessed: set[int] = set()
     for part in _doubtful_parts(fits):
         if _is_out_of_step([fits[index] for index in part]):
-            guessed.update(part)
+            guessed.update(index for index in part if _may_be_a_guess(matches[index]))
     kept = []
     for index, match in enumerate(matches):
-        is_guess = index in guessed and match.is_paired and _may_be_a_guess(match)
+        # Between two good pairs, a block has only one possible counterpart.
+        is_guess = index in guessed and not guessed.isdisjoint((index - 1, index + 1))
         kept += _unpaired(match) if is_guess else [match]
     return kept
 
 
 def _may_be_a_guess(match: Match) -> bool:
+    if not match.is_paired:
+        return True
     source = match.source[0]
     return source.kind in PROSE_KINDS or is_other_code(source, match.target[0])
 

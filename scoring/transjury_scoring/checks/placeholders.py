@@ -37,7 +37,8 @@ def placeholder_findings(match: Match, is_whole: bool, rules: Rules) -> Iterator
     lost = [span for key, span in expected.items() if key not in found]
     added = [span for key, span in found.items() if key not in expected and key not in of_any_form]
     # A form for one or two things may spell the number out, or leave it out.
-    if of_any_form and len(lost) == 1 and (len(of_any_form) == 1 or _COUNT.fullmatch(lost[0].key)):
+    is_the_count = len(lost) == 1 and (len(of_any_form) == 1 or _COUNT.fullmatch(lost[0].key))
+    if of_any_form and is_the_count and not added:
         lost = []
     if lost:
         lost, added = _without_percentages(lost, added, match)

@@ -154,7 +154,7 @@ def may_be_changed(old: Span, new: Span, match: Match, rules: Rules) -> bool:
     if old.kind == "math":
         return not is_formula(old)
     if old.kind == "tag":
-        return _is_stand_in(old, match.source)
+        return _is_stand_in(old, match.source) or _is_other_styling(old, new, match)
     if old.kind == "role":  # a translated glossary has translated terms
         return old.key.startswith("{term}") and new.key.startswith("{term}")
     if old.kind == "template":
@@ -162,6 +162,12 @@ def may_be_changed(old: Span, new: Span, match: Match, rules: Rules) -> bool:
     if old.kind == "link" and is_sample_address(old.text, match.source[0].text):
         return True
     return old.kind in ("link", "image") and is_localised(old.key, new.key, rules)
+
+
+def _is_other_styling(old: Span, new: Span, match: Match) -> bool:
+    """Say whether words are stressed with another tag, such as `<strong>` for `<b>`."""
+    are_styling = _STYLING_TAG.fullmatch(old.text) and _STYLING_TAG.fullmatch(new.text)
+    return bool(are_styling) and _is_balanced(old, match) and _is_balanced(new, match)
 
 
 def _is_balanced(tag: Span, match: Match) -> bool:

@@ -12,7 +12,7 @@ from transjury_scoring.documents import STRING, Block, Match
 from transjury_scoring.documents.sentences import ends_sentence
 
 # A word of letters only, which is not part of a path, a file name or an identifier.
-WORD = re.compile(r"(?<![\w./\\-])[^\W\d_]++(?![\w/\\]|\.\w)")
+WORD = re.compile(r"(?<![\w./\\@-])[^\W\d_]++(?![\w/\\]|\.\w)")
 _CODE_OR_MATH = re.compile(r"`[^`]{1,400}`|\$[^$]{1,400}\$|\{[{%*][^{}]{1,1000}\}|\]\([^()]*\)")
 _SIGN_OF_A_COMMAND = re.compile(
     r"\[[<,-]|> [<\[(]| --[a-z]|^>>> |\w\((?!e?s\))\w*[,)]| = |\w\|\w|&lt;|^\w+://", re.MULTILINE

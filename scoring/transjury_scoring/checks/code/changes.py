@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from rapidfuzz.distance import Indel
 
+from transjury_scoring.checks.code import in_examples
 from transjury_scoring.checks.code.labels import remove_added_labels
 from transjury_scoring.checks.code.statements import Statement, is_plain_text, statements
 from transjury_scoring.checks.code.string_uses import uses
 from transjury_scoring.checks.code.strings import StringPair, string_findings
 from transjury_scoring.checks.code.tokens import STRING
 from transjury_scoring.checks.describing import block_finding, contrast
-from transjury_scoring.checks.examples import looks_like_code, may_be_translated, names_the_language
+from transjury_scoring.checks.examples import looks_like_code
 from transjury_scoring.checks.renaming import Renamings
 from transjury_scoring.checks.rules import LOCALISED_MARK, Rules
 from transjury_scoring.documents import Block, Match
@@ -22,7 +23,6 @@ from transjury_scoring.finding import Finding
 _MOST_PAIRED = 50  # changed statements in a row; pairing them takes quadratic time
 _LEAST_SIMILARITY = 0.5
 _FONT = re.compile("font", re.IGNORECASE)
-_MARKDOWN = ("markdown", "md")
 _NAME = re.compile(r"[^\W\d]\w*")
 _LEAST_SHARED = 0.3  # of the names in two blocks; below it they are two different programs
 _MOST_FOR_OTHER_CODE = 3  # findings
@@ -39,20 +39,21 @@ def code_findings(matches: list[Match], rules: Rules) -> list[Finding]:
         if cell.source[0].text == cell.target[0].text:
             unchanged.append((cell.source[0], cell.target[0]))
             continue
-        cell_findings, cell_strings = _compare(cell.source[0], cell.target[0], rules)
-        for finding in cell_findings:
-            findings.append(finding.as_warning() if _renames(finding, cell, renamings) else finding)
+        cell_findings, cell_strings = _compare(cell.source[0], cell.target[0], renamings, rules)
+        findings += cell_findings
         strings += cell_strings
     # An unchanged cell matters only if it still uses a string that was translated elsewhere.
     translated = {string.old for string in strings if string.new != string.old}
     for source, target in unchanged:
         if any(f'{old}"' in source.text or f"{old}'" in source.text for old in translated):
-            _, cell_strings = _compare(source, target, rules)
+            _, cell_strings = _compare(source, target, renamings, rules)
             strings += cell_strings
     return findings + list(string_findings(strings, rules))
 
 
-def _compare(source: Block, target: Block, rules: Rules) -> tuple[list[Finding], list[StringPair]]:
+def _compare(
+    source: Block, target: Block, renamings: Renamings, rules: Rules
+) -> tuple[list[Finding], list[StringPair]]:
     """Return a finding for each changed line, and the strings of all the others."""
     language = code_language(source.argument)
     source_code = _checked_statements(source, language, rules)
@@ -60,6 +61,37 @@ def _compare(source: Block, target: Block, rules: Rules) -> tuple[list[Finding],
     if target.text != source.text:
         target_code = _checked_statements(target, language, rules)
         remove_added_labels(source_code, target_code)
+    findings, strings = _differences(source, target, source_code, target_code)
+    is_an_example = not source.name  # it is shown, and not run
+    if is_an_example:
+        findings = [_in_an_example(one, source, target, renamings, rules) for one in findings]
+    faults = sum(not finding.is_warning for finding in findings)
+    if faults > _MOST_FOR_OTHER_CODE and is_other_code(source, target):
+        problem = "This is other code than the source has"
+        return [block_finding("code", source, target, problem, source.text, target.text)], []
+    if is_an_example and faults and in_examples.is_adapted(source_code, target_code):
+        wrong = in_examples.lines_in_another_script(target, target_code)
+        findings = [one if one.line in wrong else one.as_warning() for one in findings]
+    return findings, strings
+
+
+def _in_an_example(
+    finding: Finding, source: Block, target: Block, renamings: Renamings, rules: Rules
+) -> Finding:
+    """Return a warning in place of a fault, if only what an example may translate has changed."""
+    if in_examples.may_be_for_the_reader(finding, source, target, rules):
+        return finding.as_warning()
+    return (
+        finding.as_warning()
+        if in_examples.is_renamed(finding, source, target, renamings)
+        else finding
+    )
+
+
+def _differences(
+    source: Block, target: Block, source_code: list[Statement], target_code: list[Statement]
+) -> tuple[list[Finding], list[StringPair]]:
+    """Return a fault for each line that was changed, lost or added, and all other strings."""
     source_shapes = [statement.shape for statement in source_code]
     target_shapes = [statement.shape for statement in target_code]
     findings: list[Finding] = []
@@ -82,44 +114,7 @@ def _compare(source: Block, target: Block, rules: Rules) -> tuple[list[Finding],
                 findings.append(_added(source, target, new_run))
             if new_run:
                 next_line = new_run[-1].last_line + 1
-    if not source.name:  # it is shown, and not run
-        findings = [_as_of_an_example(finding, source, target, rules) for finding in findings]
-    faults = sum(not finding.is_warning for finding in findings)
-    if faults > _MOST_FOR_OTHER_CODE and is_other_code(source, target):
-        problem = "This is other code than the source has"
-        return [block_finding("code", source, target, problem, source.text, target.text)], []
     return findings, strings
-
-
-def _as_of_an_example(finding: Finding, source: Block, target: Block, rules: Rules) -> Finding:
-    """Return a warning in place of a fault, if only words for the reader may have changed."""
-    # An example in Markdown is mostly prose, like one that names no language.
-    has_language = bool(source.argument) and code_language(source.argument) not in _MARKDOWN
-    if not has_language and not looks_like_code(source.text):
-        return finding.as_warning()
-    old = _line(source, finding.source_line) if finding.expected else ""
-    new = _line(target, finding.line) if finding.found else ""
-    if not old or not new:
-        # Lines of text are wrapped differently, so they come and go.
-        is_text = is_plain_text(code_language(source.argument)) or not new.isascii()
-        if is_text and not looks_like_code(old or new):
-            return finding.as_warning()
-    if may_be_translated(old or new, new if old else "", has_language=has_language):
-        return finding.as_warning()
-    return finding.as_warning(finding.is_warning or names_the_language(old, new, rules))
-
-
-def _renames(finding: Finding, cell: Match, renamings: Renamings) -> bool:
-    """Say whether a finding is only about a translated name, in an example that is not run."""
-    if cell.source[0].name or not finding.expected or not finding.found:
-        return False
-    old = _line(cell.source[0], finding.source_line)
-    return renamings.explain(old, _line(cell.target[0], finding.line))
-
-
-def _line(block: Block, number: int) -> str:
-    index = number - block.text_line
-    return "".join(block.lines[index : index + 1])
 
 
 def is_other_code(source: Block, target: Block) -> bool:
@@ -127,7 +122,7 @@ def is_other_code(source: Block, target: Block) -> bool:
     if source.kind != "code" or target.kind != "code" or source.text == target.text:
         return False
     language = code_language(source.argument)
-    if not language or is_plain_text(language):
+    if is_plain_text(language) or not (language or looks_like_code(source.text)):
         return False  # it may be prose, whose words are translated
     expected = _names(source)
     found = _names(target)

@@ -33,6 +33,19 @@ _OPENS_A_BLOCK = frozenset(
     {"def", "async", "class", "if", "elif", "else", "for", "while", "with", "try", "except"}
 )
 _SHELLS = ("", "bash", "sh", "shell", "zsh")
+# In these, a line that starts with a dot goes on with the statement before it.
+_CHAINING = (
+    "js",
+    "javascript",
+    "jsx",
+    "ts",
+    "typescript",
+    "tsx",
+    "java",
+    "kotlin",
+    "rust",
+    "csharp",
+)
 _PROMPT = re.compile(r"^\$ ", re.MULTILINE)
 _DIGITS = re.compile(r"\d+")
 _MOST_FOR_PYGMENTS = 20_000  # characters; some of its lexers take quadratic time
@@ -72,7 +85,13 @@ def statements(code: str, language: str) -> list[Statement]:
     lexer = pygments_lexer(language) if len(code) <= _MOST_FOR_PYGMENTS else None
     if lexer is None:
         return _python_statements(code)
-    return [Statement(0, tokens) for tokens in _logical_lines(pygments_tokens(code, lexer))]
+    found: list[Statement] = []
+    for tokens in _logical_lines(pygments_tokens(code, lexer)):
+        if found and tokens[0].symbol == "." and language in _CHAINING:
+            found[-1].tokens += tokens
+        else:
+            found.append(Statement(0, tokens))
+    return found
 
 
 def is_plain_text(language: str) -> bool:

@@ -8,7 +8,11 @@ from typing import Literal, NamedTuple
 from transjury_scoring.checks.code.string_uses import Use
 from transjury_scoring.checks.code.tokens import FILLED
 from transjury_scoring.checks.describing import contrast
-from transjury_scoring.checks.examples import differs_in_stand_ins, names_the_language
+from transjury_scoring.checks.examples import (
+    EXAMPLE_NAMES,
+    differs_in_stand_ins,
+    names_the_language,
+)
 from transjury_scoring.checks.rules import Rules
 from transjury_scoring.documents import math_key
 from transjury_scoring.finding import Finding
@@ -29,6 +33,7 @@ _STYLE_WORD = re.compile(
 )
 _URL_OR_FILE = re.compile(r"://|\.[a-z]{2,7}$")
 _SEVERAL_WORDS = re.compile(r"\b[A-Z][a-z]+ [A-Za-z]|(?:\b[a-z]+ ){2}[a-z]")
+_CAPITALISED_WORD = re.compile(r"[A-Z][a-z]+[.!?]*")
 _FIELDS_DIFFER = "The fields that a string fills in differ"
 _MAY_BE_NEEDED = "A string that the code may depend on was translated"
 
@@ -73,10 +78,15 @@ def _may_be_an_example(string: StringPair, problem: str, rules: Rules) -> bool:
     """Say whether a string of code that is only shown may be a sample text, or a stand-in."""
     if problem == _FIELDS_DIFFER:
         return False
-    if differs_in_stand_ins(string.old, string.new):
+    if string.old in EXAMPLE_NAMES or differs_in_stand_ins(string.old, string.new):
         return True
     if names_the_language(string.old, string.new, rules):
         return True
+    if string.old.split() == string.new.split():
+        return "\n" in string.old  # its lines are indented differently
+    is_passed_on = string.use == "setting" and bool(_CAPITALISED_WORD.fullmatch(string.old))
+    if is_passed_on and _is_in_target_language(string.new, rules):
+        return True  # what a library takes as a setting is written in lower case
     return problem == _MAY_BE_NEEDED or bool(_SEVERAL_WORDS.search(string.old))
 
 
