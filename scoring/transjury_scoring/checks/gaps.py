@@ -35,13 +35,7 @@ def gap_findings(matches: list[Match], rules: Rules) -> Iterator[Finding]:
     """Yield one finding for each block that moved, and one for each run of other blocks."""
     gaps = _gaps(matches)
     moved: set[Block] = set()
-    for lost, added in _moved_sections(gaps, rules):
-        moved.update(lost, added)
-        found = opening(added[0])
-        yield block_finding("moved", lost[0], added[0], "A section moved", found=found).as_warning()
     for source, target in _moves(gaps):
-        if source in moved or target in moved:
-            continue
         moved |= {source, target}
         problem = f"A {noun(source)} moved"
         yield block_finding("moved", source, target, problem, found=opening(target))
@@ -88,20 +82,6 @@ def _gap(unpaired: list[Match], before: Match | None, after: Match | None, place
         lost = [block for block in lost if block.line > before.source[0].last_line]
         added = [block for block in added if block.line > before.target[0].last_line]
     return _Gap(lost, added, before, after, place)
-
-
-def _moved_sections(gaps: list[_Gap], rules: Rules) -> Iterator[tuple[list[Block], list[Block]]]:
-    """Yield each lost section that seems to stand whole in another place, with that section."""
-    added = {_outline(gap.added): gap.added for gap in gaps if gap.added and not gap.lost}
-    for gap in gaps:
-        is_a_section = len(gap.lost) > 1 and gap.lost[0].kind == "heading" and not gap.added
-        there = added.pop(_outline(gap.lost), None) if is_a_section else None
-        if there and _is_retold(gap.lost, there, rules):
-            yield gap.lost, there
-
-
-def _outline(blocks: list[Block]) -> tuple[str, ...]:
-    return tuple(block.kind for block in blocks)
 
 
 def _moves(gaps: list[_Gap]) -> Iterator[tuple[Block, Block]]:
@@ -153,8 +133,8 @@ def _is_retold(lost: list[Block], added: list[Block], rules: Rules) -> bool:
 
 
 def _is_decoration(block: Block) -> bool:
-    """Say whether a block is a horizontal rule. A break between cells has a text."""
-    return block.kind == "rule" and not block.text
+    """Say whether a block is a horizontal rule, and not the break between two cells."""
+    return block.kind == "rule" and not block.head.startswith("+")
 
 
 def _only_ends_a_sentence(lost: Block, gap: _Gap) -> bool:

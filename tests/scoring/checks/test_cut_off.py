@@ -44,8 +44,8 @@ def test_a_catalogue_of_terse_messages_expects_less():
 
 
 def test_a_few_messages_do_not_show_which_endings_are_unusual():
-    assert in_a_catalogue(SOURCE, "Suppression d'image refusée") == ["truncated"]
-    assert in_a_catalogue(SOURCE, "Suppression d'image refusée", count=3) == []
+    assert in_a_catalogue(SOURCE, "Suppression des photos bloquée") == ["truncated"]
+    assert in_a_catalogue(SOURCE, "Suppression des photos bloquée", count=3) == []
 
 
 def test_a_term_may_become_an_acronym():

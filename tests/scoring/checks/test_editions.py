@@ -5,7 +5,7 @@ A question mark after a kind means a warning.
 
 import pytest
 
-from tests.scoring.checks.test_on_purpose import fenced, page, rules
+from tests.scoring.checks.test_on_purpose import page, rules
 from tests.scoring.checks.test_second_signs import kinds
 from transjury_scoring.checks import check, check_string
 
@@ -21,19 +21,15 @@ from transjury_scoring.checks import check, check_string
         ("---", "", ["missing?"]),
         ("+++", "", ["missing"]),
         ("## @query", "## @query", []),
-        ("Open http://localhost:80 now.", "Ouvrez donc `http://localhost:80`.", ["link?"]),
+        (
+            "Open http://localhost:80 now.",
+            "Ouvrez donc `http://localhost:80/`.",
+            ["link?", "inline_code?"],
+        ),
     ],
 )
 def test_the_outline_of_a_page(source, translation, found):
     assert kinds(page(source, translation)) == found
-
-
-def test_a_section_that_stands_whole_in_another_place_has_moved():
-    middle = "\n\n".join(fenced("sh", f"tool step{number}") for number in range(4))
-    source = "## On the cache\n\nThe cache lives in `tmp_dir` until the next start."
-    translation = "## Sur le cache\n\nLe cache reste dans `tmp_dir` jusqu'au prochain départ."
-    report = page(f"{source}\n\n## Steps\n\n{middle}", f"## Étapes\n\n{middle}\n\n{translation}")
-    assert kinds(report) == ["moved?"]
 
 
 @pytest.mark.parametrize(

@@ -216,7 +216,11 @@ def _changed(source: Block, target: Block, old: Statement, new: Statement) -> It
                 old_lines[token.line] = old_token.line
     if not old_lines and old.indent != new.indent:
         old_lines[new.first_line] = old.first_line
-    for new_line, old_line in old_lines.items():
+    # Beside an added line, the comparison may take a comma of a line that was kept for new.
+    changed = {
+        at: old_at for at, old_at in old_lines.items() if target.lines[at] not in source.lines
+    }
+    for new_line, old_line in (changed or old_lines).items():
         excerpts = contrast(source.lines[old_line], target.lines[new_line])
         lines = (target.text_line + new_line, source.text_line + old_line)
         yield Finding("code", *lines, problem, *excerpts)

@@ -194,6 +194,7 @@ def _fill_other(block: Block, token: "Token") -> bool:
         block.kind = _VERBATIM_KINDS[token.type]
         block.text = token.content
         block.argument = token.info
+        block.head = token.markup
         block.text_line = block.line
     elif token.type == "myst_target":
         block.kind = "target"
