@@ -13,7 +13,10 @@ from transjury_scoring.checks import check_string
 from transjury_scoring.checks.habits import Habits
 
 SOURCE = "You are not allowed to delete the pictures of this album."
-USUAL = ("The album number {} was saved just now.", "L'album numéro {} a bien été enregistré.")
+USUAL = (
+    "The album number {} was saved just now.",
+    "L'album numéro {} a bien été enregistré ici même.",
+)
 TERSE = ("The album number {} was saved just now.", "Album {} enregistré.")
 
 
@@ -31,7 +34,7 @@ def in_a_catalogue(source, translation, others=USUAL, count=60):
         ("Vous ne pouvez pas supprim", ["truncated"]),
         ("Vous ne pouvez pas supprimer les", ["truncated"]),
         ("Suppression d'image interdite.", []),
-        ("Refus pour l'album enregistré", []),
+        ("Suppression interdite ici même", []),
     ],
 )
 def test_a_message_that_ends_in_an_unusual_way_was_cut_off(translation, found):
@@ -44,8 +47,8 @@ def test_a_catalogue_of_terse_messages_expects_less():
 
 
 def test_a_few_messages_do_not_show_which_endings_are_unusual():
-    assert in_a_catalogue(SOURCE, "Suppression des photos bloquée") == ["truncated"]
-    assert in_a_catalogue(SOURCE, "Suppression des photos bloquée", count=3) == []
+    assert in_a_catalogue(SOURCE, "Suppression des photos rejetée") == ["truncated"]
+    assert in_a_catalogue(SOURCE, "Suppression des photos rejetée", count=3) == []
 
 
 def test_a_term_may_become_an_acronym():
