@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from transjury.analysis.scorer import Scorer
 
 # Raise it whenever a rule changes a score, so that stored scores are computed again.
-SCORER_VERSION = 17
+SCORER_VERSION = 18
 
 
 @dataclass(frozen=True)

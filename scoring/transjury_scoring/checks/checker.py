@@ -7,7 +7,7 @@ from transjury_scoring.checks import fences, plurals
 from transjury_scoring.checks.code import code_findings
 from transjury_scoring.checks.directives import fenced_findings
 from transjury_scoring.checks.editions import without_language_menus
-from transjury_scoring.checks.extent import goes_on_after_code, has_moved_nearby
+from transjury_scoring.checks.extent import goes_on_elsewhere
 from transjury_scoring.checks.framing import remove_framing, remove_repeats
 from transjury_scoring.checks.gaps import gap_findings
 from transjury_scoring.checks.inline import inline_findings
@@ -145,6 +145,7 @@ def _aligned_findings(
             found = _block_findings(match.source[0], match.target[0], rules)
             if match in mended:
                 found = [finding.as_warning() for finding in found]
+                found += detail_findings(match.source[0], match.target[0], rules)
             findings += found
             is_spoiled = any(one.kind in _NOT_COMPARABLE and not one.is_warning for one in found)
             if not is_spoiled and not fences.is_left_open(match):
@@ -153,9 +154,7 @@ def _aligned_findings(
     for place, match in zip(places, comparable, strict=True):
         for finding in wording_findings(match, untranslated, rules):
             is_short = finding.kind in ("shortened", "truncated")
-            has_moved = is_short and (
-                goes_on_after_code(matches, place) or has_moved_nearby(matches, place, rules)
-            )
+            has_moved = is_short and goes_on_elsewhere(matches, place, rules)
             findings.append(finding.as_warning() if has_moved else finding)
         findings += placeholder_findings(match, untranslated.is_one_block, rules)
     findings += inline_findings(comparable, anchors, rules)

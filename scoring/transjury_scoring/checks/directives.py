@@ -117,7 +117,7 @@ def _code_settings(info: str) -> list[str]:
 def _each_line(lines: re.Match[str]) -> str:
     """Return a range of highlighted lines, such as `6-8`, in its other spelling: `6 7 8`."""
     first, last = map(int, lines.groups())
-    return " ".join(map(str, range(first, last + 1)))
+    return " ".join(map(str, range(first, last + 1))) or lines[0]
 
 
 def _option_findings(source: Block, target: Block, rules: Rules) -> Iterator[Finding]:
@@ -125,6 +125,11 @@ def _option_findings(source: Block, target: Block, rules: Rules) -> Iterator[Fin
     yield from _key_findings(kind, source, target)
     for key, expected in source.options.items():
         found = target.options.get(key, expected)
+        lines = (target.line_of_option(key), source.line_of_option(key))
+        if kind == "front_matter" and _needs_quotes(found) and not _needs_quotes(expected):
+            problem = "In YAML, a value with a colon needs quotation marks"
+            yield Finding(kind, *lines, problem, *contrast(expected, found))
+            continue
         if _is_option_kept(key, expected, found, rules):
             continue
         may_be_deliberate = is_localised(expected, found, rules)
@@ -134,8 +139,12 @@ def _option_findings(source: Block, target: Block, rules: Rules) -> Iterator[Fin
             is_its_own = _KEY_OF_AN_EDITION.search(key) or _DATE.match(expected)
             may_be_deliberate = may_be_deliberate or bool(is_its_own)
         problem = f"The option '{key[:_LONGEST_KEY_SHOWN]}' differs"
-        lines = (target.line_of_option(key), source.line_of_option(key))
         yield Finding(kind, *lines, problem, *contrast(expected, found), may_be_deliberate)
+
+
+def _needs_quotes(value: str) -> bool:
+    """Say whether YAML would take a part of a plain value for another key."""
+    return value[:1].isalnum() and ": " in value
 
 
 def _key_findings(kind: Kind, source: Block, target: Block) -> Iterator[Finding]:

@@ -6,12 +6,18 @@ from transjury_scoring.documents import HOLE
 from transjury_scoring.languages import Language
 
 # Any closing punctuation or symbol, but not a comma or an opening bracket.
-_FINAL_MARK = re.compile(rf"[^\w\s{HOLE},，、،(（]\s*$")
-_END_OF_A_SENTENCE = re.compile(rf"[.!?:。！？：؟।][^\w{HOLE}]*$")
+_CLOSING_MARK = re.compile(rf"[^\w\s{HOLE},，、،(（]\s*$")
+_FINAL_MARK = re.compile(rf"[.!?:。！？：؟।][^\w{HOLE}]*$")
 _FINAL_ELLIPSIS = re.compile(r"(?:…|\.\.\.)\s*$")
 # A comma, a bracket that is not closed, a single letter, a Japanese particle, or the Arabic "the".
 _OPEN_END = re.compile(r"(?:[,，、،]|[(（「“«][^)）」”»]*| [^\W\d_]|[のをがはにとへ]| ال)$")
 _ENDING = 20  # characters that are searched for those
+_WORDS_OF_A_TERM = 5
+
+
+def is_a_term(source: str) -> bool:
+    """Say whether a text is so short that another language may have one word for it."""
+    return len(source.split()) <= _WORDS_OF_A_TERM
 
 
 def ends_open(text: str, language: Language) -> bool:
@@ -22,7 +28,7 @@ def ends_open(text: str, language: Language) -> bool:
 
 def has_a_final_mark(text: str) -> bool:
     """Say whether a text ends as a sentence or a lead-in does. An emoji may follow."""
-    return bool(_END_OF_A_SENTENCE.search(text[-_ENDING:]))
+    return bool(_FINAL_MARK.search(text[-_ENDING:]))
 
 
 def looks_finished(source: str, translation: str) -> bool:
@@ -32,4 +38,4 @@ def looks_finished(source: str, translation: str) -> bool:
         return True
     if _FINAL_ELLIPSIS.search(translation[-_ENDING:]):
         return source.endswith((":", "：")) or bool(_FINAL_ELLIPSIS.search(source[-_ENDING:]))
-    return bool(_FINAL_MARK.search(translation[-_ENDING:]))
+    return bool(_CLOSING_MARK.search(translation[-_ENDING:]))

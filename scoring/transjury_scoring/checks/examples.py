@@ -21,11 +21,10 @@ _OWN_HOST = re.compile(r"\w+://(?:[\w-]+\.)*(?:domain\.|(?:my|your)-?(?:site|dom
 _EXAMPLE_HOST = re.compile(r"\w+://(?:[\w-]+\.)*example\.(?:com|org|net)\b")
 _WORDS_ONLY = re.compile(r"[^\W\d_]+(?:,? [^\W\d_]+)+[.!?:]?")
 _TITLE = re.compile(r"\W?[A-Z][a-z]+:? [A-Za-z]{2,}\b(?![(.=])")
-# Words that start with a capital: a value with no quotation marks in YAML, or a printed label.
-_LABEL = re.compile(
-    r"(?<=: )[^\w\x00-\x7f]* ?[A-Z][a-z-]+ \w[\w .,'-]*$"
-    r"|(?<![\w.-])[A-Z][a-z]+(?: [A-Za-z]+){0,20} [a-z]+(?=$|[:.!])"
-)
+# Each is several words, of which the first has a capital.
+_VALUE_IN_YAML = r"(?<=: )[^\w\x00-\x7f]* ?[A-Z][a-z-]+ \w[\w .,'-]*$"  # an emoji may come first
+_PRINTED_LABEL = r"(?<![\w.-])[A-Z][a-z]+(?: [A-Za-z]+){0,20} [a-z]+(?=$|[:.!])"
+_LABEL = re.compile(f"{_VALUE_IN_YAML}|{_PRINTED_LABEL}")
 _OPTIONAL_PARAMETER = re.compile(r"\w ?\[, ?\w")
 # A comment of any language, or an arrow that points at something.
 _REMARK = re.compile(r"(?:^|\s)(?:#|//|--|<-+|-+>|[←→])\s.*")
@@ -36,7 +35,10 @@ _SIGN_OF_CODE = re.compile(
     r"|^\s*(?:import|from|return|sudo|pip|npm|npx|yarn|git|cd|cp|docker|python3?|\$|>>>) "
 )
 _SENTENCE = re.compile(r"\W*(?:\d+\. )?[A-Z][a-z]+:?(?: [a-z]+\b,?){2}|[^<>]*(?: [a-z]+,?){6}")
+_STRING_OR_COMMENT = re.compile(r"""'[^'\n]*'|"[^"\n]*"|`[^`\n]*`|(?:#|//) .*""")
 _PART = re.compile(r"[^\W_]+")
+# Two letters that are no word of a sentence, as "is" is in `x is None`.
+_LANGUAGE_CODE = re.compile(r"(?<![a-z])(?<!\w )[a-z]{2}(?![a-z])")
 _LONGEST_SUBTAG = 4
 _REACH_OF_AN_EXAMPLE = 30  # characters
 _SEVERAL_WORDS = re.compile(r"[A-Za-z]{2} [a-z]+ [A-Za-z]{2}")
@@ -60,6 +62,9 @@ def names_the_language(old: str, new: str, rules: Rules) -> bool:
     lost = set(old_parts - new_parts)
     gained = set(new_parts - old_parts)
     if not lost or gained.isdisjoint(rules.target.tags):
+        return False
+    other_codes = _LANGUAGE_CODE.findall(old.lower())
+    if lost.isdisjoint(rules.source.tags) and lost.isdisjoint(other_codes):
         return False
     # Any other change must be a language's code, a region or a script, such as "BR" or "Hans".
     others = (lost - rules.source.tags) | (gained - rules.target.tags)
@@ -119,8 +124,15 @@ def _differs_in_a_label(old: str, new: str) -> bool:
     label = _LABEL.search(old)
     if label is None or not new:
         return False
+    if new.count(": ") > old.count(": ") > 0:
+        return False  # YAML reads a second colon as another key
     return new.startswith(old[: label.start()]) and new.endswith(old[label.end() :])
 
 
 def looks_like_code(text: str) -> bool:
     return any(_SIGN_OF_CODE.search(line) for line in text.split("\n"))
+
+
+def without_text(code: str) -> str:
+    """Return code without its strings and comments."""
+    return _STRING_OR_COMMENT.sub("", code)

@@ -84,10 +84,19 @@ def has_moved_nearby(matches: list[Match], place: int, rules: Rules) -> bool:
     return False
 
 
-def goes_on_after_code(matches: list[Match], place: int) -> bool:
-    """Say whether a passage ends in a comma, and its sentence may go on with the code after it."""
-    has_a_comma = matches[place].target[-1].prose.endswith(_COMMAS)
-    return has_a_comma and any(map(is_code, matches[place + 1 : place + 2]))
+def goes_on_elsewhere(matches: list[Match], place: int, rules: Rules) -> bool:
+    """Say whether what a short passage lacks may stand in a passage near it."""
+    return _goes_on_after_code(matches, place) or has_moved_nearby(matches, place, rules)
+
+
+def _goes_on_after_code(matches: list[Match], place: int) -> bool:
+    """Say whether a passage ends in a comma, and its last sentence may go on after the code."""
+    match = matches[place]
+    if not match.target[-1].prose.endswith(_COMMAS):
+        return False
+    expected = split_sentences(prose_of(match.source))
+    lacks_a_sentence = len(split_sentences(prose_of(match.target))) < len(expected)
+    return not lacks_a_sentence and any(map(is_code, matches[place + 1 : place + 2]))
 
 
 def _beyond_code(matches: list[Match], place: int) -> list[Match]:

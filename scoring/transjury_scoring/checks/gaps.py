@@ -18,7 +18,8 @@ from transjury_scoring.text import excerpt
 
 _LEEWAY_OF_A_RETELLING = Leeway(1.3, slack=10, spells_out_acronyms=False)
 _LEAST_KEPT = 0.6  # of the markup of a part that is retold
-_END_OF_A_SENTENCE = re.compile(r"(?:…|\.\.\.|\()? ?[a-z]\S*(?: \S+){0,4}")
+# Up to five words, of which the first has no capital.
+_REST_OF_A_SENTENCE = re.compile(r"(?:…|\.\.\.|\()? ?[a-z][^\sA-Z]*(?: \S+){0,4}")
 
 
 class _Gap(NamedTuple):
@@ -140,7 +141,7 @@ def _is_decoration(block: Block) -> bool:
 def _only_ends_a_sentence(lost: Block, gap: _Gap) -> bool:
     """Say whether a few words finish the sentence around a code block. Word order may move them."""
     is_plain = lost.kind == "paragraph" and not lost.spans
-    return is_plain and is_code(gap.before) and bool(_END_OF_A_SENTENCE.fullmatch(lost.prose))
+    return is_plain and is_code(gap.before) and bool(_REST_OF_A_SENTENCE.fullmatch(lost.prose))
 
 
 def _is_joined(lost: Block, gap: _Gap) -> bool:

@@ -34,12 +34,12 @@ class Habits:
         """Whether there are so many translations that a new last word is a sign of anything."""
         return len(self._translated) >= _FEWEST_ENDINGS
 
-    def is_an_ending(self, translation: str) -> bool:
+    def ends_as_another(self, translation: str) -> bool:
         """Say whether one of the translations has the same last word as another of them."""
         return self._last_words[self._last_word(translation)] > 1
 
     @cached_property
-    def length(self) -> float:
+    def usual_length(self) -> float:
         """How long the translations are, where 1 is usual for their language."""
         sentences = (pair for pair in self._translated if len(pair[0]) >= _CHARACTERS_OF_A_SENTENCE)
         lengths = [1.0] * _USUAL_MESSAGES

@@ -132,6 +132,8 @@ def _took_in_its_ending(old: Span, new: Span, match: Match) -> bool:
 
 def _is_called_a_name(code: Span, match: Match, rules: Rules) -> bool:
     """Say whether the source has a word such as "function" right before or after some code."""
+    if code.key[:1].isupper():
+        return False  # it may be a label on the screen, as in "the `Name` field"
     for block in match.source:
         before, found, after = block.text.partition(code.text)
         neighbours = before.split()[-1:] + after.split()[:1] if found else []
@@ -197,7 +199,7 @@ def _is_other_spelling(old: str, new: str) -> bool:
     if old.replace("'", '"') == new.replace("'", '"'):
         return True
     if old in (f"'{new}'", f'"{new}"'):
-        return not NAME.fullmatch(new)  # or else the text now reads as a variable
+        return "/" in new or " " in new  # any other text now reads as code
     last_part = new.lstrip("./")
     if old.endswith((f".{last_part}", f"/{last_part}")):
         return True

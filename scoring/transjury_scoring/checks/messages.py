@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from transjury_scoring.checks.endings import ends_open, has_a_final_mark, looks_finished
+from transjury_scoring.checks.endings import ends_open, has_a_final_mark, is_a_term, looks_finished
 from transjury_scoring.checks.rules import Rules
 from transjury_scoring.documents import HOLE, Block, prose_of
 from transjury_scoring.documents.sentences import split_sentences
@@ -18,7 +18,6 @@ _SHARE_IF_UNKNOWN = 0.48  # there are too few other messages to tell how they en
 _SHARE_OF_SENTENCES = 0.4  # it ends as other messages do, but its source has several sentences
 _SHARE_IF_TERSE = 0.25  # it ends as other messages do
 _SHARE_FOR_A_WARNING = 0.45
-_WORDS_OF_A_TERM = 5
 _LETTERS_OF_A_TERM = 20  # a shorter one may be a single letter in another language
 _LETTERS_OF_A_SHORT_MESSAGE = 45
 _SPARE_LETTERS = 3  # are added to both lengths, since the shortest texts vary the most
@@ -34,7 +33,7 @@ def ending_of(source: Block, target: Block, rules: Rules) -> Ending:
         return "whole"
     share = _share(source_prose, translation, rules)
     least = _least_share(source_prose, translation, rules)
-    if target.text.endswith(" ") and not source.text.endswith(" ") and not _is_a_term(source_prose):
+    if target.text.endswith(" ") and not source.text.endswith(" ") and not is_a_term(source_prose):
         least = max(least, _SHARE_IF_SPACE)
     if share < least:
         return "cut off"
@@ -53,24 +52,20 @@ def _share(source: str, translation: str, rules: Rules) -> float:
     """Return a translation's length, as a share of what its source and catalogue predict."""
     expected = rules.source.size(source)
     if rules.habits:
-        expected *= rules.habits.length
+        expected *= rules.habits.usual_length
     return (rules.target.size(translation) + _SPARE_LETTERS) / (expected + _SPARE_LETTERS)
 
 
 def _least_share(source: str, translation: str, rules: Rules) -> float:
     """Return the share of the expected length that a message with this ending needs."""
     if ends_open(translation, rules.target):
-        return _SHARE_IF_TERSE if _is_a_term(source) else _SHARE_IF_OPEN
-    if _is_a_term(source):
+        return _SHARE_IF_TERSE if is_a_term(source) else _SHARE_IF_OPEN
+    if is_a_term(source):
         return 0  # "Universally unique identifier" may become "UUID"
-    if rules.habits and rules.habits.is_an_ending(translation):
+    if rules.habits and rules.habits.ends_as_another(translation):
         return _SHARE_OF_SENTENCES if len(split_sentences(source)) > 1 else _SHARE_IF_TERSE
     if not rules.habits or not rules.habits.has_enough_endings:
         return _SHARE_IF_UNKNOWN
     if has_a_final_mark(source):
         return _SHARE_OF_A_SENTENCE
     return _SHARE_OF_A_PHRASE
-
-
-def _is_a_term(source: str) -> bool:
-    return len(source.split()) <= _WORDS_OF_A_TERM

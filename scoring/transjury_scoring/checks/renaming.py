@@ -1,18 +1,21 @@
 """Names that a page gives to its own variables and files, and that a translator has translated."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
+from transjury_scoring.checks.examples import without_text
 from transjury_scoring.checks.inline_code import NAME, is_near_miss
 from transjury_scoring.documents import Block, Match
 
+_AFTER_A_KEYWORD = r"\b(?:const|let|var|def|function|func|fn|class)\b *(\w*) ?(\([^()]{0,200}\))?"
+_ASSIGNED = r"^ *(\w+) = "
+_IN_A_LOOP = r"\bfor (\w+) in "
+_BEFORE_AN_ARROW = r"(\([\w, ]{0,200}\)|\b\w+) ?=>"
 _DECLARATION = re.compile(
-    r"\b(?:const|let|var|def|function|func|fn|class)\b *(\w*) ?(\([^()]{0,200}\))?|^ *(\w+) = "
-    r"|(\([\w, ]{0,200}\)|\b\w+) ?=>",
-    re.MULTILINE,
+    f"{_AFTER_A_KEYWORD}|{_ASSIGNED}|{_IN_A_LOOP}|{_BEFORE_AN_ARROW}", re.MULTILINE
 )
-_STRING_OR_COMMENT = re.compile(r"""'[^'\n]*'|"[^"\n]*"|(?:#|//) .*""")
 # The name of a file, without its folder and its suffix.
 _FILE = r"(?<![\w.-])\w[\w-]{0,60}(?=\.(?:[jt]s|py|rb|go|sh|c|cpp|java|html|css|md|txt)\b(?![.(]))"
 _FILE_NAME = re.compile(_FILE)
@@ -28,8 +31,8 @@ class Renamings:
 
     def explain(self, old_code: str, new_code: str) -> bool:
         """Say whether two pieces of code differ only in such names."""
-        old = _without_text(old_code)
-        new = _without_text(new_code)
+        old = without_text(old_code)
+        new = without_text(new_code)
         if _FILE_OR_OTHER_NAME.sub("x", old).split() != _FILE_OR_OTHER_NAME.sub("x", new).split():
             return False
         old_names = _FILE_OR_OTHER_NAME.findall(old)
@@ -40,14 +43,25 @@ class Renamings:
     def _is_renamed(self, name: str, new_name: str) -> bool:
         if name in self._lost_files and new_name in self._new_files:
             return True
-        return name in self._lost_variables and not is_near_miss(name, new_name)
+        if name not in self._lost_variables or name.startswith("__"):
+            return False
+        has_one_new_name = self._new_names[new_name] >= self._old_names[name]
+        return has_one_new_name and not is_near_miss(name, new_name)
+
+    @cached_property
+    def _old_names(self) -> Counter[str]:
+        return Counter(NAME.findall(without_text(_code_blocks(self._source))))
+
+    @cached_property
+    def _new_names(self) -> Counter[str]:
+        return Counter(NAME.findall(without_text(_code_blocks(self._target))))
 
     @cached_property
     def _lost_variables(self) -> set[str]:
         declared: set[str] = set()
-        for parts in _DECLARATION.findall(_without_text(_code_blocks(self._source))):
+        for parts in _DECLARATION.findall(without_text(_code_blocks(self._source))):
             declared.update(NAME.findall(" ".join(parts)))
-        return declared - set(NAME.findall(_without_text(_code_blocks(self._target))))
+        return declared - self._new_names.keys()
 
     @cached_property
     def _lost_files(self) -> set[str]:
@@ -70,7 +84,3 @@ def _all_files(blocks: Iterable[Block]) -> set[str]:
 
 def _code_blocks(blocks: list[Block]) -> str:
     return "\n".join(block.text for block in blocks if block.kind == "code")
-
-
-def _without_text(code: str) -> str:
-    return _STRING_OR_COMMENT.sub("", code)

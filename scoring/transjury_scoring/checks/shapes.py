@@ -44,16 +44,17 @@ def _became_a_heading(source: Block, target: Block) -> bool:
 
 
 def with_skipped_level_closed(matches: list[Match]) -> Iterator[Match]:
-    """Yield each heading that skips a level in the source, and skips none in the translation."""
-    above: list[int] = []  # the levels of the source's headings that the present one is under
+    """Yield each heading whose level only differs because the translation skips no level."""
+    above: list[int] = []  # the levels of the present heading of the source, and of those above it
     for match in matches:
-        if match.source and match.source[0].kind == "heading":
-            level = match.source[0].level
-            above = [other for other in above if other < level]
-            found = match.target[0].level if match.target else 0
-            if above and above[-1] + 1 == found < level:
-                yield match
-            above.append(level)
+        if not match.source or match.source[0].kind != "heading":
+            continue
+        level = match.source[0].level
+        above = [other for other in above if other < level] + [level]
+        level_with_no_skip = above[0] + len(above) - 1
+        is_a_heading = match.is_paired and match.target[0].kind == "heading"
+        if is_a_heading and match.target[0].level == level_with_no_skip != level:
+            yield match
 
 
 def detail_findings(source: Block, target: Block, rules: Rules) -> Iterator[Finding]:

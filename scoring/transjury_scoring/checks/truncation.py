@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from transjury_scoring.checks.describing import opening
-from transjury_scoring.checks.endings import ends_open, has_a_final_mark, looks_finished
+from transjury_scoring.checks.endings import ends_open, has_a_final_mark, is_a_term, looks_finished
 from transjury_scoring.checks.fences import is_left_open
 from transjury_scoring.checks.length import Leeway, Lengths
 from transjury_scoring.checks.messages import ending_of
@@ -21,7 +21,6 @@ _LEEWAY_FOR_A_LEAD_IN = Leeway(1.55, slack=6, spells_out_acronyms=False)
 _LEEWAY_FOR_AN_OPEN_END = Leeway(1.45, slack=6, spells_out_acronyms=False)
 _LEEWAY_FOR_A_PHRASE = Leeway(1.7, slack=8)
 _LEEWAY_FOR_A_TERM = Leeway(1.54, slack=19)  # a language may have one short word for it
-_WORDS_OF_A_TERM = 5
 _LEAST_SHARE_OF_A_BODY = 0.7
 _FEWEST_MISSING = 2  # a single lost block at the end is reported as missing
 _SHOWN_OF_THE_END = 60
@@ -97,13 +96,13 @@ def stops_short(source: str, translation: str, lengths: Lengths, rules: Rules) -
     """Say whether a passage ends with no mark, well before it has said what its source does."""
     if looks_finished(source, translation):
         return False
-    is_a_term = len(source.split()) <= _WORDS_OF_A_TERM
+    is_short = is_a_term(source)
     if has_a_final_mark(source):
         # A lead-in is often written without its final mark, and so is a sentence that ends in code.
-        needs_a_mark = rules.target.final_marks and not is_a_term and not translation.endswith(HOLE)
+        needs_a_mark = rules.target.final_marks and not is_short and not translation.endswith(HOLE)
         return lengths.is_too_short(
             _LEEWAY_FOR_A_LOST_MARK if needs_a_mark else _LEEWAY_FOR_A_LEAD_IN
         )
-    if not is_a_term and ends_open(translation, rules.target):
+    if not is_short and ends_open(translation, rules.target):
         return lengths.is_too_short(_LEEWAY_FOR_AN_OPEN_END)
-    return lengths.is_too_short(_LEEWAY_FOR_A_TERM if is_a_term else _LEEWAY_FOR_A_PHRASE)
+    return lengths.is_too_short(_LEEWAY_FOR_A_TERM if is_short else _LEEWAY_FOR_A_PHRASE)

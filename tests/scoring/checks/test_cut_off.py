@@ -76,8 +76,21 @@ def test_a_sentence_may_go_on_after_a_code_block(before, after, found):
     assert [finding.kind for finding in report.findings] == found
 
 
+def test_a_comma_before_code_does_not_hide_lost_sentences():
+    code = fenced("sh", "tool run")
+    source = (
+        f"When the file is ready, save it. Never share it with anyone. Then start it:\n\n{code}"
+    )
+    assert kinds(page(source, f"Une fois le fichier prêt,\n\n{code}")) == ["truncated"]
+
+
 @pytest.mark.parametrize(
-    ("lost", "found"), [("…in your terminal.", "missing?"), ("It prints the sum.", "missing")]
+    ("lost", "found"),
+    [
+        ("…in your terminal.", "missing?"),
+        ("It prints the sum.", "missing"),
+        ("macOS needs no set-up.", "missing"),
+    ],
 )
 def test_the_few_words_that_end_a_sentence_after_code_may_move(lost, found):
     code = fenced("sh", "tool run")

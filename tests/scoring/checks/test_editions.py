@@ -14,6 +14,8 @@ from transjury_scoring.checks import check, check_string
     ("source", "translation", "found"),
     [
         ("# Tools\n\n### First steps", "# Outils\n\n## Premiers pas", ["heading?"]),
+        ("# A\n\n### Steps\n\n#### One", "# A\n\n## Étapes\n\n### Un", ["heading?"] * 2),
+        ("# A\n\n### Steps {#steps}", "# A\n\n## Étapes {#pas}", ["target", "heading?"]),
         ("# Tools\n\n## First steps", "# Outils\n\n### Premiers pas", ["heading"]),
         ("## Tools\n\n### First steps", "## Outils\n\n## Premiers pas", ["heading"]),
         ("**The first steps**", "## Les premiers pas", ["heading?"]),
@@ -42,6 +44,15 @@ def test_an_edition_has_its_own_dates(old, new, found):
     assert kinds(check(source, translation, rules("fr"))) == [found]
 
 
+@pytest.mark.parametrize(
+    ("title", "found"), [("Outils : un guide", ["front_matter"]), ('"Outils : un guide"', [])]
+)
+def test_a_title_with_a_colon_needs_quotation_marks(title, found):
+    source = "---\ntitle: A guide to the tools\n---\n\nThe tool reads a folder."
+    translation = f"---\ntitle: {title}\n---\n\nL'outil lit un dossier."
+    assert kinds(check(source, translation, rules("fr"))) == found
+
+
 def test_text_between_two_rules_at_the_top_is_no_front_matter():
     source = "---\n\n# Well done\n\nNote: the answer was 42.\n\n---"
     translation = "---\n\n# Bien joué\n\nRemarque : la réponse était 24.\n\n---"
@@ -53,6 +64,8 @@ def test_text_between_two_rules_at_the_top_is_no_front_matter():
     [
         ("Call the `solve` function.", "Appelez la fonction `résoudre`.", "inline_code"),
         ("Set the option `width` now.", "Réglez l'option `largeur`.", "inline_code"),
+        ("Press the `Enter` key.", "Pressez la touche `Entrée`.", "inline_code?"),
+        ("It holds `'hello!'` now.", "Il contient alors `hello!`.", "inline_code"),
         ("Give a `list` as the list.", "Donnez une `liste` comme liste.", "inline_code?"),
         ("Give a `list` as its input.", "Donnez une `listt` en entrée.", "inline_code"),
         ("Draw all `Point`s again.", "Redessinez tous les `Points`.", "inline_code?"),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rapidfuzz.distance import Indel
 
-from transjury_scoring.checks.code import in_examples
+from transjury_scoring.checks.code import adapting, in_examples
 from transjury_scoring.checks.code.labels import remove_added_labels
 from transjury_scoring.checks.code.statements import Statement, is_plain_text, statements
 from transjury_scoring.checks.code.string_uses import uses
@@ -65,13 +65,13 @@ def _compare(
     is_an_example = not source.name  # it is shown, and not run
     if is_an_example:
         findings = [_in_an_example(one, source, target, renamings, rules) for one in findings]
-    faults = sum(not finding.is_warning for finding in findings)
-    if faults > _MOST_FOR_OTHER_CODE and is_other_code(source, target):
+    faults = [finding for finding in findings if not finding.is_warning]
+    if len(faults) > _MOST_FOR_OTHER_CODE and is_other_code(source, target):
         problem = "This is other code than the source has"
         return [block_finding("code", source, target, problem, source.text, target.text)], []
-    if is_an_example and faults and in_examples.is_adapted(source_code, target_code):
-        wrong = in_examples.lines_in_another_script(target, target_code)
-        findings = [one if one.line in wrong else one.as_warning() for one in findings]
+    may_be_adapted = is_an_example and faults and not adapting.has_a_slip(faults, source, target)
+    if may_be_adapted and adapting.has_new_code(target, source_code, target_code):
+        findings = [finding.as_warning() for finding in findings]
     return findings, strings
 
 
@@ -79,13 +79,10 @@ def _in_an_example(
     finding: Finding, source: Block, target: Block, renamings: Renamings, rules: Rules
 ) -> Finding:
     """Return a warning in place of a fault, if only what an example may translate has changed."""
-    if in_examples.may_be_for_the_reader(finding, source, target, rules):
+    is_for_the_reader = in_examples.may_be_for_the_reader(finding, source, target, rules)
+    if is_for_the_reader or in_examples.is_renamed(finding, source, target, renamings):
         return finding.as_warning()
-    return (
-        finding.as_warning()
-        if in_examples.is_renamed(finding, source, target, renamings)
-        else finding
-    )
+    return finding
 
 
 def _differences(
@@ -216,10 +213,9 @@ def _changed(source: Block, target: Block, old: Statement, new: Statement) -> It
                 old_lines[token.line] = old_token.line
     if not old_lines and old.indent != new.indent:
         old_lines[new.first_line] = old.first_line
-    # Beside an added line, the comparison may take a comma of a line that was kept for new.
-    changed = {
-        at: old_at for at, old_at in old_lines.items() if target.lines[at] not in source.lines
-    }
+    # The comparison may mark the final comma of an unchanged line, in place of the next line's.
+    unchanged = set(source.lines[old.first_line : old.last_line + 1])
+    changed = {at: old_at for at, old_at in old_lines.items() if target.lines[at] not in unchanged}
     for new_line, old_line in (changed or old_lines).items():
         excerpts = contrast(source.lines[old_line], target.lines[new_line])
         lines = (target.text_line + new_line, source.text_line + old_line)

@@ -1,6 +1,7 @@
 """Code as statements, without what has no effect: comments, docstrings, spacing and wrapping."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from keyword import iskeyword
@@ -85,8 +86,11 @@ def statements(code: str, language: str) -> list[Statement]:
     lexer = pygments_lexer(language) if len(code) <= _MOST_FOR_PYGMENTS else None
     if lexer is None:
         return _python_statements(code)
+    logical_lines = _logical_lines(pygments_tokens(code, lexer))
+    if language == "yaml":
+        return _yaml_statements(logical_lines, code.split("\n"))
     found: list[Statement] = []
-    for tokens in _logical_lines(pygments_tokens(code, lexer)):
+    for tokens in logical_lines:
         if found and tokens[0].symbol == "." and language in _CHAINING:
             found[-1].tokens += tokens
         else:
@@ -118,11 +122,25 @@ def _python_statements(code: str) -> list[Statement]:
             follows_colon = bool(found) and found[-1].tokens[-1].symbol == ":"
             if not follows_colon or width > widths[-1]:
                 continue
-        while widths and widths[-1] >= width:
-            widths.pop()
-        widths.append(width)
+        widths = _nested(widths, width)
         found.append(Statement(len(widths), tokens))
     return found
+
+
+def _yaml_statements(logical_lines: Iterator[list[Token]], lines: list[str]) -> list[Statement]:
+    found = []
+    widths: list[int] = []
+    for tokens in logical_lines:
+        line = lines[tokens[0].line]
+        # A list need not be indented under its key, so its dashes count as spaces.
+        widths = _nested(widths, len(line) - len(line.lstrip(" -")))
+        found.append(Statement(len(widths), tokens))
+    return found
+
+
+def _nested(widths: list[int], width: int) -> list[int]:
+    """Return the indents of the statements around the next one, and then its own."""
+    return [*widths[: bisect_left(widths, width)], width]
 
 
 def _with_widths(

@@ -86,7 +86,7 @@ def _may_be_an_example(string: StringPair, problem: str, rules: Rules) -> bool:
         return "\n" in string.old  # its lines are indented differently
     is_passed_on = string.use == "setting" and bool(_CAPITALISED_WORD.fullmatch(string.old))
     if is_passed_on and _is_in_target_language(string.new, rules):
-        return True  # what a library takes as a setting is written in lower case
+        return True  # most settings are in lower case, so this may be a text to show
     return problem == _MAY_BE_NEEDED or bool(_SEVERAL_WORDS.search(string.old))
 
 
