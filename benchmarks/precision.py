@@ -3,8 +3,8 @@
     python benchmarks/precision.py FOLDER [--set NAME] [--inject]
 
 FOLDER holds the unpacked packages that `published_packages.py` lists. The script prints a sample
-of the faults. Whether each is real is model-labelled, in `precision_verdicts.toml`. Only the fifth
-set has verdicts, as the rules have changed since the samples of the others were read.
+of the faults. Whether each is real is model-labelled, in `precision_verdicts.toml`. Only the last
+numbered set has verdicts, as the rules have changed much since the others were read.
 `--inject` puts faults into the packages' text instead, and prints how many are found.
 """
 
@@ -144,7 +144,7 @@ def strings_of(files: list[Translation], code: str) -> Strings:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--set", choices=SETS, default="fifth")
+    parser.add_argument("--set", choices=SETS, default="seventh")
     parser.add_argument("--inject", action="store_true")
     arguments = parser.parse_args()
     measure = print_injected if arguments.inject else print_precision

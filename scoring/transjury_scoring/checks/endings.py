@@ -33,9 +33,21 @@ def has_a_final_mark(text: str) -> bool:
 
 def looks_finished(source: str, translation: str) -> bool:
     """Say whether a translation ends in a mark. An ellipsis needs an open end in the source too."""
-    ends_alike = source.rstrip(". ").endswith(HOLE) and translation.rstrip().endswith(HOLE)
-    if ends_alike and source.count(HOLE) <= translation.count(HOLE):
+    if _has_the_last_hole(source, translation):
         return True
     if _FINAL_ELLIPSIS.search(translation[-_ENDING:]):
         return source.endswith((":", "：")) or bool(_FINAL_ELLIPSIS.search(source[-_ENDING:]))
     return bool(_CLOSING_MARK.search(translation[-_ENDING:]))
+
+
+def _has_the_last_hole(source: str, translation: str) -> bool:
+    """Say whether a translation has come as far as the markup with which its source ends."""
+    holes = source.count(HOLE)
+    if not 0 < holes <= translation.count(HOLE):
+        return False
+    source_rest = source.rpartition(HOLE)[2].rstrip(". ")
+    rest = translation.rpartition(HOLE)[2].strip()
+    if not source_rest:
+        return not rest
+    # Each of several numbers may have a unit, as in "{h} hours and {m} minutes".
+    return holes > 1 and len(source_rest.split()) == len(rest.split()) == 1

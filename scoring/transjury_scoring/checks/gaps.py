@@ -12,6 +12,7 @@ from transjury_scoring.checks.length import Leeway, Lengths
 from transjury_scoring.checks.replies import has_remark
 from transjury_scoring.checks.rules import LOCALISED_MARK, Rules
 from transjury_scoring.checks.span_changes import spans_of
+from transjury_scoring.checks.unpaired import unpaired_findings
 from transjury_scoring.documents import HOLE, Block, Match, prose_of
 from transjury_scoring.finding import Finding, Kind
 from transjury_scoring.text import excerpt
@@ -49,6 +50,8 @@ def gap_findings(matches: list[Match], rules: Rules) -> Iterator[Finding]:
             has_moved = is_alone and has_moved_nearby(matches, gap.place, rules)
             may_be_dropped = has_moved or _may_be_dropped(lost, added, gap, rules)
             yield _missing(lost, added, gap).as_warning(may_be_dropped)
+            if len(lost) > 1:
+                yield from unpaired_findings(lost, added, rules)
         elif added:
             yield _added(added, gap, rules)
 

@@ -40,6 +40,8 @@ _SAMPLE = re.compile(
 # Words that stand for the values of a call, as in `swap(left, right)`.
 _PLAIN_ARGUMENTS = re.compile(r"\([^\W\dA-Z_]+(?:(?: ?, ?| )[^\W\dA-Z_]+)*\)")
 _LIST_OF_TEXTS = re.compile(r"""\[(?:(?:"[^"]*"|'[^']*'),? ?)+\]""")
+# Keyboards have other names for their keys in some languages.
+_SHORTCUT = re.compile(r"(?:(?:Ctrl|Shift|Alt|Cmd) ?\+ ?)+\w+")
 # These look like ordinary words, but a program accepts no translation of them.
 _KEYWORDS = frozenset({*keyword.kwlist, "self", "true", "false", "null", "nil", "undefined"})
 _LETTERS_OF_A_LONG_NAME = 6
@@ -218,6 +220,8 @@ def _differs_in_samples(old: str, new: str) -> bool:
 def _is_reworded(old: Span, new: Span, match: Match, rules: Rules) -> bool:
     """Say whether an example was localised, or the sentence now marks another of its words."""
     if differs_in_stand_ins(old.key, new.key) or names_the_language(old.key, new.key, rules):
+        return True
+    if _SHORTCUT.fullmatch(old.key) and old.key.count("+") == new.key.count("+"):
         return True
     if _is_a_sign(old):  # other code of the passage may still show it
         others = _code_of(match.target)

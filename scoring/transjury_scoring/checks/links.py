@@ -24,7 +24,7 @@ def is_localised(expected: str, found: str, rules: Rules) -> bool:
     page, _, fragment = expected.partition("#")
     found_page, _, found_fragment = found.partition("#")
     if page == found_page:  # the headings of that page may be translated
-        return bool(fragment and found_fragment)
+        return bool(found_fragment)
     if _is_same_file(page, found_page) or _is_mirror(page, found_page):
         return True
     if _BADGE.match(expected) and _BADGE.match(found):

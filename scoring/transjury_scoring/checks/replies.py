@@ -44,6 +44,12 @@ def is_refusal(source: str, translation: str, rules: Rules) -> bool:
     return len(parts) > 1 and not lengths.are_alike(_LEEWAY_WITH_REASONS)
 
 
+def reads_as_a_refusal(text: str, rules: Rules) -> bool:
+    """Say whether a text with no known source both apologises and says "I cannot"."""
+    parts = _opening_parts(text[:_REFUSAL_LENGTH], rules.source, rules.target)
+    return "apology" in parts and "inability" in parts
+
+
 def has_remark(text: str, rules: Rules) -> bool:
     """Say whether a text has a phrase with which models talk about their translations."""
     return _has("remark", text, rules.source, rules.target)

@@ -14,8 +14,8 @@ from transjury_scoring.finding import Finding, Kind
 _FAULT_KINDS: dict[str, Kind] = {"heading": "heading", "item": "list", "row": "table"}
 # Marks get lost by mistake, but they are only added on purpose.
 _NEW_LAYOUTS = (("paragraph", "item"), ("paragraph", "row"), ("item", "row"))
-# A line in bold, or a few words and a colon.
-_TITLE = re.compile(r"\*\*[^*\n]+\*\*:?|(?:\S+ ){0,3}\S+:")
+# A heading that lacks its space, a line in bold, or a few words and a colon.
+_TITLE = re.compile(r"#+\w.*|\*\*[^*\n]+\*\*:?|(?:\S+ ){0,3}\S+:")
 # In a definition list, each definition is a line that starts with a colon.
 _DEFINITION_LINE = "\n: "
 

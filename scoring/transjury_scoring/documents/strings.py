@@ -18,7 +18,7 @@ _MARKUP = re.compile(
             r"`(?!__?\W)(?P<code>[^`'\n]{1,200})`(?!_)",
             r"(?P<tag></?(?P<name>[A-Za-z0-9][\w:.-]{0,40})(?:\s[^<>]{0,500})?/?>)",
             # i18next's nested keys, and the names that browser extensions use.
-            r"(?P<placeholder>\$t\([^()]{1,200}\)|\$[A-Za-z_]{2,60}\$)",
+            r"(?P<placeholder>\$t\([^()]{1,200}\)|\$[A-Za-z_]{2,60}\$(?![a-z]))",
             f"(?P<url>{BARE_URL.pattern})",
         ]
     ),

@@ -51,6 +51,14 @@ def test_a_few_messages_do_not_show_which_endings_are_unusual():
     assert in_a_catalogue(SOURCE, "Suppression des photos rejetée", count=3) == []
 
 
+@pytest.mark.parametrize(
+    ("translation", "found"),
+    [("{h} h {m} min {s} s", []), ("{h} h {m} min", ["truncated"])],
+)
+def test_units_may_be_shortened(translation, found):
+    assert in_a_catalogue("{h} hours, {m} minutes, and {s} seconds", translation) == found
+
+
 def test_a_term_may_become_an_acronym():
     assert in_a_catalogue("Universally unique identifier", "UUID") == ["truncated?"]
 

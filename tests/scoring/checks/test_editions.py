@@ -19,6 +19,9 @@ from transjury_scoring.checks import check, check_string
         ("# Tools\n\n## First steps", "# Outils\n\n### Premiers pas", ["heading"]),
         ("## Tools\n\n### First steps", "## Outils\n\n## Premiers pas", ["heading"]),
         ("**The first steps**", "## Les premiers pas", ["heading?"]),
+        ("##First steps", "## Premiers pas", ["heading?"]),
+        ("Read [the code](a.py).", "Lisez [le code](a.py#L10).", ["link?"]),
+        ("Read [the code](a.py#L10).", "Lisez [le code](a.py).", ["link"]),
         ("Take the first steps.", "## Faites les premiers pas.", ["heading"]),
         ("---", "", ["missing?"]),
         ("+++", "", ["missing"]),
@@ -65,6 +68,7 @@ def test_text_between_two_rules_at_the_top_is_no_front_matter():
         ("Call the `solve` function.", "Appelez la fonction `résoudre`.", "inline_code"),
         ("Set the option `width` now.", "Réglez l'option `largeur`.", "inline_code"),
         ("Press the `Enter` key.", "Pressez la touche `Entrée`.", "inline_code?"),
+        ("Search with `Shift+F`.", "Cherchez avec `Maj+F`.", "inline_code?"),
         ("It holds `'hello!'` now.", "Il contient alors `hello!`.", "inline_code"),
         ("Give a `list` as the list.", "Donnez une `liste` comme liste.", "inline_code?"),
         ("Give a `list` as its input.", "Donnez une `listt` en entrée.", "inline_code"),
@@ -90,3 +94,28 @@ def test_a_mistyped_count_in_a_plural_differs():
     translation = "{{count}} gardés, {{skipcount}} ignorés"
     (finding,) = check_string(source, translation, rules("fr"), [source]).findings
     assert (finding.expected, finding.found) == ("{{skipCount}}", "{{skipcount}}")
+
+
+def test_names_after_a_dollar_sign_may_swap_places():
+    assert check_string("$month$year", "$year$month", rules("fr")).ok
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("Une autre phrase, qui vient d'une ancienne version.", []),
+        ("Une autre phrase, qui vient d'une ancienne версия.", ["language"]),
+        ("Je suis désolé, mais je ne peux pas traiter cette demande.", ["refusal"]),
+    ],
+)
+def test_a_part_that_follows_an_older_source_is_still_read(text, found):
+    source = (
+        "- Call `load`.\n- Call `save`.\n\n## On `speed`\n\n| a | b |\n|---|---|\n| `x` | `y` |"
+    )
+    translation = f"Appelez donc `open`.\n\n{text}\n\nAppelez enfin `close`."
+    # A refusal near the top of a page would be taken for the whole answer.
+    report = page(
+        "The tool reads a folder.\n\n" * 20 + source,
+        "L'outil lit un dossier.\n\n" * 20 + translation,
+    )
+    assert [finding.kind for finding in report.findings] == ["missing", *found]
