@@ -104,3 +104,8 @@ def test_a_file_may_be_renamed_in_both_the_prose_and_the_example(in_prose, in_co
 def test_highlighted_lines_may_be_listed_one_by_one(lines, found):
     source = fenced('python hl_lines="2-4"', "a = 1")
     assert kinds(page(source, fenced(f'python hl_lines="{lines}"', "a = 1"))) == found
+
+
+def test_a_string_that_differs_only_in_its_spaces_says_so():
+    report = page(fenced("python", 'table["a b"]'), fenced("python", 'table["a  b"]'))
+    assert [finding.problem for finding in report.findings] == ["The spaces in a string differ"]

@@ -71,6 +71,8 @@ def string_findings(strings: list[StringPair], rules: Rules) -> Iterator[Finding
                 excerpts = contrast(string.old.replace(FILLED, ""), string.new.replace(FILLED, ""))
                 lines = (string.line, string.source_line)
                 is_warning = not string.is_run and _may_be_an_example(string, problem, rules)
+                if string.old.split() == string.new.split():  # the excerpts do not show that
+                    problem = "The spaces in a string differ"
                 yield Finding("code_string", *lines, problem, *excerpts, is_warning)
 
 
