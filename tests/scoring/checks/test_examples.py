@@ -63,7 +63,6 @@ def test_an_example_that_is_replaced_by_other_code_is_one_fault():
         ("yaml", STEPS, "    run", "run", ["code"]),
         ("yaml", STEPS, "\n  ", "\n", []),
         ("yaml", "script: >\n  make site", "make site", "faire site", ["code"]),
-        ("html", '<input type="text">', "text", "texte", ["code_string"]),
         ("python", "for pear in all:\n    eat(pear)", "pear", "poire", ["code?", "code?"]),
         ("python", "sum = 1\nuse(sum)", "sum = 1\nuse(sum)", "somme = 1\nuse(total)", ["code"] * 2),
         ("python", "def __init__(self): pass", "init", "lancer", ["code"]),

@@ -29,7 +29,7 @@ _SHOWN = re.compile(
 )
 _SETTING = re.compile(
     r"colou?r|font|loc$|size|style|align|coords|position|weight|family|format$|^label(top|left)$"
-    r"|tick_params|file|path|url|mode$|^(type|method|rel)$",
+    r"|tick_params|file|path|url|mode$",
     re.IGNORECASE,
 )
 _NAMING = re.compile(r"(^|_)(names?|columns|cols|index|keys|categories)$|^rename", re.IGNORECASE)
