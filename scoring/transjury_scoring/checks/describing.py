@@ -20,6 +20,7 @@ _NOUNS = {
     "front_matter": "block of front matter",
     "html": "block of HTML",
 }
+_SHOWN_OF_THE_END = 60  # characters
 _CONTEXT = 30  # characters that are shown before the first difference
 _SHORTEST_CUT = 10
 _WORDS_SOUGHT = 4
@@ -97,6 +98,11 @@ def contrast(expected: str, found: str) -> tuple[str, str]:
         expected = "…" + expected[start:]
         found = "…" + found[start:]
     return excerpt(expected), excerpt(found)
+
+
+def end_of(text: str) -> str:
+    """Return the last words of a text, to show where it breaks off."""
+    return excerpt(text[-_SHOWN_OF_THE_END:])
 
 
 def opening(block: Block) -> str:

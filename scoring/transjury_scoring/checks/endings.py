@@ -5,6 +5,7 @@ import re
 from transjury_scoring.documents import HOLE
 from transjury_scoring.languages import Language
 
+COLONS = (":", "：")
 # Any closing punctuation or symbol, but not a comma or an opening bracket.
 _CLOSING_MARK = re.compile(rf"[^\w\s{HOLE},，、،(（]\s*$")
 _FINAL_MARK = re.compile(rf"[.!?:。！？：؟।][^\w{HOLE}]*$")
@@ -36,7 +37,7 @@ def looks_finished(source: str, translation: str) -> bool:
     if _has_the_last_hole(source, translation):
         return True
     if _FINAL_ELLIPSIS.search(translation[-_ENDING:]):
-        return source.endswith((":", "：")) or bool(_FINAL_ELLIPSIS.search(source[-_ENDING:]))
+        return source.endswith(COLONS) or bool(_FINAL_ELLIPSIS.search(source[-_ENDING:]))
     return bool(_CLOSING_MARK.search(translation[-_ENDING:]))
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from transjury_scoring.checks.describing import block_finding, line_in, text_finding
-from transjury_scoring.checks.endings import has_a_final_mark
+from transjury_scoring.checks.describing import block_finding, end_of, line_in, text_finding
+from transjury_scoring.checks.endings import COLONS, has_a_final_mark
 from transjury_scoring.checks.length import Leeway, Lengths
 from transjury_scoring.checks.messages import ending_of, may_be_terse
 from transjury_scoring.checks.quotations import BRACKETS
@@ -25,10 +25,8 @@ _LEEWAY_OF_A_WORDY_STRING = Leeway(3.0, slack=50)
 _LEEWAY_WITH_MORE_SENTENCES = Leeway(1.45, slack=20)
 _LEEWAY_FOR_A_WARNING = Leeway(1.1, slack=8, spells_out_acronyms=False)
 _LEEWAY_OF_A_NEIGHBOUR = Leeway(1.25, slack=10, spells_out_acronyms=False)
-_COLONS = (":", "：")
 _COMMAS = (",", "，", "、", "،")
 _FEW_WORDS = 3
-_SHOWN_OF_THE_END = 60
 
 
 def length_findings(
@@ -52,9 +50,8 @@ def length_findings(
     elif rules.format is STRING and ending_of(match.source[0], match.target[0], rules) != "whole":
         return  # the whole string has a finding
     elif rules.format is not STRING and _stops_short(match, source, translation, lengths, rules):
-        ending = excerpt(translation[-_SHOWN_OF_THE_END:])
         lines = (match.target[-1].last_line, match.source[-1].last_line)
-        yield Finding("truncated", *lines, "A paragraph breaks off", found=ending)
+        yield Finding("truncated", *lines, "A paragraph breaks off", found=end_of(translation))
     elif _is_too_short(source, translation, lengths, is_whole, rules):
         texts = (match.source[0].text, match.target[-1].text)
         problem = "Says much less than its source"
@@ -114,10 +111,10 @@ def is_code(match: Match | None) -> bool:
 
 def _lacks_a_lead_in(match: Match, source: str, translation: str) -> bool:
     """Say whether a last paragraph such as "Example:" was lost, and only seems to be joined."""
-    if len(match.source) <= len(match.target) or not source.endswith(_COLONS):
+    if len(match.source) <= len(match.target) or not source.endswith(COLONS):
         return False
-    has_fewer = sum(map(translation.count, _COLONS)) < sum(map(source.count, _COLONS))
-    return has_fewer and not translation.endswith(_COLONS)
+    has_fewer = sum(map(translation.count, COLONS)) < sum(map(source.count, COLONS))
+    return has_fewer and not translation.endswith(COLONS)
 
 
 def is_a_short_lead_in(block: Block) -> bool:

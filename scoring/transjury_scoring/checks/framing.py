@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from transjury_scoring.checks.describing import block_finding
 from transjury_scoring.checks.editions import may_be_a_notice
+from transjury_scoring.checks.endings import COLONS
 from transjury_scoring.checks.length import Leeway, Lengths
 from transjury_scoring.checks.replies import REMARK_PROBLEM, has_new_remark
 from transjury_scoring.checks.rules import Rules
@@ -16,7 +17,6 @@ from transjury_scoring.finding import Finding
 from transjury_scoring.text import excerpt
 
 _LEEWAY = Leeway(2.0)
-_COLONS = (":", "：")
 
 
 def remove_framing(
@@ -65,7 +65,7 @@ def _repeats(blocks: list[Block]) -> list[Block]:
 
 def _leads_in(outer: Block, source: Block, inner: Block, rules: Rules) -> bool:
     """Say whether a first paragraph only announces the text after it, in whatever language."""
-    if not outer.prose.endswith(_COLONS) or outer.spans or source.prose.endswith(_COLONS):
+    if not outer.prose.endswith(COLONS) or outer.spans or source.prose.endswith(COLONS):
         return False
     if source.kind != "paragraph":
         return True

@@ -11,9 +11,8 @@ from transjury_scoring.checks.fences import is_left_open, lacks_opening
 from transjury_scoring.checks.length import Leeway, Lengths
 from transjury_scoring.checks.replies import has_remark
 from transjury_scoring.checks.rules import LOCALISED_MARK, Rules
-from transjury_scoring.checks.span_changes import spans_of
 from transjury_scoring.checks.unpaired import unpaired_findings
-from transjury_scoring.documents import HOLE, Block, Match, prose_of
+from transjury_scoring.documents import HOLE, Block, Match, prose_of, spans_of
 from transjury_scoring.finding import Finding, Kind
 from transjury_scoring.text import excerpt
 
@@ -157,7 +156,7 @@ def _is_joined(lost: Block, gap: _Gap) -> bool:
 
 
 def _markup(blocks: Iterable[Block]) -> set[str]:
-    return {span.key for span in spans_of(tuple(blocks))}
+    return {span.key for span in spans_of(blocks)}
 
 
 def _place_of(lost: Block, gap: _Gap) -> int:

@@ -12,7 +12,7 @@ from transjury_scoring.checks.describing import contrast
 from transjury_scoring.checks.links import Anchors
 from transjury_scoring.checks.renaming import Renamings
 from transjury_scoring.checks.rules import Rules
-from transjury_scoring.documents import Block, Match, Span
+from transjury_scoring.documents import Block, Match, Span, spans_of
 from transjury_scoring.documents.links import addresses
 from transjury_scoring.finding import Finding, Kind
 
@@ -77,7 +77,7 @@ def _only_in(blocks: tuple[Block, ...], others: tuple[Block, ...]) -> list[_Unma
     """Return the spans of these blocks that the others lack, or have less often."""
     if not any(block.spans for block in blocks):
         return []
-    available = Counter((span.kind, span.key) for span in span_changes.spans_of(others))
+    available = Counter((span.kind, span.key) for span in spans_of(others))
     unmatched = []
     for block in blocks:
         for span in block.spans:

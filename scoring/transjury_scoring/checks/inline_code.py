@@ -21,7 +21,7 @@ from transjury_scoring.checks.examples import (
 from transjury_scoring.checks.length import Leeway, Lengths
 from transjury_scoring.checks.quotations import QUOTATION
 from transjury_scoring.checks.rules import Rules
-from transjury_scoring.documents import HOLE, STRING, Block, Match, Span, prose_of
+from transjury_scoring.documents import HOLE, STRING, Block, Match, Span, prose_of, spans_of
 
 NAME = re.compile(r"[^\W\d]\w*")
 # The spaces that a deleted span leaves behind.
@@ -169,10 +169,7 @@ def stands_in_prose(code: str, blocks: tuple[Block, ...]) -> bool:
 
 
 def _code_of(blocks: tuple[Block, ...]) -> list[str]:
-    code: list[str] = []
-    for block in blocks:
-        code += [span.key for span in block.spans if span.kind == "code"]
-    return code
+    return [span.key for span in spans_of(blocks) if span.kind == "code"]
 
 
 def _is_a_sign(code: Span) -> bool:

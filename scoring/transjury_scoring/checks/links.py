@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from transjury_scoring.checks.rules import Rules
-from transjury_scoring.documents import Block, Match, Span
+from transjury_scoring.documents import Block, Match, Span, spans_of
 from transjury_scoring.finding import Finding
 from transjury_scoring.text import excerpt
 
@@ -86,9 +86,7 @@ class Anchors:
 
     def dead_links(self, match: Match) -> Iterator[Finding]:
         """Yield a finding for each link that was kept although its heading was translated."""
-        kept: set[str] = set()
-        for block in match.source:
-            kept.update(span.key for span in block.spans)
+        kept = {span.key for span in spans_of(match.source)}
         for block in match.target:
             for link in block.spans:
                 place = _place_of(link, self._in_source)

@@ -13,7 +13,7 @@ from typing import Literal
 from transjury_scoring.checks.code import is_other_code
 from transjury_scoring.checks.length import Leeway, Lengths
 from transjury_scoring.checks.rules import Rules
-from transjury_scoring.documents import Block, Match, prose_of
+from transjury_scoring.documents import Block, Match, prose_of, spans_of
 from transjury_scoring.documents.blocks import PROSE_KINDS
 from transjury_scoring.documents.sections import align_by_section
 
@@ -123,10 +123,7 @@ def _has_other_shape(match: Match) -> bool:
 
 def _markup(blocks: tuple[Block, ...]) -> set[str]:
     """Return the keys of the spans. Of an address, the last part is enough to know it by."""
-    keys: set[str] = set()
-    for block in blocks:
-        keys.update(span.key.rpartition("/")[2] for span in block.spans)
-    return keys
+    return {span.key.rpartition("/")[2] for span in spans_of(blocks)}
 
 
 def _doubtful_parts(fits: list[_Fit]) -> list[range]:

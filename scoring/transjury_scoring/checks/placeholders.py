@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from transjury_scoring.checks.describing import contrast
 from transjury_scoring.checks.rules import Rules
-from transjury_scoring.checks.span_changes import is_gloss, spans_of
-from transjury_scoring.documents import STRING, Block, Match, Span, prose_of
+from transjury_scoring.checks.span_changes import is_gloss
+from transjury_scoring.documents import STRING, Block, Match, Span, prose_of, spans_of
 from transjury_scoring.finding import Finding
 
 # The key of a placeholder that holds the number of things: `%d`, `{0}`, `{{count}}` or `%(n)s`.
@@ -138,12 +138,7 @@ def _problem(lost: list[Span], added: list[Span]) -> str:
 
 
 def _placeholders(blocks: Iterable[Block]) -> dict[str, Span]:
-    by_key = {}
-    for block in blocks:
-        for span in block.spans:
-            if span.kind == "placeholder":
-                by_key[span.key] = span
-    return by_key
+    return {span.key: span for span in spans_of(blocks) if span.kind == "placeholder"}
 
 
 def _listed(spans: list[Span]) -> str:

@@ -10,6 +10,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from transjury_scoring.checks.endings import COLONS
 from transjury_scoring.checks.length import Leeway, Lengths
 from transjury_scoring.checks.rules import Rules
 from transjury_scoring.documents import HOLE, STRING
@@ -23,7 +24,6 @@ _REFUSAL_LENGTH = 400  # a refusal shows within this many characters
 _LEEWAY_WITH_ONE_PART = Leeway(2.0, slack=6)
 _LEEWAY_WITH_REASONS = Leeway(2.5, slack=25)
 _LEEWAY_WITH_A_REMARK = Leeway(1.25, slack=6, spells_out_acronyms=False)
-_COLONS = (":", "：")
 
 
 def is_refusal(source: str, translation: str, rules: Rules) -> bool:
@@ -72,8 +72,8 @@ def find_remark(source: str, translation: str, rules: Rules) -> str:
     remarks = [clause for clause in clauses if has_remark(clause, rules)]
     remark = remarks[0] if remarks else translation
     source_clauses = split_sentences(source, by_clause=True) or [""]
-    is_label = remark == clauses[0] and remark.endswith(_COLONS) and len(clauses) > 1
-    is_label = is_label and not source_clauses[0].endswith(_COLONS)
+    is_label = remark == clauses[0] and remark.endswith(COLONS) and len(clauses) > 1
+    is_label = is_label and not source_clauses[0].endswith(COLONS)
     if is_label or translation.count("\n") > source.count("\n"):
         return remark
     if len(clauses) == 1 and rules.format is STRING:
@@ -83,7 +83,7 @@ def find_remark(source: str, translation: str, rules: Rules) -> str:
         return remark
     # A remark comes before or after the translation, as a sentence of its own.
     has_more_clauses = len(clauses) > len(source_clauses)
-    is_at_an_end = remark in (clauses[0], clauses[-1]) or remark.endswith(_COLONS)
+    is_at_an_end = remark in (clauses[0], clauses[-1]) or remark.endswith(COLONS)
     return remark if has_more_clauses and is_at_an_end else ""
 
 

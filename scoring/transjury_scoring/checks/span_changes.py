@@ -1,14 +1,13 @@
 """Whether a change to inline markup is harmless, may be deliberate, or is a fault."""
 
 import re
-from collections.abc import Iterator
 
 from transjury_scoring.checks import inline_code
 from transjury_scoring.checks.editions import is_badges
 from transjury_scoring.checks.examples import is_sample_address
 from transjury_scoring.checks.links import is_localised
 from transjury_scoring.checks.rules import Rules
-from transjury_scoring.documents import HOLE, Block, Match, Span, math_key, prose_of
+from transjury_scoring.documents import HOLE, Block, Match, Span, math_key, prose_of, spans_of
 
 _NUMBER = re.compile(r"[\d.,]+")
 _LIST_OR_EQUATION = re.compile(" [,=] ")
@@ -24,11 +23,6 @@ _TWO_WORDS = re.compile(r"[A-Za-z]{3}\W? \W{0,2}[A-Za-z]{3}")
 _POSSIBLE_TITLE = re.compile(r"""(?:name=|(?<![=\w]))"[^"/.#=]*"(?=["%>*]|\w+=)""")
 # An address that only names a site or a mailbox.
 _SITE_OR_MAILBOX = re.compile(r"https?://(?:www\.)?(?P<site>[\w-]+)[\w.-]*|mailto:(?P<mailbox>.+)")
-
-
-def spans_of(blocks: tuple[Block, ...]) -> Iterator[Span]:
-    for block in blocks:
-        yield from block.spans
 
 
 def is_implied(lost: Span, match: Match) -> bool:

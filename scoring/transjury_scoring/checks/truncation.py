@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from transjury_scoring.checks.describing import opening
+from transjury_scoring.checks.describing import end_of, opening
 from transjury_scoring.checks.endings import ends_open, has_a_final_mark, is_a_term, looks_finished
 from transjury_scoring.checks.fences import is_left_open
 from transjury_scoring.checks.length import Leeway, Lengths
@@ -23,7 +23,6 @@ _LEEWAY_FOR_A_PHRASE = Leeway(1.7, slack=8)
 _LEEWAY_FOR_A_TERM = Leeway(1.54, slack=19)  # a language may have one short word for it
 _LEAST_SHARE_OF_A_BODY = 0.7
 _FEWEST_MISSING = 2  # a single lost block at the end is reported as missing
-_SHOWN_OF_THE_END = 60
 _PROBLEM = "The translation ends early"
 
 
@@ -69,7 +68,7 @@ def _cut_message(match: Match, rules: Rules) -> Truncation | None:
 
 def _ends_early(source: Block, target: Block) -> Finding:
     expected = excerpt(opening(source))
-    found = excerpt(opening(target)[-_SHOWN_OF_THE_END:])
+    found = end_of(opening(target))
     return Finding("truncated", target.last_line, source.line, _PROBLEM, expected, found)
 
 
@@ -96,13 +95,15 @@ def stops_short(source: str, translation: str, lengths: Lengths, rules: Rules) -
     """Say whether a passage ends with no mark, well before it has said what its source does."""
     if looks_finished(source, translation):
         return False
-    is_short = is_a_term(source)
-    if has_a_final_mark(source):
-        # A lead-in is often written without its final mark, and so is a sentence that ends in code.
-        needs_a_mark = rules.target.final_marks and not is_short and not translation.endswith(HOLE)
-        return lengths.is_too_short(
-            _LEEWAY_FOR_A_LOST_MARK if needs_a_mark else _LEEWAY_FOR_A_LEAD_IN
-        )
-    if not is_short and ends_open(translation, rules.target):
-        return lengths.is_too_short(_LEEWAY_FOR_AN_OPEN_END)
-    return lengths.is_too_short(_LEEWAY_FOR_A_TERM if is_short else _LEEWAY_FOR_A_PHRASE)
+    has_a_mark = has_a_final_mark(source)
+    if is_a_term(source):
+        leeway = _LEEWAY_FOR_A_LEAD_IN if has_a_mark else _LEEWAY_FOR_A_TERM
+    elif has_a_mark:
+        # Some languages have no final mark, and a sentence that ends in code often lacks it.
+        needs_a_mark = rules.target.final_marks and not translation.endswith(HOLE)
+        leeway = _LEEWAY_FOR_A_LOST_MARK if needs_a_mark else _LEEWAY_FOR_A_LEAD_IN
+    elif ends_open(translation, rules.target):
+        leeway = _LEEWAY_FOR_AN_OPEN_END
+    else:
+        leeway = _LEEWAY_FOR_A_PHRASE
+    return lengths.is_too_short(leeway)

@@ -2,7 +2,7 @@
 
 from transjury_scoring.documents.alignment import align
 from transjury_scoring.documents.blocks import Block, Match, Span
-from transjury_scoring.documents.contents import features, features_of, prose, prose_of
+from transjury_scoring.documents.contents import features, features_of, prose, prose_of, spans_of
 from transjury_scoring.documents.formats import (
     CATALOGUE_FORMATS,
     FORMATS,
@@ -35,4 +35,5 @@ __all__ = [
     "parse",
     "prose",
     "prose_of",
+    "spans_of",
 ]

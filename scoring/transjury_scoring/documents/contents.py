@@ -1,9 +1,9 @@
 """What a document holds: its prose, and its kinds of markup."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from transjury_scoring.documents.blocks import Block
+from transjury_scoring.documents.blocks import Block, Span
 from transjury_scoring.documents.formats import parse
 from transjury_scoring.text import HOLE
 
@@ -43,3 +43,9 @@ def prose_of(blocks: Iterable[Block], hole: str = " ") -> str:
         if words:
             lines.append(" ".join(words))
     return "\n".join(lines)
+
+
+def spans_of(blocks: Iterable[Block]) -> Iterator[Span]:
+    """Yield the inline markup of these blocks, in reading order."""
+    for block in blocks:
+        yield from block.spans
