@@ -69,8 +69,8 @@ def _may_differ(lost: list[Span], added: list[Span], match: Match, is_whole: boo
     other_text = match.target[0].text if lost else match.source[0].text
     if not (lost and added) and all(_starts_a_word(span, other_text) for span in changed):
         return True  # "%gs" may be "%g" and a unit
-    if any(_TWO_BRACES.fullmatch(span.text) for span in lost):
-        return True
+    if len(added) <= len(lost) and all(_TWO_BRACES.fullmatch(span.text) for span in lost):
+        return True  # the word between the braces was translated
     if all(_WORD_FORMS.match(span.text) for span in changed):
         return True
     return _differs_in_plural_choice(match, changed)
