@@ -135,7 +135,7 @@ def _aligned_findings(
     if truncation:
         findings.append(truncation.finding)
         matches = truncation.matches_before
-    mended = set(with_skipped_level_closed(matches))
+    headings_that_close_a_skip = set(with_skipped_level_closed(matches))
     comparable: list[Match] = []
     places: list[int] = []  # of those, among all the matches
     for place, match in enumerate(matches):
@@ -143,7 +143,7 @@ def _aligned_findings(
             findings += wording_findings(match, untranslated, rules)
         elif match.is_paired:
             found = _block_findings(match.source[0], match.target[0], rules)
-            if match in mended:
+            if match in headings_that_close_a_skip:
                 found = [finding.as_warning() for finding in found]
                 found += detail_findings(match.source[0], match.target[0], rules)
             findings += found

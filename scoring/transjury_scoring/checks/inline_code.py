@@ -84,7 +84,7 @@ def may_be_left_out(lost: Span, match: Match, rules: Rules) -> bool:
 
 def is_still_named(lost: Span, match: Match) -> bool:
     """Say whether lost code stands in other code of the translation, or among its words."""
-    code = _code_of(match.target)
+    code = code_of(match.target)
     if _STYLE.sub("", lost.key) in [_STYLE.sub("", kept) for kept in code]:
         return True
     if lost.key in NAME.findall(" ".join(code)):
@@ -106,17 +106,16 @@ def may_be_changed(old: Span, new: Span, match: Match, words: PageWords, rules: 
         return True
     if _took_in_its_ending(old, new, match):
         return True
+    is_ordinary = _is_ordinary(old, match, words, rules)
     # In another script than the translation's, the new word is another name and no translation.
-    is_translated = _is_ordinary(old, match, words, rules) and rules.target.may_have_written(
-        new.key
-    )
+    is_translated = is_ordinary and rules.target.may_have_written(new.key)
     is_one_name = " " not in old.key or not _ORDINARY_WORDS.fullmatch(old.key)
     if is_one_name and is_near_miss(old.key, new.key):
         # `list` may become `lista`, but a typing mistake is no word of the prose.
         return is_translated and new.key in words.in_prose
-    return (
-        is_translated or is_phrase(old.key, rules.source) or _differs_in_samples(old.key, new.key)
-    )
+    if is_translated or is_phrase(old.key, rules.source):
+        return True
+    return _differs_in_samples(old.key, new.key)
 
 
 def _is_ordinary(code: Span, match: Match, words: PageWords, rules: Rules) -> bool:
@@ -168,7 +167,8 @@ def stands_in_prose(code: str, blocks: tuple[Block, ...]) -> bool:
     return bool(re.search(pattern, prose_of(blocks), re.ASCII))
 
 
-def _code_of(blocks: tuple[Block, ...]) -> list[str]:
+def code_of(blocks: tuple[Block, ...]) -> list[str]:
+    """Return each piece of inline code in these blocks, without its backticks."""
     return [span.key for span in spans_of(blocks) if span.kind == "code"]
 
 
@@ -221,7 +221,7 @@ def _is_reworded(old: Span, new: Span, match: Match, rules: Rules) -> bool:
     if _SHORTCUT.fullmatch(old.key) and old.key.count("+") == new.key.count("+"):
         return True
     if _is_a_sign(old):  # other code of the passage may still show it
-        others = _code_of(match.target)
+        others = code_of(match.target)
         return sum(old.key in code for code in others) > (old.key in new.key)
     is_other_word = not old.key.startswith(new.key) and not new.key.startswith(old.key)
     return is_other_word and stands_in_prose(new.key, match.source)
@@ -235,8 +235,8 @@ def _is_renamed_example(old: Span, new: Span, match: Match) -> bool:
     """
     if NAME.sub("", old.key) != NAME.sub("", new.key):
         return False
-    source_code = set(_code_of(match.source))
-    target_code = set(_code_of(match.target))
+    source_code = set(code_of(match.source))
+    target_code = set(code_of(match.target))
     names = zip(NAME.findall(old.key), NAME.findall(new.key), strict=False)
     renamed = [old_name for old_name, new_name in names if old_name != new_name]
     if set(renamed) <= EXAMPLE_NAMES:

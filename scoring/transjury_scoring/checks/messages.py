@@ -15,7 +15,7 @@ _SHARE_IF_SPACE = 0.6  # it ends in a space
 _SHARE_OF_A_SENTENCE = 0.57  # its source has a final mark
 _SHARE_OF_A_PHRASE = 0.5
 _SHARE_IF_UNKNOWN = 0.48  # there are too few other messages to tell how they end
-_SHARE_OF_SENTENCES = 0.4  # it ends as other messages do, but its source has several sentences
+_SHARE_OF_SEVERAL_SENTENCES = 0.4  # it ends as other messages do, but its source has several
 _SHARE_IF_TERSE = 0.25  # it ends as other messages do
 _SHARE_FOR_A_WARNING = 0.45
 _LETTERS_OF_A_TERM = 20  # a shorter one may be a single letter in another language
@@ -63,7 +63,8 @@ def _least_share(source: str, translation: str, rules: Rules) -> float:
     if is_a_term(source):
         return 0  # "Universally unique identifier" may become "UUID"
     if rules.habits and rules.habits.ends_as_another(translation):
-        return _SHARE_OF_SENTENCES if len(split_sentences(source)) > 1 else _SHARE_IF_TERSE
+        has_several_sentences = len(split_sentences(source)) > 1
+        return _SHARE_OF_SEVERAL_SENTENCES if has_several_sentences else _SHARE_IF_TERSE
     if not rules.habits or not rules.habits.has_enough_endings:
         return _SHARE_IF_UNKNOWN
     if has_a_final_mark(source):

@@ -49,8 +49,12 @@ class Renamings:
         return has_one_new_name and not is_near_miss(name, new_name)
 
     @cached_property
+    def _old_code(self) -> str:
+        return without_text(_code_blocks(self._source))
+
+    @cached_property
     def _old_names(self) -> Counter[str]:
-        return Counter(NAME.findall(without_text(_code_blocks(self._source))))
+        return Counter(NAME.findall(self._old_code))
 
     @cached_property
     def _new_names(self) -> Counter[str]:
@@ -59,7 +63,7 @@ class Renamings:
     @cached_property
     def _lost_variables(self) -> set[str]:
         declared: set[str] = set()
-        for parts in _DECLARATION.findall(without_text(_code_blocks(self._source))):
+        for parts in _DECLARATION.findall(self._old_code):
             declared.update(NAME.findall(" ".join(parts)))
         return declared - self._new_names.keys()
 

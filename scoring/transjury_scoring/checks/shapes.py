@@ -52,8 +52,10 @@ def with_skipped_level_closed(matches: list[Match]) -> Iterator[Match]:
         level = match.source[0].level
         above = [other for other in above if other < level] + [level]
         level_with_no_skip = above[0] + len(above) - 1
+        if level == level_with_no_skip:
+            continue  # the source skips no level here
         is_a_heading = match.is_paired and match.target[0].kind == "heading"
-        if is_a_heading and match.target[0].level == level_with_no_skip != level:
+        if is_a_heading and match.target[0].level == level_with_no_skip:
             yield match
 
 

@@ -115,7 +115,7 @@ def _is_named_in_words(link: Span, match: Match) -> bool:
 def _is_shown_as_code(link: Span, match: Match) -> bool:
     """Say whether an address that the source spells out now stands in backticks."""
     is_spelled_out = f"]({link.text}" not in match.source[0].text
-    code = [span.key.rstrip("/") for span in spans_of(match.target) if span.kind == "code"]
+    code = [piece.rstrip("/") for piece in inline_code.code_of(match.target)]
     return is_spelled_out and link.key in code
 
 

@@ -74,7 +74,7 @@ def shortage(decision: Decision, needed: int, votable: Mask) -> Shortage | None:
 
 
 def _worth_left(decision: Decision, rivals: Mask, free: FreePairs) -> float:
-    """Return what it is worth if every pair of the choice and a rival gets all its votes.
+    """Return the worth of all the votes that can still compare the choice with its rivals.
 
     Votes are useful in the mix of types that the question has. A thousand terms do not make up
     for a lack of paragraphs.

@@ -13,6 +13,7 @@ from transjury_scoring.checks.code.strings import StringPair, string_findings
 from transjury_scoring.checks.code.tokens import STRING
 from transjury_scoring.checks.describing import block_finding, contrast
 from transjury_scoring.checks.examples import looks_like_code
+from transjury_scoring.checks.inline_code import NAME
 from transjury_scoring.checks.renaming import Renamings
 from transjury_scoring.checks.rules import LOCALISED_MARK, Rules
 from transjury_scoring.documents import Block, Match
@@ -23,7 +24,6 @@ from transjury_scoring.finding import Finding
 _MOST_PAIRED = 50  # changed statements in a row; pairing them takes quadratic time
 _LEAST_SIMILARITY = 0.5
 _FONT = re.compile("font", re.IGNORECASE)
-_NAME = re.compile(r"[^\W\d]\w*")
 _LEAST_SHARED = 0.3  # of the names in two blocks; below it they are two different programs
 _MOST_FOR_OTHER_CODE = 3  # findings
 
@@ -127,10 +127,9 @@ def is_other_code(source: Block, target: Block) -> bool:
 
 
 def _names(block: Block) -> set[str]:
-    shapes = [
-        statement.shape for statement in statements(block.text, code_language(block.argument))
-    ]
-    return set(_NAME.findall(" ".join(shapes)))
+    code = statements(block.text, code_language(block.argument))
+    shapes = [statement.shape for statement in code]
+    return set(NAME.findall(" ".join(shapes)))
 
 
 def _paired_runs(
@@ -215,8 +214,9 @@ def _changed(source: Block, target: Block, old: Statement, new: Statement) -> It
         old_lines[new.first_line] = old.first_line
     # The comparison may mark the final comma of an unchanged line, in place of the next line's.
     unchanged = set(source.lines[old.first_line : old.last_line + 1])
-    changed = {at: old_at for at, old_at in old_lines.items() if target.lines[at] not in unchanged}
-    for new_line, old_line in (changed or old_lines).items():
+    changed = [new_line for new_line in old_lines if target.lines[new_line] not in unchanged]
+    for new_line in changed or old_lines:
+        old_line = old_lines[new_line]
         excerpts = contrast(source.lines[old_line], target.lines[new_line])
         lines = (target.text_line + new_line, source.text_line + old_line)
         yield Finding("code", *lines, problem, *excerpts)
